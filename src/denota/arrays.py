@@ -1,0 +1,54 @@
+"""Operations on flat arrays whose rows are grouped by an ascending owner index."""
+
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+
+Array = npt.NDArray[Any]
+
+
+def ranges(starts: Array, lengths: Array) -> Array:
+    """`arange(start, start + length)` for every pair, end to end."""
+    ends = lengths.cumsum()
+    positions: Array = (starts - ends + lengths).repeat(lengths)
+    positions += np.arange(len(positions))
+    return positions
+
+
+def owners(lengths: Array) -> Array:
+    return np.arange(len(lengths)).repeat(lengths)
+
+
+def run_starts(values: Array) -> Array:
+    """Where each run of equal values begins."""
+    changed = np.ones(len(values), bool)
+    changed[1:] = values[1:] != values[:-1]
+    return changed.nonzero()[0]
+
+
+def group_max(owner: Array, values: Array, groups: int) -> Array:
+    """NaN for a group with no value."""
+    best = np.full(groups, np.nan, values.dtype)
+    np.fmax.at(best, owner, values)
+    return best
+
+
+def group_ranks(owner: Array, values: Array) -> Array:
+    """0 for the highest value of a group. Ties go to the earlier row, and NaN comes last."""
+    order = np.lexsort((-values, owner))
+    ranks = np.empty(len(order), np.int64)
+    ranks[order] = np.arange(len(order)) - owner.searchsorted(owner)
+    return ranks
+
+
+def group_softmax(owner: Array, scores: Array, groups: int) -> Array:
+    weights = np.exp(scores - group_max(owner, scores, groups)[owner])
+    shares: Array = weights / np.bincount(owner, weights, groups)[owner]
+    return shares
+
+
+def ratio(numerator: Array, denominator: Array) -> Array:
+    """NaN where there is nothing to divide by."""
+    shares: Array = numerator / np.where(denominator > 0, denominator, np.nan)
+    return shares

@@ -1,0 +1,1 @@
+"""Map records to Parquet shards, reduce them, and publish a KB."""

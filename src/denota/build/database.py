@@ -1,0 +1,79 @@
+"""DuckDB over a build's shards, with results read in pieces of bounded size."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from denota.arrays import Array
+from denota.build.options import BuildOptions
+from denota.build.shards import SCHEMAS, to_parquet
+
+
+class Database:
+    def __init__(self, shards: Path, scratch: Path, options: BuildOptions) -> None:
+        self.shards, self.scratch = shards, scratch
+        self._connection = duckdb.connect(
+            str(scratch / "reduce.duckdb"),
+            config={
+                "memory_limit": f"{options.memory // 2}B",
+                "threads": options.jobs,
+                "preserve_insertion_order": False,
+                "autoinstall_known_extensions": False,
+                "autoload_known_extensions": False,
+            },
+        )
+        self.run("SET enable_progress_bar = false")
+        for table in SCHEMAS:
+            empty = scratch / f"{table}.parquet"
+            empty.write_bytes(to_parquet(table, {}))
+            self.view(table, [empty, *self.files(table)])
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def files(self, table: str) -> list[Path]:
+        return sorted(self.shards.glob(f"*.{table}.parquet"))
+
+    def view(self, name: str, files: list[Path]) -> None:
+        # DuckDB reads these characters in a path as a pattern.
+        literal = str.maketrans({"[": "[[]", "*": "[*]", "?": "[?]"})
+        paths = [str(file).translate(literal) for file in files]
+        self._connection.read_parquet(paths, hive_partitioning=False).create_view(name)
+
+    def run(self, sql: str, **parameters: Any) -> None:
+        self._connection.execute(sql, parameters)
+
+    def value(self, sql: str, **parameters: Any) -> Any:
+        return self._connection.execute(sql, parameters).fetchall()[0][0]
+
+    def pieces(self, sql: str, rows: int = 50_000) -> Iterator[pa.Table]:
+        with self._connection.cursor() as cursor:
+            for batch in cursor.sql(sql).to_arrow_reader(rows):
+                yield pa.Table.from_batches([batch])
+
+    def whole_groups(self, sql: str, rows: int = 50_000) -> Iterator[pa.Table]:
+        """Pieces that never split a run of equal values in the first column, by which the query is ordered."""
+        held = None
+        for piece in self.pieces(sql, rows):
+            table = piece if held is None else pa.concat_tables([held, piece])
+            cut = pc.index(table[0], table[0][-1]).as_py()
+            held = table.slice(cut)
+            if cut:
+                yield table.slice(0, cut)
+        if held is not None:
+            yield held
+
+
+def numbers(table: pa.Table, column: str) -> Array:
+    return np.asarray(table[column].to_numpy())
+
+
+def flattened(table: pa.Table, column: str) -> tuple[Array, Array]:
+    """A list column's lengths, and its values end to end."""
+    lists = table[column].combine_chunks()
+    return lists.value_lengths().to_numpy().astype(np.int64), lists.flatten().to_numpy()

@@ -1,0 +1,103 @@
+"""Write what is known of each entity, and the sample of articles kept for training."""
+
+import json
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from denota.arrays import Array
+from denota.build.database import Database, numbers
+from denota.kb.columns import StringWriter, append_array
+from denota.kb.names import base_name
+from denota.kb.schema import FACTS, NameKind, type_code, type_name
+from denota.kb.sketch import Sketch
+from denota.text.normalize import fold, without_qualifier
+from denota.text.terms import text_hash
+
+_ALIASES_KEPT = 12
+_OTHER_NAME = int(NameKind.ALIAS | NameKind.BOLD | NameKind.ABBREVIATION)
+_CARD_FIELDS = ("name", "description", "aliases", "url", "qid", "image", "page")
+
+
+def rank_by_fame(db: Database) -> None:
+    """Makes the table `fame`, which orders the entities that share a name."""
+    db.run(f"""
+        CREATE TABLE fame AS
+        SELECT entity, coalesce(links, 0) AS links, coalesce(names, 0) AS names,
+            coalesce(links, 0) + ln(1 + coalesce(length, 0)) + ln(1 + greatest(coalesce(population, 0), 0)) AS fame
+        FROM entities LEFT JOIN known USING (serial) LEFT JOIN (
+            SELECT entity, sum(links)::BIGINT AS links, count(*) FILTER (kinds & {_OTHER_NAME} > 0) AS names
+            FROM spellings GROUP BY entity
+        ) USING (entity)
+    """)
+
+
+def write_entities(db: Database, folder: Path, pageranks: Array, phrases: Sketch) -> None:
+    ids, titles, cards = (StringWriter(folder / name) for name in ("ids", "titles", "cards"))
+    place = type_code("LOC")
+    db.run(f"""
+        CREATE TABLE parents AS
+        SELECT child.serial, min(coalesce(by_qid.entity, by_title.entity)) AS parent
+        FROM known child
+            LEFT JOIN (SELECT qid, entity FROM known JOIN entities USING (serial)) by_qid
+                ON by_qid.qid = child.parent_qid
+            LEFT JOIN (SELECT title, entity FROM titles JOIN entities USING (entity) WHERE type IN (0, {place}))
+                by_title ON by_title.title = child.parent
+        WHERE child.parent IS NOT NULL OR child.parent_qid IS NOT NULL GROUP BY ALL;
+
+        CREATE TABLE other_names AS
+        SELECT entity, min_by(name, (-links, NOT regexp_full_match(name, '[ -ſ]*'), length(name), name),
+            {_ALIASES_KEPT}) AS aliases
+        FROM spellings WHERE kinds & {_OTHER_NAME} > 0 AND kinds & {NameKind.TITLE} = 0 GROUP BY entity
+    """)
+    for piece in db.pieces("""
+        SELECT entity, entities.id, entities.name, entities.type, entities.listed, outside, links, names, aliases,
+            description, known.url, known.qid, known.image, page, known.lat, known.lon, known.population,
+            known.area, coalesce(known.level, 0) AS level, coalesce(known.length, 0) AS length,
+            coalesce(nullif(parents.parent, entity), -1) AS parent
+        FROM entities JOIN fame USING (entity) LEFT JOIN other_names USING (entity)
+            LEFT JOIN known USING (serial) LEFT JOIN parents USING (serial)
+            LEFT JOIN (SELECT serial, description FROM pages) USING (serial)
+        ORDER BY entity
+    """):
+        rows = piece.select(["id", "type", *_CARD_FIELDS]).to_pylist()
+        facts = np.zeros(len(rows), FACTS)
+        for column in set(FACTS.names or ()) & set(piece.column_names):
+            facts[column] = numbers(piece, column)
+        facts["pagerank"] = pageranks[numbers(piece, "entity")]
+        facts["mentions"] = phrases[np.array([text_hash(row["name"]) for row in rows], np.uint32)]
+        append_array(folder / "facts.bin", facts, FACTS)
+        ids.add(row["id"] for row in rows)
+        titles.add(fold(base_name(row["name"], type_name(row["type"]))) for row in rows)
+        cards.add(_card(row) for row in rows)
+    for piece in db.pieces("SELECT entity FROM entities ORDER BY id", 1 << 20):
+        append_array(folder / "ids.order", numbers(piece, "entity"), "<u4")
+
+
+def _card(row: dict[str, Any]) -> str:
+    if row["name"] == row["id"]:
+        shown = without_qualifier(row["name"]) if row["page"] else row["name"]
+        row = {**row, "name": shown if shown != row["id"] else None}
+    return _json({field: row[field] for field in _CARD_FIELDS if row[field]})
+
+
+def write_sample(db: Database, folder: Path) -> None:
+    writer = StringWriter(folder / "sample")
+    texts = "SELECT entity, text FROM sample JOIN drawn USING (serial) ORDER BY entity"
+    links = """
+        SELECT sample.entity AS source, anchor, start, "end", resolved.entity
+        FROM sample LEFT JOIN resolved USING (serial) ORDER BY ALL
+    """
+    articles = (row for piece in db.pieces(texts, 100) for row in piece.to_pylist())
+    rows = (row for piece in db.pieces(links) for row in piece.to_pylist())
+    for article, (_, group) in zip(articles, groupby(rows, lambda row: row["source"]), strict=True):
+        own = [row for row in group if row["entity"] is not None]
+        article["links"] = sorted((row["start"], row["end"], row["entity"]) for row in own if row["start"] >= 0)
+        article["asides"] = [(row["anchor"], row["entity"]) for row in own if row["start"] < 0]
+        writer.add([_json(article)])
+
+
+def _json(value: dict[str, Any]) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))

@@ -1,0 +1,45 @@
+"""The reduce stage: a build's shards in, a KB's tables out."""
+
+from contextlib import closing
+from pathlib import Path
+
+from denota.build import entities, graph, names, texts
+from denota.build.database import Database
+from denota.build.options import BuildOptions
+from denota.build.resolve import resolve
+from denota.progress import Progress
+from denota.text.language import language
+
+
+def reduce_shards(
+    shards: Path, scratch: Path, tables: Path, options: BuildOptions, progress: Progress
+) -> dict[str, int]:
+    """Returns the counts for the manifest."""
+    with closing(Database(shards, scratch, options)) as db:
+        progress.update("Resolving links", 0.0)
+        resolve(db)
+        names.collect_spellings(db)
+        entities.rank_by_fame(db)
+        total = db.value("SELECT count(*) FROM entities")
+        progress.update("Indexing names", 0.15)
+        keys = names.write_names(db, tables, language(options.lang or "en"))
+        progress.update("Weighing words", 0.5)
+        weights, phrases = texts.write_statistics(db, tables)
+        texts.write_vectors(db, tables, weights, total)
+        progress.update("Ranking entities", 0.75)
+        pageranks = graph.write_graph(db, tables, total)
+        progress.update("Writing entities", 0.85)
+        entities.write_entities(db, tables, pageranks, phrases)
+        entities.write_sample(db, tables)
+        outside = db.value("SELECT count(*) FROM entities WHERE outside")
+        return {
+            "entities": total - outside,
+            "outside": outside,
+            "names": keys,
+            "links": db.value("SELECT sum(links) FROM fame"),
+            "redirects": db.value("SELECT count(*) FROM titles WHERE redirected"),
+            "disambiguations": db.value("SELECT count(*) FROM known WHERE disambiguation"),
+            "located": db.value("SELECT count(lat) FROM entities JOIN known USING (serial) WHERE NOT outside"),
+            "texts": texts.count_texts(db),
+            "sample": db.value("SELECT count(*) FROM sample"),
+        }

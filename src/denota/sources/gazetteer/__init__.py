@@ -1,0 +1,1 @@
+"""Places: the built-in world gazetteer and GeoNames' own files."""

@@ -1,0 +1,109 @@
+"""The one shape that every source hands to a build."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from denota.kb.schema import Level
+
+
+class Link(NamedTuple):
+    """A link from outside the running text, such as an infobox, has offsets of -1."""
+
+    target: str
+    anchor: str
+    start: int = -1
+    end: int = -1
+
+
+@dataclass(slots=True)
+class Record:
+    """An entity, or a page that only leads to entities: a redirect or a disambiguation page."""
+
+    id: str
+    name: str
+    page_id: int | None = None
+    redirect: str | None = None
+    disambiguation: bool = False
+    listed: bool = False
+    type: str | None = None
+    text: str = ""
+    description: str | None = None
+    links: Sequence[Link] = ()
+    aliases: Sequence[tuple[str, int]] = ()  # with their NameKind
+    url: str | None = None
+    qid: str | None = None
+    image: str | None = None
+    lat: float | None = None
+    lon: float | None = None
+    population: float | None = None
+    area: float | None = None
+    parent: str | None = None
+    level: int = Level.NONE
+
+
+@dataclass(slots=True)
+class Fact:
+    """What a side file says about the record with this page id, or else this id."""
+
+    page_id: int | None = None
+    id: str | None = None
+    disambiguation: bool | None = None
+    type: str | None = None
+    qid: str | None = None
+    image: str | None = None
+    lat: float | None = None
+    lon: float | None = None
+    population: float | None = None
+    area: float | None = None
+    parent_qid: str | None = None
+
+
+@dataclass(slots=True)
+class SideName:
+    """A name from a side file: an alias, or an anchor of an outside dictionary with its weight."""
+
+    id: str
+    name: str
+    kinds: int = 0
+    external: int = 0
+
+
+@dataclass(slots=True)
+class Skipped:
+    """A page that could not be read."""
+
+    name: str
+    reason: str
+
+
+Item = Record | Fact | SideName | Skipped
+
+
+@dataclass(frozen=True)
+class Batch:
+    """A unit of work for one worker. `read` can be pickled, and needs no access to the source's files."""
+
+    read: Callable[[], Iterable[Item]]
+    progress: float  # the share of its source that is read when this batch is
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    batches: Callable[[], Iterator[Batch]]
+    files: Sequence[Path] = ()
+    lang: str | None = None
+    url_prefix: str | None = None
+
+
+def batched(items: Iterable[Item], expected: int, size: int = 20_000) -> Iterator[Batch]:
+    """Batches of items that need no further parsing."""
+    remaining = iter(items)
+    done = 0
+    while chunk := tuple(islice(remaining, size)):
+        done += len(chunk)
+        yield Batch(partial(iter, chunk), min(1.0, done / expected))

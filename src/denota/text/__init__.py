@@ -1,0 +1,1 @@
+"""Languages, normal forms, tokens and terms."""

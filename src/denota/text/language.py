@@ -1,0 +1,71 @@
+"""What Denota knows about a language, read from `languages/<code>.toml`."""
+
+import re
+import tomllib
+from collections import Counter
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from denota.errors import UsageError
+
+_FOLDER = Path(__file__).parent / "languages"
+LANGUAGES = tuple(sorted(path.stem for path in _FOLDER.glob("*.toml")))
+_WORD = re.compile(r"\w+")
+_DETECTION_SAMPLE = 4000
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    code: str
+    name: str
+    stemmer: str
+    own_letters: str
+    stop_words: frozenset[str]
+    articles: frozenset[str]
+    particles: frozenset[str]
+    honorifics: frozenset[str]
+    legal_forms: frozenset[str]
+    abbreviations: frozenset[str]
+    calendar: frozenset[str]
+    district_words: frozenset[str]
+    unit_words: frozenset[str]
+    area_words: frozenset[str]
+    plurals: dict[str, str]
+    short_forms: dict[str, str]
+    contractions: dict[str, str]
+    wiki: dict[str, Any]
+
+
+@cache
+def language(code: str) -> Language:
+    if code not in LANGUAGES:
+        raise UsageError(f"The language {code!r} is not supported. Use one of {', '.join(LANGUAGES)}.")
+    data = tomllib.loads((_FOLDER / f"{code}.toml").read_text(encoding="utf-8"))
+    word_lists = {name: frozenset(words.split()) for name, words in data.pop("words").items()}
+    return Language(code=code, **data, **word_lists)
+
+
+def language_code(tag: str) -> str:
+    """`pt-BR` and `PT` are both `pt`."""
+    return language(re.split("[-_]", tag.strip().lower())[0]).code
+
+
+def detect(text: str, *, default: str) -> str:
+    """The language with most function words and own letters in the text; `default` unless one leads."""
+    sample = text[:_DETECTION_SAMPLE]
+    words = _WORD.findall(sample)
+    if not sample.isupper():
+        # Past the first word, capitals mark names, which say nothing: Los Angeles, São Paulo.
+        words[1:] = [word for word in words[1:] if word.islower()] or words[1:]
+    counts = Counter(word.lower() for word in words)
+    scores = {code: _evidence(language(code), counts, words) for code in LANGUAGES}
+    best = max(scores, key=scores.__getitem__)
+    return best if scores[best] > scores.get(default, 0) else default
+
+
+def _evidence(candidate: Language, counts: Counter[str], words: list[str]) -> int:
+    function_words = sum(counts[word] for word in counts.keys() & candidate.stop_words)
+    common_words = "".join(word for word in words if word.islower())
+    return function_words + sum(common_words.count(letter) for letter in candidate.own_letters)

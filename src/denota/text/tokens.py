@@ -1,0 +1,93 @@
+"""Sentences and tokens, with their offsets."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from denota.text.language import Language
+
+_LONGEST_SENTENCE = 300
+# Text with longer lines than this was not wrapped, so each of its line breaks was meant.
+_WIDEST_WRAP = 120
+_ENDINGS = frozenset([".", "!", "?", "…", "..."])
+_CAPITAL = "[A-ZÀ-ÖØ-Þ]"
+
+
+@dataclass(slots=True)
+class Sentence:
+    words: list[str]
+    starts: list[int]
+
+    def end(self, token: int) -> int:
+        return self.starts[token] + len(self.words[token])
+
+
+@cache
+def token_pattern(lang: Language) -> re.Pattern[str]:
+    abbreviations = "|".join(sorted(word.title() for word in lang.abbreviations))
+    openers = "|".join(sorted(word.title() for word in lang.stop_words))
+    return re.compile(
+        rf"""
+        [a-z]++(?=[\s,])                                  # most words, quickly
+        | (?:https?://|www\.)\S++
+        | [\w.+-]{{1,64}}+@\w[\w.-]*+
+        | (?:[^\W\d_]\.){{2,8}}+(?:[A-Z]\b)?              # U.S.A.
+        | {_CAPITAL}\.{_CAPITAL}(?:[a-z]{{1,2}}\.|\b)     # W.Va., U.K
+        | {_CAPITAL}\.(?=\s*+{_CAPITAL})(?!\s*+(?:{openers})\s)  # an initial
+        | (?:{abbreviations}|EE|UU)\.
+        | \d++(?:[.,:/]\d++)++
+        | ['’][sS]\b
+        | \w++(?:(?:['’](?![sS]\b)|&)\w++)*+
+        | \.\.\.
+        | \S
+        """,
+        re.X,
+    )
+
+
+def sentences(text: str, lang: Language) -> Iterator[Sentence]:
+    pattern = token_pattern(lang)
+    for block_start, block_end in _blocks(text, lang):
+        words: list[str] = []
+        starts: list[int] = []
+        ended = abbreviated = False
+        for token in pattern.finditer(text, block_start, block_end):
+            word = token[0]
+            if (
+                (ended and word not in _ENDINGS and not word[0].islower() and word not in '"”»)')
+                or (abbreviated and word.istitle() and word.lower() in lang.stop_words - lang.particles)
+                or len(words) == _LONGEST_SENTENCE
+            ):
+                yield Sentence(words, starts)
+                words, starts = [], []
+            ended, abbreviated = word in _ENDINGS, word[-1] == "."
+            words.append(word)
+            starts.append(token.start())
+        if words:
+            yield Sentence(words, starts)
+
+
+def _blocks(text: str, lang: Language) -> Iterator[tuple[int, int]]:
+    """Stretches of text between the line breaks that are not mere wraps."""
+    lines = text.split("\n")
+    wrapped = max(map(len, lines)) <= _WIDEST_WRAP
+    start = position = 0
+    for line, following in zip(lines, [*lines[1:], ""], strict=True):
+        position += len(line) + 1
+        if not _runs_on(line, following.lstrip(), wrapped, lang):
+            yield start, position - 1
+            start = position
+
+
+def _runs_on(line: str, following: str, wrapped: bool, lang: Language) -> bool:
+    words = line[-_WIDEST_WRAP:].split()
+    if not words or not following:
+        return False
+    if words[-1] in lang.stop_words or (following[0].islower() and line.rstrip()[-1] not in ".!?"):
+        return True
+    opener = following[:30].split()[0]
+    if not wrapped or not opener[0].isalpha() or opener.lower() in lang.stop_words - lang.particles:
+        return False
+    # A list of names or a signature has no ordinary words on either line.
+    return any(word.islower() for word in words) or (len(words) > 5 and line.isupper())
