@@ -1,1 +1,19 @@
 """Denota finds the names in a text and says who, what or where they are."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from denota.documents import Document, LinkedDocument, Mention, Span
+    from denota.errors import DenotaError
+    from denota.linker import Linker
+
+__all__ = ["DenotaError", "Document", "LinkedDocument", "Linker", "Mention", "Span"]
+_MODULES = {"DenotaError": "errors", "Linker": "linker"}
+
+
+def __getattr__(name: str) -> Any:
+    """Imports on first use, so that `denota --help` loads no NumPy."""
+    if name not in __all__:
+        raise AttributeError(f"module 'denota' has no attribute {name!r}")
+    return getattr(import_module(f"denota.{_MODULES.get(name, 'documents')}"), name)

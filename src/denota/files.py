@@ -1,7 +1,7 @@
 """Write files whole or not at all."""
 
 import os
-import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,8 +15,11 @@ def sync(path: Path) -> None:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A temporary file that takes the place of `path` only if the block ends well."""
-    temporary = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
+    temporary = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
     try:
+        temporary.touch()
+        if path.exists():
+            shutil.copymode(path, temporary)  # A private file stays private.
         yield temporary
         sync(temporary)
         temporary.replace(path)

@@ -15,7 +15,9 @@ def unit_vectors(lat: Array, lon: Array) -> Array:
 
 def position(vector: Array) -> tuple[float, float]:
     x, y, z = vector
-    return round(float(np.degrees(np.arctan2(z, np.hypot(x, y)))), 5), round(float(np.degrees(np.arctan2(y, x))), 5)
+    return round(float(np.degrees(np.arctan2(z, np.hypot(x, y)))), 5), round(
+        float(np.degrees(np.arctan2(y, x))), 5
+    )
 
 
 def midpoint(lat: Array, lon: Array) -> tuple[float, float]:

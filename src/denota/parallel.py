@@ -40,7 +40,9 @@ class Workers:
             while pending:
                 yield pending.popleft().result()
         except BrokenProcessPool as error:
-            raise DenotaError("A worker process died, perhaps for lack of memory. Try fewer --jobs.") from error
+            raise DenotaError(
+                "A worker process died, perhaps for lack of memory. Try fewer --jobs."
+            ) from error
 
 
 @contextmanager

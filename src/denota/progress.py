@@ -60,5 +60,7 @@ def shown() -> Iterator[Progress]:
 
     text = progress.TextColumn("{task.description}", markup=False)
     columns = text, progress.BarColumn(), progress.TaskProgressColumn(), progress.TimeElapsedColumn()
-    with progress.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+    with progress.Progress(
+        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+    ) as bar:
         yield _Bar(bar)

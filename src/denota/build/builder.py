@@ -12,7 +12,7 @@ from denota.build.options import BuildOptions
 from denota.build.publish import check_destination, publish, seal
 from denota.build.reduce import reduce_shards
 from denota.build.shards import MapTask, map_batch
-from denota.errors import DenotaError
+from denota.errors import DenotaError, require_extra
 from denota.kb.folder import Manifest
 from denota.parallel import workers
 from denota.progress import Progress
@@ -22,6 +22,8 @@ from denota.sources.records import Source
 def build(sources: Sequence[Source], folder: Path, options: BuildOptions, progress: Progress) -> Manifest:
     folder = folder.resolve()
     check_destination(folder)
+    if "topics" in options.indexes:
+        require_extra("train", "tomotopy")
     options = replace(options, lang=options.lang or _language_of(sources))
     # Beside the KB, because a rename is only atomic within one file system.
     work = folder.with_name(f".{folder.name}.building")
@@ -33,7 +35,9 @@ def build(sources: Sequence[Source], folder: Path, options: BuildOptions, progre
             finally:
                 shutil.rmtree(work)
     except Timeout:
-        raise DenotaError(f"Another build of {folder} is running. Wait for it, or choose another folder.") from None
+        raise DenotaError(
+            f"Another build of {folder} is running. Wait for it, or choose another folder."
+        ) from None
 
 
 def _language_of(sources: Sequence[Source]) -> str | None:
@@ -43,7 +47,9 @@ def _language_of(sources: Sequence[Source]) -> str | None:
     return found[0] if found else None
 
 
-def _build(sources: Sequence[Source], folder: Path, work: Path, options: BuildOptions, progress: Progress) -> Manifest:
+def _build(
+    sources: Sequence[Source], folder: Path, work: Path, options: BuildOptions, progress: Progress
+) -> Manifest:
     shards, scratch, tables = work / "shards", work / "scratch", work / "scratch" / "tables"
     shutil.rmtree(scratch, ignore_errors=True)
     shutil.rmtree(shards, ignore_errors=True)
@@ -53,7 +59,10 @@ def _build(sources: Sequence[Source], folder: Path, work: Path, options: BuildOp
     with workers(options.jobs) as pool:
         for source in sources:
             progress.update(f"Reading {source.name}", 0.0)
-            tasks = (MapTask(at, batch, options.lang or "en") for at, batch in enumerate(source.batches(), number))
+            tasks = (
+                MapTask(at, batch, options.lang or "en", "minhash" in options.indexes)
+                for at, batch in enumerate(source.batches(), number)
+            )
             for shard in pool.map(map_batch, tasks):
                 for name, parquet in shard.tables.items():
                     (shards / f"{shard.number:06}.{name}.parquet").write_bytes(parquet)
@@ -67,9 +76,11 @@ def _build(sources: Sequence[Source], folder: Path, work: Path, options: BuildOp
         lang=options.lang,
         url_prefix=next((source.url_prefix for source in sources if source.url_prefix), None),
         built=datetime.now(UTC).isoformat(timespec="seconds"),
-        sources=[{"name": source.name, "size": sum(f.stat().st_size for f in source.files)} for source in sources],
+        sources=[
+            {"name": source.name, "size": sum(f.stat().st_size for f in source.files)} for source in sources
+        ],
         counts={**counts, "skipped": skipped},
-        indexes=[],
+        indexes=sorted(options.indexes),
         files=files,
     )
     publish(tables, manifest, folder)

@@ -10,10 +10,10 @@ import numpy as np
 from denota.arrays import Array
 from denota.build.database import Database, numbers
 from denota.kb.columns import StringWriter, append_array
-from denota.kb.names import base_name
+from denota.kb.names import folded_title
 from denota.kb.schema import FACTS, NameKind, type_code, type_name
 from denota.kb.sketch import Sketch
-from denota.text.normalize import fold, without_qualifier
+from denota.text.normalize import without_qualifier
 from denota.text.terms import text_hash
 
 _ALIASES_KEPT = 12
@@ -70,7 +70,7 @@ def write_entities(db: Database, folder: Path, pageranks: Array, phrases: Sketch
         facts["mentions"] = phrases[np.array([text_hash(row["name"]) for row in rows], np.uint32)]
         append_array(folder / "facts.bin", facts, FACTS)
         ids.add(row["id"] for row in rows)
-        titles.add(fold(base_name(row["name"], type_name(row["type"]))) for row in rows)
+        titles.add(folded_title(row["name"], type_name(row["type"])) for row in rows)
         cards.add(_card(row) for row in rows)
     for piece in db.pieces("SELECT entity FROM entities ORDER BY id", 1 << 20):
         append_array(folder / "ids.order", numbers(piece, "entity"), "<u4")
@@ -94,7 +94,9 @@ def write_sample(db: Database, folder: Path) -> None:
     rows = (row for piece in db.pieces(links) for row in piece.to_pylist())
     for article, (_, group) in zip(articles, groupby(rows, lambda row: row["source"]), strict=True):
         own = [row for row in group if row["entity"] is not None]
-        article["links"] = sorted((row["start"], row["end"], row["entity"]) for row in own if row["start"] >= 0)
+        article["links"] = sorted(
+            (row["start"], row["end"], row["entity"]) for row in own if row["start"] >= 0
+        )
         article["asides"] = [(row["anchor"], row["entity"]) for row in own if row["start"] < 0]
         writer.add([_json(article)])
 

@@ -1,5 +1,7 @@
 """Write the link graph, and rank its entities."""
 
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -7,9 +9,8 @@ import numpy as np
 from denota.arrays import Array
 from denota.build.database import Database, numbers
 from denota.kb.columns import Bags, BagWriter, append_array
+from denota.pagerank import pagerank
 
-DAMPING = 0.85
-_ITERATIONS = 25
 _OUTLINKS_KEPT = 400
 _INLINKS_KEPT = 200
 _EDGES_AT_ONCE = 1 << 23
@@ -35,7 +36,7 @@ def write_graph(db: Database, folder: Path, entities: int) -> Array:
     edges.touch()
     for piece in db.pieces("SELECT source, target FROM edges WHERE NOT sampled ORDER BY ALL", 1 << 20):
         append_array(edges, np.column_stack([numbers(piece, "source"), numbers(piece, "target")]), "<i4")
-    return pagerank(edges, entities)
+    return pagerank(partial(_read_edges, edges), entities)
 
 
 def _write_neighbours(db: Database, stem: Path, query: str, kept: int, entities: int) -> None:
@@ -47,21 +48,7 @@ def _write_neighbours(db: Database, stem: Path, query: str, kept: int, entities:
     writer.fill(entities)
 
 
-def pagerank(edges: Path, entities: int) -> Array:
-    """Streams the file of (source, target) pairs, so that memory holds only vectors."""
-    offsets = range(0, edges.stat().st_size, 8 * _EDGES_AT_ONCE)
-
-    def spread(values: Array, giver: int) -> Array:
-        received = np.zeros(entities)
-        for offset in offsets:
-            pairs = np.fromfile(edges, "<i4", 2 * _EDGES_AT_ONCE, offset=offset).reshape(-1, 2)
-            np.add.at(received, pairs[:, 1 - giver], values[pairs[:, giver]])
-        return received
-
-    ranks = np.ones(entities)
-    degrees = np.maximum(spread(ranks, giver=1), 1)
-    for _ in range(_ITERATIONS):
-        ranks = DAMPING * spread(ranks / degrees, giver=0)
-        # What was not passed along a link, by damping or at a dead end, is shared by all.
-        ranks += 1 - ranks.mean()
-    return ranks
+def _read_edges(path: Path) -> Iterator[Array]:
+    """Piece by piece, so that memory holds only vectors."""
+    for offset in range(0, path.stat().st_size, 8 * _EDGES_AT_ONCE):
+        yield np.fromfile(path, "<i4", 2 * _EDGES_AT_ONCE, offset=offset).reshape(-1, 2)

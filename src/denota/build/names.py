@@ -20,7 +20,13 @@ _POSTINGS_PER_NAME = 120
 _IMPLIED_PER_NAME = 24
 _LONGEST_NAME = 200
 _KEYED = pa.schema(
-    {"key": pa.string(), "entity": pa.int32(), "links": pa.int64(), "kinds": pa.int64(), "external": pa.int64()}
+    {
+        "key": pa.string(),
+        "entity": pa.int32(),
+        "links": pa.int64(),
+        "kinds": pa.int64(),
+        "external": pa.int64(),
+    }
 )
 _TRIGRAMS = pa.schema({"bucket": pa.int32(), "key": pa.int32()})
 
@@ -82,11 +88,11 @@ def _key_names(db: Database, lang: Language) -> None:
             names = zip(piece["name"].to_pylist(), aliases, strict=True)
             keys = [name_key(without_qualifier(name) if alias else name) for name, alias in names]
             writer.write(pa.table([keys, *piece.columns[1:]], schema=_KEYED))
-        for piece in db.pieces("SELECT entity, name, type FROM entities"):
+        for piece in db.pieces("SELECT entity, name, type, listed FROM entities"):
             implied = [
                 (name_key(short), entity, 0, int(kind), 0)
-                for entity, name, code in zip(*piece.to_pydict().values(), strict=True)
-                for short, kind in tables.implied_names(name, type_name(code), lang)
+                for entity, name, code, listed in zip(*piece.to_pydict().values(), strict=True)
+                for short, kind in tables.implied_names(name, type_name(code), lang, listed=listed)
             ]
             if implied:
                 writer.write(pa.table(list(zip(*implied, strict=True)), schema=_KEYED))
@@ -106,7 +112,11 @@ def _write_table(db: Database, stem: Path, rows: str) -> Iterator[tuple[list[str
         owner = encoded.indices.to_numpy()
         columns = [np.minimum(numbers(piece, name), 2**31 - 1) for name in piece.column_names[1:]]
         postings = np.column_stack(columns).astype(np.uint32)
-        implied = (postings[:, LINKS] == 0) & (postings[:, KINDS] | DERIVED_NAME == DERIVED_NAME) & (columns[3] == 0)
+        implied = (
+            (postings[:, LINKS] == 0)
+            & (postings[:, KINDS] | DERIVED_NAME == DERIVED_NAME)
+            & (columns[3] == 0)
+        )
         kept = (np.arange(len(owner)) - owner.searchsorted(owner) < _POSTINGS_PER_NAME) & ~implied
         kept[implied] = group_ranks(owner[implied], np.zeros(implied.sum())) < _IMPLIED_PER_NAME
         owner, postings = owner[kept], postings[kept]

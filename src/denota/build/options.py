@@ -9,4 +9,5 @@ DEFAULT_MEMORY = 4 << 30
 class BuildOptions:
     lang: str | None = None
     jobs: int = 1
+    indexes: frozenset[str] = frozenset()
     memory: int = DEFAULT_MEMORY

@@ -14,8 +14,14 @@ _TABLES_PREFIX = "tables-"
 
 
 def check_destination(folder: Path) -> None:
-    if folder.exists() and not (folder / MANIFEST).is_file() and (not folder.is_dir() or any(folder.iterdir())):
-        raise DenotaError(f"{folder} exists and is not a KB, so it is left alone. Choose a new or empty folder.")
+    if (
+        folder.exists()
+        and not (folder / MANIFEST).is_file()
+        and (not folder.is_dir() or any(folder.iterdir()))
+    ):
+        raise DenotaError(
+            f"{folder} exists and is not a KB, so it is left alone. Choose a new or empty folder."
+        )
 
 
 def seal(tables: Path) -> tuple[str, dict[str, dict[str, Any]]]:
@@ -24,7 +30,10 @@ def seal(tables: Path) -> tuple[str, dict[str, dict[str, Any]]]:
     for path in sorted(tables.iterdir()):
         sync(path)
         with path.open("rb") as file:
-            files[path.name] = {"size": path.stat().st_size, "sha256": hashlib.file_digest(file, "sha256").hexdigest()}
+            files[path.name] = {
+                "size": path.stat().st_size,
+                "sha256": hashlib.file_digest(file, "sha256").hexdigest(),
+            }
     return _TABLES_PREFIX + hashlib.sha256(json.dumps(files).encode()).hexdigest()[:12], files
 
 

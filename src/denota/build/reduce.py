@@ -3,7 +3,7 @@
 from contextlib import closing
 from pathlib import Path
 
-from denota.build import entities, graph, names, texts
+from denota.build import entities, graph, indexes, names, texts
 from denota.build.database import Database
 from denota.build.options import BuildOptions
 from denota.build.resolve import resolve
@@ -31,6 +31,9 @@ def reduce_shards(
         progress.update("Writing entities", 0.85)
         entities.write_entities(db, tables, pageranks, phrases)
         entities.write_sample(db, tables)
+        for index in sorted(options.indexes):
+            progress.update(f"Building the index of {index}", 0.95)
+            indexes.WRITERS[index](db, tables, weights, total)
         outside = db.value("SELECT count(*) FROM entities WHERE outside")
         return {
             "entities": total - outside,
@@ -39,7 +42,9 @@ def reduce_shards(
             "links": db.value("SELECT sum(links) FROM fame"),
             "redirects": db.value("SELECT count(*) FROM titles WHERE redirected"),
             "disambiguations": db.value("SELECT count(*) FROM known WHERE disambiguation"),
-            "located": db.value("SELECT count(lat) FROM entities JOIN known USING (serial) WHERE NOT outside"),
+            "located": db.value(
+                "SELECT count(lat) FROM entities JOIN known USING (serial) WHERE NOT outside"
+            ),
             "texts": texts.count_texts(db),
             "sample": db.value("SELECT count(*) FROM sample"),
         }

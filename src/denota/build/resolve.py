@@ -57,7 +57,9 @@ def _merge_side_facts(db: Database) -> None:
 
 def _follow_redirects(db: Database) -> None:
     """Each round doubles the hops followed. What still ends at a redirect is a cycle, and leads nowhere."""
-    db.run("CREATE TABLE hops AS SELECT id AS title, redirect AS target FROM known WHERE redirect IS NOT NULL")
+    db.run(
+        "CREATE TABLE hops AS SELECT id AS title, redirect AS target FROM known WHERE redirect IS NOT NULL"
+    )
     for _ in range(6):
         db.run("""
             CREATE OR REPLACE TABLE hops AS
@@ -82,8 +84,12 @@ def _number_entities(db: Database) -> None:
     """)
     articles = db.value("SELECT count(*) FROM entities")
     if not articles:
-        raise DenotaError("The sources hold no articles or entities. For Wikipedia, take a pages-articles dump.")
-    resolved = db.value("SELECT sum(links) FILTER (id IN (SELECT id FROM known)) / sum(links) FROM targets") or 0
+        raise DenotaError(
+            "The sources hold no articles or entities. For Wikipedia, take a pages-articles dump."
+        )
+    resolved = (
+        db.value("SELECT sum(links) FILTER (id IN (SELECT id FROM known)) / sum(links) FROM targets") or 0
+    )
     full_dump = articles >= _FULL_DUMP_ARTICLES and resolved >= _FULL_DUMP_RESOLVED
     db.run(f"""
         INSERT INTO entities

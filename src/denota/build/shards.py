@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 
 from denota.arrays import Array, owners, ranges
 from denota.kb.columns import Bags
+from denota.kb.minhash import HASHES, signature
 from denota.kb.schema import type_code
 from denota.sources.records import Batch, Fact, Record, SideName, Skipped
 from denota.text.language import language
@@ -27,22 +28,39 @@ _TERMS = pa.list_(pa.uint32())
 _PLACE = {"lat": _REAL, "lon": _REAL, "population": _REAL, "area": _REAL}
 _COPIED = {
     **dict.fromkeys(["id", "name", "redirect", "url", "qid", "image", "parent"], _TEXT),
-    **{"page_id": _INTEGER, "level": _INTEGER, "disambiguation": _FLAG, "listed": _FLAG, **_PLACE},
+    "page_id": _INTEGER,
+    "level": _INTEGER,
+    "disambiguation": _FLAG,
+    "listed": _FLAG,
+    **_PLACE,
 }
 # `serial` numbers the records of a whole build: the shard in its high half, the row in its low half.
 SCHEMAS = {
     "pages": {"serial": _INTEGER, **_COPIED, "type": _INTEGER, "description": _TEXT, "length": _INTEGER},
     "texts": {"terms": _TERMS, "counts": _TERMS, "lead": _TERMS},
+    "signatures": {"signature": _TERMS},
     "phrases": {"phrase": pa.uint32(), "count": pa.uint32()},
     "aliases": {"serial": _INTEGER, "name": _TEXT, "kinds": _INTEGER},
     "links": {
-        **{"serial": _INTEGER, "position": _INTEGER, "target": _TEXT, "anchor": _TEXT},
-        **{"start": _INTEGER, "end": _INTEGER, "opens_line": _FLAG, "context": _TERMS},
+        "serial": _INTEGER,
+        "position": _INTEGER,
+        "target": _TEXT,
+        "anchor": _TEXT,
+        "start": _INTEGER,
+        "end": _INTEGER,
+        "opens_line": _FLAG,
+        "context": _TERMS,
     },
     "drawn": {"serial": _INTEGER, "draw": _INTEGER, "text": _TEXT},
     "facts": {
-        **{"page_id": _INTEGER, "id": _TEXT, "disambiguation": _FLAG, "type": _INTEGER},
-        **{"qid": _TEXT, "image": _TEXT, **_PLACE, "parent_qid": _TEXT},
+        "page_id": _INTEGER,
+        "id": _TEXT,
+        "disambiguation": _FLAG,
+        "type": _INTEGER,
+        "qid": _TEXT,
+        "image": _TEXT,
+        **_PLACE,
+        "parent_qid": _TEXT,
     },
     "side_names": {"id": _TEXT, "name": _TEXT, "kinds": _INTEGER, "external": _INTEGER},
 }
@@ -53,6 +71,7 @@ class MapTask:
     number: int
     batch: Batch
     lang: str
+    minhash: bool
 
 
 @dataclass(frozen=True)
@@ -69,19 +88,26 @@ def map_batch(task: MapTask) -> Shard:
     items = list(task.batch.read())
     records = [item for item in items if isinstance(item, Record)]
     tables = _record_tables(records, task) if records else {}
+    if records and task.minhash:
+        signatures = np.concatenate([signature(record.text) for record in records])
+        tables["signatures"] = {"signature": _lists(np.full(len(records), HASHES), signatures)}
     if facts := [item for item in items if isinstance(item, Fact)]:
         tables["facts"] = {**_columns(facts), "type": [type_code(fact.type) or None for fact in facts]}
     if names := [item for item in items if isinstance(item, SideName)]:
         tables["side_names"] = _columns(names)
     parquet = {name: to_parquet(name, columns) for name, columns in tables.items()}
-    return Shard(task.number, task.batch.progress, parquet, [item for item in items if isinstance(item, Skipped)])
+    return Shard(
+        task.number, task.batch.progress, parquet, [item for item in items if isinstance(item, Skipped)]
+    )
 
 
 def to_parquet(name: str, columns: dict[str, Any]) -> bytes:
     schema = SCHEMAS[name]
     table = pa.table({column: pa.array(columns.get(column, []), kind) for column, kind in schema.items()})
     sink = pa.BufferOutputStream()
-    pq.write_table(table, sink, compression="zstd", compression_level=1, use_dictionary=False, row_group_size=1 << 15)
+    pq.write_table(
+        table, sink, compression="zstd", compression_level=1, use_dictionary=False, row_group_size=1 << 15
+    )
     return bytes(sink.getvalue())
 
 
@@ -106,7 +132,9 @@ def _record_tables(records: list[Record], task: MapTask) -> dict[str, dict[str, 
     lengths = np.array([len(sequence) for sequence in sequences])
     words = np.concatenate(sequences)
     drawn = [row for row, record in enumerate(records) if _is_drawn(record)]
-    aliases = [(serial, *alias) for serial, record in zip(serials, records, strict=True) for alias in record.aliases]
+    aliases = [
+        (serial, *alias) for serial, record in zip(serials, records, strict=True) for alias in record.aliases
+    ]
     lead_lengths = np.minimum(lengths, LEAD_WORDS)
     return {
         "pages": {
@@ -150,7 +178,9 @@ def opening(text: str) -> str | None:
 
 def _phrases(records: list[Record], lang: str) -> dict[str, Any]:
     """Count runs of capitalised words. They tell how well known a name is even where nothing links to it."""
-    particles = "|".join(sorted(language(lang).particles - language(lang).articles - {"and", "e", "y", "for", "on"}))
+    particles = "|".join(
+        sorted(language(lang).particles - language(lang).articles - {"and", "e", "y", "for", "on"})
+    )
     run = re.compile(rf"{_CAPITALISED}(?: (?:(?:{particles}) )?{_CAPITALISED}){{0,5}}")
     found: Counter[str] = Counter()
     for record in records:
@@ -179,9 +209,12 @@ def _links(
     return {
         "serial": np.array(serials)[owner],
         "position": np.arange(len(links)),
-        **{"target": targets, "anchor": anchors, "start": starts, "end": ends},
+        "target": targets,
+        "anchor": anchors,
+        "start": starts,
+        "end": ends,
         "opens_line": [
-            link.start >= 0 and "\n" in record.text[max(link.start - 2, 0) : link.start]
+            link.start == 0 or (link.start > 0 and "\n" in record.text[max(link.start - 2, 0) : link.start])
             for record in records
             for link in record.links
         ],

@@ -46,7 +46,9 @@ def write_vectors(db: Database, folder: Path, weights: TermWeights, entities: in
 
 def article_rows(db: Database) -> Iterator[tuple[int, int, Array]]:
     """For each shard with articles: its number, its first entity, and the rows that became entities."""
-    query = "SELECT serial >> 32 AS shard, entity, serial FROM entities WHERE serial IS NOT NULL ORDER BY entity"
+    query = (
+        "SELECT serial >> 32 AS shard, entity, serial FROM entities WHERE serial IS NOT NULL ORDER BY entity"
+    )
     for piece in db.whole_groups(query):
         shards, entities, serials = (numbers(piece, name) for name in piece.column_names)
         for shard in np.unique(shards).tolist():

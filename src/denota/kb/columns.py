@@ -85,7 +85,9 @@ class Bags:
     @classmethod
     def of(cls, sequences: Sequence[Array]) -> "Bags":
         lengths = np.array([len(sequence) for sequence in sequences], np.int64)
-        return cls.counted(len(sequences), owners(lengths), np.concatenate([np.zeros(0, np.uint32), *sequences]))
+        return cls.counted(
+            len(sequences), owners(lengths), np.concatenate([np.zeros(0, np.uint32), *sequences])
+        )
 
     def sizes(self) -> Array:
         return np.diff(self.rows.searchsorted(np.arange(self.count + 1)))
@@ -97,7 +99,7 @@ class Bags:
     def weighted(self, weights: Array) -> "Bags":
         return Bags(self.count, self.rows, self.keys, weights)
 
-    def where(self, kept: Array) -> "Bags":
+    def where(self, kept: Array | slice) -> "Bags":
         return Bags(self.count, self.rows[kept], self.keys[kept], self.weights[kept])
 
     def unit(self) -> "Bags":

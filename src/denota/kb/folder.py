@@ -31,7 +31,9 @@ def read_manifest(folder: Path) -> Manifest:
     if not folder.exists():
         raise DenotaError(f"There is no KB at {folder}. Build one with: denota build DUMP -o {folder}")
     if not (folder / MANIFEST).is_file():
-        raise DenotaError(f"{folder} is not a KB: it has no {MANIFEST}. Give a folder that `denota build` made.")
+        raise DenotaError(
+            f"{folder} is not a KB: it has no {MANIFEST}. Give a folder that `denota build` made."
+        )
     try:
         fields = json.loads((folder / MANIFEST).read_bytes())
         if fields["format"] > FORMAT:

@@ -25,7 +25,8 @@ class NameTable:
         first_keys = Strings(stem)
         self._first_keys = first_keys.take(np.arange(len(first_keys)))
         self._tries = [
-            marisa_trie.Trie().mmap(str(stem.with_suffix(f".trie{number}"))) for number in range(len(first_keys))
+            marisa_trie.Trie().mmap(str(stem.with_suffix(f".trie{number}")))
+            for number in range(len(first_keys))
         ]
         self._bases = [0, *accumulate(map(len, self._tries))]
         self._bounds = read_array(stem.with_suffix(".bounds"), "<i8").reshape(-1, 2)
@@ -46,6 +47,12 @@ class NameTable:
     def key(self, number: int) -> str:
         trie = bisect_right(self._bases, number) - 1
         return str(self._tries[trie].restore_key(number - self._bases[trie]))
+
+    def has_prefix(self, prefix: str) -> bool:
+        following = bisect_right(self._first_keys, prefix)
+        if following and next(self._tries[following - 1].iterkeys(prefix), None) is not None:
+            return True
+        return following < len(self._tries) and self._first_keys[following].startswith(prefix)
 
     def starting_with(self, prefix: str) -> Iterator[str]:
         first = max(bisect_right(self._first_keys, prefix) - 1, 0)
@@ -86,26 +93,34 @@ def base_name(name: str, entity_type: str | None) -> str:
     return head if comma and entity_type != "MISC" and tail[:1].isupper() and " & " not in tail else base
 
 
-def implied_names(name: str, entity_type: str | None, lang: Language) -> Iterator[tuple[str, int]]:
+def folded_title(name: str, entity_type: str | None) -> str:
+    """The base name, a tab, and the qualifier."""
+    base = base_name(name, entity_type)
+    return f"{fold(base)}\t{fold(name[len(base) :])}"
+
+
+def implied_names(
+    name: str, entity_type: str | None, lang: Language, *, listed: bool
+) -> Iterator[tuple[str, int]]:
     """The shorter ways in which people write a name, each with its NameKind."""
     base = base_name(name, entity_type)
     words = base.split()
     if len(words) > 1 and words[0].lower() in lang.articles:
         words = words[1:]
-    while entity_type != "PER" and len(words) > 1 and fold(words[-1]) in lang.legal_forms:
+    while entity_type not in ("PER", "LOC") and len(words) > 1 and fold(words[-1]) in lang.legal_forms:
         words = words[:-1]
     if base != name:
         yield base, NameKind.BASE
     if len(words) <= base.count(" "):
-        yield " ".join(words), NameKind.BASE
+        yield " ".join(words).rstrip(","), NameKind.BASE
 
     capitalised = [word for word in words if word[0].isupper()]
+    if listed and entity_type == "LOC":
+        return  # A gazetteer has a York of its own, and no links to say when New York is meant.
     if not 1 < len(capitalised) <= 6 or any(not w[0].isupper() and w not in lang.particles for w in words):
         return
-    if entity_type != "PER" or len(capitalised) == 3:
+    if len(capitalised) == 3 or (entity_type != "PER" and (len(capitalised) > 2 or entity_type)):
         yield "".join(word[0] for word in capitalised), NameKind.ACRONYM
-    if entity_type == "LOC":
-        return
     parts = [word for word in capitalised if not _ROMAN_OR_INITIAL.fullmatch(word)]
     if not parts:
         return
@@ -116,8 +131,13 @@ def implied_names(name: str, entity_type: str | None, lang: Language) -> Iterato
         yield " ".join(words[:2] if words[1][0].isupper() else words[:3]), NameKind.PART
         if last > 1:
             yield " ".join(words[last - 1 : last + 1]), NameKind.SURNAME
-        if entity_type == "PER" and len(parts) > 1:
+        if entity_type in ("PER", None) and len(parts) > 1:
             yield f"{parts[0]} {parts[-1]}", NameKind.PART
+        if entity_type == "PER":
+            yield " ".join([*(word[0] for word in capitalised[:-1]), capitalised[-1]]), NameKind.PART
             for middle in parts[1:-1]:
                 yield middle, NameKind.PART
                 yield " ".join(words[words.index(middle) : last + 1]), NameKind.SURNAME
+        if len(words) > 3:
+            yield " ".join(words[:-1]), NameKind.PART
+            yield " ".join(words[1:]), NameKind.SURNAME

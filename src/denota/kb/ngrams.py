@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from denota.arrays import Array, owners, ranges
-from denota.kb.columns import read_array
+from denota.kb.columns import Bags, read_array
 
 LONGEST_KEY = 48
 # Reading only a name's rarest trigrams keeps a search as quick in a huge KB as in a small one.
@@ -20,6 +20,19 @@ def trigrams(keys: list[str]) -> tuple[Array, Array]:
     first = ranges((lengths + 2).cumsum() - lengths - 2, lengths)
     hashes = characters[first] * 1_000_003 + characters[first + 1] * 7_919 + characters[first + 2] * 61
     return hashes, owners(lengths)
+
+
+def ngram_vectors(keys: list[str]) -> Bags:
+    """Unit vectors of the counts of character 1- to 4-grams."""
+    characters = np.frombuffer("".join(keys).encode("utf-32-le", "surrogatepass"), "<u4")
+    owner = owners(np.array([len(key) for key in keys], np.int64))
+    hashes, rows, grams = np.zeros(len(owner), np.uint32), [], []
+    for extra in range(min(4, len(owner) + 1)):
+        hashes = hashes[: len(owner) - extra] * np.uint32(1_000_003) + characters[extra:]
+        within = owner[: len(hashes)] == owner[extra:]
+        rows.append(owner[extra:][within])
+        grams.append(hashes[within])
+    return Bags.counted(len(keys), np.concatenate(rows), np.concatenate(grams)).unit()
 
 
 def bucket(hashes: Array, lengths: Array, buckets: int) -> Array:

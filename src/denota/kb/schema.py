@@ -85,6 +85,13 @@ class Entity:
     links: int = 0
     outside: bool = False
 
+    @property
+    def label(self) -> str:
+        """A name that tells it from its namesakes."""
+        if self.id.startswith(self.name):
+            return self.id
+        return ", ".join(filter(None, (self.name, self.region, self.country)))
+
 
 def type_code(name: str | None) -> int:
     return TYPES.index(name) + 1 if name else 0

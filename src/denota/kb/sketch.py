@@ -66,3 +66,35 @@ class TermWeights:
     def vectors(self, counts: Bags) -> Bags:
         """As a KB stores them: the heaviest terms, at unit length."""
         return self.tf_idf(counts).top(VECTOR_TERMS).unit()
+
+
+SKETCHED_BAGS = ("body", "context")
+WEIGHTINGS = ("idf", "adaptation")
+
+
+def entity_terms(entities: Array, terms: Array) -> Array:
+    keys: Array = entities.astype(np.int64) << 32 | terms
+    return keys
+
+
+class SketchedBags:
+    """Every entity's whole bags of words, in one sketch for each kind of bag, as WebSAIL kept them."""
+
+    def __init__(self, folder: Path) -> None:
+        self._sketches = {bag: Sketch.open(folder / f"{bag}.sketch") for bag in SKETCHED_BAGS}
+        # A sketch cannot list its keys, so each bag's length under each weighting is kept beside it.
+        self._norms = {
+            bag: read_array(folder / f"{bag}.norms", "<f4").reshape(-1, len(WEIGHTINGS))
+            for bag in SKETCHED_BAGS
+        }
+
+    def counts(self, bag: str, entities: Array, terms: Array) -> Array:
+        """A row for each entity and a column for each term."""
+        return self._sketches[bag][entity_terms(entities[:, None], terms).ravel()].reshape(
+            len(entities), len(terms)
+        )
+
+    def norms(self, bag: str, entities: Array, weighting: str) -> Array:
+        norms = self._norms[bag]
+        stored = entities < len(norms)
+        return np.where(stored, norms[entities * stored, WEIGHTINGS.index(weighting)], 0.0)

@@ -12,10 +12,12 @@ import numpy as np
 from denota.arrays import Array
 from denota.kb.columns import BagColumn, Bags, Strings, read_array
 from denota.kb.folder import Manifest, damaged, read_manifest
+from denota.kb.minhash import SimilarTexts
 from denota.kb.names import NameTable
 from denota.kb.ngrams import TrigramIndex
-from denota.kb.schema import FACTS, Entity, Level, type_name
-from denota.kb.sketch import Sketch, TermWeights
+from denota.kb.schema import ENTITY, FACTS, Entity, Level, type_name
+from denota.kb.sketch import Sketch, SketchedBags, TermWeights
+from denota.kb.topics import Topics
 from denota.text.terms import text_hash
 
 BAGS = ("body", "lead", "context", "outlinks", "inlinks")
@@ -26,8 +28,9 @@ ANCESTORS = 5
 class KnowledgeBase:
     """Every file is mapped at once, so a rebuild cannot take one away from a running reader."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, home: Path | None = None) -> None:
         self.folder = folder
+        self.home = home or folder  # of what the user made for this KB
         self.manifest = _complete_manifest(folder)
         self.lang = self.manifest.lang
         tables = folder / self.manifest.tables
@@ -41,6 +44,12 @@ class KnowledgeBase:
         self._phrases = Sketch.open(tables / "phrases.sketch")
         once, twice = Sketch.open(tables / "once.sketch"), Sketch.open(tables / "twice.sketch")
         self.weights = TermWeights(self.manifest.counts["texts"], once, twice)
+        if "minhash" in self.manifest.indexes:
+            self.similar_texts = SimilarTexts(tables / "minhash")
+        if "sketches" in self.manifest.indexes:
+            self.sketches = SketchedBags(tables)
+        if "topics" in self.manifest.indexes:
+            self.topics = Topics(tables / "topics")
 
     def __len__(self) -> int:
         return len(self._facts)
@@ -52,6 +61,15 @@ class KnowledgeBase:
     def named(self, key: str) -> Array:
         """Postings of all the names with this `name_key`."""
         return self._keys[key]
+
+    def postings_of(self, entities: Array) -> Array:
+        """Entities that were found by something other than a name."""
+        postings = np.zeros((len(entities), 4), np.uint32)
+        postings[:, ENTITY] = entities
+        return postings
+
+    def has_prefix(self, key: str) -> bool:
+        return self._keys.has_prefix(key)
 
     def keys_starting(self, prefix: str) -> Iterator[str]:
         return self._keys.starting_with(prefix)
@@ -71,6 +89,9 @@ class KnowledgeBase:
 
     def titles(self, entities: Array) -> list[str]:
         """Each entity's base name, folded."""
+        return [title.partition("\t")[0] for title in self.qualified_titles(entities)]
+
+    def qualified_titles(self, entities: Array) -> list[str]:
         return self._titles.take(entities)
 
     def id(self, entity: int) -> str:

@@ -37,12 +37,21 @@ def read_chunks(
             while block := stream.read(size):
                 whole, found, rest = (rest + block).rpartition(marker)
                 if len(rest) > _LONGEST_PIECE:
-                    raise DenotaError(f"{path} has an entry of over {_LONGEST_PIECE >> 20} MB. Is it the right file?")
+                    raise DenotaError(
+                        f"{path} has an entry of over {_LONGEST_PIECE >> 20} MB. Is it the right file?"
+                    )
                 if found:
                     plain = stream is raw or isinstance(stream, gzip.GzipFile)
                     read = raw.tell() if plain else stream.tell_compressed() // 8
                     yield whole + found, min(read / total, 1.0)
-        except (EOFError, RuntimeError, ValueError, zlib.error, gzip.BadGzipFile, io.UnsupportedOperation) as error:
+        except (
+            EOFError,
+            RuntimeError,
+            ValueError,
+            zlib.error,
+            gzip.BadGzipFile,
+            io.UnsupportedOperation,
+        ) as error:
             raise damaged(path) from error
     yield rest, 1.0
 

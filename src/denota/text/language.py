@@ -4,11 +4,12 @@ import re
 import tomllib
 from collections import Counter
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 from denota.errors import UsageError
+from denota.text.normalize import fold
 
 _FOLDER = Path(__file__).parent / "languages"
 LANGUAGES = tuple(sorted(path.stem for path in _FOLDER.glob("*.toml")))
@@ -30,12 +31,19 @@ class Language:
     abbreviations: frozenset[str]
     calendar: frozenset[str]
     district_words: frozenset[str]
-    unit_words: frozenset[str]
+    town_words: frozenset[str]
+    region_words: frozenset[str]
     area_words: frozenset[str]
     plurals: dict[str, str]
     short_forms: dict[str, str]
     contractions: dict[str, str]
     wiki: dict[str, Any]
+
+    @cached_property
+    def units(self) -> dict[str, str]:
+        """Folded words for kinds of place, each with its kind: town, district or region."""
+        kinds = {"town": self.town_words, "district": self.district_words, "region": self.region_words}
+        return {fold(word): kind for kind, words in kinds.items() for word in words}
 
 
 @cache
@@ -43,8 +51,8 @@ def language(code: str) -> Language:
     if code not in LANGUAGES:
         raise UsageError(f"The language {code!r} is not supported. Use one of {', '.join(LANGUAGES)}.")
     data = tomllib.loads((_FOLDER / f"{code}.toml").read_text(encoding="utf-8"))
-    word_lists = {name: frozenset(words.split()) for name, words in data.pop("words").items()}
-    return Language(code=code, **data, **word_lists)
+    data |= {name: frozenset(words.split()) for name, words in data.pop("words").items()}
+    return Language(code=code, **data)
 
 
 def language_code(tag: str) -> str:

@@ -38,9 +38,9 @@ class Terms(dict[str, int]):
         lower = word.lower()
         term = 0
         if len(word) > 1 and lower not in self._stop_words:
+            # Accents go first, so that a word gives one term with them or without.
             with self._stemmer_lock:
-                stem = self._stemmer.stemWord(lower)
-            term = text_hash(stem if stem.isascii() else fold(stem))
+                term = text_hash(self._stemmer.stemWord(lower if lower.isascii() else fold(lower)))
         self[word] = term
         return term
 

@@ -34,7 +34,7 @@ def token_pattern(lang: Language) -> re.Pattern[str]:
         | [\w.+-]{{1,64}}+@\w[\w.-]*+
         | (?:[^\W\d_]\.){{2,8}}+(?:[A-Z]\b)?              # U.S.A.
         | {_CAPITAL}\.{_CAPITAL}(?:[a-z]{{1,2}}\.|\b)     # W.Va., U.K
-        | {_CAPITAL}\.(?=\s*+{_CAPITAL})(?!\s*+(?:{openers})\s)  # an initial
+        | {_CAPITAL}\.(?=\s*+(?:{_CAPITAL}|[,)]))(?!\s*+(?:{openers})\s)  # an initial
         | (?:{abbreviations}|EE|UU)\.
         | \d++(?:[.,:/]\d++)++
         | ['’][sS]\b
@@ -54,18 +54,34 @@ def sentences(text: str, lang: Language) -> Iterator[Sentence]:
         ended = abbreviated = False
         for token in pattern.finditer(text, block_start, block_end):
             word = token[0]
+            # In capitals, nothing shows that "FC. PORTO" is not two sentences, so it is taken as one.
+            if (
+                ended
+                and word.isupper()
+                and len(words) > 1
+                and words[-2].isupper()
+                and len(words[-2]) <= 3 < len(word)
+            ):
+                ended = False
             if (
                 (ended and word not in _ENDINGS and not word[0].islower() and word not in '"”»)')
-                or (abbreviated and word.istitle() and word.lower() in lang.stop_words - lang.particles)
+                or (abbreviated and word.istitle() and _opens(word, lang))
                 or len(words) == _LONGEST_SENTENCE
             ):
                 yield Sentence(words, starts)
                 words, starts = [], []
-            ended, abbreviated = word in _ENDINGS, word[-1] == "."
+            # One short word is an abbreviation sooner than a sentence: "FC. Barcelona".
+            ended = word in _ENDINGS and not (word == "." and len(words) == 1 and len(words[0]) <= 3)
+            abbreviated = word[-1] == "."
             words.append(word)
             starts.append(token.start())
         if words:
             yield Sentence(words, starts)
+
+
+def _opens(word: str, lang: Language) -> bool:
+    """Whether a capitalised word can only be the start of a sentence."""
+    return word.lower() in lang.stop_words and word.lower() not in lang.particles - lang.articles
 
 
 def _blocks(text: str, lang: Language) -> Iterator[tuple[int, int]]:
@@ -87,7 +103,7 @@ def _runs_on(line: str, following: str, wrapped: bool, lang: Language) -> bool:
     if words[-1] in lang.stop_words or (following[0].islower() and line.rstrip()[-1] not in ".!?"):
         return True
     opener = following[:30].split()[0]
-    if not wrapped or not opener[0].isalpha() or opener.lower() in lang.stop_words - lang.particles:
+    if not wrapped or not opener[0].isalpha() or _opens(opener, lang):
         return False
     # A list of names or a signature has no ordinary words on either line.
     return any(word.islower() for word in words) or (len(words) > 5 and line.isupper())

@@ -12,12 +12,19 @@ from denota.sources.gazetteer.names import bare_names
 from denota.sources.gazetteer.world import World
 from denota.sources.records import Record
 
-_KINDS = {Level.FEATURE: "Place", Level.TOWN: "Town", Level.CAPITAL: "Capital city", Level.WORLD_REGION: "World region"}
+_KINDS = {
+    Level.FEATURE: "Place",
+    Level.TOWN: "Town",
+    Level.CAPITAL: "Capital city",
+    Level.WORLD_REGION: "World region",
+}
 
 
 class Hierarchy:
     def __init__(self, world: World, divisions: Iterable[Record]) -> None:
-        self._areas = {area.id: area for area in [*world.regions.values(), *world.countries.values(), *divisions]}
+        self._areas = {
+            area.id: area for area in [*world.regions.values(), *world.countries.values(), *divisions]
+        }
         self._totals: dict[str, list[float]] = defaultdict(lambda: [0.0] * 4)
 
     def area(self, place_id: str) -> Record | None:
@@ -34,7 +41,9 @@ class Hierarchy:
             lat, lon = radians(record.lat), radians(record.lon)
             values = cos(lat) * cos(lon), cos(lat) * sin(lon), sin(lat), record.population or 0
             for area in self._ancestors(record):
-                self._totals[area.id] = [total + value for total, value in zip(self._totals[area.id], values, strict=True)]
+                self._totals[area.id] = [
+                    total + value for total, value in zip(self._totals[area.id], values, strict=True)
+                ]
         return self._described(record)
 
     def areas(self) -> Iterator[Record]:
@@ -54,6 +63,10 @@ class Hierarchy:
 
     def _described(self, record: Record) -> Record:
         kind = _KINDS.get(Level(record.level)) or Level(record.level).name.title()
-        within = [area.name for area in self._ancestors(record) if area.level <= max(Level.COUNTRY, record.level + 1)]
+        within = [
+            area.name
+            for area in self._ancestors(record)
+            if area.level <= max(Level.COUNTRY, record.level + 1)
+        ]
         record.description = f"{kind} in {', '.join(within)}" if within else kind
         return record

@@ -11,7 +11,9 @@ from denota.sources.wikipedia.wikitext import Page
 from denota.text.language import language
 
 _NUMBER = re.compile(r"\d{1,12}(?:[.,]\d{1,12}|\s\d{3}(?!\d)){0,6}")
-_NUMBER_TEMPLATE = re.compile(r"\{\{\s*+(?:fmtn|formatnum|nts|número|unidad)\s*+[|:]([^{}|]*+)[^{}]*+\}\}", re.I)
+_NUMBER_TEMPLATE = re.compile(
+    r"\{\{\s*+(?:fmtn|formatnum|nts|número|unidad)\s*+[|:]([^{}|]*+)[^{}]*+\}\}", re.I
+)
 _OTHER_TEMPLATE = re.compile(r"\{\{[^{}]*+\}\}")
 _COORD = re.compile(r"\{\{\s*+coord\s*+\|[^{}]{1,400}+\}\}", re.I)
 # Degrees, minutes, seconds and hemisphere, for the latitude and then the longitude.
@@ -30,7 +32,9 @@ def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:
 class Infoboxes:
     def __init__(self, lang: str) -> None:
         self._wiki = wiki = language(lang).wiki
-        self._types = {name: _any_of(patterns) for name, patterns in wiki["infoboxes"].items()}
+        self._types: dict[str, re.Pattern[str]] = {
+            name: _any_of(patterns) for name, patterns in wiki["infoboxes"].items()
+        }
         self._disambiguation = _any_of(wiki["disambiguation_templates"])
         self._person_category = _any_of(wiki["person_categories"])
 
@@ -42,7 +46,9 @@ class Infoboxes:
         name, box = next(((name, box) for name, box in page.templates if name.startswith(prefix)), ("", ""))
         fields = {key: value for key, value in template_arguments(box)[1].items() if value}
         record.lat, record.lon = _position(page, box, fields) or (None, None)
-        record.population = self._amount(fields, dict.fromkeys(self._wiki["population_fields"], 1), whole=True)
+        record.population = self._amount(
+            fields, dict.fromkeys(self._wiki["population_fields"], 1), whole=True
+        )
         record.area = self._amount(fields, self._wiki["area_fields"], whole=False)
         record.type = self._type(name.removeprefix(prefix), fields, page)
 
@@ -74,10 +80,8 @@ def parse_number(value: str, decimal_mark: str, *, whole: bool) -> float | None:
     marks = re.findall("[.,]", number)
     if not marks:
         return float(last)
-    if len(marks) > 1:
-        grouping = marks[-1] == marks[0]
-    else:
-        grouping = len(last) == 3 and (whole or marks[0] not in (".", decimal_mark))
+    lone_mark_groups = len(last) == 3 and (whole or marks[0] not in (".", decimal_mark))
+    grouping = marks[-1] == marks[0] if len(marks) > 1 else lone_mark_groups
     return float("".join(groups) + ("" if grouping else ".") + last)
 
 
@@ -102,7 +106,7 @@ def _on_earth(lat_parts: list[str], lon_parts: list[str]) -> tuple[float, float]
         lat, lon = _degrees(lat_parts), _degrees(lon_parts)
     except (ValueError, IndexError):
         return None
-    return (lat, lon) if abs(lat) <= 90 and abs(lon) <= 180 else None
+    return (round(lat, 5), round(lon, 5)) if abs(lat) <= 90 and abs(lon) <= 180 else None
 
 
 def _degrees(parts: list[str]) -> float:

@@ -7,9 +7,13 @@ import re
 from collections.abc import Callable
 
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
-_UNPARSED_TAGS = "math chem ce pre source syntaxhighlight score timeline graph hiero mapframe maplink templatedata"
+_UNPARSED_TAGS = (
+    "math chem ce pre source syntaxhighlight score timeline graph hiero mapframe maplink templatedata"
+)
 _ASIDE_TAGS = "ref references gallery imagemap table includeonly indicator"
-_OPENING_TAG = re.compile(rf"<({'|'.join(f'nowiki {_UNPARSED_TAGS} {_ASIDE_TAGS}'.split())})\b([^<>]*+)>", re.I)
+_OPENING_TAG = re.compile(
+    rf"<({'|'.join(f'nowiki {_UNPARSED_TAGS} {_ASIDE_TAGS}'.split())})\b([^<>]*+)>", re.I
+)
 _CLOSING_TAGS = {
     name: re.compile(rf"</{name}\s*+>", re.I) for name in f"nowiki {_UNPARSED_TAGS} {_ASIDE_TAGS}".split()
 }
@@ -58,7 +62,7 @@ def replace_blocks(text: str, marks: re.Pattern[str], replace: Callable[[str], s
             while blocks and blocks[-1][0] > start:
                 blocks.pop()
             blocks.append((start, mark.end()))
-    pieces = []
+    pieces: list[str] = []
     position = 0
     for start, end in blocks:
         pieces += (text[position:start], replace(text[start:end]))

@@ -54,7 +54,9 @@ def _position(row: Row) -> Fact | None:
     if row["gt_globe"] != "earth" or row["gt_primary"] != "1":
         return None
     lat, lon = float(row["gt_lat"] or ""), float(row["gt_lon"] or "")
-    return Fact(int(row["gt_page_id"] or ""), lat=lat, lon=lon) if abs(lat) <= 90 and abs(lon) <= 180 else None
+    return (
+        Fact(int(row["gt_page_id"] or ""), lat=lat, lon=lon) if abs(lat) <= 90 and abs(lon) <= 180 else None
+    )
 
 
 TABLES: dict[str, Callable[[Row], Fact | None]] = {"page_props": _property, "geo_tags": _position}

@@ -16,11 +16,20 @@ _INLINE_TEMPLATES = {
     **dict.fromkeys(["lang", "transl", "transliteration"], slice(1, 2)),
     **dict.fromkeys(["convert", "cvt", "converter", "convertir", "unidad"], slice(0, 2)),
 }
-_PUNCTUATION_TEMPLATES = {"nbsp": " ", "snd": " – ", "spaced ndash": " – ", "ndash": "–", "mdash": "—", "'s": "’s"}
+_PUNCTUATION_TEMPLATES = {
+    "nbsp": " ",
+    "snd": " – ",
+    "spaced ndash": " – ",
+    "ndash": "–",
+    "mdash": "—",
+    "'s": "’s",
+}
 
 _LINE_BREAK_TAG = re.compile(r"<(?:br|/?p|/?div|/?li|/?blockquote)\b[^<>]*+>", re.I)
 _HTML_TAG = re.compile(r"</?[a-zA-Z][^<>]*+>")
-_EXTERNAL_LINK = re.compile(r"\[(?:(?:https?|ftp):)?//[^\s\[\]]*+ ?((?:[^\[\]\n]++|\[\[[^\[\]]*+\]\]){0,20}+)\]")
+_EXTERNAL_LINK = re.compile(
+    r"\[(?:(?:https?|ftp):)?//[^\s\[\]]*+ ?((?:[^\[\]\n]++|\[\[[^\[\]]*+\]\]){0,20}+)\]"
+)
 _BOLD = re.compile(r"'''((?:[^'\n]|'(?!'')){2,120}+)'''")
 _LABEL = re.compile(r"\[\[(?:[^\[\]|]*+\|)?|\]\]|''++")
 _QUOTES = re.compile(r"''++")
@@ -56,7 +65,9 @@ class Scanner:
         asides: list[str] = []
         text = self._running_text(wikitext, page, asides)
         lead = text.lstrip()[:_LEAD].partition("\n\n")[0]
-        page.bold = [name for bold in _BOLD.findall(lead) if (name := _plain(_LABEL.sub("", bold)).strip(' "“”,'))]
+        page.bold = [
+            name for bold in _BOLD.findall(lead) if (name := _plain(_LABEL.sub("", bold)).strip(' "“”,'))
+        ]
         self._read_text(_tidy(text), page)
         for target, label, trail in self._link.findall("\n".join(asides)):
             if title := self.article(target):

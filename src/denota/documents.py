@@ -1,0 +1,191 @@
+"""What goes into a linker, and what comes out."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from denota.errors import DenotaError
+from denota.kb.schema import TYPES
+from denota.text.language import language_code
+
+MAX_CHARACTERS = 10_000_000
+"""The longest document: about three times War and Peace."""
+MAX_NAME_CHARACTERS = 1000
+
+# What other recognisers and corpora call the same types.
+_TYPE_NAMES = {
+    **{name: name for name in TYPES},
+    **dict.fromkeys(["PERSON", "PEOPLE", "PESSOA", "PERSONA"], "PER"),
+    **dict.fromkeys(
+        ["ORGANIZATION", "ORGANISATION", "COMPANY", "ORGANIZAÇÃO", "ORGANIZACIÓN", "EMPRESA"], "ORG"
+    ),
+    **dict.fromkeys(["LOCATION", "PLACE", "GPE", "FAC", "LOCAL", "LUGAR"], "LOC"),
+    **dict.fromkeys(["NORP", "EVENT", "PRODUCT", "WORK_OF_ART", "LAW", "LANGUAGE", "OTHER"], "MISC"),
+}
+
+
+def standard_type(label: str) -> str | None:
+    return _TYPE_NAMES.get(label.strip().upper())
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """Code points into the text as given, with the end excluded."""
+
+    start: int
+    end: int
+    type: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """With `spans`, exactly those are linked. Without, names are recognised first."""
+
+    text: str
+    id: Any = None
+    lang: str | None = None
+    spans: Sequence[Span] | None = None
+    near: str | None = None
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.text, str):
+            raise DenotaError("`text` is missing, or is not a string.")
+        if len(self.text) > MAX_CHARACTERS:
+            raise DenotaError(
+                f"the text has {len(self.text):,} characters, and the limit is {MAX_CHARACTERS:,}. "
+                "Split it into chapters or articles."
+            )
+        if self.lang is not None:
+            object.__setattr__(self, "lang", language_code(str(self.lang)))
+        for span in self.spans or ():
+            self._check(span)
+
+    def _check(self, span: Span) -> None:
+        name = f"mention {span.start}–{span.end}"
+        if span.end > len(self.text):
+            raise DenotaError(
+                f"{name} ends past the text ({len(self.text)} characters). Offsets count code points, not bytes."
+            )
+        if not 0 <= span.start < span.end:
+            raise DenotaError(f"{name} is empty or negative. Offsets start at 0, and the end is excluded.")
+        if span.end - span.start > MAX_NAME_CHARACTERS:
+            raise DenotaError(f"{name} is longer than a name can be ({MAX_NAME_CHARACTERS} characters).")
+        if span.type not in (None, *TYPES):
+            raise DenotaError(f"{name} has the type {span.type!r}. Use {', '.join(TYPES)}, or leave it out.")
+
+    @classmethod
+    def from_dict(cls, value: Any) -> "Document":
+        if not isinstance(value, dict):
+            raise DenotaError('a document must be a JSON object, such as {"text": "…"}.')
+        extra = dict(value)
+        mentions, near = extra.pop("mentions", None), extra.get("near")
+        if mentions is not None and not isinstance(mentions, list):
+            raise DenotaError("`mentions` must be a list.")
+        return cls(
+            text=extra.pop("text", None),
+            id=extra.pop("id", None),
+            lang=extra.pop("lang", None) or None,
+            spans=None if mentions is None else [_span(mention) for mention in mentions],
+            near=",".join(map(str, near)) if isinstance(near, list) else str(near) if near else None,
+            extra=extra,
+        )
+
+
+def _span(mention: Any) -> Span:
+    offsets = [mention.get("start"), mention.get("end")] if isinstance(mention, dict) else [None]
+    # Data frames turn whole numbers into floats.
+    if not all(type(offset) is int or (type(offset) is float and offset.is_integer()) for offset in offsets):
+        raise DenotaError("each mention needs whole numbers as `start` and `end`.")
+    label = mention.get("type")
+    return Span(
+        int(mention["start"]), int(mention["end"]), (standard_type(str(label)) or label) if label else None
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    entity: str
+    name: str
+    probability: float
+    outside: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    """One kind of evidence, and how far it moved the winner ahead of the runner-up, in the ranker's units."""
+
+    evidence: str
+    weight: float
+    detail: str
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    summary: str
+    reasons: tuple[Reason, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """`entity` is None for a NIL: a name that the KB does not have."""
+
+    start: int
+    end: int
+    text: str
+    type: str
+    entity: str | None
+    confidence: float
+    cluster: str | None = None
+    name: str | None = None
+    url: str | None = None
+    qid: str | None = None
+    lat: float | None = None
+    lon: float | None = None
+    region: str | None = None
+    country: str | None = None
+    candidates: tuple[Candidate, ...] | None = None
+    explanation: Explanation | None = None
+
+    @classmethod
+    def from_dict(cls, value: Mapping[str, Any]) -> "Mention":
+        nested: dict[str, Any] = {}
+        if "candidates" in value:
+            nested["candidates"] = tuple(Candidate(**each) for each in value["candidates"])
+        if why := value.get("explanation"):
+            nested["explanation"] = Explanation(
+                why["summary"], tuple(Reason(**each) for each in why["reasons"])
+            )
+        return cls(**{**value, **nested})
+
+    def to_dict(self) -> dict[str, Any]:
+        values = ((name, getattr(self, name)) for name in _MENTION_FIELDS)
+        return {name: _plain(value) for name, value in values if value is not None or name == "entity"}
+
+
+_MENTION_FIELDS = [each.name for each in fields(Mention)]
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Candidate | Reason | Explanation):
+        return {each.name: _plain(getattr(value, each.name)) for each in fields(value)}
+    return [_plain(item) for item in value] if isinstance(value, tuple) else value
+
+
+@dataclass(frozen=True, slots=True)
+class LinkedDocument:
+    id: Any
+    lang: str
+    text: str
+    mentions: tuple[Mention, ...]
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+    def to_dict(self) -> dict[str, Any]:
+        mentions = [mention.to_dict() for mention in self.mentions]
+        return {"id": self.id, "lang": self.lang, "text": self.text, **self.extra, "mentions": mentions}
+
+    @classmethod
+    def from_dict(cls, value: Mapping[str, Any]) -> "LinkedDocument":
+        extra = dict(value)
+        mentions = tuple(map(Mention.from_dict, extra.pop("mentions")))
+        return cls(extra.pop("id"), extra.pop("lang"), extra.pop("text"), mentions, extra)

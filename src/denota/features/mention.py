@@ -1,0 +1,60 @@
+"""What the name itself is like. The same for all its candidates, so it only sets how to weigh the rest."""
+
+import numpy as np
+
+from denota.features.evidence import Candidates, Group, Passage, Source, unless
+from denota.learn.scorers import Table
+from denota.recognize.crf import shipped_crf
+
+FEATURES = {
+    "words": "words in the name",
+    "letters": "letters in the name",
+    "upper_case": "the name is in capitals",
+    "lower_case": "the name is in lower case",
+    "usually_capitalised": "how usually its least name-like word is capitalised",
+    "occurrences": "times the name occurs",
+    "has_long_form": "the text has a fuller form of the name",
+    "has_qualifier": "a place name follows it",
+    "passage_words": "length of the text",
+    "passage_names": "names in the text",
+    "name_in_kb_text": "how common the name is in the KB's text",
+    "rivals": "candidates for the name",
+    "long_form_known": "the KB knows the fuller form",
+}
+
+
+def of_queries(passage: Passage) -> Table:
+    token = shipped_crf(passage.lang.code).features.token
+    rows = [
+        (
+            query.folded.count(" ") + 1,
+            len(query.key),
+            query.text.isupper(),
+            query.text.islower(),
+            min(token(word).known.capitals or 8 for word in (words[:1] + words[-1:] or ["-"])),
+            min(len(query.names), 5),
+            query.long_form is not None,
+            query.qualifier is not None,
+        )
+        for query in passage.queries
+        for words in [query.text.split()]
+    ]
+    table = dict(zip(FEATURES, np.array(rows, np.float32).T, strict=False))
+    ones = np.ones(len(rows))
+    seen = np.log1p(passage.kb.occurrences([query.text for query in passage.queries]), dtype=np.float64)
+    return table | {
+        "passage_words": ones * np.log1p(len(passage.words[0])),
+        "passage_names": ones * len(rows),
+        "name_in_kb_text": unless(ones * (passage.kb.manifest.counts["links"] == 0), seen),
+    }
+
+
+def compute(passage: Passage, candidates: Candidates) -> Table:
+    table = {name: values[candidates.query] for name, values in of_queries(passage).items()}
+    return table | {
+        "rivals": candidates.sum(np.ones(len(candidates))),
+        "long_form_known": candidates.sum(candidates.found[:, Source.LONG_FORM]) > 0,
+    }
+
+
+GROUP = Group("mention", "names", FEATURES, compute)

@@ -1,0 +1,136 @@
+"""A place's size, and the administrative hierarchy that it shares with the text's other places."""
+
+import numpy as np
+
+from denota.arrays import Array
+from denota.features.evidence import Candidates, Group, Passage, unless
+from denota.features.priors import directness
+from denota.globe import distance_km, unit_vectors
+from denota.kb.columns import Bags
+from denota.kb.schema import ENTITY, Level
+from denota.learn.scorers import Table
+from denota.text.normalize import name_key
+
+_AREAS = {"district": Level.DISTRICT, "region": Level.REGION, "country": Level.COUNTRY}
+_UNITS = {"town": Level.TOWN, **_AREAS}
+HIERARCHY = {
+    **{f"same_{area}": f"other places of the text in its {area}" for area in _AREAS},
+    **{f"{area}_named": f"the text names its {area}" for area in _AREAS},
+    "same_region_gap": "how many more of the text's places are in another candidate's region",
+    "holds_places": "other places of the text that lie in it",
+}
+FEATURES = {
+    "level": "its administrative level",
+    "population": "its population",
+    "population_gap": "how much more populous another candidate is",
+    "population_rank": "its rank by population",
+    "area": "its area",
+    "in_qualifier": "it lies in the place named right after it",
+    "any_in_qualifier": "some candidate lies in the place named right after it",
+    "holds_qualified": "it holds the place named right before it",
+    "is_unit_named": "it is the kind of place that the text says: town, district or region",
+    "holds_namesake": "it holds another candidate for the name",
+    "inside_namesake": "it lies in another candidate for the name",
+    "near_km": "its distance from where the text comes from, in log km",
+    "near_gap": "how much nearer another candidate is to where the text comes from",
+    "region_could_hold": "other names that could be places in its region",
+    **HIERARCHY,
+}
+
+
+def lineage(passage: Passage, candidates: Candidates) -> Array:
+    """Each row's entity, then the places that hold it."""
+    return np.column_stack([candidates.entity, passage.kb.ancestors(candidates.entity)])
+
+
+def _area_of(passage: Passage, lineages: Array) -> dict[str, Array]:
+    levels = np.where(
+        lineages >= 0, passage.kb.facts(np.maximum(lineages, 0).ravel())["level"].reshape(lineages.shape), 0
+    )
+    return {name: np.where(levels == level, lineages, -1).max(axis=1) for name, level in _AREAS.items()}
+
+
+def _support(candidates: Candidates, own: Array, theirs: Array, weights: Array) -> Array:
+    """For each row and each other query, the weight of that query's rows whose key equals this row's."""
+    mine = Bags(len(own), np.arange(len(own)), own.astype(np.uint32), np.ones(len(own))).where(own >= 0)
+    support: Array = mine.dot(candidates.by_query(theirs, weights)) * candidates.others
+    return support
+
+
+def hierarchy_evidence(
+    passage: Passage, candidates: Candidates, lineages: Array, weights: Array
+) -> dict[str, Array]:
+    """`HIERARCHY`, with each row counting as much as its weight."""
+    table = {}
+    entity, is_place = candidates.entity, candidates.facts["level"] > 0
+    for name, area in _area_of(passage, lineages).items():
+        # A place says nothing about itself, under whatever name.
+        others = _support(candidates, area, area, weights) - _support(candidates, entity, entity, weights)
+        table[f"same_{name}"] = unless(area < 0, others.sum(axis=1))
+        table[f"{name}_named"] = unless(area < 0, _support(candidates, area, entity, weights).max(axis=1))
+        if name == "region":
+            table["region_could_hold"] = unless(area < 0, (others > 1e-6).sum(axis=1))
+    held = sum(
+        _support(candidates, entity, lineages[:, step], weights) for step in range(1, lineages.shape[1])
+    )
+    table["holds_places"] = unless(~is_place, np.sum(held, axis=1))
+    table["same_region_gap"] = candidates.gap(table["same_region"])
+    return table
+
+
+def _qualifier_evidence(passage: Passage, candidates: Candidates, lineages: Array) -> dict[str, Array]:
+    inside, holds = np.full((2, len(candidates)), np.nan)
+    keys = np.array([query.key for query in passage.queries], object)
+    for number, query in enumerate(passage.queries):
+        if query.qualifier:
+            key, rows = name_key(query.qualifier), candidates.query == number
+            inside[rows] = np.isin(lineages[rows, 1:], passage.kb.named(key)[:, ENTITY]).any(axis=1)
+            qualifying = (keys == key)[candidates.query]
+            holds[qualifying] = np.fmax(
+                holds[qualifying], np.isin(candidates.entity[qualifying], lineages[rows, 1:])
+            )
+    return {
+        "in_qualifier": inside,
+        "any_in_qualifier": inside - candidates.gap(inside),
+        "holds_qualified": holds,
+    }
+
+
+def compute(passage: Passage, candidates: Candidates) -> Table:
+    facts = candidates.facts
+    is_place = ~np.isnan(facts["lat"]) | (facts["level"] > 0) | (facts["parent"] >= 0)
+    lineages = lineage(passage, candidates)
+    population = np.log10(1 + facts["population"])
+    match = directness(candidates).max(axis=1)
+    # Before any ranking, a name's candidates count by size, and a name by how much it reads as a place.
+    size = np.where(is_place, np.nan_to_num(population) + 1, 0) ** 3 * np.exp(candidates.gap(match))
+    weights = np.nan_to_num(candidates.share(size)) * passage.odds[candidates.query, 2:].sum(axis=1)
+    near = np.full(len(candidates), np.nan)
+    if passage.near:
+        near = np.log(
+            10 + distance_km(unit_vectors(facts["lat"], facts["lon"]), unit_vectors(*np.array(passage.near)))
+        )
+    pairs = np.where(lineages >= 0, candidates.query[:, None] << 32 | lineages, -1)
+    said = np.array([_UNITS.get(query.unit or "", 0) for query in passage.queries])[candidates.query]
+    table = {
+        "level": unless(facts["level"] == 0, facts["level"]),
+        "population": population,
+        "population_gap": candidates.gap(population),
+        "population_rank": candidates.rank(population),
+        "area": np.log10(1 + facts["area"]),
+        "is_unit_named": unless(
+            (said == 0) | (facts["level"] == 0),
+            said == np.where(facts["level"] == Level.CAPITAL, Level.TOWN, facts["level"]),
+        ),
+        "holds_namesake": np.isin(pairs[:, 0], pairs[:, 1:]),
+        "inside_namesake": np.isin(pairs[:, 1:], pairs[:, 0]).any(axis=1),
+        "near_km": near,
+        "near_gap": candidates.gap(-near),
+        **_qualifier_evidence(passage, candidates, lineages),
+    }
+    if facts["level"].any():
+        table |= hierarchy_evidence(passage, candidates, lineages, weights)
+    return {name: unless(~is_place, table.get(name, np.nan)) for name in FEATURES}
+
+
+GROUP = Group("places", "geography", FEATURES, compute)

@@ -1,0 +1,99 @@
+"""How often, and in what way, the name is known to mean the candidate."""
+
+import numpy as np
+
+from denota.arrays import Array, ratio
+from denota.features.evidence import Candidates, Group, Passage, Source, unless
+from denota.kb.schema import FULL_NAME, NameKind, type_code
+from denota.learn.scorers import Table
+
+_KINDS = {
+    "is_title_folded": (NameKind.TITLE, "the name is its title, case and accents aside"),
+    "is_base_name": (NameKind.BASE, "the name is its title without the qualifier"),
+    "is_alias": (NameKind.ALIAS, "the name is one of its other names"),
+    "is_bold": (NameKind.BOLD, "its article opens with the name"),
+    "is_listed": (NameKind.LISTED, "the name's disambiguation page lists it"),
+    "is_surname": (NameKind.SURNAME, "the name is the end of its name"),
+    "is_part": (NameKind.PART, "the name is part of its name"),
+    "is_acronym": (NameKind.ACRONYM, "the name is its initials"),
+    "is_demonym": (NameKind.DEMONYM, "the name is that of its people"),
+    "is_abbreviation": (NameKind.ABBREVIATION, "the name is its abbreviation"),
+    "is_code": (NameKind.CODE, "the name is a code for it"),
+}
+FEATURES = {
+    "prior": "share of the links with this text that go to it",
+    "prior_folded": "share of the links with this text, case and accents aside, that go to it",
+    "external_prior": "its share of this text in the outside anchor dictionary",
+    "external_prior_folded": "its share of this text in the outside anchor dictionary, case aside",
+    "prior_rank": "its rank by share of links",
+    "is_title": "the name is its title",
+    "known_surname": "the name is a known surname",
+    "exact_key": "the KB has this very name",
+    "prior_long_form": "share of the links with the name's fuller form that go to it",
+    "prior_variant": "share of the links with a variant of the name that go to it",
+    "name_links": "links to it with this name",
+    "name_total": "links with this name",
+    "name_usual": "share of the links to it that use this name",
+    "match": "how directly the name leads to it",
+    "match_long_form": "how directly the name's fuller form leads to it",
+    "match_qualified": "how directly the name with the place after it leads to it",
+    "match_variant": "how directly a variant of the name leads to it",
+    "match_shorter": "how directly the name leads to it with words left out",
+    "match_best": "how directly the name or a variant of it leads to it",
+    "match_best_gap": "how much more directly the name or a variant leads to another candidate",
+    "is_primary": "the name or a variant of it is its whole title",
+    "match_gap": "how much more directly the name leads to another candidate",
+    "namesakes": "candidates whose full name this is",
+    **{name: meaning for name, (_, meaning) in _KINDS.items()},
+}
+_WHOLE_NAME = FULL_NAME | int(NameKind.DEMONYM | NameKind.ABBREVIATION)
+
+
+def directness(candidates: Candidates) -> Array:
+    """By Source: 0 not found, 1 by a part, 2 by links alone, 3 by another name, 4 by its own name."""
+    kinds = candidates.kinds
+    level = np.maximum(candidates.found, 2 * ((candidates.links > 0) | (candidates.external > 0)))
+    level = np.where(kinds & _WHOLE_NAME, 3, level)
+    return np.where(kinds & int(NameKind.TITLE | NameKind.BASE), 4, level).astype(np.float64)
+
+
+def compute(passage: Passage, candidates: Candidates) -> Table:
+    listed = candidates.facts["listed"]
+    totals = candidates.total_links[candidates.query]
+    priors = unless(listed[:, None], ratio(candidates.links, totals))
+    external = ratio(candidates.external, candidates.total_external[candidates.query])
+    kinds, links = candidates.kinds[:, Source.FOLDED], candidates.links[:, Source.FOLDED]
+    match = directness(candidates)
+    best = np.maximum(match[:, Source.FOLDED], match[:, Source.VARIANT])
+    person = candidates.facts["type"] == type_code("PER")
+    return {
+        "prior": priors[:, Source.SPELLED],
+        "prior_folded": priors[:, Source.FOLDED],
+        "external_prior": external[:, Source.SPELLED],
+        "external_prior_folded": external[:, Source.FOLDED],
+        "prior_rank": candidates.rank(
+            unless(listed, np.nansum([priors[:, :2], external[:, :2]], axis=(0, 2)))
+        ),
+        "is_title": candidates.kinds[:, Source.SPELLED] & int(NameKind.TITLE) > 0,
+        "known_surname": candidates.sum(person & (kinds & int(NameKind.SURNAME) > 0)) > 0,
+        "exact_key": candidates.sum(candidates.found[:, Source.SPELLED]) > 0,
+        "prior_long_form": priors[:, Source.LONG_FORM],
+        "prior_variant": priors[:, Source.VARIANT],
+        "name_links": unless(listed, np.log1p(links)),
+        "name_total": np.log1p(totals[:, Source.FOLDED]),
+        "name_usual": ratio(links, candidates.facts["links"]),
+        "match": match[:, Source.FOLDED],
+        "match_long_form": match[:, Source.LONG_FORM],
+        "match_qualified": match[:, Source.QUALIFIED],
+        "match_variant": match[:, Source.VARIANT],
+        "match_shorter": match[:, Source.SHORTER],
+        "match_best": best,
+        "match_best_gap": candidates.gap(best),
+        "is_primary": (kinds | candidates.kinds[:, Source.VARIANT]) & int(NameKind.TITLE) > 0,
+        "match_gap": candidates.gap(match[:, Source.FOLDED]),
+        "namesakes": candidates.sum(best >= 3),
+        **{name: kinds & int(kind) > 0 for name, (kind, _) in _KINDS.items()},
+    }
+
+
+GROUP = Group("priors", "priors", FEATURES, compute)

@@ -1,0 +1,62 @@
+"""Every feature group."""
+
+from functools import cache
+
+import numpy as np
+
+from denota.arrays import Array
+from denota.features import (
+    aliases,
+    coherence,
+    distances,
+    entities,
+    geometry,
+    graph,
+    mention,
+    names,
+    places,
+    popularity,
+    priors,
+    sketches,
+    text,
+    topics,
+)
+from denota.features.evidence import Candidates, Group, Passage
+
+GROUPS = {
+    group.name: group
+    for group in (
+        *(mention.GROUP, names.GROUP, aliases.GROUP, priors.GROUP, popularity.GROUP),
+        *(text.GROUP, *sketches.GROUPS, topics.GROUP, entities.TYPES_GROUP, entities.SHARED_GROUP),
+        *(
+            coherence.GROUP,
+            graph.GROUP,
+            places.GROUP,
+            distances.GROUP,
+            geometry.SHAPE_GROUP,
+            geometry.POSITION_GROUP,
+        ),
+    )
+}
+
+Selection = tuple[tuple[Group, tuple[str, ...]], ...]
+
+
+@cache
+def select(groups: tuple[str, ...], only: tuple[str, ...], *, collective: bool) -> Selection:
+    """The groups of one stage, each with the features to take from it."""
+    chosen = (GROUPS[name] for name in groups if GROUPS[name].collective == collective)
+    return tuple(
+        (group, tuple([name for name in group.features if name in only] or group.features))
+        for group in chosen
+    )
+
+
+def compute(selection: Selection, passage: Passage, candidates: Candidates) -> dict[str, Array]:
+    table: dict[str, Array] = {}
+    for group, wanted in selection:
+        columns = (
+            group.compute(passage, candidates) if len(candidates) else dict.fromkeys(wanted, np.zeros(0))
+        )
+        table |= {name: columns[name] for name in wanted}
+    return table

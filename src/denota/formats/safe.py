@@ -1,0 +1,20 @@
+"""Keep users' text as text wherever it is written."""
+
+import json
+import re
+from typing import Any
+
+_WEB_URL = re.compile(r"https?://[^\s\x00-\x1f\x7f-\x9f\ud800-\udfff]+", re.I)
+# Lone surrogates cannot be encoded, and some readers break lines at the others.
+_ESCAPED_IN_JSON = re.compile("[\ud800-\udfff\x7f-\x9f\u2028\u2029]")
+
+
+def web_url(url: str | None) -> str | None:
+    """Only these may become links: `javascript:` and its kin may not."""
+    return url if url and _WEB_URL.fullmatch(url) else None
+
+
+def to_json(value: Any) -> str:
+    return _ESCAPED_IN_JSON.sub(
+        lambda found: f"\\u{ord(found[0]):04x}", json.dumps(value, ensure_ascii=False)
+    )

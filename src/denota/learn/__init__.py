@@ -1,0 +1,1 @@
+"""Trained models as linking uses them: plain arrays, with no training library."""

@@ -1,0 +1,160 @@
+"""Turn a document's names into queries, with what the rest of the document says about each."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+
+from denota.features.evidence import Passage, Query
+from denota.kb.schema import ENTITY, Level
+from denota.kb.store import KnowledgeBase
+from denota.recognize.crf import shipped_crf
+from denota.recognize.names import Name
+from denota.text.language import Language
+from denota.text.normalize import fold, name_key
+
+_PASSAGE_QUERIES = 80
+_PASSAGE_CHARACTERS = 8000
+_MARGIN = 2000
+_LONGEST_LONG_FORM = 8
+_FOLLOWING = re.compile(r"(?:,\s?|\s?\(|/|-)([A-ZÀ-Þ][\w.]*+(?:\s(?:d[aeo]l?\s)?[A-ZÀ-Þ][\w.]*+){0,2})")
+_ACRONYM = re.compile(r"(?:[A-ZÀ-Þ]\.?){2,8}")
+
+_fold = lru_cache(30_000)(fold)
+
+
+def passages(
+    text: str,
+    names: list[Name],
+    kb: KnowledgeBase,
+    lang: Language,
+    expansion: str,
+    near: tuple[float, float] | None,
+) -> Iterator[Passage]:
+    names = sorted(names, key=lambda name: (name.start, name.end))
+    surfaces = [" ".join(text[name.start : name.end].split()) for name in names]
+    forms = _LongForms(text, names, surfaces, lang, surnames_only=expansion == "surnames")
+    qualifiers = _qualifiers(text, names, surfaces, kb) if expansion == "all" else [None] * len(names)
+
+    def passage() -> Passage:
+        start = max(first - _MARGIN, 0)
+        return Passage(kb, lang, text[start : last + _MARGIN], start, list(queries.values()), near)
+
+    queries: dict[tuple[object, ...], Query] = {}
+    first = last = 0
+    for name, surface, qualifier in zip(names, surfaces, qualifiers, strict=True):
+        if queries and (len(queries) == _PASSAGE_QUERIES or name.start - first > _PASSAGE_CHARACTERS):
+            yield passage()
+            queries = {}
+        first, last = first if queries else name.start, max(last, name.end)
+        long_form = forms.long_form(name, surface)
+        # "Jordan flew to Jordan" names two things.
+        unit = _unit(text, name, surface, lang)
+        sense = (surface, long_form, qualifier, unit, name.typed and name.type, name.odds[0] > 0.6)
+        if sense not in queries:
+            queries[sense] = Query(
+                surface, _fold(surface), long_form, forms.acronyms.get(surface), qualifier, unit
+            )
+        queries[sense].names.append(name)
+    if queries:
+        yield passage()
+
+
+def _unit(text: str, name: Name, surface: str, lang: Language) -> str | None:
+    words = _fold(surface).split()
+    said = words[-1:] + words[:1] if len(words) > 1 else []
+    before = text[max(name.start - 24, 0) : name.start].split()
+    if len(before) > 1 and before[-1] in lang.particles:
+        said.append(_fold(before[-2]))
+    return next((lang.units[word] for word in said if word in lang.units), None)
+
+
+class _LongForms:
+    def __init__(
+        self, text: str, names: list[Name], surfaces: list[str], lang: Language, surnames_only: bool
+    ) -> None:
+        self._lang = lang
+        self._by_part: dict[str, list[tuple[int, str]]] = defaultdict(list)
+        self._by_initials: dict[str, str] = {}
+        self.acronyms: dict[str, str] = {}
+        for name, surface in zip(names, surfaces, strict=True):
+            words = self._core_words(name, surface)
+            if 1 < len(words) <= _LONGEST_LONG_FORM:
+                for part in self._parts(words, name.type, surnames_only):
+                    self._by_part[_fold(part)].append((name.start, " ".join(words)))
+                if not surnames_only:
+                    self._by_initials.setdefault(
+                        "".join(word[0] for word in words if word[0].isupper()), surface
+                    )
+        for at in range(1, 0 if surnames_only else len(names)):
+            long, short, gap = surfaces[at - 1], surfaces[at], slice(names[at - 1].end, names[at].start)
+            if gap.stop - gap.start <= 2 and text[gap].strip() == "(" and _abbreviates(short, long):
+                self._by_initials[short.replace(".", "")] = long
+                self.acronyms[long] = short
+
+    def _core_words(self, name: Name, surface: str) -> list[str]:
+        """Without titles, and without a first word that only a sentence's start made capital: `Not Swedin`."""
+        words = surface.split()
+        while len(words) > 1 and _fold(words[0]) in self._lang.honorifics:
+            words = words[1:]
+        if name.opens_sentence and len(words) > 1 and words[0].lower() in self._lang.stop_words:
+            words = words[1:]
+        return words
+
+    @staticmethod
+    def _parts(words: list[str], entity_type: str, surnames_only: bool) -> list[str]:
+        if entity_type == "PER":
+            ends = [(start, len(words)) for start in range(1, len(words))]
+            inner = [(start, end) for end in range(1, len(words)) for start in range(end)]
+            spans = ends if surnames_only else ends + inner
+        elif entity_type == "ORG" and not surnames_only:
+            spans = [(0, end) for end in range(1, len(words))] + [(len(words) - 1, len(words))]
+        else:
+            return []
+        return [" ".join(words[start:end]) for start, end in spans if words[end - 1][0].isupper()]
+
+    def long_form(self, name: Name, surface: str) -> str | None:
+        if _ACRONYM.fullmatch(surface) and (long := self._by_initials.get(surface.replace(".", ""))):
+            return long
+        found = self._by_part.get(_fold(" ".join(self._core_words(name, surface))))
+        if not found or name.odds[2] > 0.7:
+            return None
+        if surface.islower() and shipped_crf(self._lang.code).features.token(surface).known.is_ordinary:
+            return None
+        # The nearest one before, or else the first: a headline comes before its story.
+        return found[max(bisect_right(found, name.start, key=lambda pair: pair[0]) - 1, 0)][1]
+
+
+def _abbreviates(short: str, long: str) -> bool:
+    letters = iter(_fold(long))
+    capitals = sum(map(str.isupper, short))
+    return (
+        2 <= capitals <= 10
+        and " " not in short
+        and " " in long
+        and all(c in letters for c in name_key(short))
+    )
+
+
+def _qualifiers(text: str, names: list[Name], surfaces: list[str], kb: KnowledgeBase) -> list[str | None]:
+    """The region named after each name. A bare name keeps the one it last had."""
+    found: list[str | None] = []
+    latest: dict[str, str] = {}
+    for name, surface in zip(names, surfaces, strict=True):
+        following = _FOLLOWING.match(text, name.end, name.end + 60) if name.odds[0] < 0.95 else None
+        words = following[1].split() if following else surface.partition(", ")[2].split()[:3]
+        for length in range(len(words), 0, -1):
+            if _qualifies(" ".join(words[:length]), surface, kb):
+                latest[surface] = " ".join(words[:length])
+                break
+        found.append(latest.get(surface))
+    first = dict(
+        reversed([(surface, region) for surface, region in zip(surfaces, found, strict=True) if region])
+    )
+    return [region or first.get(surface) for surface, region in zip(surfaces, found, strict=True)]
+
+
+def _qualifies(region: str, surface: str, kb: KnowledgeBase) -> bool:
+    levels = kb.facts(kb.named(name_key(region))[:3, ENTITY])["level"]
+    return bool((levels >= Level.DISTRICT).any()) or len(kb.named(name_key(surface + region))) > 0

@@ -1,0 +1,83 @@
+"""The default linker and the two published ones, as settings of the one pipeline."""
+
+from pathlib import Path
+
+from denota.errors import DenotaError, UsageError
+from denota.features.registry import GROUPS
+from denota.kb.store import KnowledgeBase
+from denota.learn.archive import SHIPPED
+from denota.link.model import Model
+from denota.link.settings import Settings
+
+# What the default added to the groups that the published systems share with it is left out of those.
+_SANTOS_FEATURES = """
+pagerank pagerank_rank length length_rank other_names other_names_rank
+body_passage body_window body_mention lead_passage body_rank name_in_article title_in_passage
+links_out population area
+"""
+_WEBSAIL_FEATURES = (
+    "prior prior_folded external_prior external_prior_folded prior_rank is_title known_surname exact_key"
+)
+_SANTOS_WHOLE_GROUPS = ("topics", "aliases", "types", "shared names", "graph", "geometry", "position")
+
+PRESETS = {
+    "default": Settings(),
+    "santos": Settings(
+        name="santos",
+        anchors=10,
+        implied_names=False,
+        ngrams="always",
+        similar_texts=5,
+        groups=("popularity", "text", "coherence", "places", *_SANTOS_WHOLE_GROUPS),
+        only=tuple(_SANTOS_FEATURES.split()),
+        draft=False,
+        validator="forest",
+        clustering="names",
+    ),
+    "websail": Settings(
+        name="websail",
+        expansion="surnames",
+        anchors=100,
+        implied_names=False,
+        ngrams="never",
+        groups=("priors", "sketches by idf"),
+        only=tuple(_WEBSAIL_FEATURES.split()),
+        draft=False,
+        ranker="logistic",
+        validator="none",
+        clustering="outside",
+    ),
+}
+
+
+def preset(name: str) -> Settings:
+    if name not in PRESETS:
+        raise UsageError(f"There is no preset {name!r}. Use one of {', '.join(PRESETS)}.")
+    return PRESETS[name]
+
+
+def indexes_for(settings: Settings) -> set[str]:
+    needed = {GROUPS[group].index for group in settings.groups} | {
+        "minhash" if settings.similar_texts else None
+    }
+    return {index for index in needed if index}
+
+
+def check_indexes(kb: KnowledgeBase, settings: Settings) -> None:
+    if missing := sorted(indexes_for(settings) - set(kb.manifest.indexes)):
+        raise DenotaError(
+            f"The preset {settings.name} needs a KB with the index {' and '.join(missing)}. "
+            f"Build one with: denota build SOURCE -o KB --preset {settings.name}"
+        )
+
+
+def trained_model_path(kb: KnowledgeBase, name: str) -> Path:
+    return kb.home / "models" / f"linker-{preset(name).name}.npz"
+
+
+def model_for(kb: KnowledgeBase, name: str) -> Model:
+    """The one trained on this KB, or else the shipped one."""
+    trained = trained_model_path(kb, name)
+    model = Model.load(trained if trained.exists() else SHIPPED / trained.name)
+    check_indexes(kb, model.settings)
+    return model

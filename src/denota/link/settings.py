@@ -1,0 +1,27 @@
+"""The choices that make the one pipeline the default linker, or one of the published ones."""
+
+from dataclasses import dataclass
+
+from denota.features.registry import Selection, select
+
+
+@dataclass(frozen=True)
+class Settings:
+    name: str = "default"
+    expansion: str = "all"  # or "surnames"
+    anchors: int = 24  # candidates taken for a name
+    implied_names: bool = True  # name parts, acronyms, variants and disambiguation pages
+    ngrams: str = "when weak"  # or "always", "never"
+    similar_texts: int = 0
+    groups: tuple[str, ...] = (
+        *("mention", "priors", "names", "popularity", "text", "types", "places"),
+        *("shared names", "coherence", "distances"),
+    )
+    only: tuple[str, ...] = ()  # A group with features named here gives only those.
+    draft: bool = True  # a first model prunes the candidates and names the provisional winners
+    ranker: str = "lambdamart"
+    validator: str = "boosting"  # "none" links every winner that may be answered
+    clustering: str = "variants"
+
+    def features(self, *, collective: bool) -> Selection:
+        return select(self.groups, self.only, collective=collective)

@@ -1,0 +1,118 @@
+"""The linker as Python programs use it."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from denota.documents import Document, LinkedDocument, Span
+from denota.errors import UsageError
+from denota.kb.schema import Entity
+from denota.link.answers import Detail, answers
+from denota.link.cluster import Clusterer
+from denota.link.model import Model
+from denota.link.near import locate
+from denota.link.pipeline import Reader, link_passage, passages_of
+from denota.link.presets import model_for
+from denota.link.unknown import Unknown
+from denota.opening import open_kb
+from denota.recognize.choice import choose_recognizer
+from denota.recognize.names import Recognizer
+from denota.text.language import language_code
+
+Input = str | Document | Mapping[str, Any]
+Unclustered = tuple[LinkedDocument, list[Unknown]]
+"""A document, and what is known of each of its NILs."""
+
+
+class Linker:
+    """Links names to one KB: a folder from `denota build`, or by default the world gazetteer.
+
+    A linker may be shared between threads.
+    """
+
+    def __init__(
+        self,
+        kb: str | os.PathLike[str] | None = None,
+        *,
+        lang: str | None = None,
+        preset: str = "default",
+        model: Model | None = None,
+        recognizer: str | Path | Recognizer | None = None,
+        min_confidence: float = 0.0,
+        top_k: int = 0,
+        explain: bool = False,
+        near: str | None = None,
+    ) -> None:
+        lang = language_code(lang) if lang is not None else None
+        if not 0 <= min_confidence <= 1 or top_k < 0:
+            raise UsageError("min_confidence must be from 0 to 1, and top_k must not be negative.")
+        self.kb = open_kb(kb)
+        self.model = model or model_for(self.kb, preset)
+        self._reader = Reader(self.kb, lang, choose_recognizer(recognizer))
+        self._detail = Detail(min_confidence, top_k, explain)
+        self._near = near and "{:.5f},{:.5f}".format(*locate(near, self.kb))
+        self._entity_at = lru_cache(10_000)(self.kb.entity)
+
+    def link(
+        self, text: Input, *, lang: str | None = None, spans: Sequence[Span] | None = None
+    ) -> LinkedDocument:
+        document = as_document(text)
+        document = replace(
+            document, lang=lang or document.lang, spans=document.spans if spans is None else spans
+        )
+        return self.link_all([document])[0]
+
+    def link_all(self, texts: Iterable[Input]) -> list[LinkedDocument]:
+        """NILs are clustered across all the texts."""
+        if isinstance(texts, str):
+            raise UsageError("link_all takes several texts. For one, call link.")
+        clusterer = Clusterer()
+        linked = [self.link_unclustered(as_document(text)) for text in texts]
+        tickets = [clusterer.add(unknowns) for _, unknowns in linked]
+        clusters = clusterer.clusters()
+        return [
+            with_clusters(each, [clusters[t] for t in own])
+            for (each, _), own in zip(linked, tickets, strict=True)
+        ]
+
+    def entity(self, entity_id: str) -> Entity | None:
+        found = self.kb.find(entity_id)
+        return None if found is None else self._entity_at(found)
+
+    def link_unclustered(self, document: Document) -> Unclustered:
+        reading = self._reader.read(document)
+        found = {}
+        for passage in passages_of(reading, self.kb, self.model.settings.expansion, self._near):
+            outcome = link_passage(passage, self.model)
+            for name, mention, unknown in answers(
+                reading, outcome, self.model, self._detail, self._entity_at
+            ):
+                found[id(name)] = mention, unknown
+        pairs = [found[id(name)] for name in reading.names if name.asked]
+        mentions = [mention for mention, _ in pairs]
+        for at, span in enumerate(document.spans or ()):
+            # A given span may cut through something that cleaning changed, such as a line end.
+            if (span.start, span.end) != (mentions[at].start, mentions[at].end):
+                text = document.text[span.start : span.end]
+                mentions[at] = replace(mentions[at], start=span.start, end=span.end, text=text)
+        linked = LinkedDocument(
+            document.id, reading.lang.code, document.text, tuple(mentions), document.extra
+        )
+        return linked, [unknown for _, unknown in pairs if unknown]
+
+
+def as_document(text: Input) -> Document:
+    if isinstance(text, Mapping):
+        return Document.from_dict(dict(text))
+    return text if isinstance(text, Document) else Document(text)
+
+
+def with_clusters(document: LinkedDocument, clusters: Iterable[str]) -> LinkedDocument:
+    following = iter(clusters)
+    mentions = [
+        replace(each, cluster=next(following)) if each.entity is None else each for each in document.mentions
+    ]
+    return replace(document, mentions=tuple(mentions))

@@ -1,0 +1,50 @@
+"""Within a document, one name has one type, and is a name wherever it stands."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from denota.recognize.names import Name, Odds
+from denota.text.tokens import Sentence
+
+Words = tuple[str, ...]
+
+_SURE = 0.8
+# How much a name's other occurrences count against the one at hand.
+_OTHERS_WEIGHT = 0.6
+
+
+def harmonize(names: list[Name], texts: list[Words], sentences: Sequence[Sentence]) -> list[Name]:
+    votes: dict[Words, list[Odds]] = defaultdict(list)
+    for name, words in zip(names, texts, strict=True):
+        votes[words].append(name.odds)
+        if len(words) > 1 and name.odds[0] > _SURE:
+            # A full name vouches for its parts, and says far more than a part alone does.
+            votes[words[:1]] += [name.odds] * 2
+            votes[words[-1:]] += [name.odds] * 2
+    usual = {
+        words: tuple(sum(column) / len(odds) for column in zip(*odds, strict=True))
+        for words, odds in votes.items()
+    }
+    for name, words in zip(names, texts, strict=True):
+        if len(votes[words]) > 1:
+            pairs = zip(name.odds, usual[words], strict=True)
+            name.odds = tuple(own + _OTHERS_WEIGHT * (other - own) for own, other in pairs)
+    return sorted(names + _missed(names, usual, sentences), key=lambda name: name.start)
+
+
+def _missed(names: list[Name], usual: dict[Words, Odds], sentences: Sequence[Sentence]) -> list[Name]:
+    """Other occurrences of one-word names, unless the document also uses the word in lower case."""
+    sure = {words[0]: odds for words, odds in usual.items() if len(words) == 1 and sum(odds) > _SURE}
+    written = {word for sentence in sentences for word in sentence.words}
+    sure = {word: odds for word, odds in sure.items() if len(word) > 2 and word.lower() not in written}
+    missed = []
+    following = 0
+    for sentence in sentences:
+        for at, word in enumerate(sentence.words):
+            if word in sure:
+                start = sentence.starts[at]
+                while following < len(names) and names[following].end <= start:
+                    following += 1
+                if following == len(names) or names[following].start > start:
+                    missed.append(Name(start, start + len(word), sure[word], at == 0))
+    return missed

@@ -1,0 +1,232 @@
+"""What the CRF sees of each token."""
+
+import re
+from collections.abc import Container, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from denota.recognize.lexicon import Lexicon, Word
+from denota.text.language import Language
+from denota.text.normalize import name_key
+from denota.text.tokens import Sentence
+
+_CACHED_WORDS = 40_000
+_LONGEST_WORD = 40
+_LONGEST_LISTED = 4
+_LONGEST_RUN = 10
+_REPEATS = re.compile(r"(.)\1+")
+_PLAIN_FORMS = str.maketrans("“”«»‘’`—123456789\0", '""""\'\'\'–000000000?')
+_PLAIN_ROW = [b"plain"]
+
+
+class Token(NamedTuple):
+    """A word's features, and those that it lends to its neighbours. Bytes spare the CRF an encoding."""
+
+    lower: bytes
+    shape: bytes
+    key: str
+    capital: bool
+    joins: bool  # may stand between the capitalised words of a name
+    plain: bool  # an ordinary word in lower case
+    known: Word
+    own: list[bytes]
+    for_next: list[bytes]
+    for_previous: list[bytes]
+    for_second_next: list[bytes]
+    for_second_previous: list[bytes]
+
+
+class _Classes(dict[int, str]):
+    """For `str.translate`: each character as X, x, 0 or itself."""
+
+    def __missing__(self, code: int) -> str:
+        letter = chr(code)
+        return self.setdefault(
+            code,
+            "X" if letter.isupper() else "x" if letter.isalpha() else "0" if letter.isdigit() else letter,
+        )
+
+
+_CLASSES = _Classes()
+
+
+@lru_cache(5000)
+def _shape(classes: str) -> bytes:
+    return _REPEATS.sub(r"\1\1" if len(classes) < 4 else r"\1", classes)[:6].encode("utf-8", "replace")
+
+
+class Featurizer:
+    def __init__(self, lang: Language, lexicon: Lexicon) -> None:
+        self.lang = lang
+        self.lists = lru_cache(_CACHED_WORDS)(lexicon.lists)
+        self.lexicon = lexicon
+        self.token = lru_cache(_CACHED_WORDS)(self._token)
+        self._word_classes = (
+            (b"title", lang.honorifics),
+            (b"firm", lang.legal_forms),
+            (b"date", lang.calendar),
+        )
+        self._joiners = lang.particles | lang.articles | {"-", "&"}
+        self._edge = self._token("<edge>")
+
+    def _token(self, word: str) -> Token:
+        word = word[:_LONGEST_WORD]
+        text = word.lower().translate(_PLAIN_FORMS)
+        lower, shape = (
+            text.encode("utf-8", "replace"),
+            _shape(word.translate(_PLAIN_FORMS).translate(_CLASSES)),
+        )
+        key = text if word.isascii() and word.isalpha() else name_key(word)
+        known, capital = self.lexicon.word(word), word[0].isupper()
+        case = b"X" if capital else b"x"
+        itself, shaped, middle, fine = (
+            b"w=" + lower,
+            b"s=" + shape,
+            b"k2=%d" % known.middle,
+            b"k3=%d" % known.fine,
+        )
+        own = [itself, shaped, middle, b"c=%s%d" % (case, known.capitals), b"e3=" + case + lower[-3:]]
+        near, far = [itself, shaped, middle, fine], [itself, b"k1=%d" % known.coarse]
+        ordinary = known.is_ordinary
+        if capital or not ordinary:
+            lists = self.lexicon.lists(key)
+            listed = [b"list=%s%d" % (case, bit) for bit in range(lists.bit_length()) if lists >> bit & 1]
+            own += (
+                *(far[1], fine, b"a=%s%d" % (shape, known.acronym), *listed),
+                *(b"per=%s%d" % (case, known.person), b"org=%s%d" % (case, known.organisation)),
+                *(b"loc=%s%d" % (case, known.place), b"b3=" + lower[:3], b"b4=" + lower[:4]),
+                *(b"e2=" + lower[-2:], b"e4=" + lower[-4:]),
+            )
+        if capital:
+            shared = [name for name, words in self._word_classes if key in words]
+            own += shared
+            near += (b"c=%d" % known.capitals, b"t=%d%d%d" % known[-3:], *shared, *listed)
+        return Token(
+            *(lower, shape, key, capital, text in self._joiners, ordinary and not capital, known, own),
+            [b"<" + name for name in near],
+            [b">" + name for name in near],
+            [b"{" + far[0], b"{" + far[1]],
+            [b"}" + far[0], b"}" + far[1]],
+        )
+
+    @staticmethod
+    def casing(words: list[str], tokens: list[Token]) -> bytes:
+        """How a sentence is written, if its capitals say nothing: it has none, only those, or a headline's."""
+        capitals = [token.capital for token in tokens].count(True)
+        if not capitals:
+            return b"lower"
+        if capitals < 3:
+            return b"upper" if len(words) > 2 and capitals > 1 and "".join(words).isupper() else b""
+        if "".join(words).isupper():
+            return b"upper"
+        if 3 * capitals < len(words):
+            return b""
+        ordinary = [token.capital for token in tokens if token.known.is_ordinary and len(token.lower) > 3]
+        return b"title" if len(ordinary) > 2 and sum(ordinary) > 0.8 * len(ordinary) else b""
+
+    def sentence(
+        self, sentence: Sentence, inner_words: Container[str]
+    ) -> tuple[list[int], list[list[bytes]]]:
+        """The tokens that the CRF reads, and their features. One token stands for each run of plain ones."""
+        words = sentence.words
+        if "-" in words:
+            # A hyphen joins words, and the same sign between spaces parts them.
+            starts = [*sentence.starts, -1]
+            words = [
+                "–" if word == "-" and starts[at + 1] != starts[at] + 1 else word
+                for at, word in enumerate(words)
+            ]
+        tokens = list(map(self.token, words))
+        if style := self.casing(words, tokens):
+            tokens = [
+                self.token(_usual_case(word, token.known, style))
+                for word, token in zip(words, tokens, strict=True)
+            ]
+        padded = [self._edge, self._edge, *tokens, self._edge, self._edge]
+        rows = []
+        for at, (far_before, before, token, after, far_after) in enumerate(
+            zip(padded, padded[1:], tokens, padded[3:], padded[4:], strict=False)
+        ):
+            if (
+                token.capital
+                or (before.capital and (after.capital or far_after.capital))
+                or token.known.is_name
+            ):
+                row = [
+                    *token.own,
+                    *before.for_next,
+                    *after.for_previous,
+                    *far_before.for_second_next,
+                    *far_after.for_second_previous,
+                    b"sss=%s %s %s" % (before.shape, token.shape, after.shape),
+                    b"<ww=%s %s" % (before.lower, token.lower),
+                    b">ww=%s %s" % (token.lower, after.lower),
+                    b"{ww=%s %s" % (far_before.lower, before.lower),
+                    b"}ww=%s %s" % (after.lower, far_after.lower),
+                    b"use=%d%d%d%s"
+                    % (at == 0, words[at] in inner_words, words[at].lower() in inner_words, style),
+                    b"case=%d%s%d" % (at == 0, style, token.known.capitals),
+                ]
+            elif style or before.capital or after.capital or far_after.capital or not token.plain:
+                row = token.own + before.for_next + after.for_previous
+            else:
+                # Most words are ordinary ones among others, and so no part of a name.
+                row = _PLAIN_ROW
+            rows.append(row)
+        if not style or any(token.capital for token in tokens):
+            self._mark_runs(tokens, rows)
+        read = [
+            at
+            for at, row in enumerate(rows)
+            if row is not _PLAIN_ROW or not at or rows[at - 1] is not _PLAIN_ROW
+        ]
+        return read, [rows[at] for at in read]
+
+    def _mark_runs(self, tokens: list[Token], rows: list[list[bytes]]) -> None:
+        """Tell each word of a capitalised run about the run's two ends, and about listed places within it."""
+        capitals = [at for at, token in enumerate(tokens) if token.capital]
+        first = 0
+        for number, at in enumerate(capitals):
+            key = tokens[at].key
+            for last in range(at + 1, min(at + _LONGEST_LISTED, len(tokens))):
+                key += tokens[last].key
+                if tokens[last].capital and (lists := self.lists(key)):
+                    for inside in range(at, last + 1):
+                        rows[inside] = [*rows[inside], b"place=%d%d" % (inside == at, lists.bit_length())]
+            following = capitals[number + 1] if number + 1 < len(capitals) else len(tokens) + 3
+            joined = following - at <= 3 and all(token.joins for token in tokens[at + 1 : following])
+            if not joined or following - capitals[first] > _LONGEST_RUN:
+                self._mark_run(tokens, rows, capitals[first], at)
+                first = number + 1
+
+    @staticmethod
+    def _mark_run(tokens: list[Token], rows: list[list[bytes]], first: int, last: int) -> None:
+        if first == last:
+            return
+        head, tail = tokens[first], tokens[last]
+        whole = b" ".join([token.lower for token in tokens[first : last + 1]])
+        past_particle = False
+        for at in range(first, last + 1):
+            past_particle |= not tokens[at].capital
+            role = b"%d%d%d" % (at == first, tokens[at].capital, past_particle)
+            rows[at] = [
+                *rows[at],
+                b"head%s=%s" % (role, head.lower),
+                b"tail%s=%s" % (role, tail.lower),
+                b"hk%s=%d" % (role, head.known.middle),
+                b"tk%s=%d" % (role, tail.known.middle),
+                b"run%d=%s" % (at == first, whole),
+            ]
+
+
+def inner_words(sentences: Sequence[Sentence]) -> set[str]:
+    """How a document writes its words where no sentence start forces a capital."""
+    return set().union(*(sentence.words[1:] for sentence in sentences))
+
+
+def _usual_case(word: str, known: Word, style: bytes) -> str:
+    if style == b"lower":
+        return word if not known.is_name else word.upper() if known.acronym else word.title()
+    if known.is_ordinary or not word[0].isalpha():
+        return word.lower()
+    return word if style == b"title" or known.acronym or "." in word else word.title()

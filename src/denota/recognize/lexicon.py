@@ -1,0 +1,91 @@
+"""What was learned about words from unlabelled text, filed by each word's hash."""
+
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from denota.arrays import Array
+from denota.text.terms import text_hash
+
+CAPITAL_STEPS = (0.03, 0.15, 0.4, 0.7, 0.9, 0.98)
+"""Shares of a word's uses, inside sentences, that are capitalised. A word's step counts from 1."""
+_ORDINARY_STEP = 3
+_NAME_STEP = 6
+_CLUSTER_FIELDS = ("coarse", "middle", "fine")
+
+GIVEN_NAME, SURNAME, TOWN, CITY, REGION, COUNTRY, DEMONYM = (1 << bit for bit in range(7))
+
+
+class Word(NamedTuple):
+    """All 0 for an unknown word."""
+
+    capitals: int = 0
+    acronym: int = 0
+    coarse: int = 0  # word clusters, at three sizes
+    middle: int = 0
+    fine: int = 0
+    person: int = 0  # how like each type's names its contexts are, from 0 to 4
+    organisation: int = 0
+    place: int = 0
+
+    @property
+    def is_ordinary(self) -> bool:
+        return 0 < self.capitals <= _ORDINARY_STEP
+
+    @property
+    def is_name(self) -> bool:
+        return self.capitals >= _NAME_STEP
+
+
+class Lexicon:
+    def __init__(self, arrays: Mapping[str, Array]) -> None:
+        self.arrays = {name: arrays[name] for name in ("hashes", "words", "name_hashes", "lists")}
+        self._hashes, self._words = arrays["hashes"].cumsum(dtype=np.uint32), arrays["words"]
+        self._name_hashes, self._lists = arrays["name_hashes"].cumsum(dtype=np.uint32), arrays["lists"]
+
+    @classmethod
+    def of(cls, words: dict[str, Word], lists: dict[str, int]) -> "Lexicon":
+        hashes, rows = _by_hash(list(words), np.array(list(words.values()), np.uint16))
+        name_hashes, flags = _by_hash(list(lists), np.array(list(lists.values()), np.uint8))
+        return cls({"hashes": hashes, "words": rows.T.copy(), "name_hashes": name_hashes, "lists": flags})
+
+    def with_names_of(self, others: Sequence["Lexicon"]) -> "Lexicon":
+        """Adds the names that only other languages' texts have. Their clusters would mean nothing here."""
+        hashes, words = [self._hashes], [self._words]
+        for other in others:
+            names = other._words[0] >= _NAME_STEP
+            hashes.append(other._hashes[names])
+            words.append(
+                other._words[:, names] * np.isin(Word._fields, _CLUSTER_FIELDS, invert=True)[:, None]
+            )
+        distinct, first = np.unique(np.concatenate(hashes), return_index=True)
+        return Lexicon({**self.arrays, "hashes": _gaps(distinct), "words": np.hstack(words)[:, first].copy()})
+
+    def word(self, word: str) -> Word:
+        for form in word, word.title(), word.lower(), word.upper():
+            if (row := _find(self._hashes.data, form)) is not None:
+                return Word(*self._words[:, row].tolist())
+        return Word()
+
+    def lists(self, key: str) -> int:
+        """The name lists that hold this `name_key`, as bits."""
+        row = _find(self._name_hashes.data, key)
+        return 0 if row is None else int(self._lists[row])
+
+
+def _by_hash(keys: list[str], values: Array) -> tuple[Array, Array]:
+    hashes, first = np.unique(np.array([text_hash(key) for key in keys], np.uint32), return_index=True)
+    return _gaps(hashes), values[first]
+
+
+def _gaps(hashes: Array) -> Array:
+    """These compress far better than the sorted hashes themselves."""
+    return np.diff(hashes, prepend=np.uint32(0))
+
+
+def _find(hashes: Sequence[int], key: str) -> int | None:
+    wanted = text_hash(key)
+    row = bisect_left(hashes, wanted)
+    return row if row < len(hashes) and hashes[row] == wanted else None
