@@ -1,0 +1,1 @@
+"""Score answers against labelled documents."""

@@ -1,0 +1,74 @@
+"""What each kind of evidence is worth: train without it, and with only it and the names."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from denota.evaluate import measures
+from denota.evaluate.evaluation import untyped
+from denota.evaluate.gold import GoldDocument
+from denota.evaluate.measures import Figure
+from denota.evaluate.results import Result, pair_up
+from denota.features.registry import GROUPS
+from denota.link.settings import Settings
+from denota.linker import Linker
+from denota.progress import Progress
+from denota.train.cases import make_cases
+from denota.train.examples import fold_of, from_gold, from_links, styles_for
+from denota.train.linker import fit
+
+_BASE = "names"
+_FOLDS = 2
+
+
+def without(settings: Settings, family: str) -> Settings:
+    return replace(settings, groups=tuple(name for name in settings.groups if GROUPS[name].family != family))
+
+
+def variations(settings: Settings) -> Iterator[tuple[str, Settings]]:
+    families = list(dict.fromkeys(GROUPS[name].family for name in settings.groups))
+    yield "all", settings
+    yield from ((f"without {family}", without(settings, family)) for family in families)
+    for family in [_BASE, *(other for other in families if other != _BASE)] if _BASE in families else ():
+        groups = tuple(name for name in settings.groups if GROUPS[name].family in (_BASE, family))
+        yield (
+            f"{_BASE} alone" if family == _BASE else f"{_BASE} and {family}",
+            replace(settings, groups=groups),
+        )
+
+
+def ablate(
+    corpora: dict[str, Sequence[GoldDocument]],
+    linker: Linker,
+    kb: Path | None,
+    examples: int,
+    progress: Progress,
+) -> dict[str, dict[str, Figure]]:
+    """Accuracy by variation and corpus. Models learn from the KB's links; with none, from the other half of the gold."""
+    settings = linker.model.settings
+    progress.update("Making training examples", 0.0)
+    cases = list(make_cases(from_links(linker.kb, examples, styles_for(settings)), settings))
+    folds = 1 if cases else _FOLDS
+    if not cases:
+        cases = list(
+            make_cases(from_gold(linker.kb, [each for gold in corpora.values() for each in gold]), settings)
+        )
+    table = {}
+    chosen = list(variations(settings))
+    for number, (label, variation) in enumerate(chosen):
+        progress.update(f"Ablating: {label}", number / len(chosen))
+        results: dict[str, list[Result]] = {name: [] for name in corpora}
+        for fold in range(folds):
+            training = [case for case in cases if folds == 1 or fold_of(case.origin, folds) != fold]
+            trained = Linker(kb, model=fit(training, variation, Progress()))
+            for name, gold in corpora.items():
+                tested = [each for each in gold if fold_of(each.origin, folds) == fold]
+                paired = pair_up(tested, trained.link_all([untyped(each.document) for each in tested]))
+                before = results[name][-1].document + 1 if results[name] else 0
+                results[name] += [replace(result, document=before + result.document) for result in paired]
+        table[label] = {
+            name: measures.estimate(measures.accuracy(found), found[-1].document + 1)
+            for name, found in results.items()
+            if found
+        }
+    return table

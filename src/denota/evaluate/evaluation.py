@@ -1,0 +1,110 @@
+"""Score a linker and the baseline on labelled documents, by every measure that the labels allow."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from denota.arrays import Array
+from denota.documents import Document, LinkedDocument
+from denota.errors import DenotaError
+from denota.evaluate import measures
+from denota.evaluate.baseline import link_commonest
+from denota.evaluate.gold import GoldDocument
+from denota.evaluate.measures import Figure, Measures
+from denota.evaluate.results import Result, pair_up
+from denota.features.geometry import neighbours_position
+from denota.globe import position
+from denota.kb.store import KnowledgeBase
+from denota.linker import Linker
+
+ALL_CANDIDATES = 500
+"""The `top_k` that a linker needs for the measures of ranking."""
+
+System = Callable[[Sequence[Document]], list[LinkedDocument]]
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    name: str
+    documents: int
+    mentions: int
+    results: list[Result]
+    figures: dict[str, tuple[Figure, Figure]]  # the baseline's, then the linker's
+
+
+def evaluate(
+    name: str, gold: Sequence[GoldDocument], linker: Linker, *, from_text: bool = False
+) -> Evaluation:
+    """Documents with types and no links are always read from their raw text; others with `from_text`."""
+    mentions = sum(len(each.labels) for each in gold)
+    labels = any(label.linked for each in gold for label in each.labels)
+    if not labels and not _has_types(gold):
+        raise DenotaError(f"{name} has no labels. Its mentions need `entity`, `lat` and `lon`, or `type`.")
+    _, baseline = _measure(gold, lambda documents: link_commonest(linker.kb, documents), linker.kb, from_text)
+    results, ours = _measure(gold, linker.link_all, linker.kb, from_text)
+    figures = {
+        key: (measures.estimate(baseline.get(key, lambda _: np.nan), len(gold)), figure)
+        for key, measure in ours.items()
+        if not np.isnan((figure := measures.estimate(measure, len(gold))).value)
+    }
+    return Evaluation(name, len(gold), mentions, results, figures)
+
+
+def _has_types(gold: Sequence[GoldDocument]) -> bool:
+    return any(span.type for each in gold for span in each.document.spans or ())
+
+
+def untyped(document: Document) -> Document:
+    """A gold type is part of the answer."""
+    return replace(document, spans=[replace(span, type=None) for span in document.spans or ()])
+
+
+def _measure(
+    gold: Sequence[GoldDocument], system: System, kb: KnowledgeBase, from_text: bool
+) -> tuple[list[Result], Measures]:
+    found: Measures = {}
+    results = []
+    if any(label.linked for each in gold for label in each.labels):
+        results = pair_up(gold, system([untyped(each.document) for each in gold]))
+        places = [result for result in results if result.gold.position]
+        found |= _place_measures(places, kb) if places else {}
+        if len(places) < len(results):
+            found |= measures.linking(results)
+        found |= measures.calibration(results)
+    if from_text or not results:
+        linked = system([replace(each.document, spans=None) for each in gold])
+        found |= measures.recognition(gold, linked) if _has_types(gold) else {}
+        found |= measures.end_to_end(gold, linked) if results else {}
+    return results, found
+
+
+def _place_measures(results: list[Result], kb: KnowledgeBase) -> Measures:
+    answered = np.array([result.km for result in results])
+    found = {
+        **measures.distances(results, answered, "all", unresolved_count=True),
+        **measures.distances(results, answered, "resolved", unresolved_count=False),
+        **measures.distances(
+            results, _winners_km(results, kb, borrow=False), "NIL ignored", unresolved_count=True
+        ),
+    }
+    if "minhash" in kb.manifest.indexes:
+        found |= measures.distances(
+            results, _winners_km(results, kb, borrow=True), "by neighbours", unresolved_count=True
+        )
+    return found
+
+
+def _winners_km(results: list[Result], kb: KnowledgeBase, *, borrow: bool) -> Array:
+    """The error of each first candidate. With `borrow`, one with no position takes its nearest articles'."""
+    errors = np.full(len(results), np.nan)
+    for at, result in enumerate(results):
+        row = kb.find(result.answer.candidates[0].entity) if result.answer.candidates else None
+        if row is not None:
+            winner = kb.entity(row)
+            lat, lon = winner.lat, winner.lon
+            has_text = borrow and lat is None and row < len(kb.similar_texts.signatures)
+            if has_text and (nearby := neighbours_position(kb, kb.similar_texts.signatures[row])):
+                lat, lon = position(nearby[0])
+            errors[at] = result.error_km(winner.id, lat, lon)
+    return errors

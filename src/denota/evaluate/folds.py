@@ -1,0 +1,46 @@
+"""Cross-validate a recogniser, beside the shipped one."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from denota.documents import Document, LinkedDocument, Mention
+from denota.errors import DenotaError
+from denota.evaluate import measures
+from denota.evaluate.gold import GoldDocument
+from denota.evaluate.measures import Figure
+from denota.progress import Progress
+from denota.recognize.crf import Crf
+from denota.text.language import detect
+from denota.text.normalize import CleanText
+from denota.train.recognizer import train_crf
+
+
+def language_of(gold: Sequence[GoldDocument]) -> str:
+    votes = Counter(each.document.lang or detect(each.document.text, default="en") for each in gold)
+    return votes.most_common(1)[0][0]
+
+
+def cross_validate(
+    gold: Sequence[GoldDocument], shipped: Crf, folds: int, progress: Progress
+) -> dict[str, tuple[Figure, Figure]]:
+    if len(gold) < folds:
+        raise DenotaError(f"{folds} folds need at least {folds} documents, and there are {len(gold)}.")
+    tagged = []
+    for fold in range(folds):
+        progress.update("Cross-validating", fold / folds)
+        # Whole runs, since neighbouring pieces of a corpus often come from one article.
+        first, last = (len(gold) * edge // folds for edge in (fold, fold + 1))
+        crf = train_crf((each.document for each in [*gold[:first], *gold[last:]]), shipped.features)
+        tagged += [_tag(crf, each.document) for each in gold[first:last]]
+    before = measures.recognition(gold, [_tag(shipped, each.document) for each in gold])
+    return {
+        name: (measures.estimate(before[name], len(gold)), measures.estimate(measure, len(gold)))
+        for name, measure in measures.recognition(gold, tagged).items()
+    }
+
+
+def _tag(crf: Crf, document: Document) -> LinkedDocument:
+    clean = CleanText(document.text)
+    names, _ = crf.read(crf.split(clean.text))
+    mentions = [Mention(*clean.to_given(name.start, name.end), "", name.type, None, 1.0) for name in names]
+    return LinkedDocument(document.id, crf.lang.code, document.text, tuple(mentions))

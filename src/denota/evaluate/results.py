@@ -1,0 +1,65 @@
+"""Gold mentions beside a system's answers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from denota.documents import LinkedDocument, Mention, Span
+from denota.evaluate.gold import GoldDocument, Label
+from denota.globe import distance_km, unit_vectors
+
+RIGHT_KM = 161
+CAUSES = ("candidate miss", "wrong rank", "false NIL", "false link")
+
+
+@dataclass(frozen=True)
+class Result:
+    document: int
+    text: str
+    span: Span
+    gold: Label
+    answer: Mention
+
+    @cached_property
+    def rank(self) -> int | None:
+        """Of the gold entity among the candidates, from 1."""
+        entities = [candidate.entity for candidate in self.answer.candidates or ()]
+        return entities.index(self.gold.entity) + 1 if self.gold.entity in entities else None
+
+    def error_km(self, entity: str | None, lat: float | None, lon: float | None) -> float:
+        """NaN when unresolved. The right id is 0 km, because gazetteers disagree on a country's centre."""
+        if entity is not None and entity == self.gold.entity:
+            return 0.0
+        if self.gold.position is None or lat is None or lon is None:
+            return np.nan
+        return float(distance_km(*unit_vectors(*np.array([self.gold.position, (lat, lon)]).T)))
+
+    @cached_property
+    def km(self) -> float:
+        return self.error_km(self.answer.entity, self.answer.lat, self.answer.lon)
+
+    @property
+    def right(self) -> bool:
+        return self.km <= RIGHT_KM if self.gold.position else self.answer.entity == self.gold.entity
+
+    @property
+    def cause(self) -> str | None:
+        if self.right:
+            return None
+        if self.gold.entity is None and self.gold.position is None:
+            return "false link"
+        return "candidate miss" if self.rank is None else "false NIL" if self.rank == 1 else "wrong rank"
+
+
+def pair_up(gold: Sequence[GoldDocument], linked: Sequence[LinkedDocument]) -> list[Result]:
+    """`linked` has the gold documents' own spans, in their order."""
+    return [
+        Result(number, labelled.document.text, span, label, mention)
+        for number, (labelled, output) in enumerate(zip(gold, linked, strict=True))
+        for span, label, mention in zip(
+            labelled.document.spans or (), labelled.labels, output.mentions, strict=True
+        )
+        if label.linked
+    ]

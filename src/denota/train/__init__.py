@@ -1,0 +1,1 @@
+"""Train linkers and recognisers."""

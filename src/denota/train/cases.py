@@ -1,0 +1,78 @@
+"""Run examples through the linker's own first stages, and label what comes out."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from denota.arrays import Array
+from denota.features.evidence import Candidates, Passage
+from denota.globe import distance_km, unit_vectors
+from denota.link.pipeline import Reader, passages_of
+from denota.link.rank import Shortlist, local_features
+from denota.link.retrieve import retrieve
+from denota.link.settings import Settings
+from denota.train.examples import Answer, Example
+
+EXACT, NEAR = 2, 1
+_NEAR_KM = 100
+
+
+@dataclass(frozen=True)
+class Case:
+    passage: Passage
+    retrieved: Shortlist
+    answers: list[Answer | None]  # for each query; None for one that is only context
+    origin: str
+    style: str
+
+    @property
+    def weights(self) -> Array:
+        return np.array([answer.weight if answer else 0.0 for answer in self.answers])
+
+    @property
+    def _wanted(self) -> Array:
+        return np.array(
+            [-1 if not answer or answer.entity is None else answer.entity for answer in self.answers]
+        )
+
+    def grade(self, query: Array, entity: Array, facts: Array) -> Array:
+        grades = EXACT * (entity == self._wanted[query])
+        if any(answer and answer.position for answer in self.answers):
+            positions = np.array(
+                [(answer and answer.position) or (np.nan, np.nan) for answer in self.answers]
+            )
+            km = distance_km(unit_vectors(facts["lat"], facts["lon"]), unit_vectors(*positions[query].T))
+            grades = np.maximum(grades, NEAR * (km < _NEAR_KM))
+        return np.asarray(grades)
+
+    def grades(self, candidates: Candidates) -> Array:
+        return self.grade(candidates.query, candidates.entity, candidates.facts)
+
+    def is_nil(self) -> Array:
+        """For each query, whether NIL is the right answer."""
+        entities = self._wanted
+        candidates = self.retrieved.candidates
+        answered = np.bincount(
+            candidates.query, self.grades(candidates) * ~candidates.facts["outside"], len(entities)
+        )
+        missing = (entities < 0) | self.passage.kb.facts(np.maximum(entities, 0))["outside"]
+        return np.asarray(missing & (answered == 0))
+
+
+def make_cases(examples: Iterable[Example], settings: Settings) -> Iterator[Case]:
+    for example in examples:
+        if not any(answer.weight for answer in example.answers):
+            continue
+        reading = Reader(example.kb).read(example.document)
+        answers = {id(name): answer for name, answer in zip(reading.names, example.answers, strict=False)}
+        for passage in passages_of(reading, example.kb, settings.expansion):
+            retrieved = local_features(passage, retrieve(passage, settings), settings)
+            compact = {name: np.asarray(values, np.float32) for name, values in retrieved.table.items()}
+            by_query = [
+                next((answers[id(name)] for name in query.names if name.asked), None)
+                for query in passage.queries
+            ]
+            yield Case(
+                passage, Shortlist(retrieved.candidates, compact), by_query, example.origin, example.style
+            )

@@ -1,0 +1,153 @@
+"""Train forests with LightGBM, and store them as arrays."""
+
+from typing import Any
+
+import lightgbm
+import numpy as np
+
+from denota.arrays import Array
+from denota.learn.scorers import Forest
+
+# More of these never speaks against a candidate. Saying so keeps a model sane on KBs unlike those it saw.
+_RISING = frozenset(
+    [
+        "prior",
+        "prior_folded",
+        "prior_long_form",
+        "prior_variant",
+        "name_links",
+        "match",
+        "match_long_form",
+        "match_qualified",
+        "match_gap",
+        "match_best",
+        "match_best_gap",
+        "title_rest_in_passage",
+        "same_title_words",
+        "title_rest_adjacent",
+        "owns_word",
+        "is_unit_named",
+        "body_adjacent",
+        "lead_adjacent",
+        "context_adjacent",
+        "levenshtein",
+        "long_form_jaccard",
+        "links_share",
+        "fame_share",
+        "body_passage",
+        "body_window",
+        "body_gap",
+        "lead_passage",
+        "lead_window",
+        "lead_gap",
+        "context_passage",
+        "context_window",
+        "context_gap",
+        "best_text",
+        "best_text_share",
+        "type_agrees",
+        "population_gap",
+        "in_qualifier",
+        "holds_qualified",
+        "near_gap",
+        "same_region",
+        "same_district",
+        "region_named",
+        "country_named",
+        "same_region_gap",
+        "links_out",
+        "links_in",
+        "cited_together",
+        "cited_together_gap",
+        "same_subject",
+        "same_subject_gap",
+        "named_elsewhere",
+        "within_30km",
+        "within_150km",
+        "within_150km_gap",
+        "could_be_near",
+        "could_be_near_gap",
+        "likely_region_named",
+        "likely_country_named",
+        "likely_same_region",
+        "likely_same_region_gap",
+        "draft",
+        "draft_gap",
+    ]
+)
+
+
+def fit_forest(
+    features: tuple[str, ...],
+    rows: Array,
+    labels: Array,
+    weights: Array,
+    *,
+    trees: int,
+    groups: Array | None = None,
+    rising: bool = False,
+    **parameters: Any,
+) -> Forest:
+    return to_forest(
+        fit_booster(features, rows, labels, weights, trees, groups, rising, parameters), features
+    )
+
+
+def fit_booster(
+    features: tuple[str, ...],
+    rows: Array,
+    labels: Array,
+    weights: Array,
+    trees: int,
+    groups: Array | None,
+    rising: bool,
+    parameters: dict[str, Any],
+) -> lightgbm.Booster:
+    settings = {
+        "objective": "binary",
+        "num_leaves": 40,
+        "max_depth": 6,
+        "learning_rate": 0.1,
+        "min_data_in_leaf": max(2, min(40, len(rows) // 100)),
+        "lambda_l2": 5.0,
+        "feature_fraction": 0.5,
+        "max_bin": 63,
+        "monotone_constraints": [int(rising and name in _RISING) for name in features],
+        "deterministic": True,
+        "force_col_wise": True,
+        "verbose": -1,
+        **parameters,
+    }
+    return lightgbm.train(settings, lightgbm.Dataset(rows, labels, weight=weights, group=groups), trees)
+
+
+def to_forest(booster: lightgbm.Booster, features: tuple[str, ...]) -> Forest:
+    dump = booster.dump_model()
+    scale = 1 / len(dump["tree_info"]) if dump["average_output"] else 1.0
+    nodes: list[tuple[dict[str, Any], int]] = [(tree["tree_structure"], 0) for tree in dump["tree_info"]]
+    roots = np.arange(len(nodes), dtype=np.int32)
+    splits = []
+    # The list grows as it is read, which puts each node's two children side by side.
+    for index, (node, depth) in enumerate(nodes):
+        if "split_feature" not in node:
+            splits.append((0, np.inf, index, node["leaf_value"] * scale))
+            continue
+        # LightGBM reads NaN as 0 in a column that had none in training.
+        missing_left = node["default_left"] if node["missing_type"] == "NaN" else node["threshold"] >= 0
+        column = node["split_feature"] + (0 if missing_left else len(features))
+        splits.append((column, min(node["threshold"], 1e38), len(nodes), node["internal_value"] * scale))
+        nodes += [(node["left_child"], depth + 1), (node["right_child"], depth + 1)]
+    column, exact, left, value = (np.array(values) for values in zip(*splits, strict=True))
+    # Rounded down, a float32 threshold splits float32 values exactly as the float64 one does.
+    threshold = exact.astype(np.float32)
+    threshold = np.where(threshold > exact, np.nextafter(threshold, np.float32(-np.inf)), threshold)
+    depth_reached = np.array(nodes[-1][1])
+    return Forest(
+        features,
+        roots,
+        column.astype(np.int16),
+        threshold,
+        left.astype(np.int32),
+        value.astype(np.float32),
+        depth_reached,
+    )
