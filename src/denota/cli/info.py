@@ -1,0 +1,88 @@
+"""`denota info`."""
+
+import os
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from denota.cli.common import Kb
+from denota.errors import DenotaError
+
+if TYPE_CHECKING:
+    from denota.kb.store import KnowledgeBase
+
+_CANDIDATES_SHOWN = 20
+
+
+def info(
+    first: Annotated[
+        str | None, typer.Argument(metavar="[KB]", help="Default: the built-in gazetteer.")
+    ] = None,
+    name: Annotated[str | None, typer.Argument(metavar="[ID-or-NAME]")] = None,
+    kb: Kb = None,
+) -> None:
+    """Describe a KB, an entity, or the candidates for a name."""
+    from denota.opening import open_kb
+
+    if first is not None and kb is None and (name is not None or os.sep in first or Path(first).exists()):
+        kb = Path(first)
+    else:
+        name = first
+    opened = open_kb(kb)
+    if name is None:
+        _show_kb(opened)
+    else:
+        _show_name(opened, name)
+
+
+def _show_kb(kb: "KnowledgeBase") -> None:
+    manifest = kb.manifest
+    _show_fields(
+        {
+            "folder": kb.folder,
+            "format": manifest.format,
+            "language": manifest.lang or "any",
+            "built": manifest.built,
+            "sources": [source["name"] for source in manifest.sources],
+            "size": f"{sum(file['size'] for file in manifest.files.values()) / 1e6:,.1f} MB",
+            **manifest.counts,
+            "indexes": manifest.indexes,
+        }
+    )
+
+
+def _show_name(kb: "KnowledgeBase", name: str) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+
+    from denota.formats.terminal import printable
+    from denota.kb.search import namesakes
+
+    entity, found = kb.find(name), namesakes(kb, name, _CANDIDATES_SHOWN)
+    if entity is None and not found:
+        raise DenotaError(f"The KB at {kb.folder} has no entity or name {name!r}.")
+    if entity is not None:
+        _show_fields(asdict(kb.entity(entity)))
+    if found:
+        table = Table("candidate", "links", "known as", "description", box=box.SIMPLE_HEAD, pad_edge=False)
+        table.columns[0].overflow = "fold"
+        for each in found:
+            about = (
+                "outside entity: answered as NIL" if each.entity.outside else each.entity.description or ""
+            )
+            share = "" if each.share is None else f"{each.share:.0%}"
+            table.add_row(*map(printable, [each.entity.id, share, ", ".join(each.kinds), about[:100]]))
+        Console(highlight=False).print(table)
+
+
+def _show_fields(fields: dict[str, Any]) -> None:
+    from denota.formats.terminal import printable
+
+    for field, value in fields.items():
+        if isinstance(value, list | tuple):
+            value = ", ".join(value) or None
+        if value is not None and value is not False:
+            print(f"{field:<16}{printable(f'{value:,}' if type(value) is int else str(value)).plain}")

@@ -1,0 +1,116 @@
+"""`denota train`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from denota.cli.common import Kb, Lang, Preset, check_outputs
+from denota.cli.tables import print_table
+from denota.errors import UsageError, require_extra
+
+app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Train a linker or a recogniser.")
+
+
+@app.command()
+def linker(
+    labelled: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[LABELLED]...", help="JSON Lines whose mentions have an `entity`."),
+    ] = None,
+    kb: Kb = None,
+    preset: Preset = "default",
+    ranker: Annotated[str | None, typer.Option(metavar="lambdamart|svm|linear|logistic|ascent")] = None,
+    validator: Annotated[str | None, typer.Option(metavar="boosting|forest|svm|none")] = None,
+    weighting: Annotated[
+        str, typer.Option(metavar="idf|adaptation", help="Of terms, in websail's sketches.")
+    ] = "idf",
+    examples: Annotated[int, typer.Option(min=0, help="Excerpts to take from the KB's own articles.")] = 5000,
+) -> None:
+    """Train a linker on a KB's own links and on any labelled documents, and store it with the KB."""
+    require_extra("train", "lightgbm", "sklearn")
+    from denota.evaluate.corpora import read_gold
+    from denota.kb.sketch import WEIGHTINGS
+    from denota.link import presets
+    from denota.opening import open_kb
+    from denota.progress import shown
+    from denota.train.holdout import score, train_for
+    from denota.train.learners import RANKERS, VALIDATORS
+
+    settings = presets.preset(preset)
+    settings = replace(
+        settings,
+        ranker=ranker or settings.ranker,
+        validator=validator or settings.validator,
+        groups=tuple(group.replace("by idf", f"by {weighting}") for group in settings.groups),
+    )
+    for value, known in (settings.ranker, RANKERS), (settings.validator, VALIDATORS), (weighting, WEIGHTINGS):
+        if value not in known:
+            raise UsageError(f"{value!r} is not one of {', '.join(known)}.")
+    opened = open_kb(kb)
+    in_use = presets.model_for(opened, preset)
+    documents = [document for path in labelled or () for document in read_gold(path)]
+    with shown() as progress:
+        model, held_out = train_for(opened, documents, settings, examples, progress)
+        progress.update("Scoring", 0.9)
+        scores = {
+            "commonest target": score(held_out, model, baseline=True),
+            "model in use": score(held_out, in_use),
+            "new model": score(held_out, model),
+        }
+    print_table(
+        f"On {scores['new model'].names:,} held-out names:",
+        ["", "accuracy", "in-KB", "NIL"],
+        [
+            [name, f"{each.accuracy:.1f}", f"{each.in_kb:.1f}", f"{each.nil:.1f}"]
+            for name, each in scores.items()
+        ],
+    )
+    path = presets.trained_model_path(opened, preset)
+    if path.exists():
+        in_use.save(path.with_suffix(".previous.npz"))
+    model.save(path)
+    print(f"Stored as {path}. Delete that file to go back to the shipped model.")
+
+
+@app.command()
+def recognizer(
+    labelled: Annotated[
+        list[Path], typer.Argument(metavar="LABELLED...", help="CoNLL/IOB files, or JSON Lines with types.")
+    ],
+    out: Annotated[
+        Path | None, typer.Option("-o", "--output", help="The file to write, for --recognizer.")
+    ] = None,
+    lang: Lang = None,
+    folds: Annotated[int | None, typer.Option(min=2, help="Cross-validate over this many parts.")] = None,
+) -> None:
+    """Train a CRF recogniser for one language."""
+    from denota.evaluate.corpora import read_gold
+    from denota.evaluate.folds import cross_validate, language_of
+    from denota.evaluate.report import shown as shown_figure
+    from denota.progress import shown
+    from denota.recognize.crf import shipped_crf
+    from denota.text.language import language_code
+    from denota.train.recognizer import train_crf
+
+    if out is None and folds is None:
+        raise UsageError("Give -o FILE to keep the recogniser, --folds N to score it, or both.")
+    check_outputs([out], labelled)
+    gold = [document for path in labelled for document in read_gold(path)]
+    shipped = shipped_crf(language_code(lang) if lang else language_of(gold))
+    with shown() as progress:
+        figures = cross_validate(gold, shipped, folds, progress) if folds else {}
+        if out:
+            progress.update("Training", 0.0)
+            train_crf((each.document for each in gold), shipped.features).save(out)
+            progress.note(f"Stored as {out}. Use it with: denota link --recognizer {out}")
+    if figures:
+        print_table(
+            f"{folds}-fold cross-validation on {len(gold):,} documents ({shipped.lang.code})",
+            ["", "shipped", "95% interval", "trained", "95% interval"],
+            [
+                [name, *shown_figure(name, old), *shown_figure(name, new)]
+                for name, (old, new) in figures.items()
+            ],
+        )

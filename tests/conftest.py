@@ -1,0 +1,46 @@
+import pytest
+from helpers import EXAMPLES, build_kb, generated_pages, wiki_kb
+from hypothesis import HealthCheck, settings
+
+from denota import Linker
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=100,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def home(tmp_path_factory):
+    """Keeps the tests out of the user's own folders."""
+    folder = tmp_path_factory.mktemp("home")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DENOTA_HOME", str(folder))
+        yield folder
+
+
+@pytest.fixture(scope="session")
+def example_kb(tmp_path_factory):
+    return build_kb([EXAMPLES / "wiki.xml"], tmp_path_factory.mktemp("example") / "kb")
+
+
+@pytest.fixture(scope="session")
+def wiki(example_kb):
+    return Linker(example_kb.folder)
+
+
+@pytest.fixture(scope="session")
+def world():
+    return Linker()
+
+
+@pytest.fixture(scope="session")
+def generated_kb(tmp_path_factory):
+    """Large enough to train on, and with every index."""
+    indexes = frozenset({"minhash", "sketches", "topics"})
+    return wiki_kb(tmp_path_factory.mktemp("generated"), generated_pages(), indexes=indexes)

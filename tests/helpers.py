@@ -1,0 +1,117 @@
+"""Tiny real objects for tests."""
+
+import json
+import random
+import subprocess
+import sys
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+import pytest
+
+from denota.build.builder import build
+from denota.build.options import BuildOptions
+from denota.documents import Document
+from denota.features.registry import GROUPS
+from denota.kb.store import KnowledgeBase
+from denota.link.pipeline import Reader, passages_of
+from denota.link.retrieve import retrieve
+from denota.link.settings import Settings
+from denota.progress import Progress
+from denota.sources.discover import find_sources
+
+ROOT = Path(__file__).parent.parent
+EXAMPLES = ROOT / "examples"
+DATA = ROOT.parent / "shared" / "data"
+needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="the real data is not beside this checkout")
+
+
+def dump_xml(pages, lang="en", first_id=1):
+    body = "".join(
+        f"<page><title>{escape(title)}</title><ns>0</ns><id>{number}</id>"
+        f"<revision><text>{escape(text)}</text></revision></page>\n"
+        for number, (title, text) in enumerate(pages.items(), first_id)
+    )
+    return f'<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/" xml:lang="{lang}">\n{body}</mediawiki>\n'.encode()
+
+
+def build_kb(paths, folder, **options):
+    chosen = BuildOptions(**options)
+    build(find_sources(paths, chosen.lang), folder, chosen, Progress())
+    return KnowledgeBase(folder)
+
+
+def wiki_kb(folder, pages, lang="en", **options):
+    folder.mkdir(exist_ok=True)
+    (folder / "dump.xml").write_bytes(dump_xml(pages, lang))
+    return build_kb([folder / "dump.xml"], folder / "kb", **options)
+
+
+def meanings(kb, key):
+    """Each entity that a key leads to, with its links under that name."""
+    return {kb.id(entity): links for entity, links, _, _ in kb.named(key).tolist()}
+
+
+def denota(*arguments, stdin=b"", cwd=None):
+    done = subprocess.run(
+        [sys.executable, "-m", "denota", *map(str, arguments)],
+        input=stdin,
+        capture_output=True,
+        cwd=cwd,
+        check=False,
+    )
+    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+    assert "Traceback" not in done.stderr, done.stderr
+    return done
+
+
+def json_lines(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def links(document):
+    return {mention.text: mention.entity for mention in document.mentions}
+
+
+def feature_table(kb, text, spans, *groups, alone=False):
+    """Each candidate's features, by its id. Every candidate counts as a provisional winner."""
+    reading = Reader(kb, "en").read(Document(text, spans=spans))
+    reading.names[:] = [name for name in reading.names if name.asked or not alone]
+    (passage,) = passages_of(reading, kb, "all")
+    candidates = retrieve(passage, Settings())
+    candidates.belief[:] = 1
+    table = {
+        name: values
+        for group in groups
+        for name, values in GROUPS[group].compute(passage, candidates).items()
+    }
+    return {
+        kb.id(entity): {name: float(values[row]) for name, values in table.items()}
+        for row, entity in enumerate(candidates.entity)
+    }
+
+
+def generated_pages(count=400):
+    """A wiki of people who share surnames, and whose articles and links keep to their own trade."""
+    chance = random.Random(0)
+    trades = [
+        [f"{trade}{letter}" for letter in "abcdefgh"] for trade in ("song", "law", "sport", "art", "war")
+    ]
+    people = [
+        (f"{given} {surname}", trade)
+        for surname in ["Silva", "Jones", "Ortega", "Weber", "Rossi", "Novak"]
+        for trade, given in enumerate(["Ana", "Bruno", "Carla", "Diego", "Elena"])
+    ]
+
+    def prose(trade):
+        colleagues = chance.sample([name for name, own in people if own == trade], 6)
+        return " ".join(
+            f"The {' '.join(chance.sample(trades[trade], 4))} of [[{name}|{name.split()[1]}]] is known."
+            for name in colleagues
+        )
+
+    pages = {
+        name: f"{{{{Infobox person}}}}'''{name}''' does {' '.join(trades[trade])}."
+        for name, trade in people[:-4]
+    }
+    return pages | {f"Story {number}": prose(number % 5) for number in range(count)}

@@ -1,0 +1,83 @@
+import pytest
+from helpers import links, wiki_kb
+
+from denota import DenotaError, Document, Linker, Span
+
+
+@pytest.mark.parametrize(
+    ("text", "entity"),
+    [
+        ("Armstrong joined NASA in 1962", "Neil Armstrong"),
+        ("Armstrong changed jazz forever", "Louis Armstrong"),
+        ("Armstrong won the Tour de France", "Lance Armstrong"),
+    ],
+)
+def test_context_tells_namesakes_apart(wiki, text, entity):
+    assert links(wiki.link(text))["Armstrong"] == entity
+
+
+def test_a_region_after_a_town_decides(world):
+    found = links(world.link("She drove from Dallas to Paris, Texas."))
+    assert found == {"Dallas": "geonames:4684888", "Paris": "geonames:4717560", "Texas": "geonames:4736286"}
+    assert links(world.link("She flew from London to Paris."))["Paris"] == "geonames:2988507"
+
+
+@pytest.mark.parametrize(
+    ("lang", "text"),
+    [
+        ("pt", "O astronauta Neil Armstrong trabalhou na NASA."),
+        ("es", "El astronauta Neil Armstrong trabajó en la NASA."),
+    ],
+)
+def test_text_and_kb_may_differ_in_language(wiki, lang, text):
+    linked = wiki.link(text)
+    assert (linked.lang, links(linked)) == (lang, {"Neil Armstrong": "Neil Armstrong", "NASA": "NASA"})
+
+
+def test_a_portuguese_kb(tmp_path):
+    pages = {
+        "Lisboa": "'''Lisboa''' é a capital de [[Portugal]], junto ao [[Rio Tejo|Tejo]].",
+        "Portugal": "'''Portugal''' é um país. A capital é [[Lisboa]], na foz do [[Rio Tejo|Tejo]].",
+    }
+    linked = Linker(wiki_kb(tmp_path, pages, "pt").folder).link("Costa visitou Lisboa.")
+    assert (linked.lang, links(linked)) == ("pt", {"Costa": None, "Lisboa": "Lisboa"})
+
+
+def test_a_misspelt_name_is_found(wiki):
+    assert links(wiki.link("The jazz singer Ella Fitzgerlad toured.")) == {
+        "Ella Fitzgerlad": "Ella Fitzgerald"
+    }
+
+
+def test_a_short_name_follows_its_long_form(wiki):
+    text = "Lance Armstrong spoke on Monday. Armstrong said little."
+    assert set(links(wiki.link(text)).values()) == {"Lance Armstrong"}
+    unknown = wiki.link("Gillian Armstrong directed the film. Armstrong said little.").mentions
+    assert [(each.entity, each.cluster) for each in unknown] == [(None, "NIL0001")] * 2
+
+
+def test_an_outside_entity_is_a_nil_that_clusters_across_documents(wiki):
+    texts = ["Miles Davis played the trumpet.", "Jane Okafor sang.", "He heard Miles Davis play jazz."]
+    assert [(doc.mentions[0].entity, doc.mentions[0].cluster) for doc in wiki.link_all(texts)] == [
+        (None, "NIL0001"),
+        (None, "NIL0002"),
+        (None, "NIL0001"),
+    ]
+
+
+def test_exactly_the_given_spans_are_linked_in_their_order(wiki):
+    text = "🎺 Louis Armstrong\r\nplayed jazz in New Orleans."
+    linked = wiki.link(text, spans=[Span(26, 30), Span(2, 17, "PER"), Span(8, 17), Span(17, 18)])
+    assert [each.text for each in linked.mentions] == ["jazz", "Louis Armstrong", "Armstrong", "\r"]
+    assert [each.entity for each in linked.mentions] == ["Jazz", "Louis Armstrong", "Louis Armstrong", None]
+    assert wiki.link(text, spans=[]).mentions == ()
+
+
+def test_links_do_not_depend_on_other_documents(wiki):
+    texts = ["Armstrong joined NASA in 1962", "Armstrong changed jazz forever"]
+    assert wiki.link_all(texts) == [wiki.link(text) for text in texts]
+
+
+def test_a_span_past_the_text_is_refused():
+    with pytest.raises(DenotaError, match=r"4–9 ends past the text \(5 characters\)"):
+        Document("Paris", spans=[Span(4, 9)])

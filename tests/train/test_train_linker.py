@@ -1,0 +1,135 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+from helpers import denota, feature_table, generated_pages, links, meanings, wiki_kb
+
+from denota import DenotaError, Linker, Span
+from denota.link.model import Model
+from denota.link.presets import PRESETS, trained_model_path
+from denota.train import learners
+from denota.train.data import Data
+from denota.train.trees import fit_booster, to_forest
+from denota.train.views import HeldOut, OwnLinks
+
+FEATURES = ("signal", "noise", "gappy")
+TEXT = "The lawa lawb lawc lawd of Ortega is known."
+
+
+@pytest.fixture(scope="module")
+def data():
+    random = np.random.default_rng(0)
+    rows = random.normal(size=(2000, 3)).astype(np.float32)
+    rows[random.random(2000) < 0.3, 2] = np.nan
+    merit = (rows[:, 0] - np.nan_to_num(rows[:, 2], nan=0.5)).reshape(-1, 4)
+    labels = (merit == merit.max(axis=1, keepdims=True)).ravel().astype(np.int8)
+    return Data(FEATURES, rows, labels, np.ones(2000), np.arange(2000) // 4)
+
+
+def table_of(rows):
+    return dict(zip(FEATURES, rows.T, strict=True))
+
+
+@pytest.mark.parametrize("parameters", [{}, {"boosting": "rf", "bagging_fraction": 0.6, "bagging_freq": 1}])
+def test_forests_score_as_lightgbm_does(data, parameters):
+    booster = fit_booster(FEATURES, data.rows, data.labels, data.weights, 20, None, False, parameters)
+    rows = data.rows.copy()
+    rows[::7, 0] = np.nan  # in a column that had none in training
+    forest = to_forest(booster, FEATURES)
+    scores = forest.score(table_of(rows))
+    assert 1 / (1 + np.exp(-scores)) == pytest.approx(booster.predict(rows), abs=1e-5)
+    assert np.ptp(scores - forest.contributions(table_of(rows)).sum(axis=1)) < 1e-4
+
+
+@pytest.mark.parametrize("name", learners.RANKERS)
+def test_every_ranker_learns(data, name):
+    held_out = data.where(data.query >= 400)
+    scores = learners.RANKERS[name](data.where(data.query < 400)).score(table_of(held_out.rows))
+    assert (
+        scores.reshape(-1, 4).argmax(axis=1) == held_out.labels.reshape(-1, 4).argmax(axis=1)
+    ).mean() > 0.75
+
+
+@pytest.mark.parametrize("name", learners.VALIDATORS)
+def test_every_validator_gives_calibrated_probabilities(data, name):
+    scorer = learners.VALIDATORS[name](data.where(data.query < 250))
+    held_out = data.where(data.query >= 380)
+    chance = learners.calibrate(scorer, data.where((data.query >= 250) & (data.query < 380))).probability(
+        table_of(held_out.rows)
+    )
+    for half in chance < 0.3, chance >= 0.3:
+        assert chance[half].mean() == pytest.approx(held_out.labels[half].mean(), abs=0.1)
+    assert chance[held_out.labels == 1].mean() > 2 * chance[held_out.labels == 0].mean()
+
+
+def test_a_training_link_does_not_describe_itself(tmp_path):
+    """With its article held out, a KB gives the features of one built without that article's links."""
+    pages = generated_pages(60) | {"Other": "[[Ana Silva|Silva]]"}
+    sampled = wiki_kb(tmp_path / "a", pages)
+    title = sampled.id(next(sampled.sample())["entity"])
+    pages[title] += " [[Bruno Jones|Silva]] [[Only Here|Silva]] {{box|[[Ana Silva|Silva]]}}"
+    whole = wiki_kb(tmp_path / "b", pages)
+    article = next(whole.sample())
+    anchors = [(article["text"][start:end], entity) for start, end, entity in article["links"]]
+    view = HeldOut(whole, OwnLinks(whole, article["entity"], [*anchors, *article["asides"]]))
+    unlinked = wiki_kb(tmp_path / "c", pages | {title: article["text"]})
+
+    assert "Only Here" in meanings(whole, "silva")
+    assert meanings(view, "silva") == meanings(unlinked, "silva")
+    held, clean = (
+        feature_table(kb, "The songa of Silva", [Span(13, 18)], "priors", "text", "popularity")
+        for kb in (view, unlinked)
+    )
+    for name in "prior", "prior_folded", "name_links", "links", "context_window", "context_passage":
+        assert {e: row[name] for e, row in held.items()} == pytest.approx(
+            {e: row[name] for e, row in clean.items()}, nan_ok=True
+        )
+    assert {e: row["pagerank"] for e, row in held.items()} == pytest.approx(
+        {e: row["pagerank"] for e, row in clean.items()}, abs=0.02
+    )
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_train_reports_and_stores_a_model_that_link_then_uses(tmp_path, generated_kb, preset):
+    folder = shutil.copytree(generated_kb.folder, tmp_path / "kb")
+    done = denota("train", "linker", "--kb", folder, "--preset", preset, "--examples", 150)
+    accuracy = {line[:18].strip(): float(line.split()[-3]) for line in done.stdout.splitlines()[2:5]}
+    assert accuracy["new model"] > accuracy["commonest target"] + 20
+    assert "model in use" in accuracy
+    linker = Linker(folder, preset=preset)
+    stored = Model.load(trained_model_path(linker.kb, preset))
+    assert (
+        linker.model.right.slope
+        == stored.right.slope
+        != Linker(generated_kb.folder, preset=preset).model.right.slope
+    )
+    assert links(linker.link(TEXT, spans=[Span(27, 33)])) == {"Ortega": "Bruno Ortega"}
+
+
+def test_labelled_documents_teach_what_links_do_not(tmp_path, generated_kb):
+    folder = shutil.copytree(generated_kb.folder, tmp_path / "kb")
+    # In these labels the surname means the person of another trade than the text's.
+    documents = [
+        {
+            "id": f"{name}{n}",
+            "text": TEXT.replace("Ortega", name),
+            "mentions": [{"start": 27, "end": 27 + len(name), "entity": f"Ana {name}"}],
+        }
+        for name in ("Silva", "Jones", "Ortega", "Weber")
+        for n in range(20)
+    ]
+    (tmp_path / "own.jsonl").write_text("\n".join(map(json.dumps, documents)))
+    assert denota("train", "linker", tmp_path / "own.jsonl", "--kb", folder, "--examples", 0).returncode == 0
+    assert links(Linker(folder).link(TEXT, spans=[Span(27, 33)])) == {"Ortega": "Ana Ortega"}
+
+
+def test_too_little_to_learn_from_is_said(example_kb):
+    done = denota("train", "linker", "--kb", example_kb.folder, "--examples", 5)
+    assert done.returncode == 1
+    assert "labelled" in done.stderr
+
+
+def test_a_preset_names_the_index_that_it_lacks(example_kb):
+    with pytest.raises(DenotaError, match="--preset websail"):
+        Linker(example_kb.folder, preset="websail")
