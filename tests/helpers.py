@@ -4,6 +4,7 @@ import json
 import random
 import subprocess
 import sys
+import time
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -115,3 +116,24 @@ def generated_pages(count=400):
         for name, trade in people[:-4]
     }
     return pages | {f"Story {number}": prose(number % 5) for number in range(count)}
+
+
+def wikidata_json(items):
+    """From (id, site, title, further fields)."""
+    lines = [
+        json.dumps({"type": "item", "id": qid, "sitelinks": {site: {"title": title}}, **more})
+        for qid, site, title, more in items
+    ]
+    return "[\n" + ",\n".join(lines) + "\n]\n"
+
+
+def start(*arguments, **options):
+    return subprocess.Popen([sys.executable, "-m", "denota", *map(str, arguments)], **options)
+
+
+def wait_until(condition):
+    for _ in range(12_000):
+        if condition():
+            return
+        time.sleep(0.01)
+    pytest.fail("it never happened")

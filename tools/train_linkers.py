@@ -1,11 +1,12 @@
-"""Train a shipped linker.
+"""Train the shipped linkers.
 
-    train_linkers.py DATA WORK [PRESET]
+    train_linkers.py DATA WORK [PRESET…]
 
 WORK must hold the sample KBs, as kb-en, kb-pt and kb-es.
 """
 
 import random
+import re
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
@@ -15,11 +16,12 @@ import numpy as np
 
 from denota.default_kb import open_default_kb
 from denota.documents import Document, Span
-from denota.evaluate.gold import read_labelled_lines
 from denota.kb.schema import ENTITY, Level
 from denota.kb.store import KnowledgeBase
+from denota.labelled.gold import read_labelled_lines
 from denota.learn.archive import SHIPPED
 from denota.link.pipeline import Reader
+from denota.link.presets import PRESETS, preset
 from denota.link.settings import Settings
 from denota.progress import shown
 from denota.text.normalize import name_key
@@ -29,9 +31,16 @@ from denota.train.linker import fit
 from denota.train.views import HeldOut, OwnLinks
 
 EXCERPTS = {"en": 5500, "pt": 4000, "es": 2000}
+# Gives about 10,000 names to learn from, as many as Santos took.
+PRESET_SCALE = 0.05
 PLACE_FILES = ("places-lgl", "places-geowebnews")
 # News about places is scarce beside Wikipedia's links.
 PLACE_WEIGHT = 2.0
+
+
+def somewhere_near(lat: float, lon: float, chance: random.Random) -> str:
+    lat, lon = np.clip([chance.gauss(lat, 0.5), chance.gauss(lon, 0.5)], [-90, -180], [90, 180])
+    return f"{lat:.2f},{lon:.2f}"
 
 
 def news_places(gazetteer: KnowledgeBase, data: Path) -> Iterator[Example]:
@@ -53,12 +62,8 @@ def news_places(gazetteer: KnowledgeBase, data: Path) -> Iterator[Example]:
             if places:
                 positions = np.array([answer.position for answer in places])
                 centre = positions[np.abs(positions - np.median(positions, axis=0)).sum(axis=1).argmin()]
-                lat, lon = np.clip(
-                    centre + np.array([chance.gauss(0, 0.5) for _ in centre]), [-90, -180], [90, 180]
-                )
-                yield replace(
-                    example, document=replace(example.document, near=f"{lat:.2f},{lon:.2f}"), style="near"
-                )
+                near = somewhere_near(*centre, chance)
+                yield replace(example, document=replace(example.document, near=near), style="near")
                 yield without_small_towns(example, chance)
 
 
@@ -107,6 +112,33 @@ def wikipedia_places(gazetteer: KnowledgeBase, kb: KnowledgeBase, count: int) ->
             yield Example(document, answers, gazetteer, kb.id(article["entity"]), "wikipedia places")
 
 
+def any_town(gazetteer: KnowledgeBase, kb: KnowledgeBase, count: int) -> Iterator[Example]:
+    """The labelled news is mostly American. These put the world's towns in the place of a linked one, in a few words."""
+    chance = random.Random(0)
+    facts = gazetteer.facts(np.arange(len(gazetteer)))
+    sizes = np.sqrt(np.nan_to_num(facts["population"]) * (facts["level"] == Level.TOWN))
+    links = [
+        (article["text"], *link)
+        for article in kb.sample()
+        for link in article["links"]
+        if kb.facts(np.array(link[2:]))["lat"][0] < 90
+    ]
+    for row in chance.choices(range(len(facts)), sizes.tolist(), k=count):
+        town, (text, start, end, _) = gazetteer.entity(row), chance.choice(links)
+        before = text[max(start - 40, 0) : start].partition(" ")[2]
+        before = re.split(r"\S*[A-ZÀ-Þ]\S*", before)[-1]
+        after = re.split(r"[A-ZÀ-Þ]", text[end : end + 30])[0].rpartition(" ")[0]
+        document = Document(
+            before + town.name + after,
+            lang=kb.lang,
+            spans=[Span(len(before), len(before) + len(town.name))],
+            near=somewhere_near(town.lat, town.lon, chance) if chance.random() < 0.3 else None,
+        )
+        yield Example(
+            document, [Answer(row, (town.lat, town.lon), weight=0.7)], gazetteer, town.id, "any town"
+        )
+
+
 def wikipedia_cases(work: Path, lang: str, settings: Settings, scale: float = 1.0) -> list[Case]:
     return list(
         make_cases(
@@ -120,16 +152,25 @@ def place_cases(data: Path, work: Path, settings: Settings) -> list[Case]:
     gazetteer = open_default_kb()
     examples = list(news_places(gazetteer, data))
     for lang in EXCERPTS:
-        examples += wikipedia_places(gazetteer, KnowledgeBase(work / f"kb-{lang}"), 900)
+        kb = KnowledgeBase(work / f"kb-{lang}")
+        examples += [*wikipedia_places(gazetteer, kb, 900), *any_town(gazetteer, kb, 400)]
     return list(make_cases(examples, settings))
 
 
-def main(data: str, work: str) -> None:
-    settings = Settings()
-    cases = [case for lang in EXCERPTS for case in wikipedia_cases(Path(work), lang, settings)]
-    cases += place_cases(Path(data), Path(work), settings)
-    with shown() as progress:
-        fit(cases, settings, progress).save(SHIPPED / f"linker-{settings.name}.npz")
+def default_cases(data: Path, work: Path) -> dict[str, list[Case]]:
+    cases = {lang: wikipedia_cases(work, lang, Settings()) for lang in EXCERPTS}
+    return cases | {"places": place_cases(data, work, Settings())}
+
+
+def main(data: str, work: str, *presets: str) -> None:
+    for settings in map(preset, presets or PRESETS):
+        if settings.name == "default":
+            parts = list(default_cases(Path(data), Path(work)).values())
+        else:
+            parts = [wikipedia_cases(Path(work), lang, settings, PRESET_SCALE) for lang in EXCERPTS]
+        with shown() as progress:
+            model = fit([case for part in parts for case in part], settings, progress)
+        model.save(SHIPPED / f"linker-{settings.name}.npz")
 
 
 if __name__ == "__main__":

@@ -1,22 +1,39 @@
 """Link a collection of any size: in worker processes, and through a file, so that memory holds no text."""
 
 import json
+from array import array
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
-from typing import IO, Any
+from pathlib import Path
+from typing import Any
 
 from denota.documents import LinkedDocument
 from denota.errors import DenotaError
+from denota.files import fingerprint
 from denota.formats.inputs import Pending
+from denota.kb.additions import ADDITIONS_FILE
+from denota.learn.archive import SHIPPED
 from denota.link.cluster import Clusterer
 from denota.link.unknown import Unknown
 from denota.linker import Linker, with_clusters
 from denota.parallel import Workers
+from denota.spool import Spool
 
 _CHARACTERS_PER_TASK = 30_000
 
 Options = tuple[tuple[str, Any], ...]
 """A `Linker`'s arguments, in a form that can be sent to a worker and remembered there."""
+
+
+def linker_options(**arguments: Any) -> Options:
+    return tuple(arguments.items())
+
+
+def identity(linker: Linker, options: Options, files: Iterable[Path], reading: list[Any]) -> list[Any]:
+    """Everything that a run's results depend on."""
+    home = linker.kb.home
+    made = [home / ADDITIONS_FILE, *sorted(home.glob("models/*")), *sorted(SHIPPED.iterdir())]
+    return [options, reading, linker.kb.manifest.tables, *map(fingerprint, [*made, *files])]
 
 
 @cache
@@ -58,22 +75,36 @@ def _link_task(options: Options, task: list[Pending]) -> list[bytes]:
     return lines
 
 
-def clustered(
-    lines: Iterable[bytes], spool: IO[bytes], clusterer: Clusterer, refuse: Callable[[str], None]
-) -> Iterator[LinkedDocument]:
-    """Clusters are only known after the last document, so the documents wait in `spool`."""
+def _parsed(lines: Iterable[bytes], refuse: Callable[[str], None]) -> Iterator[tuple[list[Unknown], bytes]]:
     for line in lines:
         head, _, document = line.partition(b"\t")
         unknowns = json.loads(head)
         if isinstance(unknowns, str):
             refuse(unknowns)
         else:
-            tickets = clusterer.add([Unknown(*each) for each in unknowns])
-            spool.write(json.dumps(tickets).encode() + b"\t" + document)
+            yield [Unknown(*each) for each in unknowns], document
+
+
+def streamed(lines: Iterable[bytes], method: str, refuse: Callable[[str], None]) -> Iterator[LinkedDocument]:
+    """Each document as soon as it is linked, with clusters of its own."""
+    used = 0
+    for unknowns, document in _parsed(lines, refuse):
+        clusterer = Clusterer(method)
+        tickets = clusterer.add(unknowns)
+        clusters = clusterer.clusters(first=used + 1)
+        used += len(set(clusters))
+        yield with_clusters(LinkedDocument.from_dict(json.loads(document)), [clusters[t] for t in tickets])
+
+
+def clustered(
+    lines: Iterable[bytes], spool: Spool, method: str, refuse: Callable[[str], None]
+) -> Iterator[LinkedDocument]:
+    """Clusters are only known after the last document, so `lines` must pass through `spool`."""
+    clusterer, tickets = Clusterer(method), array("I")
+    for unknowns, _ in _parsed(lines, refuse):
+        tickets.extend(clusterer.add(unknowns))
     clusters = clusterer.clusters()
-    spool.seek(0)
-    for line in spool:
-        head, _, document = line.partition(b"\t")
-        yield with_clusters(
-            LinkedDocument.from_dict(json.loads(document)), [clusters[t] for t in json.loads(head)]
-        )
+    following = (clusters[ticket] for ticket in tickets)
+    for line in spool.lines():
+        if (document := line.partition(b"\t")[2]).strip():
+            yield with_clusters(LinkedDocument.from_dict(json.loads(document)), following)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from denota.errors import DenotaError
-from denota.homes import cache_folder, data_folder
+from denota.homes import cache_folder
 from denota.kb.folder import FORMAT
 from denota.kb.store import KnowledgeBase
 
@@ -14,13 +14,9 @@ _EDITION = 1
 def open_default_kb() -> KnowledgeBase:
     folder = cache_folder() / f"gazetteer-{FORMAT}.{_EDITION}"
     try:
-        return _open(folder)
+        return KnowledgeBase(folder)
     except DenotaError:
         return _build(folder)
-
-
-def _open(folder: Path) -> KnowledgeBase:
-    return KnowledgeBase(folder, home=data_folder() / "gazetteer")
 
 
 def _build(folder: Path) -> KnowledgeBase:
@@ -38,9 +34,9 @@ def _build(folder: Path) -> KnowledgeBase:
         progress.update("Preparing the world gazetteer, once only", 0.0)
         with FileLock(folder.with_name(f"{folder.name}.lock")):
             try:
-                return _open(folder)  # Another process built it while this one waited.
+                return KnowledgeBase(folder)  # Another process built it while this one waited.
             except DenotaError:
                 shutil.rmtree(folder, ignore_errors=True)  # whatever a cache cleaner left
             # One job: worker processes would run a caller's script again.
             build([gazetteer_source()], folder, BuildOptions(jobs=1), progress)
-    return _open(folder)
+    return KnowledgeBase(folder)

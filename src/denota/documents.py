@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from denota.errors import DenotaError
-from denota.kb.schema import TYPES
+from denota.kb.schema import TYPES, Entity
 from denota.text.language import language_code
 
 MAX_CHARACTERS = 10_000_000
@@ -179,10 +179,19 @@ class LinkedDocument:
     text: str
     mentions: tuple[Mention, ...]
     extra: Mapping[str, Any] = field(default_factory=dict)
+    entities: Mapping[str, Entity] = field(
+        default_factory=dict, compare=False, repr=False
+    )  # all the KB has, by id
 
     def to_dict(self) -> dict[str, Any]:
         mentions = [mention.to_dict() for mention in self.mentions]
         return {"id": self.id, "lang": self.lang, "text": self.text, **self.extra, "mentions": mentions}
+
+    def _repr_html_(self) -> str:
+        """Notebooks look for this method here, so this is the one import that runs upwards."""
+        from denota.formats.html import notebook_frame
+
+        return notebook_frame(self)
 
     @classmethod
     def from_dict(cls, value: Mapping[str, Any]) -> "LinkedDocument":

@@ -25,3 +25,11 @@ def replacing(path: Path) -> Iterator[Path]:
         temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def fingerprint(path: Path) -> list[str | int]:
+    """Changes when the file does."""
+    if not path.exists():
+        return []
+    status = path.stat()
+    return [str(path.resolve()), status.st_size, status.st_mtime_ns]

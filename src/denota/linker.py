@@ -69,26 +69,26 @@ class Linker:
         """NILs are clustered across all the texts."""
         if isinstance(texts, str):
             raise UsageError("link_all takes several texts. For one, call link.")
-        clusterer = Clusterer()
         linked = [self.link_unclustered(as_document(text)) for text in texts]
-        tickets = [clusterer.add(unknowns) for _, unknowns in linked]
-        clusters = clusterer.clusters()
-        return [
-            with_clusters(each, [clusters[t] for t in own])
-            for (each, _), own in zip(linked, tickets, strict=True)
-        ]
+        return [self.with_entities(each) for each in cluster_all(linked, self.model.settings.clustering)]
 
     def entity(self, entity_id: str) -> Entity | None:
         found = self.kb.find(entity_id)
         return None if found is None else self._entity_at(found)
 
-    def link_unclustered(self, document: Document) -> Unclustered:
+    def with_entities(self, document: LinkedDocument) -> LinkedDocument:
+        ids = {mention.entity for mention in document.mentions if mention.entity is not None}
+        return replace(
+            document, entities={each: entity for each in sorted(ids) if (entity := self.entity(each))}
+        )
+
+    def link_unclustered(self, document: Document, detail: Detail | None = None) -> Unclustered:
         reading = self._reader.read(document)
         found = {}
         for passage in passages_of(reading, self.kb, self.model.settings.expansion, self._near):
             outcome = link_passage(passage, self.model)
             for name, mention, unknown in answers(
-                reading, outcome, self.model, self._detail, self._entity_at
+                reading, outcome, self.model, detail or self._detail, self._entity_at
             ):
                 found[id(name)] = mention, unknown
         pairs = [found[id(name)] for name in reading.names if name.asked]
@@ -108,6 +108,16 @@ def as_document(text: Input) -> Document:
     if isinstance(text, Mapping):
         return Document.from_dict(dict(text))
     return text if isinstance(text, Document) else Document(text)
+
+
+def cluster_all(linked: Sequence[Unclustered], method: str) -> list[LinkedDocument]:
+    clusterer = Clusterer(method)
+    tickets = [clusterer.add(unknowns) for _, unknowns in linked]
+    clusters = clusterer.clusters()
+    return [
+        with_clusters(each, [clusters[t] for t in own])
+        for (each, _), own in zip(linked, tickets, strict=True)
+    ]
 
 
 def with_clusters(document: LinkedDocument, clusters: Iterable[str]) -> LinkedDocument:

@@ -10,9 +10,9 @@ from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from denota.errors import DenotaError
+from denota.errors import DenotaError, require_extra
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -46,7 +46,11 @@ class Workers:
 
 
 @contextmanager
-def workers(jobs: int) -> Iterator[Workers]:
+def workers(jobs: int, scheduler: str | None = None) -> Iterator[Workers]:
+    if scheduler:
+        with _cluster(scheduler) as cluster:
+            yield cluster
+        return
     if jobs == 1:
         yield Workers()
         return
@@ -55,6 +59,27 @@ def workers(jobs: int) -> Iterator[Workers]:
         yield Workers(pool, jobs)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _cluster(scheduler: str) -> Iterator[Workers]:
+    """Dask gives a dead worker's tasks to another."""
+    require_extra("dask", "distributed")
+    import distributed
+
+    dask: Any = distributed
+    try:
+        client = dask.Client(scheduler, timeout=15, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise DenotaError(f"No Dask scheduler answers at {scheduler}.") from error
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=60)
+            yield Workers(client.get_executor(pure=False), sum(client.nthreads().values()))
+        except (TimeoutError, dask.KilledWorker) as error:
+            raise DenotaError(
+                f"The cluster at {scheduler} has no workers, or they keep dying: {error}"
+            ) from error
 
 
 def _follow_parent() -> None:

@@ -6,8 +6,8 @@ from helpers import denota, json_lines
 
 from denota.documents import Candidate, Mention, Span
 from denota.evaluate import measures
-from denota.evaluate.gold import Label
 from denota.evaluate.results import Result
+from denota.labelled.gold import Label
 
 
 def result(gold, answer, candidates=(), confidence=1.0, document=0, **position):

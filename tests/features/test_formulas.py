@@ -74,7 +74,7 @@ def test_tf_idf_cosines(kb):
         element["body_rank"],
         element["name_in_article"],
         element["title_in_passage"],
-    ) == (0, 1, 0, 1)
+    ) == (0, 1, 0, 0)
 
 
 def test_sketched_cosines_under_both_weightings(kb):

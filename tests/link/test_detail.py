@@ -33,7 +33,7 @@ def retrieved(kb, text, name, preset="default"):
         ("Buzz E. Aldrin flew.", "Buzz E. Aldrin", "Buzz Aldrin", Source.SHORTER),
         ("He left Huoston.", "Huoston", "Houston", Source.NGRAMS),
         ("She lives in Paris, Tex.", "Paris", "Paris, Texas", Source.QUALIFIED),
-        ("Louis Armstrong played. Then Louis left.", "Louis", "Louis Armstrong", Source.LONG_FORM),
+        ("Louis Armstrong played. Then Louis left.", "Louis", "Louis Armstrong", Source.SPELLED),
     ],
 )
 def test_candidate_sources(example_kb, text, name, entity, source):

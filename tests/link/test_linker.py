@@ -49,6 +49,10 @@ def test_a_misspelt_name_is_found(wiki):
     }
 
 
+def test_another_persons_name_is_no_misspelling(wiki):
+    assert links(wiki.link("Jane Armstrong is a dentist.")) == {"Jane Armstrong": None}
+
+
 def test_a_short_name_follows_its_long_form(wiki):
     text = "Lance Armstrong spoke on Monday. Armstrong said little."
     assert set(links(wiki.link(text)).values()) == {"Lance Armstrong"}

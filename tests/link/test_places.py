@@ -6,9 +6,9 @@ from helpers import DATA, build_kb, denota, links, needs_data
 
 from denota import Document, Linker, Span
 from denota.errors import UsageError
-from denota.evaluate.corpora import read_gold
-from denota.evaluate.toponyms import parse_position
 from denota.kb.search import namesakes
+from denota.labelled.corpora import read_gold
+from denota.labelled.toponyms import parse_position
 
 
 def places(document):
@@ -42,6 +42,7 @@ def test_the_gazetteer_knows_everyday_names(world, name, place):
         ("A fire broke out in Springfield, Mo., on Monday.", "Springfield", "Missouri"),
         ("The road runs from Springfield to Peoria and Decatur.", "Springfield", "Illinois"),
         ("Deputies in Washington County drove to Portland and Beaverton.", "Washington County", "Oregon"),
+        ("He left Cambridge, Mass., for Cambridge, England.", "Cambridge", "England"),
         ("He moved to Saint Louis.", "Saint Louis", "Missouri"),
         ("O festival acontece em Santa Maria (RS) no sábado.", "Santa Maria", "Rio Grande do Sul"),
     ],
@@ -60,6 +61,10 @@ def test_a_demonym_is_misc_and_links_to_its_place(world):
 )
 def test_people_are_not_towns(world, text):
     assert [(each.type, each.entity) for each in world.link(text).mentions] == [("PER", None)]
+
+
+def test_a_place_that_the_gazetteer_lacks_is_not_its_namesake(world):
+    assert links(world.link("Police in Kensington, Minn., made an arrest."))["Kensington"] is None
 
 
 def test_a_given_type_holds(world):

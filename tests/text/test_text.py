@@ -45,6 +45,8 @@ def test_a_clean_span_cleans_to_itself(text, data):
         ("She drove from Los Angeles to Las Vegas.", "en"),
         ("Costa visitou Lisboa e o Porto no verão.", "pt"),
         ("El presidente viajó a São Paulo con su ministro.", "es"),
+        ("Costa visitou Lisboa.", "pt"),
+        ("Costa visitó Lisboa.", "es"),
         ("O MINISTRO NÃO VAI AO PORTO", "pt"),
     ],
 )

@@ -1,23 +1,25 @@
 """`denota evaluate`."""
 
+import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from denota.cli.common import Kb, Lang, Preset, Recognizer, check_outputs, output
+from denota.cli.common import Kb, Lang, Preset, Recognizer, TacDocs, check_outputs, complain, output
 from denota.cli.tables import print_table
-from denota.errors import require_extra
+from denota.errors import UsageError, require_extra
+
+if TYPE_CHECKING:
+    from denota.evaluate.evaluation import Evaluation
+    from denota.evaluate.measures import Figure
+
+_GOLD = "Labelled JSON Lines, CoNLL, LGL, SpatialML or NIF files, folders of them, or TAC's answers."
 
 
 def evaluate(
-    gold: Annotated[
-        list[Path],
-        typer.Argument(
-            metavar="GOLD...", help="Labelled JSON Lines, CoNLL, LGL or SpatialML files, or folders of them."
-        ),
-    ],
+    gold: Annotated[list[Path], typer.Argument(metavar="GOLD...", help=_GOLD)],
     kb: Kb = None,
     lang: Lang = None,
     preset: Preset = "default",
@@ -33,55 +35,87 @@ def evaluate(
         Path | None, typer.Option(metavar="OUT.html", help="Write the errors and a calibration plot.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
+    gold_kb: Annotated[
+        Path | None, typer.Option(help="The KB of the gold ids, to carry them over by Wikidata id.")
+    ] = None,
+    tac_queries: Annotated[Path | None, typer.Option(help="The queries that TAC's answers are to.")] = None,
+    tac_docs: TacDocs = None,
+    tac_system: Annotated[
+        Path | None, typer.Option(help="Score this file of TAC answers, and link nothing.")
+    ] = None,
 ) -> None:
     """Score the linker on labelled documents, beside the commonest-target baseline."""
-    import json
-
+    from denota import progress
     from denota.evaluate import evaluation
-    from denota.evaluate.corpora import read_gold
-    from denota.evaluate.report import html_report, shown
+    from denota.evaluate.report import html_report
+    from denota.labelled.carry import carry
+    from denota.labelled.corpora import read_gold
+    from denota.labelled.tac import read_tac_gold, read_tac_output
     from denota.linker import Linker
+    from denota.opening import open_kb
 
     if ablate:
         require_extra("train", "lightgbm", "sklearn")
+    if bool(tac_queries) != bool(tac_docs) or (gold[0].suffix == ".tab" and not (tac_queries or tac_system)):
+        raise UsageError("TAC's answers need --tac-queries with --tac-docs, or else --tac-system.")
     check_outputs([report], gold)
-    linker = Linker(kb, lang=lang, preset=preset, recognizer=recognizer, top_k=evaluation.ALL_CANDIDATES)
-    corpora: dict[str, Any] = {str(path): read_gold(path) for path in gold}
-    done = [
-        evaluation.evaluate(name, documents, linker, from_text=from_text)
-        for name, documents in corpora.items()
-    ]
+    ablation: dict[str, dict[str, Figure]] = {}
+    if tac_system:
+        corpora = {str(path): read_tac_gold(path, tac_queries, tac_docs) for path in gold}
+        done = [
+            evaluation.evaluate_answers(name, each, read_tac_output(tac_system, each))
+            for name, each in corpora.items()
+        ]
+    else:
+        linker = Linker(kb, lang=lang, preset=preset, recognizer=recognizer, top_k=evaluation.ALL_CANDIDATES)
+        labelled_in = open_kb(gold_kb) if gold_kb else linker.kb
+        corpora = {}
+        for path in gold:
+            documents = (
+                read_tac_gold(path, tac_queries, tac_docs) if tac_queries else read_gold(path, labelled_in)
+            )
+            corpora[str(path)], lost = carry(documents, labelled_in, linker.kb) if gold_kb else (documents, 0)
+            if lost:
+                complain(f"{path}: {lost:,} answers have no Wikidata id in {gold_kb}, and are not scored.")
+        done = [
+            evaluation.evaluate(name, each, linker, from_text=from_text) for name, each in corpora.items()
+        ]
+        if ablate:
+            from denota.evaluate.ablation import ablate as run_ablation
+
+            with progress.shown() as bar:
+                ablation = run_ablation(dict(corpora), linker, kb, examples, bar)
     if report:
         with output(report) as file:
             file.write(html_report(done))
-    ablation = {}
-    if ablate:
-        from denota import progress
-        from denota.evaluate.ablation import ablate as run_ablation
-
-        with progress.shown() as bar:
-            ablation = run_ablation(corpora, linker, kb, examples, bar)
-
     for each in done:
         own = {label: row[each.name] for label, row in ablation.items() if each.name in row}
-        if as_json:
-            figures = {
-                name: {"baseline": asdict(theirs), "denota": asdict(ours)}
-                for name, (theirs, ours) in each.figures.items()
-            }
-            line = json.dumps(
-                {"gold": each.name, "figures": figures, "ablation": {k: asdict(v) for k, v in own.items()}}
-            )
-            print(json.dumps(json.loads(line, parse_constant=lambda _: None), ensure_ascii=False))
-            continue
-        print_table(
-            f"{each.name}: {each.mentions:,} mentions in {each.documents:,} documents",
-            ["", "baseline", "95% interval", "Denota", "95% interval"],
-            [
-                [name, *shown(name, theirs), *shown(name, ours)]
-                for name, (theirs, ours) in each.figures.items()
-            ],
+        (_print_json if as_json else _print_tables)(each, own)
+
+
+def _print_json(done: "Evaluation", ablation: dict[str, "Figure"]) -> None:
+    def plain(figure: "Figure") -> dict[str, float | None]:
+        return {name: value if value == value else None for name, value in asdict(figure).items()}
+
+    figures = {
+        name: {"baseline": plain(theirs), "denota": plain(ours)}
+        for name, (theirs, ours) in done.figures.items()
+    }
+    print(
+        json.dumps(
+            {"gold": done.name, "figures": figures, "ablation": {k: plain(v) for k, v in ablation.items()}}
         )
-        if own:
-            rows = [[label, *shown("accuracy", figure)] for label, figure in own.items()]
-            print_table(f"{each.name}: ablation", ["features", "accuracy", "95% interval"], rows)
+    )
+
+
+def _print_tables(done: "Evaluation", ablation: dict[str, "Figure"]) -> None:
+    from denota.evaluate.report import shown
+
+    print_table(
+        f"{done.name}: {done.mentions:,} mentions in {done.documents:,} documents",
+        ["", "baseline", "95% interval", "Denota", "95% interval"],
+        [[name, *shown(name, theirs), *shown(name, ours)] for name, (theirs, ours) in done.figures.items()],
+    )
+    if ablation:
+        rows = [[label, *shown("accuracy", figure)] for label, figure in ablation.items()]
+        print_table(f"{done.name}: ablation", ["features", "accuracy", "95% interval"], rows)

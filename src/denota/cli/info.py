@@ -22,23 +22,37 @@ def info(
     ] = None,
     name: Annotated[str | None, typer.Argument(metavar="[ID-or-NAME]")] = None,
     kb: Kb = None,
+    verify: Annotated[bool, typer.Option("--verify", help="Check every file against its checksum.")] = False,
 ) -> None:
     """Describe a KB, an entity, or the candidates for a name."""
+    from denota.kb.folder import read_manifest, verify_tables
     from denota.opening import open_kb
 
-    if first is not None and kb is None and (name is not None or os.sep in first or Path(first).exists()):
-        kb = Path(first)
-    else:
+    if kb is not None or (name is None and first not in (None, "default") and not _is_path(str(first))):
         name = first
+    elif first not in (None, "default"):
+        kb = Path(str(first))
+    if verify and kb:
+        verify_tables(kb, read_manifest(kb))  # before opening, since a damaged trie can crash its reader
     opened = open_kb(kb)
-    if name is None:
+    if verify:
+        if not kb:
+            verify_tables(opened.folder, opened.manifest)
+        print(f"All {len(opened.manifest.files)} files match their checksums.")
+    elif name is None:
         _show_kb(opened)
     else:
         _show_name(opened, name)
 
 
+def _is_path(argument: str) -> bool:
+    return os.sep in argument or Path(argument).exists()
+
+
 def _show_kb(kb: "KnowledgeBase") -> None:
-    manifest = kb.manifest
+    from denota.kb.additions import read_additions
+
+    manifest, additions = kb.manifest, read_additions(kb.home)
     _show_fields(
         {
             "folder": kb.folder,
@@ -49,6 +63,9 @@ def _show_kb(kb: "KnowledgeBase") -> None:
             "size": f"{sum(file['size'] for file in manifest.files.values()) / 1e6:,.1f} MB",
             **manifest.counts,
             "indexes": manifest.indexes,
+            "added": len(additions.entries),
+            "removed": len(additions.removed),
+            "trained models": [path.name for path in sorted(kb.home.glob("models/*.npz"))],
         }
     )
 

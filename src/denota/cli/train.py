@@ -30,12 +30,12 @@ def linker(
 ) -> None:
     """Train a linker on a KB's own links and on any labelled documents, and store it with the KB."""
     require_extra("train", "lightgbm", "sklearn")
-    from denota.evaluate.corpora import read_gold
+    from denota.evaluate.holdout import score, train_for
     from denota.kb.sketch import WEIGHTINGS
+    from denota.labelled.corpora import read_gold
     from denota.link import presets
     from denota.opening import open_kb
     from denota.progress import shown
-    from denota.train.holdout import score, train_for
     from denota.train.learners import RANKERS, VALIDATORS
 
     settings = presets.preset(preset)
@@ -50,7 +50,7 @@ def linker(
             raise UsageError(f"{value!r} is not one of {', '.join(known)}.")
     opened = open_kb(kb)
     in_use = presets.model_for(opened, preset)
-    documents = [document for path in labelled or () for document in read_gold(path)]
+    documents = [document for path in labelled or () for document in read_gold(path, opened)]
     with shown() as progress:
         model, held_out = train_for(opened, documents, settings, examples, progress)
         progress.update("Scoring", 0.9)
@@ -86,9 +86,9 @@ def recognizer(
     folds: Annotated[int | None, typer.Option(min=2, help="Cross-validate over this many parts.")] = None,
 ) -> None:
     """Train a CRF recogniser for one language."""
-    from denota.evaluate.corpora import read_gold
     from denota.evaluate.folds import cross_validate, language_of
     from denota.evaluate.report import shown as shown_figure
+    from denota.labelled.corpora import read_gold
     from denota.progress import shown
     from denota.recognize.crf import shipped_crf
     from denota.text.language import language_code

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from denota.evaluate import measures
 from denota.evaluate.evaluation import untyped
-from denota.evaluate.gold import GoldDocument
 from denota.evaluate.measures import Figure
 from denota.evaluate.results import Result, pair_up
 from denota.features.registry import GROUPS
+from denota.labelled.gold import GoldDocument
 from denota.link.settings import Settings
 from denota.linker import Linker
 from denota.progress import Progress

@@ -10,12 +10,12 @@ from denota.documents import Document, LinkedDocument
 from denota.errors import DenotaError
 from denota.evaluate import measures
 from denota.evaluate.baseline import link_commonest
-from denota.evaluate.gold import GoldDocument
 from denota.evaluate.measures import Figure, Measures
 from denota.evaluate.results import Result, pair_up
 from denota.features.geometry import neighbours_position
 from denota.globe import position
 from denota.kb.store import KnowledgeBase
+from denota.labelled.gold import GoldDocument
 from denota.linker import Linker
 
 ALL_CANDIDATES = 500
@@ -43,12 +43,26 @@ def evaluate(
         raise DenotaError(f"{name} has no labels. Its mentions need `entity`, `lat` and `lon`, or `type`.")
     _, baseline = _measure(gold, lambda documents: link_commonest(linker.kb, documents), linker.kb, from_text)
     results, ours = _measure(gold, linker.link_all, linker.kb, from_text)
-    figures = {
-        key: (measures.estimate(baseline.get(key, lambda _: np.nan), len(gold)), figure)
-        for key, measure in ours.items()
-        if not np.isnan((figure := measures.estimate(measure, len(gold))).value)
+    return Evaluation(name, len(gold), mentions, results, _figures(baseline, ours, len(gold)))
+
+
+def evaluate_answers(name: str, gold: Sequence[GoldDocument], linked: Sequence[LinkedDocument]) -> Evaluation:
+    """Of any system's finished answers, which have no candidates to measure and no texts for a baseline."""
+    results = pair_up(gold, linked)
+    ours = {
+        key: measure
+        for key, measure in measures.linking(results).items()
+        if key not in measures.OF_CANDIDATES
     }
-    return Evaluation(name, len(gold), mentions, results, figures)
+    return Evaluation(name, len(gold), len(results), results, _figures({}, ours, len(gold)))
+
+
+def _figures(baseline: Measures, ours: Measures, documents: int) -> dict[str, tuple[Figure, Figure]]:
+    return {
+        key: (measures.estimate(baseline.get(key, lambda _: np.nan), documents), figure)
+        for key, measure in ours.items()
+        if not np.isnan((figure := measures.estimate(measure, documents)).value)
+    }
 
 
 def _has_types(gold: Sequence[GoldDocument]) -> bool:

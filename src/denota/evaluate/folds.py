@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from denota.documents import Document, LinkedDocument, Mention
 from denota.errors import DenotaError
 from denota.evaluate import measures
-from denota.evaluate.gold import GoldDocument
 from denota.evaluate.measures import Figure
+from denota.labelled.gold import GoldDocument
 from denota.progress import Progress
 from denota.recognize.crf import Crf
 from denota.text.language import detect

@@ -9,15 +9,16 @@ import numpy as np
 
 from denota.arrays import Array
 from denota.documents import LinkedDocument
-from denota.evaluate.gold import GoldDocument
 from denota.evaluate.results import Result
 from denota.globe import FARTHEST_KM
+from denota.labelled.gold import GoldDocument
 
 Measure = Callable[[Array], float]
 Measures = dict[str, Measure]
 
 RADII_KM = (5, 50, 161, 250)
 CALIBRATION_BINS = 10
+OF_CANDIDATES = ("ranking accuracy", "mean reciprocal rank", "validation accuracy", "candidate misses")
 _RESAMPLES = 500
 _RECOGNISED_TYPES = ("PER", "ORG", "LOC")
 
@@ -31,7 +32,11 @@ class Figure:
 
 def estimate(measure: Measure, documents: int) -> Figure:
     """With a 95% interval from resampling whole documents, since a document's mentions go right or wrong together."""
-    draws = np.random.default_rng(0).multinomial(documents, np.full(documents, 1 / documents), _RESAMPLES)
+    chance = np.random.default_rng(0)
+    draws = (
+        np.bincount(chance.integers(documents, size=documents), minlength=documents)
+        for _ in range(_RESAMPLES)
+    )
     values = np.array([measure(counts) for counts in draws])
     values = values[~np.isnan(values)]
     low, high = np.percentile(values, [2.5, 97.5]) if len(values) else (np.nan, np.nan)

@@ -4,7 +4,6 @@ import numpy as np
 
 from denota.arrays import Array, ratio
 from denota.features.evidence import Candidates, Group, Passage, unless
-from denota.features.text import title_vectors
 from denota.kb.columns import Bags
 from denota.learn.scorers import Table
 
@@ -51,7 +50,7 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
     cited = pairwise(kb.bags("inlinks", entities)) * weights
     cited_mean = ratio(cited.sum(axis=1), total)
     subject = ratio((pairwise(kb.bags("lead", entities, _LEAD_TERMS)) * weights).sum(axis=1), total)
-    titles = np.nan_to_num(pairwise(title_vectors(passage, entities)) * weights).sum(axis=1)
+    titles = np.nan_to_num(pairwise(kb.bags("title", entities)) * weights).sum(axis=1)
     return {
         "links_out": unless((outlinks.sizes() == 0)[row], (links_to[row][:, column] * weights).sum(axis=1)),
         "links_in": unless(candidates.facts["listed"], (links_to.T[row][:, column] * weights).sum(axis=1)),

@@ -1,5 +1,7 @@
 """What the name itself is like. The same for all its candidates, so it only sets how to weigh the rest."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from denota.features.evidence import Candidates, Group, Passage, Source, unless
@@ -23,21 +25,23 @@ FEATURES = {
 }
 
 
+@lru_cache(30_000)
+def _written(text: str, folded: str, lang: str) -> tuple[float, ...]:
+    lexicon, words = shipped_crf(lang).features.lexicon, text.split() or ["-"]
+    least_capitalised = min(lexicon.word(word).capitals or 8 for word in {words[0], words[-1]})
+    spaces = folded.count(" ")
+    return spaces + 1, len(folded) - spaces, text.isupper(), text.islower(), least_capitalised
+
+
 def of_queries(passage: Passage) -> Table:
-    token = shipped_crf(passage.lang.code).features.token
     rows = [
         (
-            query.folded.count(" ") + 1,
-            len(query.key),
-            query.text.isupper(),
-            query.text.islower(),
-            min(token(word).known.capitals or 8 for word in (words[:1] + words[-1:] or ["-"])),
+            *_written(query.text, query.folded, passage.lang.code),
             min(len(query.names), 5),
             query.long_form is not None,
             query.qualifier is not None,
         )
         for query in passage.queries
-        for words in [query.text.split()]
     ]
     table = dict(zip(FEATURES, np.array(rows, np.float32).T, strict=False))
     ones = np.ones(len(rows))

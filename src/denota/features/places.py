@@ -8,6 +8,7 @@ from denota.features.priors import directness
 from denota.globe import distance_km, unit_vectors
 from denota.kb.columns import Bags
 from denota.kb.schema import ENTITY, Level
+from denota.kb.store import KnowledgeBase
 from denota.learn.scorers import Table
 from denota.text.normalize import name_key
 
@@ -41,6 +42,13 @@ FEATURES = {
 def lineage(passage: Passage, candidates: Candidates) -> Array:
     """Each row's entity, then the places that hold it."""
     return np.column_stack([candidates.entity, passage.kb.ancestors(candidates.entity)])
+
+
+def lies_in(kb: KnowledgeBase, ancestors: Array, area: str) -> Array:
+    """For each row of ancestors, whether one has this name."""
+    return np.asarray(
+        (ancestors[..., None] == kb.named(name_key(area))[:, ENTITY].astype(np.int64)).any(axis=(1, 2))
+    )
 
 
 def _area_of(passage: Passage, lineages: Array) -> dict[str, Array]:
@@ -84,7 +92,7 @@ def _qualifier_evidence(passage: Passage, candidates: Candidates, lineages: Arra
     for number, query in enumerate(passage.queries):
         if query.qualifier:
             key, rows = name_key(query.qualifier), candidates.query == number
-            inside[rows] = np.isin(lineages[rows, 1:], passage.kb.named(key)[:, ENTITY]).any(axis=1)
+            inside[rows] = lies_in(passage.kb, lineages[rows, 1:], query.qualifier)
             qualifying = (keys == key)[candidates.query]
             holds[qualifying] = np.fmax(
                 holds[qualifying], np.isin(candidates.entity[qualifying], lineages[rows, 1:])

@@ -4,7 +4,7 @@ import numpy as np
 
 from denota.arrays import Array, ratio
 from denota.features.evidence import Candidates, Group, Passage, Source, unless
-from denota.kb.schema import FULL_NAME, NameKind, type_code
+from denota.kb.schema import WHOLE_NAME, NameKind, type_code
 from denota.learn.scorers import Table
 
 _KINDS = {
@@ -46,14 +46,13 @@ FEATURES = {
     "namesakes": "candidates whose full name this is",
     **{name: meaning for name, (_, meaning) in _KINDS.items()},
 }
-_WHOLE_NAME = FULL_NAME | int(NameKind.DEMONYM | NameKind.ABBREVIATION)
 
 
 def directness(candidates: Candidates) -> Array:
     """By Source: 0 not found, 1 by a part, 2 by links alone, 3 by another name, 4 by its own name."""
     kinds = candidates.kinds
     level = np.maximum(candidates.found, 2 * ((candidates.links > 0) | (candidates.external > 0)))
-    level = np.where(kinds & _WHOLE_NAME, 3, level)
+    level = np.where(kinds & WHOLE_NAME, 3, level)
     return np.where(kinds & int(NameKind.TITLE | NameKind.BASE), 4, level).astype(np.float64)
 
 
@@ -62,6 +61,8 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
     totals = candidates.total_links[candidates.query]
     priors = unless(listed[:, None], ratio(candidates.links, totals))
     external = ratio(candidates.external, candidates.total_external[candidates.query])
+    # Where Wikipedia never uses a name, the outside dictionary's word stands in for it.
+    priors = np.where(totals > 0, priors, external)
     kinds, links = candidates.kinds[:, Source.FOLDED], candidates.links[:, Source.FOLDED]
     match = directness(candidates)
     best = np.maximum(match[:, Source.FOLDED], match[:, Source.VARIANT])

@@ -2,11 +2,9 @@
 
 import numpy as np
 
-from denota.arrays import Array, group_max, owners, ratio
+from denota.arrays import group_max, ratio
 from denota.features.evidence import Candidates, Group, Passage, unless
-from denota.kb.columns import Bags
 from denota.learn.scorers import Table
-from denota.text.normalize import fold
 
 _BAGS = {"body": "its article", "lead": "the start of its article", "context": "the words around links to it"}
 FEATURES = {
@@ -27,18 +25,9 @@ FEATURES = {
     "best_text": "likeness of the text to anything written of it",
     "best_text_share": "its share of the candidates' likeness to the text",
     "name_in_article": "its article has the name",
-    "title_in_passage": "the text has its whole name",
+    "title_in_passage": "the text has all the words of its title",
     "title_rest_in_passage": "share of its title's other words that the text has",
 }
-
-
-def title_vectors(passage: Passage, entities: Array) -> Bags:
-    """The only text that an outside entity has of its own."""
-    terms = passage.terms
-    titles = [title.split() for title in passage.kb.qualified_titles(entities)]
-    keys = np.array([terms[word] for words in titles for word in words], np.uint32)
-    counts = Bags.counted(len(titles), owners(np.array([len(words) for words in titles])), keys)
-    return counts.weighted(passage.kb.weights.idf(counts.keys)).unit()
 
 
 def compute(passage: Passage, candidates: Candidates) -> Table:
@@ -64,9 +53,10 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
         if name == "body":
             table["body_mention"] = unless(empty, cosines[row, own] / np.maximum(text.norms()[own], 1e-9))
     best = np.fmax.reduce([table[f"{name}_passage"] for name in _BAGS])
-    folded = f" {fold(passage.text)} "
-    titles = title_vectors(passage, entities)
-    present = titles.weighted(titles.weights**2).dot(counts.weighted(np.ones(len(counts.keys))))
+    titles = kb.bags("title", entities)  # the only text that an outside entity has of its own
+    present = titles.weighted(titles.weights.astype(np.float64) ** 2).dot(
+        counts.weighted(np.ones(len(counts.keys)))
+    )
     own_terms = counts.where(is_own)
     rarest = -group_max(
         own_terms.rows - 1 - candidates.queries,
@@ -75,18 +65,19 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
     )
     facts = candidates.facts
     in_name = present[row, own]
+    in_passage = present[:, 0] > 0.99
     return table | {
         "body_rank": candidates.rank(table["body_passage"]),
         "best_text": best,
         "best_text_share": candidates.share(best + 0.002),
         "name_in_article": np.sign(table["body_mention"]),
-        "title_in_passage": np.array([f" {title} " in folded for title in kb.titles(entities)])[row],
-        "title_rest_adjacent": ratio(present[row, adjacent], 0.999 - in_name),
+        "title_in_passage": in_passage[row],
+        "title_rest_adjacent": ratio(present[row, adjacent], 0.99 - in_name),
         "owns_word": unless(
             facts["listed"],
             np.log((1.0 + facts["mentions"] + facts["links"]) / (1 + rarest[candidates.query])),
         ),
-        "title_rest_in_passage": ratio(present[row, 0] - in_name, 0.999 - in_name),
+        "title_rest_in_passage": ratio(present[row, 0] - in_name, 0.99 - in_name),
     }
 
 

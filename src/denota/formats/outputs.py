@@ -12,9 +12,19 @@ from denota.formats.safe import to_json
 
 Writer = Callable[[Iterable[LinkedDocument], TextIO], None]
 
+VIEW_CANDIDATES = 4
+"""How many candidates the cards of the HTML view list."""
+
 # Module and function, so that only the format in use is imported.
 _WRITERS = {
     "jsonl": ("outputs", "write_jsonl"),
+    "csv": ("rows", "write_csv"),
+    "tsv": ("rows", "write_tsv"),
+    "tac": ("tac", "write_tac"),
+    "tac13": ("tac", "write_tac13"),
+    "neleval": ("tac", "write_neleval"),
+    "xml": ("xml", "write_xml"),
+    "html": ("html", "write_html"),
     "geojson": ("geojson", "write_geojson"),
     "text": ("terminal", "write_terminal"),
 }

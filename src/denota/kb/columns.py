@@ -3,12 +3,13 @@
 import mmap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import numpy.typing as npt
 
-from denota.arrays import Array, owners, ranges
+from denota.arrays import Array, owners, ranges, run_starts
 
 
 def _mapped(path: Path) -> mmap.mmap | bytes:
@@ -67,7 +68,7 @@ class StringWriter:
             file.writelines(encoded)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Bags:
     """Sparse vectors. Entry i gives vector `rows[i]` the weight `weights[i]` for `keys[i]`; rows ascend."""
 
@@ -90,7 +91,9 @@ class Bags:
         )
 
     def sizes(self) -> Array:
-        return np.diff(self.rows.searchsorted(np.arange(self.count + 1)))
+        bounds = self.rows.searchsorted(np.arange(self.count + 1))
+        sizes: Array = bounds[1:] - bounds[:-1]
+        return sizes
 
     def norms(self) -> Array:
         norms: Array = np.sqrt(np.bincount(self.rows, self.weights.astype(np.float64) ** 2, self.count))
@@ -113,13 +116,25 @@ class Bags:
         sizes = self.sizes()
         return self.where(order[ranges(sizes.cumsum() - sizes, np.minimum(sizes, size))])
 
-    def dot(self, other: "Bags") -> Array:
-        """Every row against every row of `other`, which should be the smaller."""
-        order = other.keys.argsort(kind="stable")
-        keys, starts, lengths = np.unique(other.keys[order], return_index=True, return_counts=True)
+    @cached_property
+    def _by_key(self) -> tuple[Array, ...]:
+        order = self.keys.argsort(kind="stable")
+        starts = run_starts(self.keys[order])
+        keys = self.keys[order[starts]]
         # A bit table rules out most keys far faster than a binary search would.
         present = np.zeros(1 << 16, bool)
         present[keys.astype(np.uint16)] = True
+        return (
+            order,
+            keys,
+            starts,
+            np.append(starts[1:], len(order)) - starts if len(order) else starts,
+            present,
+        )
+
+    def dot(self, other: "Bags") -> Array:
+        """Every row against every row of `other`, which should be the smaller."""
+        order, keys, starts, lengths, present = other._by_key
         mine = present.take(self.keys.astype(np.uint16)).nonzero()[0]
         slots = np.minimum(keys.searchsorted(self.keys[mine]), len(keys) - 1)
         lengths = lengths[slots] * (keys[slots] == self.keys[mine])

@@ -1,18 +1,25 @@
 """Term vectors of short descriptions, made on the spot and weighed as a KB's own texts are."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 import numpy as np
 
-from denota.arrays import Array
+from denota.arrays import Array, owners
 from denota.kb.columns import Bags
 from denota.kb.store import KnowledgeBase
-from denota.text.terms import terms_for
+from denota.text.terms import Terms, terms_for
+
+
+def term_counts(terms: Terms, texts: Sequence[str]) -> Bags:
+    ends = list(accumulate(len(text) + 1 for text in texts))
+    sequence, positions = terms.around(" ".join(texts), ends)
+    return Bags.counted(len(texts), owners(np.diff(positions, prepend=0)), sequence)
 
 
 def description_vectors(kb: KnowledgeBase, descriptions: Sequence[str], limit: int | None) -> Bags:
     terms = terms_for(kb.lang or "en", kb.lang or "en")
-    vectors = kb.weights.vectors(Bags.of([terms.of(description) for description in descriptions]))
+    vectors = kb.weights.vectors(term_counts(terms, descriptions))
     return vectors.top(limit) if limit else vectors
 
 

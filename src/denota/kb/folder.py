@@ -1,5 +1,6 @@
 """A KB on disk: a manifest that names one folder of read-only tables."""
 
+import hashlib
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -47,3 +48,21 @@ def read_manifest(folder: Path) -> Manifest:
 
 def damaged(folder: Path, file: str) -> DenotaError:
     return DenotaError(f"The KB at {folder} is damaged ({file}). Build it again, or restore it from a copy.")
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def verify_tables(folder: Path, manifest: Manifest) -> None:
+    paths = {folder / manifest.tables / name: about["sha256"] for name, about in manifest.files.items()}
+    if wrong := [
+        path.name for path, expected in paths.items() if not path.is_file() or checksum(path) != expected
+    ]:
+        raise damaged(folder, ", ".join(wrong))
+
+
+def work_folder(folder: Path) -> Path:
+    """Where a build works: beside the KB, because a rename is only atomic within one file system."""
+    return folder.resolve().with_name(f".{folder.resolve().name}.building")

@@ -16,7 +16,7 @@ from denota.text.language import Language
 from denota.text.normalize import fold, without_qualifier
 
 # Building a trie needs all its keys in memory, so a table is a row of tries over ranges of sorted keys.
-KEYS_PER_TRIE = 1_000_000
+KEYS_PER_TRIE = 400_000
 _ROMAN_OR_INITIAL = re.compile(r"[IVX]+|\w\.|[JS]r\.?")
 
 
@@ -94,9 +94,7 @@ def base_name(name: str, entity_type: str | None) -> str:
 
 
 def folded_title(name: str, entity_type: str | None) -> str:
-    """The base name, a tab, and the qualifier."""
-    base = base_name(name, entity_type)
-    return f"{fold(base)}\t{fold(name[len(base) :])}"
+    return fold(base_name(name, entity_type))
 
 
 def implied_names(

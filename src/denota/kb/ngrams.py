@@ -1,15 +1,23 @@
 """Find misspelt names by their character trigrams."""
 
+from bisect import bisect_left
+from itertools import accumulate
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from denota.arrays import Array, owners, ranges
+from denota.arrays import Array, owners, ranges, run_starts
 from denota.kb.columns import Bags, read_array
 
 LONGEST_KEY = 48
 # Reading only a name's rarest trigrams keeps a search as quick in a huge KB as in a small one.
 _POSTINGS_READ = 1500
+
+
+def _trigram_hash(first: Any, second: Any, third: Any) -> Any:
+    """Of code points, or of arrays of them."""
+    return (first * 1_000_003 + second * 7_919 + third) * 2_654_435_761 % (1 << 31)
 
 
 def trigrams(keys: list[str]) -> tuple[Array, Array]:
@@ -18,8 +26,7 @@ def trigrams(keys: list[str]) -> tuple[Array, Array]:
     padded = ("^" + "$^".join(keys) + "$").encode("utf-32-le", "surrogatepass")
     characters = np.frombuffer(padded, "<u4").astype(np.int64)
     first = ranges((lengths + 2).cumsum() - lengths - 2, lengths)
-    hashes = characters[first] * 1_000_003 + characters[first + 1] * 7_919 + characters[first + 2] * 61
-    return hashes, owners(lengths)
+    return _trigram_hash(characters[first], characters[first + 1], characters[first + 2]), owners(lengths)
 
 
 def ngram_vectors(keys: list[str]) -> Bags:
@@ -35,10 +42,10 @@ def ngram_vectors(keys: list[str]) -> Bags:
     return Bags.counted(len(keys), np.concatenate(rows), np.concatenate(grams)).unit()
 
 
-def bucket(hashes: Array, lengths: Array, buckets: int) -> Array:
+def bucket(hashed: Any, length: Any, buckets: int) -> Any:
     """Filing trigrams by the key's length too spares a search the keys that are far too long or short."""
-    found: Array = (hashes * 67 + lengths) % buckets
-    return found
+    band = LONGEST_KEY + 1
+    return hashed % (buckets // band) * band + length
 
 
 class TrigramIndex:
@@ -50,13 +57,20 @@ class TrigramIndex:
         """The numbers of the keys that share most trigrams with this one, within `slack` of its length."""
         if not 0 < len(key) <= LONGEST_KEY:
             return []
-        lengths = np.arange(max(len(key) - slack, 1), min(len(key) + slack, LONGEST_KEY) + 1)
-        buckets = bucket(trigrams([key])[0][:, None], lengths, len(self._offsets) - 1)
-        starts = self._offsets[buckets]
-        sizes = np.minimum(self._offsets[buckets + 1] - starts, _POSTINGS_READ)
-        totals = sizes.sum(axis=1)
-        rarest = totals.argsort(kind="stable")
-        read = rarest[: max(3, int(totals[rarest].cumsum().searchsorted(_POSTINGS_READ * slack)))]
-        found = self._keys.take(ranges(starts[read].ravel(), sizes[read].ravel()))
-        numbers, shared = np.unique(found, return_counts=True)
-        return list(numbers[(-shared).argsort(kind="stable")[:count]].tolist())
+        offsets, buckets = self._offsets.data, len(self._offsets) - 1
+        lengths = range(max(len(key) - slack, 1), min(len(key) + slack, LONGEST_KEY) + 1)
+        points = [ord(letter) for letter in f"^{key}$"]
+        postings = []
+        for hashed in map(_trigram_hash, points, points[1:], points[2:]):
+            # Consecutive lengths have consecutive buckets.
+            first = bucket(hashed, lengths[0], buckets)
+            postings.append(self._keys[offsets[first] : offsets[first + len(lengths)]])
+        postings.sort(key=len)
+        read = max(3, bisect_left(list(accumulate(map(len, postings))), _POSTINGS_READ * slack))
+        found = np.concatenate([each[: _POSTINGS_READ * len(lengths)] for each in postings[:read]])
+        found.sort()
+        starts = run_starts(found)
+        shared = np.append(starts[1:], len(found)) - starts if len(found) else starts
+        # One edit spoils at most four trigrams.
+        likely = (shared >= min(read, len(key)) - 4 * slack).nonzero()[0]
+        return list(found[starts[likely[(-shared[likely]).argsort(kind="stable")[:count]]]].tolist())

@@ -26,6 +26,7 @@ class NameKind(IntFlag):
 
 
 FULL_NAME = int(NameKind.TITLE | NameKind.BASE | NameKind.ALIAS | NameKind.BOLD)
+WHOLE_NAME = FULL_NAME | int(NameKind.DEMONYM | NameKind.ABBREVIATION)
 DERIVED_NAME = int(NameKind.SURNAME | NameKind.PART | NameKind.ACRONYM)
 
 
@@ -88,7 +89,7 @@ class Entity:
     @property
     def label(self) -> str:
         """A name that tells it from its namesakes."""
-        if self.id.startswith(self.name):
+        if self.id.startswith(self.name) and not self.country:
             return self.id
         return ", ".join(filter(None, (self.name, self.region, self.country)))
 

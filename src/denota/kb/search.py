@@ -1,10 +1,15 @@
 """Look entities up by name, with no text around it."""
 
 from dataclasses import dataclass
+from itertools import islice
 
-from denota.kb.schema import LINKS, Entity, NameKind
+import numpy as np
+
+from denota.kb.schema import ENTITY, FULL_NAME, KINDS, LINKS, NO_POSTINGS, Entity, NameKind
 from denota.kb.store import KnowledgeBase
 from denota.text.normalize import name_key
+
+_KEYS_SEARCHED = 2000
 
 
 @dataclass(frozen=True)
@@ -26,3 +31,17 @@ def namesakes(kb: KnowledgeBase, name: str, limit: int) -> list[Namesake]:
         )
         for entity, links, kinds, _ in postings[:limit].tolist()
     ]
+
+
+def search(kb: KnowledgeBase, name: str, limit: int) -> list[Entity]:
+    """Entities of this name, then the best known whose name starts so, or else those of a name spelt nearly so."""
+    key = name_key(name)
+    longer = [kb.named(other)[:3] for other in islice(kb.keys_starting(key), _KEYS_SEARCHED)]
+    postings = np.concatenate([NO_POSTINGS, *(longer or map(kb.named, kb.keys_near(key, 3, 2)))])
+    entities = postings[postings[:, KINDS] & FULL_NAME > 0, ENTITY]
+    facts = kb.facts(entities)
+    fame = facts["links"] + np.nan_to_num(facts["population"])
+    ordered = dict.fromkeys(
+        [*kb.named(key)[:, ENTITY].tolist(), *entities[(-fame).argsort(kind="stable")].tolist()]
+    )
+    return list(islice((entity for entity in map(kb.entity, ordered) if not entity.outside), limit))

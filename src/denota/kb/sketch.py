@@ -19,7 +19,7 @@ class Sketch:
         self._row_starts = np.arange(_DEPTH)[:, None] * self._width
 
     @classmethod
-    def empty(cls, keys: int, widest: int = 1 << 24) -> "Sketch":
+    def empty(cls, keys: int, widest: int = 1 << 23) -> "Sketch":
         return cls(np.zeros(_DEPTH * min(max(keys, 1 << 14), widest), np.uint32))
 
     @classmethod

@@ -11,7 +11,7 @@ import numpy as np
 
 from denota.arrays import Array
 from denota.kb.columns import BagColumn, Bags, Strings, read_array
-from denota.kb.folder import Manifest, damaged, read_manifest
+from denota.kb.folder import damaged, read_manifest
 from denota.kb.minhash import SimilarTexts
 from denota.kb.names import NameTable
 from denota.kb.ngrams import TrigramIndex
@@ -20,7 +20,7 @@ from denota.kb.sketch import Sketch, SketchedBags, TermWeights
 from denota.kb.topics import Topics
 from denota.text.terms import text_hash
 
-BAGS = ("body", "lead", "context", "outlinks", "inlinks")
+BAGS = ("body", "lead", "title", "context", "outlinks", "inlinks")
 ANCESTORS = 5
 """District, region, country, part of a continent and continent."""
 
@@ -28,12 +28,26 @@ ANCESTORS = 5
 class KnowledgeBase:
     """Every file is mapped at once, so a rebuild cannot take one away from a running reader."""
 
-    def __init__(self, folder: Path, home: Path | None = None) -> None:
+    def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.home = home or folder  # of what the user made for this KB
-        self.manifest = _complete_manifest(folder)
+        self.home = folder  # of what the user made for this KB
+        while True:
+            self.manifest = read_manifest(folder)
+            try:
+                self._map_tables(folder / self.manifest.tables)
+                break
+            except (OSError, RuntimeError, ValueError) as error:
+                # Unless a rebuild has just swapped the tables, they are damaged.
+                if read_manifest(folder).tables == self.manifest.tables:
+                    raise damaged(
+                        folder, Path(getattr(error, "filename", None) or str(error)).name
+                    ) from error
         self.lang = self.manifest.lang
-        tables = folder / self.manifest.tables
+
+    def _map_tables(self, tables: Path) -> None:
+        for name, expected in self.manifest.files.items():
+            if (tables / name).stat().st_size != expected["size"]:
+                raise ValueError(name)
         self._facts = read_array(tables / "facts.bin", FACTS)
         self._ids, self._titles = Strings(tables / "ids"), Strings(tables / "titles")
         self._cards, self._sample = Strings(tables / "cards"), Strings(tables / "sample")
@@ -89,9 +103,6 @@ class KnowledgeBase:
 
     def titles(self, entities: Array) -> list[str]:
         """Each entity's base name, folded."""
-        return [title.partition("\t")[0] for title in self.qualified_titles(entities)]
-
-    def qualified_titles(self, entities: Array) -> list[str]:
         return self._titles.take(entities)
 
     def id(self, entity: int) -> str:
@@ -123,9 +134,9 @@ class KnowledgeBase:
     def entity(self, entity: int) -> Entity:
         lat, lon, population, area, _, links, _, _, _, parent, code, _, outside, _ = self._row(entity)
         entity_id, card = self.id(entity), self.card(entity)
-        if self.manifest.url_prefix and card.pop("page", False) and not outside:
-            card["url"] = self.manifest.url_prefix + quote(entity_id.replace(" ", "_"), safe="/:(),!*;@$")
-        card.pop("page", None)
+        if (page := card.pop("page", None)) and self.manifest.url_prefix and "url" not in card:
+            title = self._ids[entity] if page is True else page
+            card["url"] = self.manifest.url_prefix + quote(title.replace(" ", "_"), safe="/:(),!*;@$")
         return Entity(
             **{"name": entity_id, **card, "aliases": tuple(card.get("aliases", ()))},
             **self._whereabouts(parent),
@@ -156,12 +167,3 @@ class KnowledgeBase:
 
 def _known(value: float) -> float | None:
     return None if value != value else value
-
-
-def _complete_manifest(folder: Path) -> Manifest:
-    manifest = read_manifest(folder)
-    for name, expected in manifest.files.items():
-        path = folder / manifest.tables / name
-        if not path.is_file() or path.stat().st_size != expected["size"]:
-            raise damaged(folder, name)
-    return manifest

@@ -11,8 +11,9 @@ from denota.kb.schema import FULL_NAME, Entity, NameKind
 from denota.link.explain import explain
 from denota.link.model import Model
 from denota.link.pipeline import Outcome, Reading
-from denota.link.unknown import Unknown, describe_unknown
+from denota.link.unknown import Unknown, describe_unknown, weightiest_terms
 from denota.recognize.names import Name
+from denota.text.normalize import name_key
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ def answers(
     rights, nils = (
         np.clip(chance, 0.001, 0.999).round(3).tolist() for chance in (verdicts.right, verdicts.nil)
     )
+    terms = weightiest_terms(outcome.passage)
     for number, query in enumerate(outcome.passage.queries):
         asked = [name for name in query.names if name.asked]
         if not asked:
@@ -45,13 +47,13 @@ def answers(
             "candidates": _best(outcome, number, detail.top_k, entity_at) if detail.top_k else None,
             "explanation": explain(outcome, number, model, linked, entity_at) if detail.explain else None,
         }
-        unknown = None if linked else describe_unknown(outcome, number)
+        unknown = None if linked else describe_unknown(outcome, number, terms)
         for name in asked:
             start, end = reading.clean.to_given(name.start, name.end)
             mention = Mention(
                 start, end, reading.document.text[start:end], _type(name, entity, kinds), **common
             )
-            yield name, mention, unknown
+            yield name, mention, unknown and unknown._replace(written=name_key(mention.text))
 
 
 def _link_fields(entity: Entity) -> dict[str, object]:

@@ -1,18 +1,200 @@
-"""Group the names that the KB does not have."""
+"""Group the names that the KB does not have.
+
+Names meet only through hash look-ups, so the time is linear in their number.
+"""
+
+import math
+from array import array
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 from denota.link.unknown import Unknown
-from denota.text.normalize import name_key
+from denota.text.language import LANGUAGES, language
+
+# Two contexts are clearly unrelated when each has this many terms and they share none.
+_TELLING_TERMS = 30
+_PROFILE_TERMS = 256
+_SENSES_PER_NAME = 8
+_RIVALS = 8
+_LONGEST = 8
+
+
+@dataclass(slots=True, eq=False)
+class _Sense:
+    """The mentions of one name that nothing tells apart."""
+
+    number: int
+    name: str
+    outside: str | None
+    type: str
+    sure: bool
+    acronym: bool
+    count: int = 0
+    profile: "array[int]" = field(default_factory=lambda: array("I"))
+    parent: "_Sense | None" = None
+
+    def root(self) -> "_Sense":
+        sense = self
+        while sense.parent:
+            sense = sense.parent
+        return sense
+
+    def conflicts(self, other: "Unknown | _Sense") -> bool:
+        return self.sure and other.sure and self.type != other.type and "MISC" not in (self.type, other.type)
+
+    def unrelated(self, terms: "list[int] | array[int]") -> bool:
+        """Only people: the name of a place or an organisation turns up in texts on anything."""
+        telling = self.type == "PER" and min(len(terms), len(self.profile)) >= _TELLING_TERMS
+        return telling and set(terms).isdisjoint(self.profile)
 
 
 class Clusterer:
-    def __init__(self) -> None:
-        self._groups: dict[tuple[str | None, str], int] = {}
+    """`method` is `variants`, or a published rule: `names` (Santos) or `outside` (WebSAIL)."""
+
+    def __init__(self, method: str = "variants") -> None:
+        self._method = method
+        self._senses: list[_Sense] = []
+        self._by_name: dict[tuple[str, str | None], list[_Sense]] = defaultdict(list)
+        self._particles = frozenset().union(*(language(code).particles for code in LANGUAGES))
 
     def add(self, unknowns: list[Unknown]) -> list[int]:
         """One document's NILs. Returns a ticket for each, to exchange once all documents are in."""
-        keys = [(each.outside, "" if each.outside else name_key(each.name)) for each in unknowns]
-        return [self._groups.setdefault(key, len(self._groups)) for key in keys]
+        tickets: dict[tuple[object, ...], int] = {}
+        for each in unknowns:
+            if each[:-1] not in tickets:
+                tickets[each[:-1]] = self._place(each).number
+        return [tickets[each[:-1]] for each in unknowns]
 
-    def clusters(self) -> list[str]:
+    def _place(self, unknown: Unknown) -> _Sense:
+        if self._method != "variants":
+            outside = unknown.outside if self._method == "outside" else None
+            unknown = Unknown("", "" if outside else unknown.written, "MISC", False, False, outside, [])
+        senses = self._by_name[unknown.name.replace(" ", ""), unknown.outside]
+        # The outside entity that won settles it. A single word is too vague to be split by context.
+        by_context = not unknown.outside and " " in unknown.name
+        fitting = [
+            sense
+            for sense in senses
+            if unknown.outside
+            or not (sense.conflicts(unknown) or (by_context and sense.unrelated(unknown.context)))
+        ]
+        if not fitting and len(senses) < _SENSES_PER_NAME:
+            fitting = [
+                _Sense(
+                    len(self._senses),
+                    unknown.name,
+                    unknown.outside,
+                    unknown.type,
+                    unknown.sure,
+                    unknown.acronym,
+                )
+            ]
+            self._senses += fitting
+            senses += fitting
+        sense = max(fitting or senses, key=lambda each: each.count)
+        sense.count += 1
+        if unknown.sure and not sense.sure:
+            sense.type, sense.sure = unknown.type, True
+        if not unknown.outside and len(sense.profile) < _PROFILE_TERMS:
+            known = set(sense.profile)
+            sense.profile.extend([term for term in unknown.context if term not in known])
+        return sense
+
+    def clusters(self, first: int = 1) -> list[str]:
         """The cluster of each ticket, numbered in order of first appearance."""
-        return [f"NIL{number + 1:04}" for number in range(len(self._groups))]
+        if self._method == "variants":
+            self._join_equals()
+            self._join_variants()
+        numbers: dict[int, int] = {}
+        return [
+            f"NIL{numbers.setdefault(sense.root().number, first + len(numbers)):04}" for sense in self._senses
+        ]
+
+    def _join_equals(self) -> None:
+        """One outside entity is one cluster, and a name with no winner joins its namesakes that had one."""
+        by_outside: dict[str, _Sense] = {}
+        by_name: dict[str, list[_Sense]] = defaultdict(list)
+        for sense in sorted(self._senses, key=lambda each: (each.outside is None, -each.count)):
+            namesakes = by_name[sense.name.replace(" ", "")]
+            if sense.outside:
+                chosen = by_outside.setdefault(sense.outside, sense)
+            else:
+                # Profiles have grown since their senses were first told apart.
+                fitting = (
+                    each
+                    for each in namesakes
+                    if not each.conflicts(sense) and not each.unrelated(sense.profile)
+                )
+                chosen = next(fitting, sense)
+            if len(namesakes) < _RIVALS:
+                namesakes.append(sense)
+            self._join(sense, chosen)
+
+    def _join_variants(self) -> None:
+        """A shorter name picks one longer name. As it never picks two, it cannot bridge them."""
+        longer: dict[str, list[tuple[_Sense, float]]] = defaultdict(list)
+        for sense in sorted(self._senses, key=lambda each: -each.root().count):
+            for form, likelihood in dict(self._short_forms(sense)).items():
+                if len(longer[form]) < _RIVALS:
+                    longer[form].append((sense, likelihood))
+        for sense in sorted(self._senses, key=lambda each: -each.name.count(" ")):
+            if sense.parent or (sense.outside and " " in sense.name):
+                continue
+            form = sense.name.upper() if sense.acronym and sense.name.upper() in longer else sense.name
+            own = set(sense.profile)
+            scored = [
+                (math.log(likelihood * full.root().count) + _likeness(own, full), full)
+                for full, likelihood in longer.get(form, ())
+                if self._could_shorten(full, sense, likelihood)
+            ]
+            if scored:
+                self._join(sense, max(scored, key=lambda pair: pair[0])[1])
+
+    @staticmethod
+    def _could_shorten(full: _Sense, short: _Sense, likelihood: float) -> bool:
+        if (
+            short.outside
+            or (short.type == "LOC" and short.sure)
+            or (full.conflicts(short) and not short.acronym)
+        ):
+            return False
+        # A name that is common by itself is not the short form of a rare one.
+        return (
+            " " not in short.name or likelihood == 1 or full.root().count >= likelihood**-1 * short.count / 8
+        )
+
+    def _short_forms(self, sense: _Sense) -> Iterator[tuple[str, float]]:
+        """Each with how likely it is as a way to shorten the name. Acronyms are in capitals."""
+        words = sense.name.split()
+        content = [at for at, word in enumerate(words) if word not in self._particles]
+        if not 1 < len(content) <= _LONGEST:
+            return
+        if sense.type != "PER":
+            if len(content) > 2 or sense.type == "ORG":
+                yield "".join(words[at][0] for at in content).upper(), 1
+            if sense.type == "ORG":
+                yield words[0], 0.2
+            return
+        yield from ((" ".join(words[: at + 1]), 0.3) for at in content[:-1])
+        yield from ((words[at], 0.3) for at in content[1:-1] if len(words[at]) > 2)
+        yield from ((" ".join(words[at:]), 1) for at in content[1:])
+        last = words[-1]
+        yield f"{words[0][0]} {last}", 1
+        yield " ".join([*(words[at][0] for at in content[:-1]), last]), 1
+        yield "".join(words[at][0] for at in content[:-1]) + f" {last}", 1
+        if len(words) > 2:
+            yield f"{words[0]} {last}", 1
+            yield " ".join([words[0], *(words[at][0] for at in content[1:-1]), last]), 1
+
+    @staticmethod
+    def _join(sense: _Sense, other: _Sense) -> None:
+        if (root := other.root()) is not sense:
+            sense.parent = root
+            root.count += sense.count
+
+
+def _likeness(terms: set[int], full: _Sense) -> float:
+    """Worth up to a twentyfold difference in how common two names are."""
+    shared = len(terms.intersection(full.profile))
+    return 3 * min(1.0, 5 * shared / math.sqrt(len(terms) * len(full.profile) + 1))

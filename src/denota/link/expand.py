@@ -18,6 +18,7 @@ _PASSAGE_QUERIES = 80
 _PASSAGE_CHARACTERS = 8000
 _MARGIN = 2000
 _LONGEST_LONG_FORM = 8
+_SURELY_PERSON = 0.7
 _FOLLOWING = re.compile(r"(?:,\s?|\s?\(|/|-)([A-ZÀ-Þ][\w.]*+(?:\s(?:d[aeo]l?\s)?[A-ZÀ-Þ][\w.]*+){0,2})")
 _ACRONYM = re.compile(r"(?:[A-ZÀ-Þ]\.?){2,8}")
 
@@ -35,7 +36,7 @@ def passages(
     names = sorted(names, key=lambda name: (name.start, name.end))
     surfaces = [" ".join(text[name.start : name.end].split()) for name in names]
     forms = _LongForms(text, names, surfaces, lang, surnames_only=expansion == "surnames")
-    qualifiers = _qualifiers(text, names, surfaces, kb) if expansion == "all" else [None] * len(names)
+    qualifiers = _qualifiers(text, names, surfaces, kb) if expansion != "surnames" else [None] * len(names)
 
     def passage() -> Passage:
         start = max(first - _MARGIN, 0)
@@ -48,10 +49,20 @@ def passages(
             yield passage()
             queries = {}
         first, last = first if queries else name.start, max(last, name.end)
-        long_form = forms.long_form(name, surface)
-        # "Jordan flew to Jordan" names two things.
+        long_form, person = forms.long_form(name, surface)
+        if person and expansion == "all":
+            # A person named in full is who the short name means, whoever else the KB knows by it.
+            surface, long_form, qualifier = person, None, None
         unit = _unit(text, name, surface, lang)
-        sense = (surface, long_form, qualifier, unit, name.typed and name.type, name.odds[0] > 0.6)
+        # "Jordan flew to Jordan" names two things.
+        sense = (
+            surface,
+            long_form,
+            qualifier,
+            unit,
+            name.typed and name.type,
+            " " not in surface and name.odds[0] > 0.6,
+        )
         if sense not in queries:
             queries[sense] = Query(
                 surface, _fold(surface), long_form, forms.acronyms.get(surface), qualifier, unit
@@ -75,14 +86,16 @@ class _LongForms:
         self, text: str, names: list[Name], surfaces: list[str], lang: Language, surnames_only: bool
     ) -> None:
         self._lang = lang
-        self._by_part: dict[str, list[tuple[int, str]]] = defaultdict(list)
+        self._by_part: dict[str, list[tuple[int, str, str | None]]] = defaultdict(list)
         self._by_initials: dict[str, str] = {}
         self.acronyms: dict[str, str] = {}
         for name, surface in zip(names, surfaces, strict=True):
             words = self._core_words(name, surface)
             if 1 < len(words) <= _LONGEST_LONG_FORM:
                 for part in self._parts(words, name.type, surnames_only):
-                    self._by_part[_fold(part)].append((name.start, " ".join(words)))
+                    self._by_part[_fold(part)].append(
+                        (name.start, " ".join(words), surface if name.odds[0] > _SURELY_PERSON else None)
+                    )
                 if not surnames_only:
                     self._by_initials.setdefault(
                         "".join(word[0] for word in words if word[0].isupper()), surface
@@ -114,16 +127,18 @@ class _LongForms:
             return []
         return [" ".join(words[start:end]) for start, end in spans if words[end - 1][0].isupper()]
 
-    def long_form(self, name: Name, surface: str) -> str | None:
+    def long_form(self, name: Name, surface: str) -> tuple[str | None, str | None]:
+        """The fuller form, and how that was written if both are surely a person's."""
         if _ACRONYM.fullmatch(surface) and (long := self._by_initials.get(surface.replace(".", ""))):
-            return long
+            return long, None
         found = self._by_part.get(_fold(" ".join(self._core_words(name, surface))))
         if not found or name.odds[2] > 0.7:
-            return None
+            return None, None
         if surface.islower() and shipped_crf(self._lang.code).features.token(surface).known.is_ordinary:
-            return None
+            return None, None
         # The nearest one before, or else the first: a headline comes before its story.
-        return found[max(bisect_right(found, name.start, key=lambda pair: pair[0]) - 1, 0)][1]
+        _, long, person = found[max(bisect_right(found, name.start, key=lambda each: each[0]) - 1, 0)]
+        return long, person if name.type == "PER" else None
 
 
 def _abbreviates(short: str, long: str) -> bool:
@@ -156,5 +171,7 @@ def _qualifiers(text: str, names: list[Name], surfaces: list[str], kb: Knowledge
 
 
 def _qualifies(region: str, surface: str, kb: KnowledgeBase) -> bool:
-    levels = kb.facts(kb.named(name_key(region))[:3, ENTITY])["level"]
-    return bool((levels >= Level.DISTRICT).any()) or len(kb.named(name_key(surface + region))) > 0
+    entities = kb.named(name_key(region))[:3, ENTITY]
+    if (kb.facts(entities)["level"] >= Level.DISTRICT).any():
+        return True
+    return any(len(kb.named(name_key(surface + spelling))) for spelling in (region, *kb.titles(entities)))

@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from denota.errors import UsageError
+from denota.features.places import lies_in
 from denota.kb.schema import ENTITY, Level
 from denota.kb.store import KnowledgeBase
 from denota.text.normalize import name_key
@@ -23,7 +24,7 @@ def locate(place: str, kb: KnowledgeBase) -> tuple[float, float]:
     name, *areas = place.split(",")
     entities = kb.named(name_key(name))[:, ENTITY]
     for area in areas:
-        entities = entities[np.isin(kb.ancestors(entities), kb.named(name_key(area))[:, ENTITY]).any(axis=1)]
+        entities = entities[lies_in(kb, kb.ancestors(entities), area)]
     by_id = kb.find(place)
     whole = kb.named(name_key(place))[:, ENTITY].tolist() if areas else []
     facts = kb.facts(np.array([*([] if by_id is None else [by_id]), *entities, *whole], np.int64))

@@ -24,6 +24,7 @@ PRESETS = {
     "default": Settings(),
     "santos": Settings(
         name="santos",
+        expansion="long forms",
         anchors=10,
         implied_names=False,
         ngrams="always",

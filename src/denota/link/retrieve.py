@@ -9,10 +9,12 @@ from denota.arrays import Array, owners
 from denota.features.evidence import Candidates, Passage, Query, Source
 from denota.kb.minhash import signature
 from denota.kb.ngrams import ngram_vectors
-from denota.kb.schema import ENTITY, EXTERNAL, FULL_NAME, KINDS, LINKS, NO_POSTINGS, type_code
+from denota.kb.schema import ENTITY, EXTERNAL, FULL_NAME, KINDS, LINKS, NO_POSTINGS, WHOLE_NAME
 from denota.kb.store import KnowledgeBase
+from denota.link.constraints import ruled_out
 from denota.link.settings import Settings
 from denota.link.variants import Variants, variants
+from denota.recognize.crf import shipped_crf
 from denota.text.normalize import name_key
 
 # With no link counts to order them, any of a name's many namesakes may be the one.
@@ -21,6 +23,8 @@ _MISSPELT_LIKENESS = 0.8
 _MISSPELT_KEYS = 3
 _SHORTEST_MISSPELT = 5
 _NEAREST_NAMES = 50
+_FAR_FETCHED = 10
+_WELL_LINKED = 3
 
 
 def retrieve(passage: Passage, settings: Settings) -> Candidates:
@@ -43,8 +47,12 @@ def retrieve(passage: Passage, settings: Settings) -> Candidates:
         for column in (LINKS, EXTERNAL)
     ]
 
-    kept = np.arange(len(cell)) - (lengths.cumsum() - lengths)[owners(lengths)] < limit
-    if not settings.implied_names:
+    place = np.arange(len(cell)) - (lengths.cumsum() - lengths)[owners(lengths)]
+    kept = place < limit
+    if settings.implied_names:
+        # Where links already say what a name means, only the best known of its far-fetched meanings compete.
+        kept &= _is_known_as(postings) | (place < _FAR_FETCHED) | (total_links.ravel()[cell] < _WELL_LINKED)
+    else:
         kept &= _is_known_as(postings) | (cell % len(Source) >= Source.NGRAMS)
     postings, (query, source) = postings[kept], np.divmod(cell[kept], len(Source))
     pairs, row = np.unique(query << 32 | postings[:, ENTITY], return_inverse=True)
@@ -68,8 +76,8 @@ def retrieve(passage: Passage, settings: Settings) -> Candidates:
         total_external,
         np.zeros(len(pairs)),
     )
-    ruled_out = _ruled_out(passage, candidates)
-    return candidates.where(~ruled_out) if ruled_out.any() else candidates
+    out = ruled_out(passage, candidates)
+    return candidates.where(~out) if out.any() else candidates
 
 
 def _look_up(query: Query, passage: Passage, settings: Settings) -> Iterator[tuple[Source, Array]]:
@@ -97,7 +105,7 @@ def _look_up(query: Query, passage: Passage, settings: Settings) -> Iterator[tup
             if len(postings) and (len(direct) or source == Source.SHORTER):
                 postings = postings[_is_known_as(postings)]
             yield source, postings
-    if settings.ngrams == "when weak" and not well_known:
+    if settings.ngrams == "when weak" and not well_known and _has_strange_word(query, passage):
         for key in misspellings(query.key, kb):
             yield Source.NGRAMS, kb.named(key)[:3]
     if settings.ngrams == "always":
@@ -107,14 +115,22 @@ def _look_up(query: Query, passage: Passage, settings: Settings) -> Iterator[tup
 
 
 def _is_known_as(postings: Array) -> Array:
-    known: Array = (postings[:, LINKS] | postings[:, EXTERNAL] | postings[:, KINDS] & FULL_NAME) > 0
+    known: Array = (postings[:, LINKS] | postings[:, EXTERNAL] | postings[:, KINDS] & WHOLE_NAME) > 0
     return known
+
+
+def _has_strange_word(query: Query, passage: Passage) -> bool:
+    """Jane Armstrong is no misspelling of Lance Armstrong."""
+    lexicon = shipped_crf(passage.lang.code).features.lexicon
+    return not all(
+        lexicon.word(word).capitals or lexicon.lists(name_key(word)) for word in query.text.split()
+    )
 
 
 def misspellings(key: str, kb: KnowledgeBase) -> list[str]:
     if len(key) < _SHORTEST_MISSPELT:
         return []
-    near = kb.keys_near(key, count=12, slack=1 if len(key) < 12 else 2)
+    near = kb.keys_near(key, count=6, slack=1 if len(key) < 12 else 2)
     scored = sorted((-OSA.normalized_similarity(key, other), other) for other in near if other != key)
     return [other for score, other in scored[:_MISSPELT_KEYS] if -score >= _MISSPELT_LIKENESS]
 
@@ -124,13 +140,3 @@ def nearest_by_ngrams(key: str, kb: KnowledgeBase) -> list[str]:
     near = kb.keys_near(key, count=2 * _NEAREST_NAMES, slack=6)
     cosines = ngram_vectors(near).dot(ngram_vectors([key]))[:, 0]
     return [near[at] for at in (-cosines).argsort(kind="stable")[:_NEAREST_NAMES]]
-
-
-def _ruled_out(passage: Passage, candidates: Candidates) -> Array:
-    """A gazetteer's town is never what the user says is a person or an organisation."""
-    not_place = np.array(
-        [query.names[0].typed and query.names[0].type in ("PER", "ORG") for query in passage.queries]
-    )
-    facts = candidates.facts
-    ruled_out: Array = not_place[candidates.query] & facts["listed"] & (facts["type"] == type_code("LOC"))
-    return ruled_out

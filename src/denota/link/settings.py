@@ -8,7 +8,7 @@ from denota.features.registry import Selection, select
 @dataclass(frozen=True)
 class Settings:
     name: str = "default"
-    expansion: str = "all"  # or "surnames"
+    expansion: str = "all"  # or "long forms", which never merges a short name with its person, or "surnames"
     anchors: int = 24  # candidates taken for a name
     implied_names: bool = True  # name parts, acronyms, variants and disambiguation pages
     ngrams: str = "when weak"  # or "always", "never"

@@ -2,22 +2,47 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
+from denota.features.evidence import Passage
 from denota.kb.schema import TYPES
 from denota.link.pipeline import Outcome
+from denota.link.variants import core_words
 
+CONTEXT_TERMS = 64
 _LIKELY_OUTSIDE = 0.5
+_SURE_TYPE = 0.9
 
 
 class Unknown(NamedTuple):
-    written: str
-    name: str  # the fullest form in its document
+    written: str  # as a name key
+    name: str  # the fullest form in its document, folded, without titles or a legal form
     type: str
+    sure: bool  # of the type
+    acronym: bool
     outside: str | None  # the outside entity that won
+    context: list[int]  # the weightiest terms of its passage, less its own
 
 
-def describe_unknown(outcome: Outcome, number: int) -> Unknown:
+def describe_unknown(outcome: Outcome, number: int, terms: list[int]) -> Unknown:
     passage, row = outcome.passage, outcome.verdicts.winner[number]
-    query, candidates = passage.queries[number], outcome.shortlist.candidates
+    query, candidates, odds = passage.queries[number], outcome.shortlist.candidates, passage.odds[number]
     won = row >= 0 and candidates.facts["outside"][row] and outcome.verdicts.right[number] > _LIKELY_OUTSIDE
-    outside = passage.kb.id(int(candidates.entity[row])) if won else None
-    return Unknown(query.text, query.long_form or query.text, TYPES[passage.odds[number].argmax()], outside)
+    fullest = query.long_form or query.text
+    words = core_words(fullest, passage.lang)
+    own = {passage.terms[word] for word in words}
+    return Unknown(
+        query.key,
+        " ".join(words) or fullest,
+        TYPES[odds.argmax()],
+        bool(odds.max() > _SURE_TYPE),
+        fullest.isupper() and " " not in fullest,
+        passage.kb.id(int(candidates.entity[row])) if won else None,
+        [] if won else [term for term in terms if term not in own],
+    )
+
+
+def weightiest_terms(passage: Passage) -> list[int]:
+    counts = passage.term_counts
+    whole = passage.kb.weights.tf_idf(counts.where(np.s_[: counts.rows.searchsorted(1)]))
+    return list(whole.top(CONTEXT_TERMS).keys.tolist())

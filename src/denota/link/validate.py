@@ -55,7 +55,7 @@ def validation_features(passage: Passage, shortlist: Shortlist, scores: Array) -
     table |= dict(zip(by_row, padded[:, winner], strict=True))
     table["answerable_share"] = np.bincount(query, shares * answerable, count)
     table["answerable_belief"] = np.bincount(query, candidates.belief * answerable, count)
-    if "words" in table:
+    if "words" in table and (winner < 0).any():
         table |= mention.of_queries(passage)
     if "reads_as_PER" in table:
         table |= entities.of_queries(passage)

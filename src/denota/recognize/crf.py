@@ -2,7 +2,7 @@
 
 import threading
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from denota.recognize.consistency import harmonize
 from denota.recognize.features import Featurizer, inner_words
 from denota.recognize.lexicon import Lexicon
 from denota.recognize.names import Name, Odds, certain
+from denota.recognize.spans import Spans
 from denota.text.language import language
 from denota.text.tokens import Sentence, sentences
 
@@ -32,8 +33,8 @@ class Crf:
         self._tagger = pycrfsuite.Tagger()
         self._tagger.open_inmemory(model)
         self._lock = threading.Lock()
-        known = self._tagger.labels()
-        self._labels = [sorted(label for label in known if label.endswith(name)) for name in TYPES]
+        self._labels = [(label, TYPES.index(label[2:])) for label in self._tagger.labels() if label != "O"]
+        self._first_labels = [(label, kind) for label, kind in self._labels if label[0] in "BU"]
 
     @classmethod
     def load(cls, path: Path) -> "Crf":
@@ -58,57 +59,34 @@ class Crf:
         found: list[Name] = []
         texts: list[tuple[str, ...]] = []
         viewed = [
-            Name(span.start, span.end, certain(span.type or ""), typed=bool(span.type)) for span in given
+            Name(span.start, span.end, certain(span.type or ""), given=True, typed=bool(span.type))
+            for span in given
         ]
         for number, sentence in enumerate(parts):
             read, rows = self.features.sentence(sentence, inner)
             with self._lock:
-                for first, last in self._runs([sentence.words[at] for at in read], self._tagger.tag(rows)):
+                tags = self._tagger.tag(rows)
+                for first, last in Spans(
+                    [sentence.words[at] for at in read], tags, self.features, self._chance_outside
+                ):
                     start, end = sentence.starts[read[first]], sentence.end(read[last])
-                    found.append(Name(start, end, self._odds(first, last), first == 0))
+                    labels = self._first_labels if tags[first][0] in "BU" else self._labels
+                    found.append(Name(start, end, self._odds(labels, first), first == 0))
                     texts.append(tuple(sentence.words[read[first] : read[last] + 1]))
                 for name in (viewed[index] for index in waiting.get(number, ())):
                     first = max(bisect_right(read, bisect_right(sentence.starts, name.start) - 1) - 1, 0)
                     last = max(bisect_right(read, bisect_left(sentence.starts, name.end) - 1) - 1, first)
                     name.opens_sentence = name.start <= sentence.starts[0]
                     if not name.typed:
-                        name.odds = self._odds(first, last)
+                        name.odds = self._odds(self._labels, *{first, last})
         return harmonize(found, texts, parts), viewed
 
-    def _odds(self, first: int, last: int) -> Odds:
-        marginal, ends = self._tagger.marginal, {first, last}
-        return tuple(
-            [
-                sum([marginal(label, at) for label in labels for at in ends]) / len(ends)
-                for labels in self._labels
-            ]
-        )
+    def _chance_outside(self, at: int) -> float:
+        return float(self._tagger.marginal("O", at))
 
-    def _runs(self, words: list[str], tags: list[str]) -> Iterator[tuple[int, int]]:
-        """The first and last token of each name, without stray punctuation, and never a mere date or number."""
-        at = 0
-        while at < len(tags):
-            first = at
-            at += 1
-            if tags[first] == "O":
-                continue
-            while at < len(tags) and tags[at][0] in "IL" and tags[at - 1][0] in "BI":
-                at += 1
-            last = at - 1
-            while first <= last and not words[first][0].isalnum():
-                first += 1
-            while first <= last and _is_loose_end(words[first : last + 1], tags[first]):
-                last -= 1
-            lettered = [word for word in words[first : last + 1] if any(map(str.isalpha, word))]
-            if lettered and (tags[first].endswith("PER") or not self._is_calendar(lettered)):
-                yield first, last
-
-    def _is_calendar(self, words: list[str]) -> bool:
-        return all(word.lower() in self.lang.calendar or word in self.lang.stop_words for word in words)
-
-
-def _is_loose_end(words: list[str], tag: str) -> bool:
-    if words[-1].lower() in ("'s", "’s"):
-        return tag.endswith("PER")
-    closing = {")": "(", '"': '"', "”": "“", "»": "«"}
-    return not words[-1][0].isalnum() and closing.get(words[-1]) not in words[:-1]
+    def _odds(self, labels: list[tuple[str, int]], *positions: int) -> Odds:
+        marginal, odds = self._tagger.marginal, [0.0] * len(TYPES)
+        for at in positions:
+            for label, kind in labels:
+                odds[kind] += marginal(label, at) / len(positions)
+        return tuple(odds)

@@ -17,6 +17,7 @@ _WELL_LINKED = 4
 _LARGE_TOWN = 200_000
 _JOINERS = frozenset("-&./")
 _POSSESSIVES = ("'s", "’s", "'S", "’S")
+_DEMONYM = int(NameKind.DEMONYM)
 _UNTYPED = (0.1, 0.1, 0.1, 0.5)
 
 
@@ -36,11 +37,11 @@ def with_known_names(
             if first < resume or (at < len(found) and found[at].start < start):
                 continue
             covered = found[at].end if at < len(found) and found[at].start == start else start
-            for last, entity in scan.longest_first(first, covered):
+            for last, entity, kinds in scan.longest_first(first, covered):
                 end = sentence.end(last)
                 beyond = bisect_right(ends, end)
                 if (beyond == len(found) or found[beyond].start >= end) and (
-                    name := scan.name(first, last, entity)
+                    name := scan.name(first, last, entity, kinds, joins=beyond - at > 1)
                 ):
                     replaced.update(range(at, beyond))
                     added.append(name)
@@ -53,11 +54,13 @@ def with_known_names(
 class _Scan:
     def __init__(self, sentence: Sentence, features: Featurizer, lang: Language, kb: KnowledgeBase) -> None:
         self._sentence, self._words, self._lang, self._kb = sentence, sentence.words, lang, kb
-        self._tokens = [features.token(word) for word in sentence.words]
+        self._tokens = list(map(features.token, sentence.words))
         self._caseless = bool(features.casing(sentence.words, self._tokens))
 
     def beginnings(self) -> Iterator[int]:
         for at, token in enumerate(self._tokens):
+            if token.plain and not self._caseless:
+                continue
             word = self._words[at]
             could_begin = token.capital or self._caseless or _is_unusual(token)
             if (
@@ -71,49 +74,50 @@ class _Scan:
         """Whether the writer chose a capital here."""
         return self._tokens[at].capital and at > 0 and not self._caseless
 
-    def longest_first(self, first: int, covered: int) -> list[tuple[int, int]]:
-        """The last token and the entity of each full name that starts here and goes past `covered`."""
+    def longest_first(self, first: int, covered: int) -> list[tuple[int, int, int]]:
+        """The last token, the entity and the kinds of each full name that starts here and goes past `covered`."""
         matches = []
         key = ""
         for last in range(first, min(first + _LONGEST, len(self._words))):
             word = self._words[last]
+            token = self._tokens[last]
             if word in _JOINERS:
                 continue
             if not word[0].isalnum() and word not in _POSSESSIVES:
                 break
-            key += self._tokens[last].key
+            key += token.key
+            if token.plain and not self._caseless and self._tokens[first].capital:
+                # After a capital, a name has no ordinary words but the small ones.
+                if token.joins or word in self._lang.stop_words:
+                    continue
+                break
             if self._sentence.end(last) > covered:
-                if not self._kb.has_prefix(key):
-                    break
                 postings = self._kb.named(key)
-                if len(postings) and postings[0, KINDS] & (FULL_NAME | NameKind.DEMONYM):
-                    matches.append((last, int(postings[0, ENTITY])))
+                if len(postings) and postings[0, KINDS] & (FULL_NAME | _DEMONYM):
+                    matches.append((last, int(postings[0, ENTITY]), int(postings[0, KINDS])))
+                elif not len(postings) and not self._kb.has_prefix(key):
+                    break
         return matches[::-1]
 
-    def name(self, first: int, last: int, entity: int) -> Name | None:
+    def name(self, first: int, last: int, entity: int, kinds: int, *, joins: bool) -> Name | None:
+        """A name that `joins` several of the CRF's need not be a famous one."""
         words = self._words[first : last + 1]
         lowered = [word.lower() for word in words if any(map(str.isalpha, word))]
-        plain = self._lang.calendar | self._lang.stop_words
         if (
-            all(word in plain for word in lowered)
+            all(word in self._lang.calendar or word in self._lang.stop_words for word in lowered)
             or words[-1] in self._lang.stop_words
             or len("".join(words)) < 3
+            or (first == last and self._tokens[first].known.is_ordinary and not self._is_marked(first))
         ):
             return None
         facts = self._kb.facts(np.array([entity]))[0]
         is_own = facts["listed"] and facts["level"] == Level.NONE
-        if not (is_own or _is_famous(facts)) or not self._reads_as_name(
+        if not (is_own or joins or _is_famous(facts)) or not self._reads_as_name(
             first, last, self._kb.entity(entity).name, is_own
         ):
             return None
         kind = type_name(facts["type"])
-        is_demonym = (
-            self._kb.named(
-                "".join(token.key for token in self._tokens[first : last + 1] if token.key.isalnum())
-            )[:1, KINDS]
-            == NameKind.DEMONYM
-        )
-        if is_demonym.any():
+        if not kinds & FULL_NAME:  # a demonym
             kind = "MISC"
             if not self._tokens[first].known.is_name:
                 return None

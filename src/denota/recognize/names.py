@@ -22,6 +22,7 @@ class Name:
     end: int
     odds: Odds
     opens_sentence: bool = False
+    given: bool = False
     typed: bool = False  # the type was given, not guessed
     asked: bool = True  # False for a name that only serves as context for the given spans
 

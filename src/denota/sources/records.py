@@ -60,6 +60,7 @@ class Fact:
     population: float | None = None
     area: float | None = None
     parent_qid: str | None = None
+    subset_id: str | None = None  # With any of these, only the entities that have one are answers, and by it.
 
 
 @dataclass(slots=True)
@@ -98,6 +99,7 @@ class Source:
     files: Sequence[Path] = ()
     lang: str | None = None
     url_prefix: str | None = None
+    likely_lang: str | None = None  # a guess, which gives way to any other source's language
 
 
 def batched(items: Iterable[Item], expected: int, size: int = 20_000) -> Iterator[Batch]:

@@ -23,6 +23,8 @@ class Language:
     name: str
     stemmer: str
     own_letters: str
+    example: str
+    endings: frozenset[str]
     stop_words: frozenset[str]
     articles: frozenset[str]
     particles: frozenset[str]
@@ -61,7 +63,7 @@ def language_code(tag: str) -> str:
 
 
 def detect(text: str, *, default: str) -> str:
-    """The language with most function words and own letters in the text; `default` unless one leads."""
+    """The language with most function words, own letters and own endings in the text; `default` unless one leads."""
     sample = text[:_DETECTION_SAMPLE]
     words = _WORD.findall(sample)
     if not sample.isupper():
@@ -75,5 +77,7 @@ def detect(text: str, *, default: str) -> str:
 
 def _evidence(candidate: Language, counts: Counter[str], words: list[str]) -> int:
     function_words = sum(counts[word] for word in counts.keys() & candidate.stop_words)
-    common_words = "".join(word for word in words if word.islower())
-    return function_words + sum(common_words.count(letter) for letter in candidate.own_letters)
+    common = [word for word in words if word.islower() and len(word) > 3]
+    spelt, endings = "".join(common), tuple(candidate.endings)
+    own = sum(map(spelt.count, candidate.own_letters)) + sum(word.endswith(endings) for word in common[:50])
+    return function_words + own

@@ -13,6 +13,7 @@ _QUALIFIER = re.compile(r" \([^()]*\)$")
 _PICTOGRAPHS = "\U0001f000-\U0001faff\u2600-\u27bf\u2b00-\u2bff\ufe0f\u200d\U000e0020-\U000e007f"
 _INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
 _IRREGULAR = re.compile(f"\r\n?|[{_INVISIBLE}]++|[{_PICTOGRAPHS}]++|[^\r\n][{_MARKS}]{{1,8}}")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _ANY_IRREGULAR = re.compile(f"[\r{_INVISIBLE}{_PICTOGRAPHS}{_MARKS}]")
 
 
@@ -25,7 +26,7 @@ def fold(name: str) -> str:
 
 def name_key(name: str) -> str:
     """What names are looked up by. Without spaces, `U. S.` meets `US` and `#NewYork` meets `New York`."""
-    return fold(name).replace(" ", "") or name.strip()
+    return fold(name).replace(" ", "") or _SURROGATE.sub("\ufffd", name.strip())
 
 
 def without_qualifier(title: str) -> str:
@@ -40,6 +41,7 @@ class CleanText:
         # Both lists mark the edges of every changed piece; between them, offsets move in step.
         self._given_edges = [0]
         self._clean_edges = [0]
+        given = _SURROGATE.sub("\ufffd", given)
         self.text = _IRREGULAR.sub(self._replace, given) if _ANY_IRREGULAR.search(given) else given
 
     def _replace(self, match: re.Match[str]) -> str:

@@ -36,6 +36,7 @@ def token_pattern(lang: Language) -> re.Pattern[str]:
         | {_CAPITAL}\.{_CAPITAL}(?:[a-z]{{1,2}}\.|\b)     # W.Va., U.K
         | {_CAPITAL}\.(?=\s*+(?:{_CAPITAL}|[,)]))(?!\s*+(?:{openers})\s)  # an initial
         | (?:{abbreviations}|EE|UU)\.
+        | {_CAPITAL}[a-z]{{1,4}}\.(?=,)
         | \d++(?:[.,:/]\d++)++
         | ['’][sS]\b
         | \w++(?:(?:['’](?![sS]\b)|&)\w++)*+
@@ -49,34 +50,28 @@ def token_pattern(lang: Language) -> re.Pattern[str]:
 def sentences(text: str, lang: Language) -> Iterator[Sentence]:
     pattern = token_pattern(lang)
     for block_start, block_end in _blocks(text, lang):
-        words: list[str] = []
-        starts: list[int] = []
-        ended = abbreviated = False
-        for token in pattern.finditer(text, block_start, block_end):
-            word = token[0]
-            # In capitals, nothing shows that "FC. PORTO" is not two sentences, so it is taken as one.
-            if (
-                ended
-                and word.isupper()
-                and len(words) > 1
-                and words[-2].isupper()
-                and len(words[-2]) <= 3 < len(word)
-            ):
-                ended = False
-            if (
-                (ended and word not in _ENDINGS and not word[0].islower() and word not in '"”»)')
-                or (abbreviated and word.istitle() and _opens(word, lang))
-                or len(words) == _LONGEST_SENTENCE
-            ):
-                yield Sentence(words, starts)
-                words, starts = [], []
-            # One short word is an abbreviation sooner than a sentence: "FC. Barcelona".
-            ended = word in _ENDINGS and not (word == "." and len(words) == 1 and len(words[0]) <= 3)
-            abbreviated = word[-1] == "."
-            words.append(word)
-            starts.append(token.start())
-        if words:
-            yield Sentence(words, starts)
+        tokens = list(pattern.finditer(text, block_start, block_end))
+        words, starts = list(map(re.Match.group, tokens)), list(map(re.Match.start, tokens))
+        first = 0
+        for at in [*(at for at, word in enumerate(words[:-1]) if word[-1] in ".!?…"), len(words) - 1]:
+            if at == len(words) - 1 or _ends_sentence(words, first, at, lang):
+                for piece in range(first, at + 1, _LONGEST_SENTENCE):
+                    end = min(piece + _LONGEST_SENTENCE, at + 1)
+                    yield Sentence(words[piece:end], starts[piece:end])
+                first = at + 1
+
+
+def _ends_sentence(words: list[str], first: int, at: int, lang: Language) -> bool:
+    mark, following = words[at], words[at + 1]
+    if mark not in _ENDINGS:  # an abbreviation
+        return following.istitle() and _opens(following, lang)
+    # A short word is an abbreviation sooner than a sentence, or than its end among capitals: "FC. PORTO".
+    short = mark == "." and at > first and len(words[at - 1]) <= 3
+    if short and (
+        at == first + 1 or (words[at - 1].isupper() and following.isupper() and len(following) > 3)
+    ):
+        return False
+    return following not in _ENDINGS and not following[0].islower() and following not in '"”»)'
 
 
 def _opens(word: str, lang: Language) -> bool:

@@ -11,10 +11,10 @@ import numpy as np
 
 from denota.arrays import Array
 from denota.documents import Document, Span
-from denota.evaluate.gold import GoldDocument
 from denota.kb.names import base_name
 from denota.kb.schema import type_name
 from denota.kb.store import KnowledgeBase
+from denota.labelled.gold import GoldDocument
 from denota.link.settings import Settings
 from denota.text.language import language
 from denota.text.terms import text_hash
@@ -27,9 +27,9 @@ _SENTENCE_END = re.compile(r"(?<=[a-z)]{2}\.) |\n")
 _WORD_END = re.compile(r"\s")
 _WITHHELD = 0.05
 # Most links of a partial dump have no article, and most names in the news have one.
-_OUTSIDE_IN_NEWS = 0.4
+_OUTSIDE_IN_NEWS = 0.33
 # News strays from the topics that a KB's links cover, so its entities often have an article and no links.
-_UNLINKED = 0.3
+_UNLINKED = 0.35
 _FAME_OF_UNKNOWN = 0.3
 
 

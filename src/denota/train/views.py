@@ -132,7 +132,7 @@ class Listed(HeldOut):
         return facts
 
     def bags(self, name: str, entities: Array, limit: int | None = None) -> Bags:
-        listed = self._is_listed(entities)
+        listed = self._is_listed(entities) & (name != "title")
         described = entities[listed].tolist() if name in ("body", "lead") else []
         own = description_vectors(self, [self._description(entity) for entity in described], limit)
         return interleaved(

@@ -7,8 +7,8 @@ import numpy as np
 
 from denota.errors import DenotaError
 from denota.evaluate.baseline import commonest
-from denota.evaluate.gold import GoldDocument
 from denota.kb.store import KnowledgeBase
+from denota.labelled.gold import GoldDocument
 from denota.link.model import Model
 from denota.link.pipeline import link_passage
 from denota.link.settings import Settings

@@ -8,7 +8,7 @@ from lxml import etree
 
 from denota.documents import Document, Span
 from denota.errors import DenotaError
-from denota.evaluate.gold import GoldDocument, Label
+from denota.labelled.gold import GoldDocument, Label
 
 _NUMBER = r"(\d{1,3}(?:\.\d+)?)"
 _ANGLE = re.compile(

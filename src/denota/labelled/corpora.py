@@ -3,26 +3,32 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from denota.errors import DenotaError
-from denota.evaluate.gold import GoldDocument, Label, read_labelled_lines
-from denota.evaluate.toponyms import read_lgl, read_spatialml
+from denota.errors import DenotaError, require_extra
 from denota.formats.conll import read_conll
-from denota.formats.decoding import opened
+from denota.formats.decoding import content_suffix, opened
 from denota.formats.inputs import input_files
 from denota.formats.xml_input import parse_xml
+from denota.kb.store import KnowledgeBase
+from denota.labelled.gold import GoldDocument, Label, read_labelled_lines
+from denota.labelled.toponyms import read_lgl, read_spatialml
 
 _XML_READERS = {"articles": read_lgl, "SpatialML": read_spatialml}
 
 
-def read_gold(path: Path) -> list[GoldDocument]:
+def read_gold(path: Path, kb: KnowledgeBase | None = None) -> list[GoldDocument]:
     """A folder is one corpus."""
-    documents = [document for file in input_files([path]) for document in _read(file)]
+    documents = [document for file in input_files([path]) for document in _read(file, kb)]
     if not documents:
         raise DenotaError(f"{path} has no documents.")
     return documents
 
 
-def _read(path: Path) -> Iterator[GoldDocument]:
+def _read(path: Path, kb: KnowledgeBase | None) -> Iterator[GoldDocument]:
+    if content_suffix(path) in (".ttl", ".nt", ".nif"):
+        require_extra("serve", "rdflib")
+        from denota.labelled.nif import read_nif
+
+        return read_nif(path, kb)
     with opened(path) as file:
         data = file.read()
     start = bytes(byte for byte in data[:2000] if 32 < byte < 128)

@@ -1,0 +1,1 @@
+"""Read labelled documents, to train or to evaluate on."""

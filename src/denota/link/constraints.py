@@ -1,0 +1,59 @@
+"""What the text rules out, whatever a model would make of the rest."""
+
+import numpy as np
+
+from denota.arrays import Array
+from denota.features.evidence import Candidates, Passage, Query
+from denota.features.places import lies_in
+from denota.features.priors import directness
+from denota.kb.schema import ENTITY, Level, type_code
+from denota.kb.store import KnowledgeBase
+from denota.text.normalize import name_key
+
+_READS_AS = 0.6
+# Whoever gives a span to a gazetteer mostly means a place, so it takes more to say otherwise.
+_GIVEN_READS_AS_PERSON = 0.8
+_CITY = 100_000
+
+
+def ruled_out(passage: Passage, candidates: Candidates) -> Array:
+    """Of the places of a gazetteer, which has no people or organisations to compete with them."""
+    facts = candidates.facts
+    is_place: Array = facts["listed"] & (facts["type"] == type_code("LOC"))
+    if not is_place.any():
+        return is_place
+    lowest = np.array(
+        [_lowest_level(query, odds) for query, odds in zip(passage.queries, passage.odds, strict=True)]
+    )
+    out = facts["level"] < lowest[candidates.query]
+    whole_name = directness(candidates).max(axis=1) >= 3
+    for number, query in enumerate(passage.queries):
+        if query.qualifier:
+            rows = (candidates.query == number).nonzero()[0]
+            inside = lies_in(passage.kb, passage.kb.ancestors(candidates.entity[rows]), query.qualifier)
+            # A region or a city before a comma may just be the last item of a list.
+            elsewhere = ~inside & (facts["level"][rows] > Level.NONE) & (facts["level"][rows] < Level.REGION)
+            if (inside & whole_name[rows]).any():
+                out[rows] |= elsewhere
+            elif _is_only_a_region(passage.kb, query.qualifier):
+                out[rows] |= elsewhere & ~(facts["population"][rows] >= 5 * _CITY)
+    return np.asarray(is_place & out)
+
+
+def _lowest_level(query: Query, odds: Array) -> int:
+    """A person is no place. An organisation may be a country, as when one plays or votes."""
+    name = next((name for name in query.names if name.asked), None)
+    person, organisation = odds[:2]
+    if name is None:
+        return Level.NONE
+    if name.given and not name.typed:
+        return len(Level) if person > _GIVEN_READS_AS_PERSON else Level.NONE
+    if person + organisation <= _READS_AS:
+        return Level.NONE
+    return len(Level) if person > organisation else Level.COUNTRY
+
+
+def _is_only_a_region(kb: KnowledgeBase, name: str) -> bool:
+    facts = kb.facts(kb.named(name_key(name))[:, ENTITY])
+    cities = (facts["level"] <= Level.CAPITAL) & (facts["population"] >= _CITY)
+    return bool((facts["level"] == Level.REGION).any() and not cities.any())

@@ -1,0 +1,80 @@
+import pytest
+
+from denota import Document, Span
+from denota.link.cluster import Clusterer
+from denota.link.unknown import Unknown
+
+
+def unknown(name, kind="PER", context=(), outside=None, written=None):
+    return Unknown(written or name.lower(), name.lower(), kind, True, name.isupper(), outside, list(context))
+
+
+def partition(unknowns, method="variants"):
+    clusterer = Clusterer(method)
+    tickets = [clusterer.add([each])[0] for each in unknowns]
+    clusters = clusterer.clusters()
+    return [int(clusters[ticket][3:]) for ticket in tickets]
+
+
+@pytest.mark.parametrize(
+    ("kind", "names"),
+    [
+        (
+            "PER",
+            [
+                "Inês Pereira Okafor",
+                "Okafor",
+                "I. Okafor",
+                "Ines Okafor",
+                "Pereira Okafor",
+                "Dr. Inês Okafor",
+            ],
+        ),
+        ("ORG", ["Redwater Freight Lines Inc.", "Redwater Freight Lines", "RFL", "Redwater"]),
+    ],
+)
+def test_variants_of_a_name_join(wiki, kind, names):
+    documents = [Document(f"{name} spoke.", spans=[Span(0, len(name), kind)]) for name in names]
+    assert {each.mentions[0].cluster for each in wiki.link_all(documents)} == {"NIL0001"}
+
+
+def test_a_surname_joins_one_full_name_and_bridges_none():
+    names = ["Ana Costa", "Rui Costa", "Costa", "Rui Costa"]
+    assert partition(map(unknown, names)) == [1, 2, 2, 2]
+    told = [
+        unknown("Ana Costa", context=range(10)),
+        unknown("Rui Costa"),
+        unknown("Costa", context=range(5)),
+        unknown("Rui Costa"),
+    ]
+    assert partition(told) == [1, 2, 1, 2]
+
+
+def test_equal_names_merge_unless_the_evidence_conflicts():
+    assert partition([unknown("John Lewis"), unknown("John Lewis", "ORG"), unknown("John Lewis")]) == [
+        1,
+        2,
+        1,
+    ]
+    contexts = [range(40), range(100, 140), range(30, 70), range(200, 203)]
+    assert partition([unknown("John Lewis", context=each) for each in contexts]) == [1, 2, 1, 1]
+
+
+def test_the_winning_outside_entity_joins_and_parts():
+    unknowns = [
+        unknown("Brasil", "LOC", outside="Brasil"),
+        unknown("RFB", "ORG", outside="Brasil"),
+        unknown("Brasil", "LOC", outside="Seleção"),
+    ]
+    assert partition(unknowns) == [1, 1, 2]
+
+
+def test_the_published_rules():
+    unknowns = [
+        unknown("Ana Costa"),
+        unknown("Ana Costa", written="costa"),
+        unknown("X", outside="A"),
+        unknown("Y", outside="A"),
+    ]
+    assert partition(unknowns, "names") == [1, 2, 3, 4]
+    assert partition(unknowns, "outside") == [1, 2, 3, 3]
