@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from denota.cli import build, evaluate, info, link, train
+from denota.cli import build, edit, evaluate, info, link, serve, train
 from denota.cli.common import complain
 from denota.errors import DenotaError, UsageError
 
@@ -17,7 +17,16 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in link.link, build.build, info.info, evaluate.evaluate:
+for command in (
+    link.link,
+    build.build,
+    edit.add,
+    edit.remove,
+    edit.export,
+    info.info,
+    evaluate.evaluate,
+    serve.serve,
+):
     app.command()(command)
 app.add_typer(train.app, name="train")
 

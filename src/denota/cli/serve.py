@@ -1,0 +1,75 @@
+"""`denota serve`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from denota.errors import DenotaError, require_extra
+
+
+def serve(
+    kb: Annotated[
+        list[Path] | None, typer.Option(help="One for each language. Default: the built-in gazetteer.")
+    ] = None,
+    host: Annotated[str, typer.Option(help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    workers: Annotated[int, typer.Option(min=1, help="Processes, which share the mapped KB.")] = 1,
+    max_body: Annotated[int, typer.Option(min=1, help="The largest request, in bytes.")] = 1_000_000,
+    max_queue: Annotated[int, typer.Option(min=1, help="Requests in hand for each worker before 503.")] = 64,
+    cors: Annotated[
+        list[str] | None, typer.Option(metavar="ORIGIN", help="Let this origin's pages call the API.")
+    ] = None,
+    allow_host: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A proxy's public host name.")
+    ] = None,
+) -> None:
+    """Serve the web page and the HTTP API."""
+    require_extra("serve", "fastapi", "uvicorn", "rdflib")
+    import ipaddress
+    import socket
+
+    import uvicorn
+
+    from denota.serve.config import Config
+    from denota.serve.service import Service
+
+    try:
+        family = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0][0]
+        with socket.create_server((host, port), family=family) as trial:
+            address, port = trial.getsockname()[:2]
+    except OSError as error:
+        raise DenotaError(
+            f"Cannot listen on {host}, port {port}: {error.strerror}. Try another --host or --port."
+        ) from None
+    hosts = (
+        [*Config().hosts, host, *map(str.lower, allow_host or ())]
+        if ipaddress.ip_address(address).is_loopback
+        else ["*"]
+    )
+    config = Config(
+        kbs=[str(path) for path in kb or ()],
+        max_body=max_body,
+        max_queue=max_queue,
+        origins=cors or [],
+        hosts=hosts,
+    )
+    Service(config.kbs)  # A wrong KB is reported here, once, and not by every worker.
+    config.export()
+    print(
+        f"Denota is at http://{f'[{host}]' if ':' in host else host}:{port}/  (Ctrl-C stops it)",
+        file=sys.stderr,
+        flush=True,
+    )
+    # No access log: a GET request carries its text in the URL.
+    uvicorn.run(
+        "denota.serve.app:create_app",
+        factory=True,
+        host=address,
+        port=port,
+        workers=workers,
+        access_log=False,
+        log_level="warning",
+        ws="none",
+    )

@@ -1,0 +1,87 @@
+"""NIF in Turtle. Offsets are code points, with the end excluded."""
+
+import logging
+from collections.abc import Sequence
+
+from rdflib import RDF, XSD, Graph, Literal, Namespace, URIRef
+from rdflib.term import Node
+
+from denota.documents import Document, LinkedDocument, Span
+from denota.errors import DenotaError
+from denota.formats.uris import entity_uri
+
+NIF = Namespace("http://persistence.uni-leipzig.org/nlp2rdf/ontologies/nif-core#")
+ITS = Namespace("http://www.w3.org/2005/11/its/rdf#")
+_CLASSES = {"PER": "Person", "ORG": "Organisation", "LOC": "Place"}
+
+# rdflib would quote users' text in its warnings.
+logging.getLogger("rdflib.term").disabled = True
+
+
+class Nif:
+    """`phrases` holds the nodes of each document's spans."""
+
+    def __init__(self, turtle: str) -> None:
+        self.graph = Graph()
+        try:
+            # With a base of its own, or relative IRIs would come back with the server's working directory in them.
+            self.graph.parse(data=turtle, format="turtle", publicID="http://denota.invalid/")
+            self.graph.serialize(format="nt", encoding="utf-8")
+        except Exception as error:  # rdflib has no one kind of error for bad input.
+            raise DenotaError(f"This is not valid Turtle: {' '.join(str(error).split())[:200]}") from None
+        self.contexts = sorted(self.graph.subjects(NIF.isString, unique=True), key=str)
+        if not self.contexts:
+            raise DenotaError("There is no NIF context here: nothing has a nif:isString.")
+        self.phrases = [sorted(self._phrases_of(context), key=self._offsets) for context in self.contexts]
+        self.documents = [
+            Document(
+                str(self.graph.value(context, NIF.isString)),
+                str(context),
+                spans=[Span(*self._offsets(each)) for each in phrases] or None,
+            )
+            for context, phrases in zip(self.contexts, self.phrases, strict=True)
+        ]
+
+    def _phrases_of(self, context: Node) -> list[Node]:
+        structure = {NIF.Sentence, NIF.Paragraph, NIF.Context}
+        parts = self.graph.subjects(NIF.referenceContext, context)
+        return [
+            part
+            for part in parts
+            if part != context and structure.isdisjoint(self.graph.objects(part, RDF.type))
+        ]
+
+    def _offsets(self, phrase: Node) -> tuple[int, int]:
+        try:
+            return int(str(self.graph.value(phrase, NIF.beginIndex))), int(
+                str(self.graph.value(phrase, NIF.endIndex))
+            )
+        except ValueError:
+            raise DenotaError(f"<{phrase}> needs whole numbers as nif:beginIndex and nif:endIndex.") from None
+
+    def answer(self, linked: Sequence[LinkedDocument]) -> bytes:
+        """The request's own statements, with an identity for each span."""
+        graph = self.graph
+        for context, phrases, document in zip(self.contexts, self.phrases, linked, strict=True):
+            for at, mention in enumerate(document.mentions):
+                named = URIRef(f"{str(context).partition('#')[0]}#char={mention.start},{mention.end}")
+                node = phrases[at] if phrases else named
+                for kind in NIF.Phrase, NIF.String, NIF.RFC5147String:
+                    graph.add((node, RDF.type, kind))
+                graph.set((node, NIF.referenceContext, context))
+                graph.set((node, NIF.anchorOf, Literal(mention.text, datatype=XSD.string)))
+                graph.set((node, NIF.beginIndex, Literal(mention.start, datatype=XSD.nonNegativeInteger)))
+                graph.set((node, NIF.endIndex, Literal(mention.end, datatype=XSD.nonNegativeInteger)))
+                graph.set((node, ITS.taIdentRef, URIRef(entity_uri(mention))))
+                graph.set((node, ITS.taConfidence, Literal(mention.confidence, datatype=XSD.double)))
+                if mention.type in _CLASSES:
+                    graph.set(
+                        (
+                            node,
+                            ITS.taClassRef,
+                            URIRef(f"http://dbpedia.org/ontology/{_CLASSES[mention.type]}"),
+                        )
+                    )
+        graph.bind("nif", NIF)
+        graph.bind("itsrdf", ITS)
+        return graph.serialize(format="turtle", encoding="utf-8")

@@ -1,0 +1,21 @@
+// The page's scripts are joined into one module, in the order that html.py lists them.
+
+const boot = JSON.parse(document.getElementById("data").textContent);
+const byId = (id) => document.getElementById(id);
+const percent = (share) => `${Math.min(Math.round(100 * share), 99)}%`;
+
+// Children that are strings become text nodes, so nothing from a text or a KB is ever read as markup.
+function fill(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value != null) node.setAttribute(name, value);
+  }
+  for (const child of children.flat()) {
+    if (child) node.append(child);
+  }
+  return node;
+}
+
+const element = (tag, attributes = {}, ...children) => fill(document.createElement(tag), attributes, children);
+const svg = (tag, attributes = {}, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+const outsideLink = (url) => (url ? { href: url, target: "_blank", rel: "noopener noreferrer" } : {});

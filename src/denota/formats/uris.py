@@ -1,0 +1,42 @@
+"""Entities as URIs, for the protocols of the Semantic Web."""
+
+import re
+from urllib.parse import quote, unquote
+
+from denota.documents import Mention
+from denota.formats.safe import web_url
+
+_WIKIPEDIA = re.compile(r"https?://(?:simple|(\w+))\.wikipedia\.org/wiki/(.+)")
+_DBPEDIA = re.compile(r"https?://(?:(\w+)\.)?dbpedia\.org/resource/(.+)")
+_GEONAMES = re.compile(r"https?://\w+\.geonames\.org/(\d+).*")
+_OWN = "urn:denota:"
+_NOT_IN_WIKI = "http://aksw.org/notInWiki/"
+
+
+def _escaped(text: str, also: str = "") -> str:
+    """As an IRI: letters with accents stay as they are."""
+    return re.sub(
+        rf'[\x00-\x20"<>\\^`{{|}}\x7f-\x9f\ud800-\udfff{also}]',
+        lambda found: quote(found[0], errors="replace"),
+        text,
+    )
+
+
+def entity_uri(mention: Mention) -> str:
+    """DBpedia's for a Wikipedia page, else the entity's own URL."""
+    if mention.entity is None:
+        return _NOT_IN_WIKI + quote("_".join(mention.text.split()), errors="replace")
+    url = web_url(mention.url)
+    if page := _WIKIPEDIA.fullmatch(url or ""):
+        host = "dbpedia.org" if page[1] in (None, "en") else f"{page[1]}.dbpedia.org"
+        return f"http://{host}/resource/{_escaped(unquote(page[2]), '%?#')}"
+    return _escaped(url) if url else _OWN + quote(mention.entity, errors="replace")
+
+
+def entity_id(uri: str) -> str | None:
+    """The id that a URI stands for, or None for one outside the known KBs."""
+    if page := _DBPEDIA.fullmatch(uri) or _WIKIPEDIA.fullmatch(uri):
+        return unquote(page[2]).replace("_", " ")
+    if place := _GEONAMES.fullmatch(uri):
+        return f"geonames:{place[1]}"
+    return unquote(uri.removeprefix(_OWN)) if uri.startswith(_OWN) else None

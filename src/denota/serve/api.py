@@ -1,0 +1,125 @@
+"""Denota's own routes."""
+
+import io
+from dataclasses import asdict, replace
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Header, HTTPException, Query, Response
+
+from denota.documents import Document, LinkedDocument
+from denota.errors import DenotaError
+from denota.formats import nif
+from denota.formats.decoding import decode
+from denota.formats.html import view_data
+from denota.formats.jsonl import parse_line
+from denota.formats.outputs import VIEW_CANDIDATES, writer
+from denota.formats.safe import to_json
+from denota.kb.search import search
+from denota.link.answers import Detail
+from denota.serve.schemas import DOCUMENT, LINKED, described
+from denota.serve.service import Body, Linkers
+
+router = APIRouter()
+
+_MEDIA_TYPES = {"xml": "application/xml", "csv": "text/csv", "geojson": "application/geo+json"}
+
+
+async def _detail(
+    top_k: Annotated[int, Query(ge=0, le=50)] = 0,
+    explain: bool = False,
+    min_confidence: Annotated[float, Query(ge=0, le=1)] = 0.0,
+) -> Detail:
+    return Detail(min_confidence, top_k, explain)
+
+
+async def _format(
+    name: Annotated[str | None, Query(alias="format", pattern="^(json|xml|csv|geojson)$")] = None,
+    accept: Annotated[str, Header(include_in_schema=False)] = "",
+) -> str:
+    wanted = accept.split(",")[0].split(";")[0].strip().replace("text/xml", "application/xml")
+    return name or next((key for key, media_type in _MEDIA_TYPES.items() if media_type == wanted), "json")
+
+
+Wanted = Annotated[Detail, Depends(_detail)]
+Format = Annotated[str, Depends(_format)]
+
+
+def json_response(value: Any) -> Response:
+    return Response(to_json(value), media_type="application/json")
+
+
+def _formatted(documents: list[LinkedDocument], name: str) -> Response:
+    out = io.StringIO()
+    writer(name)(documents, out)
+    return Response(
+        out.getvalue().encode("utf-8", "replace"), media_type=f"{_MEDIA_TYPES[name]}; charset=utf-8"
+    )
+
+
+@router.post("/api/link", **described(DOCUMENT, LINKED))
+def link(service: Linkers, body: Body, detail: Wanted, name: Format) -> Response:
+    """Link one document."""
+    linked = service.link([Document.from_dict(parse_line(body))], detail)
+    return json_response(linked[0].to_dict()) if name == "json" else _formatted(linked, name)
+
+
+@router.post(
+    "/api/batch", **described({"type": "array", "items": DOCUMENT}, {"type": "array", "items": LINKED})
+)
+def batch(service: Linkers, body: Body, detail: Wanted, name: Format) -> Response:
+    """Link a list of documents, and cluster NILs across them."""
+    values = parse_line(body)
+    if not isinstance(values, list):
+        raise DenotaError("A batch is a JSON list of documents.")
+    documents = []
+    for number, value in enumerate(values, 1):
+        try:
+            documents.append(Document.from_dict(value))
+        except DenotaError as error:
+            raise DenotaError(f"document {number}: {error}") from None
+    linked = service.link(documents, detail)
+    return json_response([each.to_dict() for each in linked]) if name == "json" else _formatted(linked, name)
+
+
+@router.get("/api/entity")
+def entity(
+    service: Linkers, entity_id: Annotated[str, Query(alias="id")], lang: str | None = None
+) -> Response:
+    """Look an entity up by its id."""
+    found = service.linker(lang).entity(entity_id)
+    if found is None:
+        raise HTTPException(404, f"The KB has no entity with the id {entity_id!r}.")
+    return json_response(asdict(found))
+
+
+@router.get("/api/search")
+def search_entities(
+    service: Linkers,
+    q: Annotated[str, Query(min_length=1, max_length=200)],
+    lang: str | None = None,
+    limit: Annotated[int, Query(ge=1, le=100)] = 10,
+) -> Response:
+    """Find entities by a name, its start, or a misspelling of it."""
+    return json_response([asdict(found) for found in search(service.linker(lang).kb, q, limit)])
+
+
+@router.post("/nif", openapi_extra={"requestBody": {"content": {"application/x-turtle": {}}}})
+def link_nif(service: Linkers, body: Body, lang: str | None = None) -> Response:
+    """Link NIF documents in Turtle, with or without spans, as GERBIL and ELEVANT send them."""
+    request = nif.Nif(decode(body, "The request"))
+    linked = service.link([replace(each, lang=lang) for each in request.documents], Detail())
+    return Response(request.answer(linked), media_type="application/x-turtle; charset=utf-8")
+
+
+@router.post("/page/link", include_in_schema=False)
+def link_for_page(service: Linkers, body: Body) -> Response:
+    (linked,) = service.link(
+        [Document.from_dict(parse_line(body))], Detail(top_k=VIEW_CANDIDATES, explain=True)
+    )
+    return json_response(view_data([service.linker(linked.lang).with_entities(linked)]))
+
+
+@router.post("/page/text", include_in_schema=False)
+def text_for_page(body: Body) -> Response:
+    """A browser would read any file as UTF-8."""
+    return json_response({"text": decode(body, "This")})

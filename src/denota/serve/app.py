@@ -1,0 +1,75 @@
+"""The application, put together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from typing import Any
+
+import anyio.to_thread
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.middleware.cors import CORSMiddleware
+from fastapi.responses import HTMLResponse, Response
+from starlette.exceptions import HTTPException
+
+from denota.errors import DenotaError
+from denota.formats.html import page
+from denota.serve import api, schemas, spotlight
+from denota.serve.config import Config
+from denota.serve.guard import Guard
+from denota.serve.service import Service
+
+# Linking holds the interpreter, so threads add no speed. A few let short texts pass a long one.
+_THREADS = 3
+
+
+def create_app(config: Config | None = None) -> FastAPI:
+    config = config or Config.imported()
+    # The interactive documentation pages are off, because they load scripts from a CDN.
+    app = FastAPI(
+        title="Denota", version=version("denota"), docs_url=None, redoc_url=None, lifespan=_lifespan
+    )
+    app.state.service = service = Service(config.kbs)
+    app.include_router(api.router)
+    app.include_router(spotlight.router)
+    app.add_middleware(Guard, config=config)
+    if config.origins:
+        app.add_middleware(
+            CORSMiddleware, allow_origins=config.origins, allow_methods=["GET", "POST"], allow_headers=["*"]
+        )
+    for kind in DenotaError, HTTPException, RequestValidationError:
+        app.add_exception_handler(kind, _explain_error)
+    kbs = [
+        {"lang": lang, "entities": linker.kb.manifest.counts["entities"]}
+        for lang, linker in service.linkers.items()
+    ]
+    home = page(None, places_only=not config.kbs)
+
+    @app.get("/", include_in_schema=False)
+    async def index() -> HTMLResponse:
+        return HTMLResponse(home)
+
+    @app.get("/health")
+    async def health() -> dict[str, Any]:
+        """Answers even while the server is busy."""
+        return {"status": "ok", "kbs": kbs}
+
+    description = app.openapi()
+    description["components"]["schemas"] |= schemas.components()
+    return app
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    anyio.to_thread.current_default_thread_limiter().total_tokens = _THREADS
+    yield
+
+
+async def _explain_error(request: Request, error: Exception) -> Response:
+    message = str(getattr(error, "detail", error))
+    if isinstance(error, RequestValidationError):
+        message = "; ".join(f"{each['loc'][-1]}: {each['msg']}" for each in error.errors())
+    response = api.json_response({"error": message})
+    response.status_code = getattr(error, "status_code", 400)
+    response.headers.update(getattr(error, "headers", None) or {})
+    return response

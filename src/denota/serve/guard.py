@@ -1,0 +1,80 @@
+"""Refuse what the service should not take, before it costs anything."""
+
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+import anyio
+from starlette.datastructures import Headers
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from denota.serve.config import Config
+
+_SECONDS_FOR_BODY = 60
+_ALWAYS_ANSWERED = ("/health", "/")
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, config: Config) -> None:
+        self._app, self._config = app, config
+        self._waiting = 0
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        headers = Headers(scope=scope)
+        declared = headers.get("content-length", "")
+        if not self._knows_host(headers.get("host", "")):
+            refusal = _refusal(
+                400, "This server does not answer to that host name. Start it with --allow-host NAME."
+            )
+        elif declared.isdecimal() and int(declared) > self._config.max_body:
+            refusal = self._too_large()
+        elif scope["path"] in _ALWAYS_ANSWERED:
+            return await self._app(scope, receive, send)
+        elif self._waiting >= self._config.max_queue:
+            refusal = _refusal(503, "The server is busy. Try again in a moment.", {"Retry-After": "1"})
+        else:
+            self._waiting += 1
+            try:
+                return await self._serve(scope, receive, send)
+            finally:
+                self._waiting -= 1
+        return await refusal(scope, receive, send)
+
+    def _knows_host(self, host: str) -> bool:
+        """Otherwise any web page could read a local server, by pointing its own domain at 127.0.0.1."""
+        with suppress(ValueError):
+            return "*" in self._config.hosts or urlsplit(f"//{host}").hostname in self._config.hosts
+        return False
+
+    def _too_large(self) -> JSONResponse:
+        return _refusal(
+            413, f"The request is over {self._config.max_body:,} bytes. Send less, or raise --max-body."
+        )
+
+    async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Counts the body as it comes, since a chunked one declares no length."""
+        body = bytearray()
+        with anyio.move_on_after(_SECONDS_FOR_BODY) as deadline:
+            while len(body) <= self._config.max_body:
+                message = await receive()
+                if message["type"] == "http.disconnect":
+                    return None
+                body += message.get("body", b"")
+                if not message.get("more_body"):
+                    break
+        if deadline.cancelled_caught:
+            return await _refusal(408, "The request's body took too long to arrive.")(scope, receive, send)
+        if len(body) > self._config.max_body:
+            return await self._too_large()(scope, receive, send)
+        unread: list[Message] = [{"type": "http.request", "body": bytes(body)}]
+
+        async def replay() -> Message:
+            return unread.pop() if unread else await receive()
+
+        return await self._app(scope, replay, send)
+
+
+def _refusal(status: int, message: str, headers: dict[str, str] | None = None) -> JSONResponse:
+    return JSONResponse({"error": message}, status, headers)

@@ -1,0 +1,158 @@
+"""DBpedia Spotlight's routes, so that its clients can be pointed here."""
+
+import re
+from dataclasses import dataclass
+from typing import Any, Literal
+from urllib.parse import parse_qsl
+
+from fastapi import APIRouter, Request, Response
+from lxml import etree
+
+from denota.documents import Document, Mention, Span
+from denota.errors import DenotaError
+from denota.formats.decoding import decode
+from denota.formats.safe import xml_text
+from denota.formats.uris import entity_uri
+from denota.formats.xml_input import parse_xml
+from denota.link.answers import Detail
+from denota.serve.api import json_response
+from denota.serve.service import Body, Linkers
+
+router = APIRouter()
+
+_TYPES = {
+    "PER": "DBpedia:Person,Schema:Person,Http://xmlns.com/foaf/0.1/Person",
+    "ORG": "DBpedia:Organisation,Schema:Organization",
+    "LOC": "DBpedia:Place,DBpedia:Location,Schema:Place",
+}
+
+
+@dataclass(frozen=True)
+class _Filter:
+    confidence: float
+    support: int
+    types: str
+    policy: str
+
+    def passes(self, mention: Mention, support: int, types: str) -> bool:
+        listed = bool(_class_names(self.types) & _class_names(types))
+        by_type = not self.types.strip() or listed == (self.policy == "whitelist")
+        return by_type and mention.confidence >= self.confidence and support >= self.support
+
+
+def _class_names(types: str) -> set[str]:
+    return {re.split("[:/#]", name)[-1].strip().lower() for name in types.split(",") if name.strip()}
+
+
+def _read_filter(form: dict[str, str]) -> _Filter:
+    for refused in "url", "sparql":
+        if form.get(refused):
+            raise DenotaError(
+                f"`{refused}` is not supported: this server never fetches anything for a caller."
+            )
+    try:
+        confidence, support = float(form.get("confidence") or 0.5), int(form.get("support") or 0)
+    except ValueError:
+        raise DenotaError(
+            "`confidence` must be a number from 0 to 1, and `support` a whole number."
+        ) from None
+    policy = (form.get("policy") or "whitelist").lower()
+    if not 0 <= confidence <= 1 or policy not in ("whitelist", "blacklist"):
+        raise DenotaError("`confidence` must be from 0 to 1, and `policy` whitelist or blacklist.")
+    return _Filter(confidence, support, form.get("types", ""), policy)
+
+
+def _spotted(xml: str, lang: str | None) -> Document:
+    root = parse_xml(xml.encode("utf-8", "replace"), "`text`", "utf-8")
+    text = root.get("text")
+    forms = [(form.get("name", ""), form.get("offset", "")) for form in root.iter("surfaceForm")]
+    if text is None or not all(name and offset.isdecimal() and len(offset) < 10 for name, offset in forms):
+        raise DenotaError(
+            '`text` must be <annotation text="…"> with <surfaceForm name="…" offset="…"/> inside.'
+        )
+    for name, offset in forms:
+        if not text.startswith(name, int(offset)):
+            raise DenotaError(f"{name!r} is not at offset {offset}. Offsets count code points.")
+    return Document(
+        text, lang=lang, spans=[Span(int(offset), int(offset) + len(name)) for name, offset in forms]
+    )
+
+
+def spotlight(
+    action: Literal["annotate", "spot", "candidates", "disambiguate"],
+    request: Request,
+    service: Linkers,
+    body: Body,
+) -> Response:
+    """Takes `text`, `confidence`, `support`, `types`, `policy` and `lang`, in the query or as a form."""
+    form = {**request.query_params, **dict(parse_qsl(decode(body, "The request"), keep_blank_values=True))}
+    wanted = _read_filter(form)
+    if "text" not in form:
+        raise DenotaError("`text` is missing. Send it in the query, or in a URL-encoded form.")
+    lang = form.get("lang") or None
+    document = _spotted(form["text"], lang) if action == "disambiguate" else Document(form["text"], lang=lang)
+    (linked,) = service.link([document], Detail(top_k=2))
+    linker = service.linker(linked.lang)
+
+    found = []
+    for mention in linked.mentions:
+        entity = linker.entity(mention.entity) if mention.entity is not None else None
+        spot = {"@name": mention.text, "@offset": mention.start}
+        if action == "spot":
+            found.append(spot)
+        elif entity and wanted.passes(
+            mention, entity.links, types := _TYPES.get(entity.type or mention.type, "")
+        ):
+            uri = entity_uri(mention)
+            second = sum(each.probability for each in (mention.candidates or ())[1:]) / mention.confidence
+            shared = {"@support": entity.links, "@types": types, "@percentageOfSecondRank": round(second, 4)}
+            if action == "candidates":
+                prior = entity.links / max(linker.kb.manifest.counts["links"], 1)
+                scores = {
+                    "@contextualScore": mention.confidence,
+                    "@finalScore": mention.confidence,
+                    "@priorScore": prior,
+                }
+                bare = uri.partition("dbpedia.org/resource/")[2] or uri
+                found.append({**spot, "resource": {"@label": entity.label, "@uri": bare, **scores, **shared}})
+            else:
+                place = {"@surfaceForm": mention.text, "@offset": mention.start}
+                found.append({"@URI": uri, **place, "@similarityScore": mention.confidence, **shared})
+
+    as_xml = "xml" in request.headers.get("accept", "") and "json" not in request.headers["accept"]
+    if action in ("spot", "candidates"):
+        annotation = _strings({"@text": linked.text, **({"surfaceForm": found} if found else {})})
+        return (
+            _xml_response("annotation", annotation) if as_xml else json_response({"annotation": annotation})
+        )
+    asked = {f"@{name}": value for name, value in vars(wanted).items()}
+    resources = {"Resources": {"Resource": found} if as_xml else found} if found else {}
+    annotation = _strings({"@text": linked.text, **asked, "@sparql": "", **resources})
+    return _xml_response("Annotation", annotation) if as_xml else json_response(annotation)
+
+
+for _method in "GET", "POST":
+    router.add_api_route("/rest/{action}", spotlight, methods=[_method])
+
+
+def _strings(value: Any) -> Any:
+    """Spotlight writes every scalar as a string."""
+    if isinstance(value, dict):
+        return {key: _strings(item) for key, item in value.items()}
+    return [_strings(item) for item in value] if isinstance(value, list) else str(value)
+
+
+def _element(tag: str, content: dict[str, Any]) -> etree._Element:
+    element = etree.Element(tag)
+    for key, value in content.items():
+        if key.startswith("@"):
+            element.set(key[1:], xml_text(value))
+        else:
+            element.extend(_element(key, item) for item in (value if isinstance(value, list) else [value]))
+    return element
+
+
+def _xml_response(tag: str, content: dict[str, Any]) -> Response:
+    return Response(
+        etree.tostring(_element(tag, content), encoding="utf-8", xml_declaration=True), media_type="text/xml"
+    )

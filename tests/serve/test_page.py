@@ -1,0 +1,130 @@
+import json
+import shutil
+
+import pytest
+from helpers import denota
+from playwright.sync_api import expect, sync_playwright
+
+from denota import Linker
+
+TEXT = "👨‍👩‍👧 <b>Hi</b>. Neil Armstrong left Dallas with Ana Okafor. Armstrong now advises Zorblatt Widgets."
+NAMES = ["Neil Armstrong", "Dallas", "Ana Okafor", "Armstrong", "Zorblatt Widgets"]
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not installed")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=CHROMIUM, args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+        )
+
+
+@pytest.fixture
+def open_page(browser):
+    """Requests to other hosts are recorded in `page.outside`, and never sent."""
+    troubles = []
+
+    def opened(address, **options):
+        page = browser.new_page(**options)
+        page.outside = []
+        page.route("https://**", lambda route: (page.outside.append(route.request), route.abort()))
+        page.on("pageerror", lambda error: troubles.append(error))
+        page.on("dialog", lambda dialog: troubles.append(dialog))
+        page.goto(address)
+        return page
+
+    yield opened
+    assert troubles == []
+
+
+def linked(page):
+    page.get_by_label("Text to link").fill(TEXT)
+    page.get_by_role("button", name="Link names").click()
+    expect(page.locator(".text .name")).to_have_text(NAMES)
+    return page.locator(".text .name")
+
+
+def test_highlights_cards_and_downloads(url, open_page):
+    page = open_page(url)
+    names = linked(page)
+    assert page.locator(".text").text_content() == TEXT
+    expect(page.locator(".text .nil")).to_have_text("Ana Okafor")
+    expect(names.first).to_have_attribute("href", "https://en.wikipedia.org/wiki/Neil_Armstrong")
+    expect(page.locator("#entities li").first).to_have_text("PERNeil Armstrong 2")
+    expect(page.locator("#places circle")).to_have_count(1)
+
+    names.nth(3).hover()
+    expect(page.locator(".text .lit")).to_have_text(["Neil Armstrong", "Armstrong"])
+    for words in (
+        "American astronaut",
+        "Neil Alden Armstrong",
+        "confident",
+        "Runners-up",
+        "Louis Armstrong",
+        "Why",
+    ):
+        expect(page.locator("#card")).to_contain_text(words)
+    assert page.outside == []
+
+    with page.expect_request("https://**"):
+        names.nth(1).hover()
+    expect(page.locator("#card")).to_contain_text("32.78° N, 96.80° W")
+    (photo,) = page.outside
+    assert photo.url == "https://commons.wikimedia.org/wiki/Special:FilePath/Big%20D.jpg?width=250"
+    assert not photo.headers.get("referer")
+
+    with page.expect_download() as download:
+        page.get_by_role("link", name="GeoJSON").click()
+    assert json.loads(download.value.path().read_text())["features"][0]["properties"]["entity"] == "Dallas"
+
+
+def test_the_keyboard_reaches_a_card_whose_content_stays_text(url, open_page):
+    page = open_page(url, color_scheme="dark")
+    names = linked(page)
+    names.nth(3).focus()
+    page.keyboard.press("Tab")
+    expect(page.locator("#card h3 a")).to_be_focused()
+    page.keyboard.press("Tab")
+    expect(page.locator("#card")).to_contain_text("</script><img src=x onerror=alert(1)>")
+    assert page.locator("[href^=javascript], #card img").count() == 0
+    page.keyboard.press("Escape")
+    expect(page.locator("#card")).to_have_count(0)
+
+
+def test_on_a_phone_a_tap_opens_the_card_and_not_the_link(url, open_page):
+    page = open_page(url, viewport={"width": 360, "height": 700}, has_touch=True, is_mobile=True)
+    linked(page).first.tap()
+    expect(page.locator("#card")).to_be_in_viewport()
+    assert (len(page.context.pages), page.evaluate("document.documentElement.scrollWidth")) == (1, 360)
+
+
+def test_examples_and_uploads(url, open_page):
+    page = open_page(url)
+    page.get_by_role("button", name="Español").click()
+    expect(page.get_by_role("status")).to_contain_text("Español")
+    page.locator("#file").set_input_files(
+        {
+            "name": "a.txt",
+            "mimeType": "text/plain",
+            "buffer": "Ele mora em São Paulo com a mãe.".encode("cp1252"),
+        }
+    )
+    expect(page.locator(".text .name")).to_have_text(["São Paulo"])
+    page.locator("#file").set_input_files(
+        {"name": "a.pdf", "mimeType": "application/pdf", "buffer": b"%PDF-1"}
+    )
+    expect(page.get_by_role("status")).to_contain_text("is a PDF")
+
+
+def test_the_same_view_as_a_file_and_in_a_notebook(tmp_path, served_kb, open_page):
+    denota("link", "--kb", served_kb, "--text", TEXT, "-o", tmp_path / "out.html")
+    page = open_page((tmp_path / "out.html").as_uri())
+    expect(page.locator(".text .name")).to_have_text(NAMES)
+    expect(page.locator("#form")).to_be_hidden()
+    (tmp_path / "notebook.html").write_text(
+        "<meta charset=utf-8>" + Linker(served_kb).link(TEXT)._repr_html_(), encoding="utf-8"
+    )
+    frame = open_page((tmp_path / "notebook.html").as_uri()).frame_locator("iframe")
+    expect(frame.locator(".text .name")).to_have_text(NAMES)
