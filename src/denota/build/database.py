@@ -20,8 +20,8 @@ class Database:
         self._connection = duckdb.connect(
             str(scratch / "reduce.duckdb"),
             config={
-                "memory_limit": f"{options.memory // 2}B",
-                "threads": options.jobs,
+                "memory_limit": f"{options.database_memory}B",
+                "threads": options.database_threads,
                 "preserve_insertion_order": False,
                 "autoinstall_known_extensions": False,
                 "autoload_known_extensions": False,

@@ -9,12 +9,13 @@ import numpy as np
 
 from denota.arrays import Array
 from denota.build.database import Database, numbers
-from denota.kb.columns import StringWriter, append_array
+from denota.kb.columns import BagWriter, StringWriter, append_array
+from denota.kb.described import term_counts
 from denota.kb.names import folded_title
 from denota.kb.schema import FACTS, NameKind, type_code, type_name
-from denota.kb.sketch import Sketch
+from denota.kb.sketch import Sketch, TermWeights
 from denota.text.normalize import without_qualifier
-from denota.text.terms import text_hash
+from denota.text.terms import terms_for, text_hash
 
 _ALIASES_KEPT = 12
 _OTHER_NAME = int(NameKind.ALIAS | NameKind.BOLD | NameKind.ABBREVIATION)
@@ -34,8 +35,11 @@ def rank_by_fame(db: Database) -> None:
     """)
 
 
-def write_entities(db: Database, folder: Path, pageranks: Array, phrases: Sketch) -> None:
+def write_entities(
+    db: Database, folder: Path, pageranks: Array, phrases: Sketch, weights: TermWeights, lang: str
+) -> None:
     ids, titles, cards = (StringWriter(folder / name) for name in ("ids", "titles", "cards"))
+    title_vectors, terms = BagWriter(folder / "title"), terms_for(lang, lang)
     place = type_code("LOC")
     db.run(f"""
         CREATE TABLE parents AS
@@ -71,15 +75,19 @@ def write_entities(db: Database, folder: Path, pageranks: Array, phrases: Sketch
         append_array(folder / "facts.bin", facts, FACTS)
         ids.add(row["id"] for row in rows)
         titles.add(folded_title(row["name"], type_name(row["type"])) for row in rows)
+        title_vectors.add(
+            piece["entity"][0].as_py(), weights.vectors(term_counts(terms, [row["name"] for row in rows]))
+        )
         cards.add(_card(row) for row in rows)
     for piece in db.pieces("SELECT entity FROM entities ORDER BY id", 1 << 20):
         append_array(folder / "ids.order", numbers(piece, "entity"), "<u4")
 
 
 def _card(row: dict[str, Any]) -> str:
-    if row["name"] == row["id"]:
-        shown = without_qualifier(row["name"]) if row["page"] else row["name"]
-        row = {**row, "name": shown if shown != row["id"] else None}
+    """Leaves out what the id already says. A page that goes by another id keeps its title, for its URL."""
+    shown = without_qualifier(row["name"]) if row["page"] else row["name"]
+    page = row["page"] and (row["name"] == row["id"] or row["name"])
+    row = {**row, "name": shown if shown != row["id"] else None, "page": page}
     return _json({field: row[field] for field in _CARD_FIELDS if row[field]})
 
 

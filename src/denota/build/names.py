@@ -12,7 +12,7 @@ from denota.build.database import Database, numbers
 from denota.kb import names as tables
 from denota.kb.columns import OffsetWriter, append_array
 from denota.kb.ngrams import LONGEST_KEY, bucket, trigrams
-from denota.kb.schema import DERIVED_NAME, FULL_NAME, KINDS, LINKS, NameKind, type_name
+from denota.kb.schema import DERIVED_NAME, FULL_NAME, KINDS, LINKS, WHOLE_NAME, NameKind, type_name
 from denota.text.language import Language
 from denota.text.normalize import name_key, without_qualifier
 
@@ -63,7 +63,8 @@ def write_names(db: Database, folder: Path, lang: Language) -> int:
         SELECT key, entity, sum(links)::BIGINT AS links, bit_or(kinds) AS kinds, sum(external)::BIGINT AS external
         FROM keyed GROUP BY ALL
     """
-    buckets = 2 * int(db.value("SELECT count(*) FROM spellings")) | 1
+    # Past the number of trigrams that there are, more buckets would only stay empty.
+    buckets = min(int(db.value("SELECT count(*) FROM spellings")), 100_003) * (LONGEST_KEY + 1)
     path = db.scratch / "trigrams.parquet"
     count = 0
     with pq.ParquetWriter(path, _TRIGRAMS, use_dictionary=False) as writer:
@@ -105,7 +106,7 @@ def _write_table(db: Database, stem: Path, rows: str) -> Iterator[tuple[list[str
     ordered = f"""
         SELECT key, entity, named.links, kinds, external
         FROM ({rows}) named JOIN fame USING (entity) WHERE length(key) BETWEEN 1 AND {_LONGEST_NAME}
-        ORDER BY key, named.links DESC, kinds & {FULL_NAME} = 0, external DESC, fame DESC, entity
+        ORDER BY key, named.links DESC, kinds & {WHOLE_NAME} = 0, external DESC, fame DESC, entity
     """
     for piece in db.whole_groups(ordered, tables.KEYS_PER_TRIE):
         encoded = piece["key"].combine_chunks().dictionary_encode()

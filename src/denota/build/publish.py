@@ -8,7 +8,7 @@ from typing import Any
 
 from denota.errors import DenotaError
 from denota.files import replacing, sync
-from denota.kb.folder import MANIFEST, Manifest
+from denota.kb.folder import MANIFEST, Manifest, checksum
 
 _TABLES_PREFIX = "tables-"
 
@@ -29,11 +29,7 @@ def seal(tables: Path) -> tuple[str, dict[str, dict[str, Any]]]:
     files = {}
     for path in sorted(tables.iterdir()):
         sync(path)
-        with path.open("rb") as file:
-            files[path.name] = {
-                "size": path.stat().st_size,
-                "sha256": hashlib.file_digest(file, "sha256").hexdigest(),
-            }
+        files[path.name] = {"size": path.stat().st_size, "sha256": checksum(path)}
     return _TABLES_PREFIX + hashlib.sha256(json.dumps(files).encode()).hexdigest()[:12], files
 
 

@@ -17,7 +17,7 @@ def reduce_shards(
     """Returns the counts for the manifest."""
     with closing(Database(shards, scratch, options)) as db:
         progress.update("Resolving links", 0.0)
-        resolve(db)
+        resolve(db, options.types)
         names.collect_spellings(db)
         entities.rank_by_fame(db)
         total = db.value("SELECT count(*) FROM entities")
@@ -29,7 +29,7 @@ def reduce_shards(
         progress.update("Ranking entities", 0.75)
         pageranks = graph.write_graph(db, tables, total)
         progress.update("Writing entities", 0.85)
-        entities.write_entities(db, tables, pageranks, phrases)
+        entities.write_entities(db, tables, pageranks, phrases, weights, options.lang or "en")
         entities.write_sample(db, tables)
         for index in sorted(options.indexes):
             progress.update(f"Building the index of {index}", 0.95)

@@ -17,11 +17,12 @@ _SIDE_FACTS = """
 """
 
 
-def resolve(db: Database) -> None:
+def resolve(db: Database, types: frozenset[str]) -> None:
     """Makes the tables `entities`, `titles`, `resolved` and `sample`."""
     _merge_side_facts(db)
     _follow_redirects(db)
     _number_entities(db)
+    _restrict_answers(db, types)
     db.run(f"""
         CREATE TABLE sample AS
         SELECT serial, entity FROM drawn JOIN entities USING (serial) ORDER BY draw, serial LIMIT {SAMPLE_ARTICLES};
@@ -78,7 +79,7 @@ def _number_entities(db: Database) -> None:
 
         CREATE TABLE targets AS
         SELECT coalesce(hops.target, counted.target) AS id, sum(links) AS links
-        FROM (SELECT target, count(*) AS links FROM links GROUP BY target) counted
+        FROM (SELECT target, count(*) AS links FROM links WHERE anchor <> '' GROUP BY target) counted
             LEFT JOIN hops ON hops.title = counted.target
         GROUP BY ALL
     """)
@@ -100,3 +101,22 @@ def _number_entities(db: Database) -> None:
         SELECT id AS title, entity, false AS redirected FROM entities
         UNION ALL SELECT title, entity, true FROM hops JOIN entities ON entities.id = hops.target
     """)
+
+
+def _restrict_answers(db: Database, types: frozenset[str]) -> None:
+    """What is left out stays as an outside entity, so it still competes, and wins as NIL."""
+    if types:
+        codes = ", ".join(str(type_code(name)) for name in sorted(types))
+        db.run(f"UPDATE entities SET outside = true WHERE type NOT IN ({codes})")
+    if db.value("SELECT count(subset_id) FROM facts"):
+        db.run("""
+            CREATE TABLE subset AS
+            SELECT entity, arg_min(subset_id, (redirected, subset_id)) AS id, max(facts.type) AS type
+            FROM facts JOIN titles ON title = facts.id WHERE subset_id IS NOT NULL GROUP BY entity;
+
+            UPDATE entities SET outside = true;
+            UPDATE entities SET outside = false, id = subset.id, type = coalesce(subset.type, entities.type)
+            FROM subset WHERE subset.entity = entities.entity
+        """)
+    if db.value("SELECT bool_and(outside) FROM entities"):
+        raise DenotaError("No entity is of those types, or in that subset.")

@@ -61,6 +61,7 @@ SCHEMAS = {
         "image": _TEXT,
         **_PLACE,
         "parent_qid": _TEXT,
+        "subset_id": _TEXT,
     },
     "side_names": {"id": _TEXT, "name": _TEXT, "kinds": _INTEGER, "external": _INTEGER},
 }

@@ -21,7 +21,7 @@ def write_statistics(db: Database, folder: Path) -> tuple[TermWeights, Sketch]:
     for _, counts, _ in article_counts(db):
         once.add(counts.keys)
         twice.add(counts.keys[counts.weights > 1])
-    phrases = Sketch.empty(4 * int(db.value("SELECT count(*) FROM phrases")), widest=1 << 25)
+    phrases = Sketch.empty(4 * int(db.value("SELECT count(*) FROM phrases")), widest=1 << 24)
     for piece in db.pieces("SELECT * FROM phrases", 1_000_000):
         phrases.add(numbers(piece, "phrase"), numbers(piece, "count"))
     for name, sketch in ("once", once), ("twice", twice), ("phrases", phrases):

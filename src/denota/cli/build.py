@@ -6,46 +6,95 @@ from typing import Annotated
 
 import typer
 
-from denota.cli.common import Lang
+from denota.cli.common import Lang, Scheduler
+from denota.errors import UsageError
 
 
 def build(
-    sources: Annotated[
-        list[Path],
-        typer.Argument(
-            metavar="SOURCE...",
-            help="A MediaWiki XML dump, its parts, the folder of a dump run, or GeoNames files.",
-        ),
-    ],
+    sources: Annotated[list[str], typer.Argument(metavar="SOURCE...")],
     out: Annotated[Path, typer.Option("-o", "--output", metavar="KB", help="The KB's folder.")],
     lang: Lang = None,
     jobs: Annotated[
         int | None, typer.Option(min=1, help="Worker processes. Default: one for each core.")
     ] = None,
+    memory: Annotated[str, typer.Option(help="For all the build's processes together.")] = "4GB",
+    scheduler: Scheduler = None,
+    types: Annotated[
+        str | None, typer.Option(metavar="PER,ORG,LOC", help="Answer only with entities of these types.")
+    ] = None,
+    subset: Annotated[
+        Path | None, typer.Option(help="Answer only with the entities of this TAC KB, by its ids.")
+    ] = None,
     presets: Annotated[
         list[str] | None,
-        typer.Option(
-            "--preset", metavar="santos|websail", help="Also build the indexes that this preset needs."
-        ),
+        typer.Option("--preset", metavar="santos|websail", help="Also build the indexes that it needs."),
+    ] = None,
+    parts: Annotated[int | None, typer.Option(min=1, help="Download only the first parts of a dump.")] = None,
+    mirror: Annotated[
+        str | None, typer.Option(metavar="URL", help="Download from here instead of Wikimedia.")
+    ] = None,
+    contact: Annotated[
+        str | None, typer.Option(envvar="DENOTA_CONTACT", help="Your email, which Wikimedia asks for.")
+    ] = None,
+    downloads: Annotated[
+        Path | None, typer.Option(help="Where dumps are kept. Default: the user's cache.")
     ] = None,
 ) -> None:
-    """Build a KB."""
+    """Build a KB.
+
+    A SOURCE is a wiki to download (enwiki, ptwiki, eswiki), a MediaWiki XML dump or the folder of a dump run,
+    an entity file (.csv, .jsonl), GeoNames' files, or the TAC KB. Beside a dump it may also be Wikidata's JSON,
+    DBpedia's instance types or the Crosswikis dictionary.
+    """
     from denota.build import builder
-    from denota.build.options import BuildOptions
+    from denota.build.options import BuildOptions, parse_memory
+    from denota.build.publish import check_destination
+    from denota.homes import cache_folder
+    from denota.kb.schema import TYPES
     from denota.link.presets import indexes_for, preset
     from denota.parallel import cores
     from denota.progress import shown
     from denota.sources.discover import find_sources
+    from denota.sources.wikipedia.download import WIKI_NAME, download
+    from denota.sources.wikipedia.web import Server
     from denota.text.language import language_code
 
     options = BuildOptions(
         lang=language_code(lang) if lang is not None else None,
         jobs=jobs or cores(),
+        scheduler=scheduler,
+        memory=parse_memory(memory),
+        types=frozenset((types or "").upper().replace(",", " ").split()),
         indexes=frozenset(index for name in presets or () for index in indexes_for(preset(name))),
     )
+    if not options.types <= set(TYPES):
+        raise UsageError(f"--types takes some of {','.join(TYPES)}.")
+    check_destination(out)
+    # The KB's own folder may be named after its wiki.
+    wikis = {
+        name: WIKI_NAME.fullmatch(name)
+        for name in sources
+        if not Path(name).exists() or Path(name).resolve() == out.resolve()
+    }
+    if parts and not any(wikis.values()):
+        raise UsageError("--parts is for a wiki to download. Of files on disk, name just those to use.")
     with shown() as progress:
+        paths = []
+        for name in sources:
+            if wiki := wikis.get(name):
+                language_code(lang or wiki[1].replace("simple", "en"))
+                paths += download(
+                    Server(mirror, contact, progress),
+                    name,
+                    parts,
+                    downloads or cache_folder() / "dumps",
+                    out,
+                    progress,
+                )
+            else:
+                paths.append(Path(name))
         counts = builder.build(
-            find_sources(sources, options.lang, options.jobs), out, options, progress
+            find_sources(paths, options.lang, options.map_jobs, subset), out, options, progress
         ).counts
     print(
         f"Built {out}: {counts['entities']:,} entities, {counts['outside']:,} outside entities, "

@@ -1,14 +1,20 @@
 """Tell what the paths given to a build are."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from denota.errors import DenotaError
-from denota.sources.chunks import read_start
+from denota.formats.decoding import content_suffix
+from denota.sources import crosswikis, dbpedia, wikidata
+from denota.sources.chunks import read_chunks, read_start
+from denota.sources.entity_file import JSON_SUFFIXES, entity_source
 from denota.sources.gazetteer.geonames import geonames_source, table_kind
 from denota.sources.gazetteer.names import names_for_wikipedia
-from denota.sources.records import Source, batched
+from denota.sources.records import Batch, Item, Source, batched
+from denota.sources.tac import subset_source, tac_source
 from denota.sources.wikipedia.dump import dump_source
 from denota.sources.wikipedia.sql import TABLES, sql_source
 
@@ -17,37 +23,82 @@ _DUMP_NAME = re.compile(
 )
 _RUN_NAME = re.compile(r"[a-z_]+wiki-(?:\d{8}|latest|\d{4}-\d\d-\d\d)")
 _PART = re.compile(r"-p\d+p\d+|\d\.xml")
+_ENTITY_SUFFIXES = (".csv", ".tsv", ".txt", *JSON_SUFFIXES)
+_SIDE_READERS: dict[str, Callable[[bytes, str], Iterable[Item]]] = {
+    "wikidata": wikidata.read_items,
+    "dbpedia": dbpedia.read_types,
+    "crosswikis": crosswikis.read_anchors,
+}
 
 
-def find_sources(paths: Sequence[Path], lang: str | None, threads: int = 1) -> list[Source]:
-    files: list[Path] = []
-    for path in paths:
-        if not path.exists():
-            raise DenotaError(f"There is no file or folder {path}.")
-        files += _run_files(path) if path.is_dir() else [path, *_side_files(path)]
-    sources = []
-    geonames: dict[str, list[Path]] = {}
-    for file in {file.resolve(): file for file in files}.values():
-        if kind := table_kind(file):
-            geonames.setdefault(kind, []).append(file)
-        else:
-            sources.append(_source(file, lang, threads))
-    if geonames:
-        sources.append(geonames_source(geonames))
-    if wiki_lang := next((source.lang for source in sources if source.url_prefix), None):
+def find_sources(
+    paths: Sequence[Path], lang: str | None, threads: int = 1, subset: Path | None = None
+) -> list[Source]:
+    found: dict[str, list[Path]] = defaultdict(list)
+    for file in {file.resolve(): file for path in paths for file in _files(path)}.values():
+        found[_kind(file)].append(file)
+    sources = [dump_source(file, lang, threads) for file in found.pop("dump", ())]
+    wiki_lang = sources[0].lang if sources else None
+    sources += [sql_source(file) for file in found.pop("sql", ())]
+    sources += [entity_source(file) for file in found.pop("entities", ())]
+    if "tac" in found:
+        sources.append(tac_source(found.pop("tac")))
+    for kind in _SIDE_READERS:
+        sources += [_side_source(file, kind, wiki_lang, threads) for file in found.pop(kind, ())]
+    if found:
+        sources.append(geonames_source(found))
+    if subset:
+        files = _files(subset)
+        if {_kind(file) for file in files} != {"tac"}:
+            raise DenotaError(f"--subset takes the TAC KB's XML files, and {subset} is something else.")
+        sources.append(subset_source(files))
+    if wiki_lang:
         sources.append(
             Source("demonyms and abbreviations", lambda: batched(names_for_wikipedia(wiki_lang), 1))
         )
     return sources
 
 
-def _source(path: Path, lang: str | None, threads: int) -> Source:
-    start = read_start(path)
-    if b"<mediawiki" in start[:1000]:
-        return dump_source(path, lang, threads)
-    if b"CREATE TABLE" in start:
-        return sql_source(path)
+def _kind(path: Path) -> str:
+    if kind := table_kind(path):
+        return kind
+    start = read_start(path).decode("utf-8", "replace")
+    signs = {
+        "dump": re.match(r"\W*(?:\?xml[^>]*>\s*<)?mediawiki", start),
+        "tac": re.match(r"\W*(?:\?xml[^>]*>\s*<)?knowledge_base", start),
+        "sql": re.search(r"^CREATE TABLE `", start, re.M),
+        "wikidata": re.match(
+            r'\s*\[\s*\{"(?:type|pageid|id)": ?(?:"item"|"property"|\d|"Q\d+", ?"(?:type|labels))', start
+        ),
+        "dbpedia": dbpedia.TRIPLE.search(start),
+        "crosswikis": len(crosswikis.ENTRY.findall(start)) > start.count("\n") / 2
+        or re.search(r"\t0\.\d+ \S+ W:\d+/", start),
+        "entities": content_suffix(path) in (*_ENTITY_SUFFIXES, ".xlsx", ".xls", ".ods"),
+    }
+    if kind := next((kind for kind, sign in signs.items() if sign), None):
+        return kind
     raise DenotaError(f"{path} is not a source that Denota knows. See `denota build --help` for those.")
+
+
+def _side_source(path: Path, kind: str, lang: str | None, threads: int) -> Source:
+    if lang is None:
+        raise DenotaError(f"{path} describes Wikipedia's articles, so give a dump beside it.")
+    triple = dbpedia.TRIPLE.search(read_start(path).decode("utf-8", "replace"))
+    own_lang = "en" if kind == "crosswikis" else triple[1] or "en" if triple else lang
+    if own_lang != lang:
+        raise DenotaError(f"{path} is about the {own_lang} Wikipedia, and the dump is of the {lang} one.")
+
+    def batches() -> Iterator[Batch]:
+        for chunk, progress in read_chunks(path, threads=threads):
+            yield Batch(partial(_SIDE_READERS[kind], chunk, lang), progress)
+
+    return Source(path.name, batches, [path])
+
+
+def _files(path: Path) -> list[Path]:
+    if not path.exists():
+        raise DenotaError(f"There is no file or folder {path}.")
+    return _run_files(path) if path.is_dir() else [path, *_side_files(path)]
 
 
 def _run_files(folder: Path) -> list[Path]:

@@ -24,7 +24,7 @@ _LATIN = re.compile(r"[ -ɏḀ-ỿ‘’]+")
 _POSTAL_COUNTRIES = ("AU", "BR", "CA", "MX", "US")
 # For each language of demonyms.tsv: the first ending that fits, and the endings of the other forms.
 _INFLECTIONS = (
-    {"ese": [], "sh": [], "ss": [], "ch": [], "man": [], "men": [], "": ["s"]},
+    {"ese": [], "sh": [], "ss": [], "ch": [], "hman": [], "men": [], "": ["s"]},
     {
         "ês": ["esa", "eses", "esas"],
         "ão": ["ã", "ães", "ãos", "ãs"],

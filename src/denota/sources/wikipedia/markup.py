@@ -19,9 +19,9 @@ _CLOSING_TAGS = {
 }
 _ESCAPED = {ord(mark): f"&#{ord(mark)};" for mark in "[]{}<>|'=*"}
 
-TEMPLATES = re.compile(r"(\{\{)|\}\}")
-TABLES = re.compile(r"^[ \t:]*+(?:(\{\|)|\|\})", re.M)
-BRACKETS = re.compile(r"(\[\[)|\]\](?!\](?!\]))")
+TEMPLATES = re.compile(r"\{\{|\}\}")
+TABLES = re.compile(r"^[ \t:]*+(?:\{\||\|\})", re.M)
+BRACKETS = re.compile(r"\[\[|\]\](?!\](?!\]))")
 _ARGUMENT_MARKS = re.compile(r"\{\{|\}\}|\[\[|\]\]|\|")
 
 
@@ -51,11 +51,11 @@ def cut_tags(wikitext: str, asides: list[str]) -> str:
 
 
 def replace_blocks(text: str, marks: re.Pattern[str], replace: Callable[[str], str]) -> str:
-    """Replace each outermost balanced block. The first group of `marks` opens one."""
+    """Replace each outermost balanced block."""
     opened: list[int] = []
     blocks: list[tuple[int, int]] = []
     for mark in marks.finditer(text):
-        if mark.lastindex:
+        if mark[0][-1] not in "]}":
             opened.append(mark.start())
         elif opened:
             start = opened.pop()

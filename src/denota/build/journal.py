@@ -1,0 +1,78 @@
+"""Which shards a build has finished, so that the same command can go on from there."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from denota.build.options import BuildOptions
+from denota.build.shards import Shard
+from denota.files import fingerprint, replacing, sync
+from denota.kb.folder import FORMAT
+from denota.sources.chunks import CHUNK_BYTES
+from denota.sources.records import Source
+
+_EXAMPLES_KEPT = 5
+
+
+@dataclass
+class Step:
+    """The map stage of one source."""
+
+    identity: list[Any]
+    shards: int = 0
+    finished: bool = False
+    skipped: int = 0
+    examples: list[str] = field(default_factory=list)  # of what was skipped
+
+
+class Journal:
+    """A shard counts only once the journal names it, whatever files there are."""
+
+    def __init__(self, folder: Path, sources: Sequence[Source], options: BuildOptions) -> None:
+        self.folder, self._path = folder, folder / "journal.json"
+        folder.mkdir(exist_ok=True)
+        # All that a shard's content depends on.
+        shaping = [version("denota"), FORMAT, CHUNK_BYTES, options.lang, "minhash" in options.indexes]
+        self.steps = [Step([*shaping, source.name, *map(fingerprint, source.files)]) for source in sources]
+        earlier = (
+            [Step(**step) for step in json.loads(self._path.read_bytes())] if self._path.exists() else []
+        )
+        for at, (step, before) in enumerate(zip(self.steps, earlier, strict=False)):
+            if step.identity != before.identity:
+                break
+            self.steps[at] = before
+        self.discarded = sum(step.shards for step in earlier) - self.shards
+        self._save()
+        for path in folder.glob("*.parquet"):
+            if int(path.name.partition(".")[0]) >= self.shards:
+                path.unlink()
+
+    @property
+    def shards(self) -> int:
+        return sum(step.shards for step in self.steps)
+
+    def record(self, step: Step, shard: Shard) -> None:
+        for table, parquet in shard.tables.items():
+            path = self.folder / f"{shard.number:06}.{table}.parquet"
+            path.write_bytes(parquet)
+            sync(path)
+        step.shards += 1
+        step.skipped += len(shard.skipped)
+        step.examples = [*step.examples, *(f"{each.name} ({each.reason})" for each in shard.skipped)][
+            :_EXAMPLES_KEPT
+        ]
+        self._save()
+
+    def finish(self, step: Step) -> None:
+        step.finished = True
+        self._save()
+
+    def forget(self) -> None:
+        self._path.unlink()
+
+    def _save(self) -> None:
+        with replacing(self._path) as temporary:
+            temporary.write_text(json.dumps([asdict(step) for step in self.steps]), encoding="utf-8")
