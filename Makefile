@@ -5,7 +5,7 @@ DATA ?= ../shared/data
 WORK ?= ../denota-work
 KBS := $(WORK)/kb-en $(WORK)/kb-pt $(WORK)/kb-es
 
-.PHONY: demo test lint kbs models recognizers linkers
+.PHONY: demo test lint kbs models recognizers linkers bench bench-scale figures
 
 demo: .venv/.plain
 	$(BIN)/denota link examples/en.txt examples/pt.txt examples/es.txt --format text
@@ -27,8 +27,10 @@ lint: .venv/.dev
 	$(BIN)/pip install -q -c constraints.txt -e ".[dev]"
 	touch $@
 
-kbs: | .venv/.dev
-	for lang in en pt es; do $(BIN)/denota build $(DATA)/wiki/$${lang}wiki -o $(WORK)/kb-$$lang --preset santos --preset websail || exit; done
+kbs: $(KBS)
+
+$(WORK)/kb-%: | .venv/.dev
+	$(BIN)/denota build $(DATA)/wiki/$*wiki -o $@ --preset santos --preset websail
 
 # Retrains every shipped model, in this order: the linkers learn from the recognisers' output.
 models:
@@ -46,5 +48,21 @@ linkers: kbs
 $(WORK)/teacher-en.jsonl:
 	$(PYTHON) -m venv $(WORK)/teacher
 	$(WORK)/teacher/bin/pip install -q -c constraints.txt torch==2.13.0 transformers .
-	$(WORK)/teacher/bin/python tools/label_with_teacher.py $(DATA)/wiki/enwiki/*multistream.xml.bz2 $@.part 500000
+	$(WORK)/teacher/bin/python tools/label_with_teacher.py $(DATA)/wiki/enwiki/*multistream.xml.bz2 $@.part 317000
 	mv $@.part $@
+
+# Needs the peer: .venv/bin/python -m spacy download en_core_web_sm
+bench: $(WORK)/kb-en | .venv/.dev
+	$(BIN)/python benchmarks/speed.py $(DATA) $(WORK)
+	$(BIN)/python benchmarks/load.py $(DATA) $(WORK)
+
+bench-scale: $(WORK)/grown/part30.xml.bz2
+	$(BIN)/python benchmarks/scale.py $(DATA) $(WORK)
+
+$(WORK)/grown/part30.xml.bz2: | .venv/.dev
+	$(BIN)/python benchmarks/grow_dump.py $(DATA)/wiki/ptwiki/*multistream.xml.bz2 $(@D) 30
+
+figures: $(KBS)
+	$(BIN)/python benchmarks/accuracy.py $(DATA) $(WORK)
+	$(BIN)/python benchmarks/studies.py $(DATA) $(WORK)
+	$(BIN)/denota evaluate $(DATA)/gold/wiki-en.jsonl $(DATA)/gold/news-en.jsonl --kb $(WORK)/kb-en --ablate --examples 1000

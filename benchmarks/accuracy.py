@@ -1,0 +1,145 @@
+"""The shipped models on the gold files, none of which they trained on, beside the baseline.
+
+accuracy.py DATA WORK [linking|presets|recognition|lists …]
+"""
+
+import gzip
+import json
+import random
+import sys
+import tempfile
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from common import DENOTA, print_table, run
+
+from denota import Document, Linker
+from denota.evaluate import measures
+from denota.evaluate.baseline import link_commonest
+from denota.evaluate.results import Result, pair_up
+from denota.kb.names import base_name
+from denota.kb.store import KnowledgeBase
+from denota.labelled.corpora import read_gold
+from denota.labelled.gold import GoldDocument, Label
+from denota.linker import cluster_all
+
+SETS = {"wiki-pt": "pt", "wiki-es": "es", "wiki-en": "en", "news-en": "en", "news-pt": "pt"}
+SHOWN = ("accuracy", "in-KB macro accuracy", "NIL accuracy", "B³+ F1")
+NIL_RATES = (0.05, 0.25, 0.5, 0.75)
+LISTED = 5000
+
+
+def figures(results: list[Result]) -> list[float]:
+    found, once = measures.linking(results), np.ones(results[-1].document + 1)
+    return [f"{found[name](once):.2f}" for name in SHOWN]
+
+
+def calibration_error(results: list[Result], nil_rate: float | None = None) -> str:
+    """With a rate, the mentions are weighted so that this share of them is NIL."""
+    bins, confidence, right = measures.confidence_bins(results)
+    nil = np.array([result.gold.entity is None for result in results])
+    weights = (
+        np.where(nil, nil_rate / nil.mean(), (1 - nil_rate) / (1 - nil.mean()))
+        if nil_rate
+        else np.ones(len(nil))
+    )
+    return f"{np.abs(np.bincount(bins, weights * (confidence - right))).sum() / weights.sum():.3f}"
+
+
+def linking(data: Path, work: Path) -> None:
+    rows, calibration = [], []
+    for name, lang in SETS.items():
+        gold, linker = read_gold(data / "gold" / f"{name}.jsonl"), Linker(work / f"kb-{lang}")
+        documents = [each.document for each in gold]
+        linked = [linker.link_unclustered(document) for document in documents]
+        results = pair_up(gold, cluster_all(linked, "variants"))
+        rows += [
+            (name, "baseline", *figures(pair_up(gold, link_commonest(linker.kb, documents)))),
+            (name, "default, equal names", *figures(pair_up(gold, cluster_all(linked, "names")))),
+            (name, "default", *figures(results)),
+        ]
+        calibration.append((name, *(calibration_error(results, rate) for rate in (None, *NIL_RATES))))
+    print_table(["gold", "system", *SHOWN], rows)
+    print_table(["calibration error", "as it is", *(f"{rate:.0%} NIL" for rate in NIL_RATES)], calibration)
+
+
+def presets(data: Path, work: Path) -> None:
+    def rows() -> Iterator[tuple]:
+        for name, lang in SETS.items():
+            gold = read_gold(data / "gold" / f"{name}.jsonl")
+            for preset in "santos", "websail":
+                linked = Linker(work / f"kb-{lang}", preset=preset).link_all(each.document for each in gold)
+                yield name, preset, *figures(pair_up(gold, linked))
+
+    print_table(["gold", "system", *SHOWN], rows())
+
+
+def recognition(data: Path, work: Path) -> None:
+    sys.path.insert(0, str(Path(__file__).parent.parent / "tools"))
+    from train_recognizers import is_held_out
+
+    corpora = {
+        f"ner-{lang}": (lang, read_gold(data / "gold" / f"ner-{lang}.jsonl")) for lang in ("pt", "es", "en")
+    }
+    with gzip.open(data / "ner-train" / "pt-harem.jsonl.gz") as lines:
+        harem = filter(is_held_out, (Document.from_dict(json.loads(line)) for line in lines))
+        corpora["HAREM, held out"] = "pt", [GoldDocument(each, [Label()] * len(each.spans)) for each in harem]
+    rows = []
+    for name, (lang, gold) in corpora.items():
+        raw, sample = [replace(each.document, spans=None) for each in gold], Linker(work / f"kb-{lang}")
+        outputs = link_commonest(sample.kb, raw), Linker().link_all(raw), sample.link_all(raw)
+        rows.append(
+            (
+                name,
+                *(measures.recognition(gold, each)["recognition F1"](np.ones(len(gold))) for each in outputs),
+            )
+        )
+    print_table(["F1", "capitalised runs", "default KB", "sample KB"], rows)
+
+
+def lists(data: Path, work: Path) -> None:
+    """A KB with no counts: the sample's people and places, as only names and descriptions."""
+    sample = KnowledgeBase(work / "kb-pt")
+    articles = [sample.entity(row) for row in range(sample.manifest.counts["entities"])]
+    random.Random(0).shuffle(articles)
+    # The sample types too few, so untyped articles with a capitalised name make up the number.
+    named = [
+        each
+        for each in articles
+        if each.type in ("PER", "LOC") or (not each.type and each.name.split()[-1][0].isupper())
+    ]
+    chosen = sorted(named, key=lambda each: each.type is None)[:LISTED]
+    with tempfile.TemporaryDirectory() as name:
+        file, ids = Path(name) / "list.jsonl", {each.id for each in chosen}
+        rows = [
+            {"id": each.id, "name": base_name(each.id, each.type), "description": each.description}
+            for each in chosen
+        ]
+        file.write_text("\n".join(map(json.dumps, rows)))
+        run(*DENOTA, "build", file, "-o", Path(name) / "kb")
+        linker = Linker(Path(name) / "kb")
+        gold = [
+            replace(
+                each,
+                labels=[
+                    label if label.entity in ids else Label(True, None, label.entity or label.cluster)
+                    for label in each.labels
+                ],
+            )
+            for each in read_gold(data / "gold" / "wiki-pt.jsonl")
+        ]
+        documents = [each.document for each in gold]
+        outputs = {"exact name": link_commonest(linker.kb, documents), "default": linker.link_all(documents)}
+        typed = sum(each.type is not None for each in chosen)
+        print_table(
+            [f"{len(chosen)} entities, {typed} typed", *SHOWN],
+            [(label, *figures(pair_up(gold, each))) for label, each in outputs.items()],
+        )
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (linking, presets, recognition, lists)}
+    for chosen_part in sys.argv[3:] or parts:
+        parts[chosen_part](Path(sys.argv[1]), Path(sys.argv[2]))

@@ -1,0 +1,140 @@
+"""Speed and memory of linking, beside spaCy's small English recogniser.
+
+speed.py DATA WORK
+"""
+
+import json
+import os
+import random
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+
+from common import DENOTA, gold, print_table, run
+
+SENTENCE = "She drove from Dallas to Paris, Texas."
+SPACY = "import spacy; nlp = spacy.load('en_core_web_sm', enable=['ner'])"
+# Plain arithmetic, to show how much two of this machine's cores can give at best.
+BUSY = "from multiprocessing import Pool; Pool({}).map(sum, [range(60_000_000)] * 4, 1)"
+
+
+def words_per_second(system: str, kb: Path, texts: list[str]) -> float:
+    """One pass in a new process, after loading, so no cache has seen these texts."""
+    if system == "spaCy":
+        import spacy
+
+        nlp = spacy.load("en_core_web_sm", enable=["ner"])
+
+        def work(batch: list[str]) -> object:
+            return list(nlp.pipe(batch, batch_size=16))
+    else:
+        from denota import Document, Linker
+        from denota.link.pipeline import Reader
+
+        linker = Linker(kb)
+
+        def work(batch: list[str]) -> object:
+            if system == "linking":
+                return linker.link_all(batch)
+            return [Reader(linker.kb).read(Document(text)) for text in batch]
+
+    work([SENTENCE])
+    started = time.perf_counter()
+    work(texts)
+    return sum(len(text.split()) for text in texts) / (time.perf_counter() - started)
+
+
+def in_new_process(*arguments: object) -> float:
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(words_per_second, *arguments).result()
+
+
+def clustering_seconds(count: int) -> float:
+    from denota.link.cluster import Clusterer
+    from denota.link.unknown import Unknown
+
+    chance, clusterer = random.Random(0), Clusterer()
+    started = time.perf_counter()
+    for _ in range(count // 10):
+        context = [chance.randrange(50_000) for _ in range(20)]
+        names = (
+            f"given{chance.randrange(300)} " * (n % 3 > 0) + f"family{int(count ** chance.random())}"
+            for n in range(10)
+        )
+        clusterer.add([Unknown(name, name, "PER", True, False, None, context) for name in names])
+    clusterer.clusters()
+    return time.perf_counter() - started
+
+
+def main(data: str, work: str) -> None:
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+    kb, texts = Path(work) / "kb-en", [document["text"] for document in gold(Path(data), "wiki-en")]
+    rates = {system: in_new_process(system, kb, texts) for system in ("spaCy", "recognition", "linking")}
+    print_table(
+        ["one core", "words a second", "against spaCy"],
+        [(name, round(rate), rate / rates["spaCy"]) for name, rate in rates.items()],
+    )
+
+    cold = {
+        "spaCy": [sys.executable, "-c", f"{SPACY}; nlp({SENTENCE!r})"],
+        "denota link --text": [*DENOTA, "link", "--kb", kb, "--text", SENTENCE],
+        "denota --help": [*DENOTA, "--help"],
+    }
+    print_table(
+        ["cold start", "seconds"],
+        [(name, f"{min(run(*each).seconds for _ in range(2)):.2f}") for name, each in cold.items()],
+    )
+
+    with tempfile.TemporaryDirectory() as name:
+        folder, whole = Path(name), "\n\n".join(texts * 2)
+        lines = [json.dumps({"id": number, "text": text}) + "\n" for number, text in enumerate(texts * 4)]
+        inputs = {
+            "few.jsonl": "".join(lines[: len(lines) // 10]),
+            "many.jsonl": "".join(lines),
+            "short.txt": whole[:100_000],
+            "long.txt": whole[:1_000_000],
+        }
+        for file, content in inputs.items():
+            (folder / file).write_text(content, encoding="utf-8")
+        runs = {
+            f"{len(lines) // 10} documents": ("few.jsonl", 1),
+            f"{len(lines)} documents": ("many.jsonl", 1),
+            f"{len(lines)} documents, --jobs 2": ("many.jsonl", 2),
+            "one document of 100 KB": ("short.txt", 1),
+            "one document of 1 MB": ("long.txt", 1),
+        }
+        costs = (
+            (
+                label,
+                *run(
+                    *DENOTA,
+                    "link",
+                    folder / file,
+                    "--kb",
+                    kb,
+                    "--jobs",
+                    jobs,
+                    "-o",
+                    folder / f"{file}.{jobs}",
+                ),
+            )
+            for label, (file, jobs) in runs.items()
+        )
+        print_table(["denota link", "seconds", "private MB"], costs)
+        print(
+            "\nTwo jobs give the same output:",
+            (folder / "many.jsonl.1").read_bytes() == (folder / "many.jsonl.2").read_bytes(),
+        )
+    one, two = (run(sys.executable, "-c", BUSY.format(jobs)).seconds for jobs in (1, 2))
+    print(f"Two processes of plain arithmetic are {one / two:.2f} times as fast as one.")
+    print_table(
+        ["NIL mentions", "seconds to cluster"],
+        ((count, clustering_seconds(count)) for count in (100_000, 1_000_000)),
+    )
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
