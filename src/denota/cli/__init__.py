@@ -1,5 +1,6 @@
 """The `denota` command. Each subcommand imports what it needs only when it runs."""
 
+import io
 import os
 import sys
 from typing import Annotated
@@ -54,6 +55,8 @@ def denota(
 def main() -> None:
     # Nothing here uses BLAS, whose idle threads would cost every process time and memory.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # for a terminal that lacks a name's letters
     try:
         app(prog_name="denota")
     except DenotaError as error:

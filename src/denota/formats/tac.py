@@ -91,11 +91,11 @@ def read_answers(path: Path) -> dict[str, tuple[str, str | None, float]]:
     answers: dict[str, tuple[str, str | None, float]] = {}
     for number, line in enumerate(read_text(path).splitlines(), 1):
         query, *cells = line.split("\t") if "\t" in line else line.split() or [""]
-        cells = [cell.strip() for cell in cells]
+        query, *cells = (cell.strip().strip('"') for cell in (query, *cells))
         if line.strip() and not line.lower().startswith(("query_id", "#")):
             if not cells or not cells[0]:
                 raise DenotaError(f"{path}, line {number}: expected a query's id, a tab and its answer.")
-            kind = next((cell for cell in cells[1:] if cell in _TYPES), None)
+            kind = next((cell.upper() for cell in cells[1:] if cell.upper() in _TYPES), None)
             score = next((float(cell) for cell in cells[1:] if re.fullmatch(r"[01](\.\d+)?", cell)), 1.0)
             if query not in answers or score > answers[query][2]:
                 answers[query] = cells[0], kind, score

@@ -6,6 +6,7 @@ from denota.arrays import Array
 from denota.features.evidence import Candidates, Passage, Query
 from denota.features.places import lies_in
 from denota.features.priors import directness
+from denota.globe import distance_km, unit_vectors
 from denota.kb.schema import ENTITY, Level, type_code
 from denota.kb.store import KnowledgeBase
 from denota.text.normalize import name_key
@@ -14,6 +15,8 @@ _READS_AS = 0.6
 # Whoever gives a span to a gazetteer mostly means a place, so it takes more to say otherwise.
 _GIVEN_READS_AS_PERSON = 0.8
 _CITY = 100_000
+_SAME_PLACE_KM = 50
+_MAIN_TOWN = 0.08  # of its area's people
 
 
 def ruled_out(passage: Passage, candidates: Candidates) -> Array:
@@ -37,7 +40,23 @@ def ruled_out(passage: Passage, candidates: Candidates) -> Array:
                 out[rows] |= elsewhere
             elif _is_only_a_region(passage.kb, query.qualifier):
                 out[rows] |= elsewhere & ~(facts["population"][rows] >= 5 * _CITY)
-    return np.asarray(is_place & out)
+    return np.asarray(is_place & (out | _is_named_after_town(passage, candidates, whole_name & ~out)))
+
+
+def _is_named_after_town(passage: Passage, candidates: Candidates, whole_name: Array) -> Array:
+    """Lisboa is the city and not the district around it, unless the text says district or puts a town in it."""
+    facts, query = candidates.facts, candidates.query
+    qualifiers = {name_key(each.qualifier) for each in passage.queries if each.qualifier}
+    bare = np.array([each.unit in (None, "town") and each.key not in qualifiers for each in passage.queries])
+    areas = (bare[query] & (facts["level"] >= Level.DISTRICT) & (facts["level"] <= Level.REGION)).nonzero()[0]
+    towns = (whole_name & (facts["level"] >= Level.TOWN) & (facts["level"] <= Level.CAPITAL)).nonzero()[0]
+    area, town = (query[areas, None] == query[towns]).nonzero()
+    area, town = areas[area], towns[town]
+    points = unit_vectors(facts["lat"], facts["lon"])
+    close = distance_km(points[area], points[town]) < _SAME_PLACE_KM
+    named_after = np.zeros(len(query), bool)
+    named_after[area[close & (facts["population"][town] > _MAIN_TOWN * facts["population"][area])]] = True
+    return named_after
 
 
 def _lowest_level(query: Query, odds: Array) -> int:

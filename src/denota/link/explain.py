@@ -15,6 +15,14 @@ from denota.link.pipeline import Outcome
 
 _FAMILY = {name: group.family for group in GROUPS.values() for name in group.features}
 _MEANING = {name: meaning for group in GROUPS.values() for name, meaning in group.features.items()}
+_MEANING |= {
+    "score": "its score from the ranker",
+    "score_share": "its share of the ranker's scores",
+    "score_margin": "its lead over the runner-up",
+    "draft": "its score from the first pass",
+    "answerable_share": "the share of the ranker's scores that goes to entities with an entry",
+    "answerable_belief": "the first pass's probability that some entity with an entry is meant",
+}
 _DRAFT = ("draft", "draft_gap")
 # Features are stored as the models like them, and shown as people do.
 _SHOWN: dict[str, Callable[[float], str]] = {
@@ -53,6 +61,7 @@ _YES_OR_NO = (
     "inside_",
     "title_in",
     "equal",
+    "any_in",
     "from_list",
 )
 
@@ -63,15 +72,18 @@ def explain(
     candidates, verdicts = outcome.shortlist.candidates, outcome.verdicts
     rows = (candidates.query == query).nonzero()[0]
     if not len(rows):
-        return Explanation("No link: the KB has nothing with this name or one like it.")
+        return Explanation(f"No link: {_why_no_candidate(outcome, query)}.")
     rows = rows[(-outcome.scores[rows]).argsort(kind="stable")[:2]]
     winner, *others = (entity_at(int(entity)) for entity in candidates.entity[rows])
-    right, nil = verdicts.right[query], verdicts.nil[query]
+    right, nil = min(verdicts.right[query], 0.99), min(verdicts.nil[query], 0.99)
     if others:
         margin = outcome.scores[rows[0]] - outcome.scores[rows[1]]
         contest = f"{winner.label} beat {others[0].label} by {margin:.1f} points"
     else:
-        contest = f"{winner.label} was the only candidate"
+        region = outcome.passage.queries[query].qualifier
+        contest = f"{winner.label} was the only candidate" + (
+            f" in {region}" if region and winner.country else ""
+        )
     if linked:
         summary = f"{contest}, and is right with probability {right:.2f}."
     elif winner.outside:
@@ -93,6 +105,15 @@ def explain(
     if model.draft:
         _credit_draft(added, _added(model.draft, table))
     return Explanation(summary, _reasons(added, table))
+
+
+def _why_no_candidate(outcome: Outcome, number: int) -> str:
+    query = outcome.passage.queries[number]
+    if not len(outcome.passage.kb.named(query.key)):
+        return "the KB has nothing with this name or one like it"
+    if outcome.passage.odds[number].argmax() < 2:
+        return "the name reads as a person or an organisation, and the KB has only places by it"
+    return f"nothing that the KB has by this name fits{f' {query.qualifier}' if query.qualifier else ''}"
 
 
 def _rows(table: Table, rows: Array) -> Table:

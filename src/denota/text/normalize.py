@@ -41,7 +41,7 @@ class CleanText:
         # Both lists mark the edges of every changed piece; between them, offsets move in step.
         self._given_edges = [0]
         self._clean_edges = [0]
-        given = _SURROGATE.sub("\ufffd", given)
+        given = _SURROGATE.sub("\ufffd", given).replace("\u00a0", " ")
         self.text = _IRREGULAR.sub(self._replace, given) if _ANY_IRREGULAR.search(given) else given
 
     def _replace(self, match: re.Match[str]) -> str:

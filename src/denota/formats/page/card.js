@@ -19,7 +19,7 @@ function aboutEntity(entity) {
   return [
     entity.description && element("p", {}, entity.description),
     entity.aliases.length > 0 && element("p", { class: "quiet" }, `Also: ${entity.aliases.slice(0, 5).join(" · ")}`),
-    located && drawMap([entity], 96),
+    located && drawMap([entity], 110),
     located && element("p", { class: "quiet" }, `${degrees(entity.lat, "NS")}, ${degrees(entity.lon, "EW")}`),
   ];
 }
@@ -62,6 +62,8 @@ function openCard(mark, mention, group) {
   opened = { mark, card: buildCard(mention, group) };
   mark.after(opened.card); // so that Tab goes from a name into its card
   mark.setAttribute("aria-describedby", "card");
+  // On a phone the card covers the lower half of the screen.
+  if (opened.card.offsetWidth === innerWidth) mark.scrollIntoView({ block: "nearest", behavior: "smooth" });
   placeCard();
   lightUp(mark.dataset.group);
 }

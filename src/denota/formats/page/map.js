@@ -1,5 +1,5 @@
 const MAP_WIDTH = 350;
-const LEAST_DEGREES = 22;
+const LEAST_DEGREES = { across: 22, down: 13 };
 
 // Shifts longitudes so that the places lie together, even across the antimeridian.
 function unwrapped(places) {
@@ -25,8 +25,8 @@ function drawMap(places, height) {
   const down = extent(points.map((point) => point.lat));
   const squeeze = Math.max(Math.cos((down.middle * Math.PI) / 180), 0.4);
   const scale = Math.min(
-    (MAP_WIDTH - 70) / (Math.max(across.size, LEAST_DEGREES) * squeeze),
-    (height - 50) / Math.max(down.size, 1),
+    (MAP_WIDTH - 70) / (Math.max(across.size, LEAST_DEGREES.across) * squeeze),
+    (height - 50) / Math.max(down.size, LEAST_DEGREES.down),
   );
   const x = (lon) => MAP_WIDTH / 2 + (lon - across.middle) * squeeze * scale;
   const y = (lat) => height / 2 - (lat - down.middle) * scale;
