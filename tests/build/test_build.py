@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from helpers import DATA, EXAMPLES, build_kb, dump_xml, meanings, needs_data, wiki_kb
 
+from denota.build import contexts
 from denota.errors import DenotaError
 from denota.kb import names
 from denota.kb.schema import NameKind
@@ -106,6 +107,11 @@ def test_names_are_found_across_many_tries(tmp_path, example_kb, monkeypatch):
     assert sorted(kb.keys_starting("")) == keys
     assert all(meanings(kb, key) == meanings(example_kb, key) for key in keys)
     assert kb.keys_near("neilarmstrnog", 1, 1) == ["neilarmstrong"]
+
+
+def test_contexts_are_the_same_from_many_files(tmp_path, example_kb, monkeypatch):
+    monkeypatch.setattr(contexts, "LINKS_PER_FILE", 3)
+    assert build_kb([EXAMPLES / "wiki.xml"], tmp_path / "kb").manifest.files == example_kb.manifest.files
 
 
 def test_pagerank_solves_its_linear_system():

@@ -67,6 +67,15 @@ def test_a_place_that_the_gazetteer_lacks_is_not_its_namesake(world):
     assert links(world.link("Police in Kensington, Minn., made an arrest."))["Kensington"] is None
 
 
+def test_a_city_is_meant_sooner_than_the_district_named_after_it(world):
+    assert links(world.link("Costa visitou Lisboa."))["Lisboa"] == "geonames:2267057"
+    assert links(world.link("Choveu em todo o distrito de Lisboa."))["Lisboa"] != "geonames:2267057"
+
+
+def test_a_small_town_with_a_name_of_its_own_is_linked(world):
+    assert places(world.link("The river floods near Xique-Xique.")) == {"Xique-Xique": ("Bahia", "Brazil")}
+
+
 def test_a_given_type_holds(world):
     assert links(world.link("They met in Paris.", spans=[Span(12, 17, "PER")])) == {"Paris": None}
 

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from denota.arrays import Array
 from denota.build.options import BuildOptions
-from denota.build.shards import SCHEMAS, to_parquet
+from denota.build.shards import SCHEMAS, shard_path, to_parquet
 
 
 class Database:
@@ -35,6 +35,9 @@ class Database:
 
     def close(self) -> None:
         self._connection.close()
+
+    def shard(self, number: int, table: str) -> Path:
+        return shard_path(self.shards, number, table)
 
     def files(self, table: str) -> list[Path]:
         return sorted(self.shards.glob(f"*.{table}.parquet"))

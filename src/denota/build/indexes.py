@@ -8,8 +8,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from denota.arrays import Array
+from denota.build.contexts import context_counts
 from denota.build.database import Database, flattened, numbers
-from denota.build.texts import article_counts, article_rows, context_counts, count_texts
+from denota.build.texts import article_counts, article_rows, count_texts
 from denota.kb import topics
 from denota.kb.columns import Bags, append_array
 from denota.kb.minhash import HASHES, band_keys
@@ -39,7 +40,7 @@ def write_minhash(db: Database, folder: Path, weights: TermWeights, entities: in
     path, schema = db.scratch / "bands.parquet", pa.schema({"filed": pa.int64()})
     with pq.ParquetWriter(path, schema) as writer:
         for shard, first, rows in article_rows(db):
-            table = pq.ParquetFile(db.shards / f"{shard:06}.signatures.parquet").read().take(rows)
+            table = pq.ParquetFile(db.shard(shard, "signatures")).read().take(rows)
             signatures = flattened(table, "signature")[1].reshape(-1, HASHES)
             append_array(folder / "minhash.signatures", signatures, "<u4")
             filed = band_keys(signatures) << 32 | np.arange(first, first + len(rows))[:, None]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from denota.build.options import BuildOptions
-from denota.build.shards import Shard
+from denota.build.shards import Shard, shard_path
 from denota.files import fingerprint, replacing, sync
 from denota.kb.folder import FORMAT
 from denota.sources.chunks import CHUNK_BYTES
@@ -56,7 +56,7 @@ class Journal:
 
     def record(self, step: Step, shard: Shard) -> None:
         for table, parquet in shard.tables.items():
-            path = self.folder / f"{shard.number:06}.{table}.parquet"
+            path = shard_path(self.folder, shard.number, table)
             path.write_bytes(parquet)
             sync(path)
         step.shards += 1

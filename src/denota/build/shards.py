@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, fields
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -83,6 +84,10 @@ class Shard:
     progress: float
     tables: dict[str, bytes]
     skipped: list[Skipped]
+
+
+def shard_path(folder: Path, number: int, table: str) -> Path:
+    return folder / f"{number:06}.{table}.parquet"
 
 
 def map_batch(task: MapTask) -> Shard:

@@ -7,11 +7,10 @@ import numpy as np
 import pyarrow.parquet as pq
 
 from denota.arrays import Array, owners
+from denota.build.contexts import context_counts, gather_contexts
 from denota.build.database import Database, flattened, numbers
 from denota.kb.columns import Bags, BagWriter
 from denota.kb.sketch import Sketch, TermWeights
-
-_CONTEXTS_PER_ENTITY = 100
 
 
 def write_statistics(db: Database, folder: Path) -> tuple[TermWeights, Sketch]:
@@ -38,6 +37,7 @@ def write_vectors(db: Database, folder: Path, weights: TermWeights, entities: in
     for first, body_counts, lead_counts in article_counts(db):
         body.add(first, weights.vectors(body_counts))
         lead.add(first, weights.vectors(lead_counts))
+    gather_contexts(db)
     for first, counts in context_counts(db):
         context.add(first, weights.vectors(counts))
     for writer in body, lead, context:
@@ -58,23 +58,8 @@ def article_rows(db: Database) -> Iterator[tuple[int, int, Array]]:
 def article_counts(db: Database) -> Iterator[tuple[int, Bags, Bags]]:
     """The first entity of a run, with the term counts of the run's articles and of their leads."""
     for shard, first, rows in article_rows(db):
-        table = pq.ParquetFile(db.shards / f"{shard:06}.texts.parquet").read(use_threads=False).take(rows)
+        table = pq.ParquetFile(db.shard(shard, "texts")).read(use_threads=False).take(rows)
         lengths, terms = flattened(table, "terms")
         lead_lengths, lead_terms = flattened(table, "lead")
         body = Bags(len(rows), owners(lengths), terms, flattened(table, "counts")[1])
         yield first, body, Bags.counted(len(rows), owners(lead_lengths), lead_terms)
-
-
-def context_counts(db: Database) -> Iterator[tuple[int, Bags]]:
-    """The training sample's links are left out, so that they never describe themselves."""
-    query = f"""
-        SELECT entity, context FROM resolved JOIN fame USING (entity)
-        WHERE start >= 0 AND NOT sampled AND NOT from_list
-            AND hash(serial, position) % greatest(fame.links, 1) < {_CONTEXTS_PER_ENTITY}
-        ORDER BY entity
-    """
-    for piece in db.whole_groups(query):
-        entities = numbers(piece, "entity").astype(np.int64)
-        lengths, terms = flattened(piece, "context")
-        first = int(entities[0])
-        yield first, Bags.counted(int(entities[-1]) - first + 1, (entities - first).repeat(lengths), terms)

@@ -13,10 +13,11 @@ from denota.link.unknown import Unknown
 from denota.text.language import LANGUAGES, language
 
 # Two contexts are clearly unrelated when each has this many terms and they share none.
-_TELLING_TERMS = 30
+_TELLING_TERMS = 10
 _PROFILE_TERMS = 256
 _SENSES_PER_NAME = 8
 _RIVALS = 8
+_OFTEN = 5
 _LONGEST = 8
 
 
@@ -30,7 +31,8 @@ class _Sense:
     type: str
     sure: bool
     acronym: bool
-    count: int = 0
+    count: int = 0  # of documents
+    total: int = 0  # with those of the senses that joined it
     profile: "array[int]" = field(default_factory=lambda: array("I"))
     parent: "_Sense | None" = None
 
@@ -93,8 +95,8 @@ class Clusterer:
             self._senses += fitting
             senses += fitting
         sense = max(fitting or senses, key=lambda each: each.count)
-        sense.count += 1
-        if unknown.sure and not sense.sure:
+        sense.count = sense.total = sense.count + 1
+        if unknown.sure and not sense.sure and (unknown.type == sense.type or sense.count <= 2):
             sense.type, sense.sure = unknown.type, True
         if not unknown.outside and len(sense.profile) < _PROFILE_TERMS:
             known = set(sense.profile)
@@ -134,7 +136,7 @@ class Clusterer:
     def _join_variants(self) -> None:
         """A shorter name picks one longer name. As it never picks two, it cannot bridge them."""
         longer: dict[str, list[tuple[_Sense, float]]] = defaultdict(list)
-        for sense in sorted(self._senses, key=lambda each: -each.root().count):
+        for sense in sorted(self._senses, key=lambda each: -each.total):
             for form, likelihood in dict(self._short_forms(sense)).items():
                 if len(longer[form]) < _RIVALS:
                     longer[form].append((sense, likelihood))
@@ -144,7 +146,7 @@ class Clusterer:
             form = sense.name.upper() if sense.acronym and sense.name.upper() in longer else sense.name
             own = set(sense.profile)
             scored = [
-                (math.log(likelihood * full.root().count) + _likeness(own, full), full)
+                (math.log(likelihood * full.total) + _likeness(own, full), full)
                 for full, likelihood in longer.get(form, ())
                 if self._could_shorten(full, sense, likelihood)
             ]
@@ -153,16 +155,14 @@ class Clusterer:
 
     @staticmethod
     def _could_shorten(full: _Sense, short: _Sense, likelihood: float) -> bool:
-        if (
-            short.outside
-            or (short.type == "LOC" and short.sure)
-            or (full.conflicts(short) and not short.acronym)
-        ):
+        if (short.type == "LOC" and short.sure) or (full.conflicts(short) and not short.acronym):
             return False
         # A name that is common by itself is not the short form of a rare one.
-        return (
-            " " not in short.name or likelihood == 1 or full.root().count >= likelihood**-1 * short.count / 8
-        )
+        common_enough = 8 * likelihood * full.total >= short.total
+        if short.outside:
+            # The KB's guess at a bare surname gives way to a person whom the collection keeps naming in full.
+            return full.type == "PER" and full.total >= _OFTEN and common_enough
+        return " " not in short.name or likelihood == 1 or common_enough
 
     def _short_forms(self, sense: _Sense) -> Iterator[tuple[str, float]]:
         """Each with how likely it is as a way to shorten the name. Acronyms are in capitals."""
@@ -191,7 +191,7 @@ class Clusterer:
     def _join(sense: _Sense, other: _Sense) -> None:
         if (root := other.root()) is not sense:
             sense.parent = root
-            root.count += sense.count
+            root.total += sense.total
 
 
 def _likeness(terms: set[int], full: _Sense) -> float:
