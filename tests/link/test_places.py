@@ -60,7 +60,9 @@ def test_a_demonym_is_misc_and_links_to_its_place(world):
     "text", ["Jordan scored 40 points on Friday.", "Jordan scored 40", "Mr. Lincoln said nothing."]
 )
 def test_people_are_not_towns(world, text):
-    assert [(each.type, each.entity) for each in world.link(text).mentions] == [("PER", None)]
+    (found,) = world.link(text).mentions
+    (given,) = world.link(text, spans=[Span(found.start, found.end)]).mentions
+    assert (found.type, found.entity) == (given.type, given.entity) == ("PER", None)
 
 
 def test_a_place_that_the_gazetteer_lacks_is_not_its_namesake(world):

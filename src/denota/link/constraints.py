@@ -12,8 +12,10 @@ from denota.kb.store import KnowledgeBase
 from denota.text.normalize import name_key
 
 _READS_AS = 0.6
-# Whoever gives a span to a gazetteer mostly means a place, so it takes more to say otherwise.
-_GIVEN_READS_AS_PERSON = 0.8
+_LIKELY = 0.8
+_SURELY = 0.98
+_ANY_PLACE = Level.NONE, Level.WORLD_REGION
+_NO_PLACE = Level.WORLD_REGION, Level.NONE
 _CITY = 100_000
 _SAME_PLACE_KM = 50
 _MAIN_TOWN = 0.08  # of its area's people
@@ -25,10 +27,15 @@ def ruled_out(passage: Passage, candidates: Candidates) -> Array:
     is_place: Array = facts["listed"] & (facts["type"] == type_code("LOC"))
     if not is_place.any():
         return is_place
-    lowest = np.array(
-        [_lowest_level(query, odds) for query, odds in zip(passage.queries, passage.odds, strict=True)]
+    among_places = bool((passage.odds[:, 2] > _READS_AS).any())
+    levels = np.array(
+        [
+            _possible_levels(query, odds, among_places)
+            for query, odds in zip(passage.queries, passage.odds, strict=True)
+        ]
     )
-    out = facts["level"] < lowest[candidates.query]
+    lowest, highest = levels[candidates.query].T
+    out = (facts["level"] < lowest) | (facts["level"] > highest)
     whole_name = directness(candidates).max(axis=1) >= 3
     for number, query in enumerate(passage.queries):
         if query.qualifier:
@@ -59,17 +66,18 @@ def _is_named_after_town(passage: Passage, candidates: Candidates, whole_name: A
     return named_after
 
 
-def _lowest_level(query: Query, odds: Array) -> int:
+def _possible_levels(query: Query, odds: Array, among_places: bool) -> tuple[int, int]:
     """A person is no place. An organisation may be a country, as when one plays or votes."""
     name = next((name for name in query.names if name.asked), None)
     person, organisation = odds[:2]
-    if name is None:
-        return Level.NONE
+    if name is None or person + organisation <= _READS_AS:
+        return _ANY_PLACE
     if name.given and not name.typed:
-        return len(Level) if person > _GIVEN_READS_AS_PERSON else Level.NONE
-    if person + organisation <= _READS_AS:
-        return Level.NONE
-    return len(Level) if person > organisation else Level.COUNTRY
+        if person <= _LIKELY:
+            return _ANY_PLACE  # Whoever gives a span to a gazetteer mostly means a place.
+        # Many a town has a person's name, and the places around it can vouch for it. A country would win on fame alone.
+        return (Level.NONE, Level.DISTRICT) if among_places and person <= _SURELY else _NO_PLACE
+    return _NO_PLACE if person > organisation else (Level.COUNTRY, Level.WORLD_REGION)
 
 
 def _is_only_a_region(kb: KnowledgeBase, name: str) -> bool:
