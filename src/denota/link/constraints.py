@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from denota.arrays import Array
+from denota.arrays import Array, group_max
 from denota.features.evidence import Candidates, Passage, Query
 from denota.features.places import lies_in
 from denota.features.priors import directness
@@ -17,6 +17,7 @@ _SURELY = 0.98
 _ANY_PLACE = Level.NONE, Level.WORLD_REGION
 _NO_PLACE = Level.WORLD_REGION, Level.NONE
 _CITY = 100_000
+_DWARFS = 1000
 _SAME_PLACE_KM = 50
 _MAIN_TOWN = 0.08  # of its area's people
 
@@ -47,7 +48,17 @@ def ruled_out(passage: Passage, candidates: Candidates) -> Array:
                 out[rows] |= elsewhere
             elif _is_only_a_region(passage.kb, query.qualifier):
                 out[rows] |= elsewhere & ~(facts["population"][rows] >= 5 * _CITY)
+    out |= _is_dwarfed(passage, candidates, whole_name & ~out)
     return np.asarray(is_place & (out | _is_named_after_town(passage, candidates, whole_name & ~out)))
+
+
+def _is_dwarfed(passage: Passage, candidates: Candidates, whole_name: Array) -> Array:
+    """No one calls a village São Paulo without saying where it is, however near the text's other places it lies."""
+    is_town = (candidates.facts["level"] >= Level.TOWN) & (candidates.facts["level"] <= Level.CAPITAL)
+    people = np.where(is_town, np.nan_to_num(candidates.facts["population"]), 0)
+    largest = group_max(candidates.query, people * whole_name, candidates.queries)[candidates.query]
+    unplaced = np.array([not query.qualifier and not passage.near for query in passage.queries])
+    return np.asarray(is_town & unplaced[candidates.query] & (largest > _DWARFS * np.maximum(people, 1000)))
 
 
 def _is_named_after_town(passage: Passage, candidates: Candidates, whole_name: Array) -> Array:

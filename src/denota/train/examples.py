@@ -143,7 +143,7 @@ def _listed(view: HeldOut, targets: list[int], style: Style, chance: random.Rand
     """People add the entities that their texts are about, so a link's target is listed more often than others."""
     alone = style.listed == "all"
     share = chance.choice([2, 30, 100]) if alone else 12
-    of_targets = chance.choice([0.0, 0.2, 0.7]) if alone else 0.5
+    of_targets = 0.7 if alone else 0.5
     wanted = np.array([target for target in targets if chance.random() < of_targets], np.int64)
     salt = chance.randrange(1 << 20)
 
