@@ -65,4 +65,4 @@ $(WORK)/grown/part30.xml.bz2: | .venv/.dev
 figures: $(KBS)
 	$(BIN)/python benchmarks/accuracy.py $(DATA) $(WORK)
 	$(BIN)/python benchmarks/studies.py $(DATA) $(WORK)
-	$(BIN)/denota evaluate $(DATA)/gold/wiki-en.jsonl $(DATA)/gold/news-en.jsonl --kb $(WORK)/kb-en --ablate --examples 1000
+	$(BIN)/denota evaluate $(DATA)/gold/news-en.jsonl --kb $(WORK)/kb-en --ablate --examples 1000
