@@ -2,6 +2,7 @@
 
 import json
 import random
+import signal
 import subprocess
 import sys
 import time
@@ -128,7 +129,12 @@ def wikidata_json(items):
 
 
 def start(*arguments, **options):
-    return subprocess.Popen([sys.executable, "-m", "denota", *map(str, arguments)], **options)
+    # A shell starts background jobs deaf to Ctrl-C, and their children inherit that.
+    return subprocess.Popen(
+        [sys.executable, "-m", "denota", *map(str, arguments)],
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        **options,
+    )
 
 
 def wait_until(condition):
