@@ -46,6 +46,15 @@ def linked(page):
     return page.locator(".text .name")
 
 
+def test_a_card_shows_the_runners_up(url, open_page):
+    page = open_page(url)
+    page.get_by_label("Text to link").fill("Armstrong joined NASA in 1962.")
+    page.get_by_role("button", name="Link names").click()
+    page.locator(".text .name").first.hover()
+    for words in "Neil Armstrong", "Runners-up", "Louis Armstrong":
+        expect(page.locator("#card")).to_contain_text(words)
+
+
 def test_highlights_cards_and_downloads(url, open_page):
     page = open_page(url)
     names = linked(page)
@@ -57,14 +66,7 @@ def test_highlights_cards_and_downloads(url, open_page):
 
     names.nth(3).hover()
     expect(page.locator(".text .lit")).to_have_text(["Neil Armstrong", "Armstrong"])
-    for words in (
-        "American astronaut",
-        "Neil Alden Armstrong",
-        "confident",
-        "Runners-up",
-        "Louis Armstrong",
-        "Why",
-    ):
+    for words in "American astronaut", "Neil Alden Armstrong", "confident", "Why":
         expect(page.locator("#card")).to_contain_text(words)
     assert page.outside == []
 

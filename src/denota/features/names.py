@@ -1,5 +1,6 @@
 """How alike the name and the candidate's own name are."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 
 import numpy as np
@@ -48,9 +49,18 @@ def compare(mention: str, name: str) -> tuple[float, ...]:
     )
 
 
+def _spelt_out(name: str, short_forms: Mapping[str, str]) -> str:
+    first, _, rest = name.partition(" ")
+    return f"{short_forms[first]} {rest}" if rest and first in short_forms else name
+
+
 def compute(passage: Passage, candidates: Candidates) -> Table:
     titles = passage.kb.titles(candidates.entity)
     mentions = [query.folded for query in passage.queries]
+    if not passage.kb.manifest.counts["links"]:
+        # With no links to say so, only the spelling can show that Saint Louis is St. Louis.
+        titles = [_spelt_out(title, passage.lang.short_forms) for title in titles]
+        mentions = [_spelt_out(mention, passage.lang.short_forms) for mention in mentions]
     long_forms = [query.long_form and fold(query.long_form) for query in passage.queries]
     pairs = list(zip(candidates.query.tolist(), titles, strict=True))
     measures = np.array([compare(mentions[query], title) for query, title in pairs], np.float32)

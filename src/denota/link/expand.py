@@ -88,6 +88,7 @@ class _LongForms:
         self._lang = lang
         self._by_part: dict[str, list[tuple[int, str, str | None]]] = defaultdict(list)
         self._by_initials: dict[str, str] = {}
+        self._defined: set[str] = set()
         self.acronyms: dict[str, str] = {}
         for name, surface in zip(names, surfaces, strict=True):
             words = self._core_words(name, surface)
@@ -105,6 +106,7 @@ class _LongForms:
             if gap.stop - gap.start <= 2 and text[gap].strip() == "(" and _abbreviates(short, long):
                 self._by_initials[short.replace(".", "")] = long
                 self.acronyms[long] = short
+                self._defined.add(short)
 
     def _core_words(self, name: Name, surface: str) -> list[str]:
         """Without titles, and without a first word that only a sentence's start made capital: `Not Swedin`."""
@@ -129,7 +131,8 @@ class _LongForms:
 
     def long_form(self, name: Name, surface: str) -> tuple[str | None, str | None]:
         """The fuller form, and how that was written if both are surely a person's."""
-        if _ACRONYM.fullmatch(surface) and (long := self._by_initials.get(surface.replace(".", ""))):
+        is_short = _ACRONYM.fullmatch(surface) or surface in self._defined
+        if is_short and (long := self._by_initials.get(surface.replace(".", ""))):
             return long, None
         found = self._by_part.get(_fold(" ".join(self._core_words(name, surface))))
         if not found or name.odds[2] > 0.7:
