@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import pytest
@@ -9,6 +10,7 @@ from denota import Linker
 
 TEXT = "👨‍👩‍👧 <b>Hi</b>. Neil Armstrong left Dallas with Ana Okafor. Armstrong now advises Zorblatt Widgets."
 NAMES = ["Neil Armstrong", "Dallas", "Ana Okafor", "Armstrong", "Zorblatt Widgets"]
+OUTSIDE = re.compile(r"https?://(?!127\.0\.0\.1[:/])")
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not installed")
 
@@ -29,7 +31,7 @@ def open_page(browser):
     def opened(address, **options):
         page = browser.new_page(**options)
         page.outside = []
-        page.route("https://**", lambda route: (page.outside.append(route.request), route.abort()))
+        page.route(OUTSIDE, lambda route: (page.outside.append(route.request), route.abort()))
         page.on("pageerror", lambda error: troubles.append(error))
         page.on("dialog", lambda dialog: troubles.append(dialog))
         page.goto(address)
@@ -70,7 +72,7 @@ def test_highlights_cards_and_downloads(url, open_page):
         expect(page.locator("#card")).to_contain_text(words)
     assert page.outside == []
 
-    with page.expect_request("https://**"):
+    with page.expect_request(OUTSIDE):
         names.nth(1).hover()
     expect(page.locator("#card")).to_contain_text("32.78° N, 96.80° W")
     (photo,) = page.outside

@@ -20,6 +20,7 @@ _MARGIN = 2000
 _LONGEST_LONG_FORM = 8
 _SURELY_PERSON = 0.7
 _FOLLOWING = re.compile(r"(?:,\s?|\s?\(|/|-)([A-ZÀ-Þ][\w.]*+(?:\s(?:d[aeo]l?\s)?[A-ZÀ-Þ][\w.]*+){0,2})")
+_BRACKETED = re.compile(r"\s?\(([\w.&/-]{2,20})")
 _ACRONYM = re.compile(r"(?:[A-ZÀ-Þ]\.?){2,8}")
 
 _fold = lru_cache(30_000)(fold)
@@ -101,9 +102,9 @@ class _LongForms:
                     self._by_initials.setdefault(
                         "".join(word[0] for word in words if word[0].isupper()), surface
                     )
-        for at in range(1, 0 if surnames_only else len(names)):
-            long, short, gap = surfaces[at - 1], surfaces[at], slice(names[at - 1].end, names[at].start)
-            if gap.stop - gap.start <= 2 and text[gap].strip() == "(" and _abbreviates(short, long):
+        for name, long in zip(names, surfaces, strict=True):
+            bracket = None if surnames_only else _BRACKETED.match(text, name.end)
+            if bracket and _abbreviates(short := bracket[1], long):
                 self._by_initials[short.replace(".", "")] = long
                 self.acronyms[long] = short
                 self._defined.add(short)
