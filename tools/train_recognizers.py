@@ -145,7 +145,7 @@ def with_demonyms(document: Document, features: Featurizer) -> Document:
     added = [
         Span(*word.span(), "MISC")
         for word in re.finditer(r"\b[A-Z][a-z]{3,}\b", document.text)
-        if features.lists(name_key(word[0])) & lexicon.DEMONYM
+        if features.lexicon.lists(name_key(word[0])) & lexicon.DEMONYM
         and not any(span.start < word.end() and word.start() < span.end for span in document.spans)
     ]
     return replace(document, spans=[*document.spans, *added])

@@ -54,7 +54,7 @@ class Linker:
         self._reader = Reader(self.kb, lang, choose_recognizer(recognizer))
         self._detail = Detail(min_confidence, top_k, explain)
         self._near = near and "{:.5f},{:.5f}".format(*locate(near, self.kb))
-        self._entity_at = lru_cache(10_000)(self.kb.entity)
+        self._entity_at = lru_cache(2000)(self.kb.entity)
 
     def link(
         self, text: Input, *, lang: str | None = None, spans: Sequence[Span] | None = None

@@ -22,7 +22,7 @@ FEATURES = {
 }
 
 
-@lru_cache(30_000)
+@lru_cache(4000)
 def soft_jaccard(mention: str, name: str) -> float:
     """Each word pairs with at most one other."""
     unpaired, words = sorted(set(name.split())), sorted(set(mention.split()))

@@ -25,7 +25,7 @@ FEATURES = {
 }
 
 
-@lru_cache(30_000)
+@lru_cache(4000)
 def _written(text: str, folded: str, lang: str) -> tuple[float, ...]:
     lexicon, words = shipped_crf(lang).features.lexicon, text.split() or ["-"]
     least_capitalised = min(lexicon.word(word).capitals or 8 for word in {words[0], words[-1]})

@@ -30,7 +30,7 @@ FEATURES = {
 }
 
 
-@lru_cache(30_000)
+@lru_cache(4000)
 def compare(mention: str, name: str) -> tuple[float, ...]:
     """`MEASURES`, for two folded names."""
     mention_words, name_words = set(mention.split()), set(name.split())

@@ -23,7 +23,7 @@ _FOLLOWING = re.compile(r"(?:,\s?|\s?\(|/|-)([A-ZÀ-Þ][\w.]*+(?:\s(?:d[aeo]l?\s
 _BRACKETED = re.compile(r"\s?\(([\w.&/-]{2,20})")
 _ACRONYM = re.compile(r"(?:[A-ZÀ-Þ]\.?){2,8}")
 
-_fold = lru_cache(30_000)(fold)
+_fold = lru_cache(4000)(fold)
 
 
 def passages(

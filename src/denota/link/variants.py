@@ -18,7 +18,7 @@ class Variants(NamedTuple):
     shorter: tuple[str, ...]  # perhaps the same name, with words left out
 
 
-@lru_cache(30_000)
+@lru_cache(4000)
 def variants(text: str, lang: Language) -> Variants:
     words = fold(text).split()
     if not 0 < len(words) <= _LONGEST:

@@ -21,21 +21,24 @@ def harmonize(names: list[Name], texts: list[Words], sentences: Sequence[Sentenc
             # A full name vouches for its parts, and says far more than a part alone does.
             votes[words[:1]] += [name.odds] * 2
             votes[words[-1:]] += [name.odds] * 2
-    usual = {
-        words: tuple(sum(column) / len(odds) for column in zip(*odds, strict=True))
-        for words, odds in votes.items()
-    }
+    usual = {words: _mean(odds) for words, odds in votes.items()}
     for name, words in zip(names, texts, strict=True):
         if len(votes[words]) > 1:
             pairs = zip(name.odds, usual[words], strict=True)
-            name.odds = tuple(own + _OTHERS_WEIGHT * (other - own) for own, other in pairs)
+            name.odds = tuple([own + _OTHERS_WEIGHT * (other - own) for own, other in pairs])
     return sorted(names + _missed(names, usual, sentences), key=lambda name: name.start)
+
+
+def _mean(odds: list[Odds]) -> Odds:
+    if len(odds) == 1:
+        return odds[0]
+    return tuple([total / len(odds) for total in map(sum, zip(*odds, strict=True))])
 
 
 def _missed(names: list[Name], usual: dict[Words, Odds], sentences: Sequence[Sentence]) -> list[Name]:
     """Other occurrences of one-word names, unless the document also uses the word in lower case."""
     sure = {words[0]: odds for words, odds in usual.items() if len(words) == 1 and sum(odds) > _SURE}
-    written = {word for sentence in sentences for word in sentence.words}
+    written = set[str]().union(*(sentence.words for sentence in sentences))
     sure = {word: odds for word, odds in sure.items() if len(word) > 2 and word.lower() not in written}
     missed = []
     following = 0

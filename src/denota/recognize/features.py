@@ -10,13 +10,14 @@ from denota.text.language import Language
 from denota.text.normalize import name_key
 from denota.text.tokens import Sentence
 
-_CACHED_WORDS = 40_000
+# More would save little, since rare words come in bursts, and each takes 2 KB.
+_CACHED_WORDS = 6000
 _LONGEST_WORD = 40
 _LONGEST_LISTED = 4
 _LONGEST_RUN = 10
 _REPEATS = re.compile(r"(.)\1+")
 _PLAIN_FORMS = str.maketrans("“”«»‘’`—123456789\0", '""""\'\'\'–000000000?')
-_PLAIN_ROW = [b"plain"]
+_PLAIN_ROW = [b"plain"]  # shared, and never next to a capital, so never added to
 
 
 class Token(NamedTuple):
@@ -26,6 +27,7 @@ class Token(NamedTuple):
     shape: bytes
     key: str
     capital: bool
+    name_like: bool  # capitalised here, or nearly everywhere else
     joins: bool  # may stand between the capitalised words of a name
     plain: bool  # an ordinary word in lower case
     known: Word
@@ -58,7 +60,6 @@ def _shape(classes: str) -> bytes:
 class Featurizer:
     def __init__(self, lang: Language, lexicon: Lexicon) -> None:
         self.lang = lang
-        self.lists = lru_cache(_CACHED_WORDS)(lexicon.lists)
         self.lexicon = lexicon
         self.token = lru_cache(_CACHED_WORDS)(self._token)
         self._word_classes = (
@@ -102,7 +103,15 @@ class Featurizer:
             own += shared
             near += (b"c=%d" % known.capitals, b"t=%d%d%d" % known[-3:], *shared, *listed)
         return Token(
-            *(lower, shape, key, capital, text in self._joiners, ordinary and not capital, known, own),
+            lower,
+            shape,
+            key,
+            capital,
+            capital or known.is_name,
+            text in self._joiners,
+            ordinary and not capital,
+            known,
+            own,
             [b"<" + name for name in near],
             [b">" + name for name in near],
             [b"{" + far[0], b"{" + far[1]],
@@ -147,11 +156,7 @@ class Featurizer:
         for at, (far_before, before, token, after, far_after) in enumerate(
             zip(padded, padded[1:], tokens, padded[3:], padded[4:], strict=False)
         ):
-            if (
-                token.capital
-                or (before.capital and (after.capital or far_after.capital))
-                or token.known.is_name
-            ):
+            if token.name_like or (before.capital and (after.capital or far_after.capital)):
                 row = [
                     *token.own,
                     *before.for_next,
@@ -190,9 +195,9 @@ class Featurizer:
             key = tokens[at].key
             for last in range(at + 1, min(at + _LONGEST_LISTED, len(tokens))):
                 key += tokens[last].key
-                if tokens[last].capital and (lists := self.lists(key)):
+                if tokens[last].capital and (lists := self.lexicon.lists(key)):
                     for inside in range(at, last + 1):
-                        rows[inside] = [*rows[inside], b"place=%d%d" % (inside == at, lists.bit_length())]
+                        rows[inside].append(b"place=%d%d" % (inside == at, lists.bit_length()))
             following = capitals[number + 1] if number + 1 < len(capitals) else len(tokens) + 3
             joined = following - at <= 3 and all(token.joins for token in tokens[at + 1 : following])
             if not joined or following - capitals[first] > _LONGEST_RUN:
@@ -209,14 +214,13 @@ class Featurizer:
         for at in range(first, last + 1):
             past_particle |= not tokens[at].capital
             role = b"%d%d%d" % (at == first, tokens[at].capital, past_particle)
-            rows[at] = [
-                *rows[at],
+            rows[at] += (
                 b"head%s=%s" % (role, head.lower),
                 b"tail%s=%s" % (role, tail.lower),
                 b"hk%s=%d" % (role, head.known.middle),
                 b"tk%s=%d" % (role, tail.known.middle),
                 b"run%d=%s" % (at == first, whole),
-            ]
+            )
 
 
 def inner_words(sentences: Sequence[Sentence]) -> set[str]:

@@ -58,10 +58,8 @@ class _Scan:
         self._caseless = bool(features.casing(sentence.words, self._tokens))
 
     def beginnings(self) -> Iterator[int]:
-        for at, token in enumerate(self._tokens):
-            if token.plain and not self._caseless:
-                continue
-            word = self._words[at]
+        for at in [at for at, token in enumerate(self._tokens) if self._caseless or not token.plain]:
+            word, token = self._words[at], self._tokens[at]
             could_begin = token.capital or self._caseless or _is_unusual(token)
             if (
                 could_begin

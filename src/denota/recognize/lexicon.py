@@ -39,11 +39,27 @@ class Word(NamedTuple):
         return self.capitals >= _NAME_STEP
 
 
+class _Rows:
+    """The row of each key, among sorted hashes."""
+
+    def __init__(self, gaps: Array) -> None:
+        self.hashes = gaps.cumsum(dtype=np.uint32)
+        self._sorted = self.hashes.data
+        # Where the hashes with each value of the upper half start, which leaves only a few to search.
+        self._starts = np.append(0, np.bincount(self.hashes >> 16, minlength=1 << 16).cumsum()).data
+
+    def find(self, key: str) -> int | None:
+        wanted = text_hash(key)
+        end = self._starts[(wanted >> 16) + 1]
+        row = bisect_left(self._sorted, wanted, self._starts[wanted >> 16], end)
+        return row if row < end and self._sorted[row] == wanted else None
+
+
 class Lexicon:
     def __init__(self, arrays: Mapping[str, Array]) -> None:
         self.arrays = {name: arrays[name] for name in ("hashes", "words", "name_hashes", "lists")}
-        self._hashes, self._words = arrays["hashes"].cumsum(dtype=np.uint32), arrays["words"]
-        self._name_hashes, self._lists = arrays["name_hashes"].cumsum(dtype=np.uint32), arrays["lists"]
+        self._word_rows, self._words = _Rows(arrays["hashes"]), arrays["words"]
+        self._name_rows, self._lists = _Rows(arrays["name_hashes"]), arrays["lists"].data
 
     @classmethod
     def of(cls, words: dict[str, Word], lists: dict[str, int]) -> "Lexicon":
@@ -53,10 +69,10 @@ class Lexicon:
 
     def with_names_of(self, others: Sequence["Lexicon"]) -> "Lexicon":
         """Adds the names that only other languages' texts have. Their clusters would mean nothing here."""
-        hashes, words = [self._hashes], [self._words]
+        hashes, words = [self._word_rows.hashes], [self._words]
         for other in others:
             names = other._words[0] >= _NAME_STEP
-            hashes.append(other._hashes[names])
+            hashes.append(other._word_rows.hashes[names])
             words.append(
                 other._words[:, names] * np.isin(Word._fields, _CLUSTER_FIELDS, invert=True)[:, None]
             )
@@ -65,14 +81,14 @@ class Lexicon:
 
     def word(self, word: str) -> Word:
         for form in word, word.title(), word.lower(), word.upper():
-            if (row := _find(self._hashes.data, form)) is not None:
-                return Word(*self._words[:, row].tolist())
+            if (row := self._word_rows.find(form)) is not None:
+                return Word._make(self._words[:, row].tolist())
         return Word()
 
     def lists(self, key: str) -> int:
         """The name lists that hold this `name_key`, as bits."""
-        row = _find(self._name_hashes.data, key)
-        return 0 if row is None else int(self._lists[row])
+        row = self._name_rows.find(key)
+        return 0 if row is None else self._lists[row]
 
 
 def _by_hash(keys: list[str], values: Array) -> tuple[Array, Array]:
@@ -83,9 +99,3 @@ def _by_hash(keys: list[str], values: Array) -> tuple[Array, Array]:
 def _gaps(hashes: Array) -> Array:
     """These compress far better than the sorted hashes themselves."""
     return np.diff(hashes, prepend=np.uint32(0))
-
-
-def _find(hashes: Sequence[int], key: str) -> int | None:
-    wanted = text_hash(key)
-    row = bisect_left(hashes, wanted)
-    return row if row < len(hashes) and hashes[row] == wanted else None

@@ -28,7 +28,7 @@ class Spans:
         return filter(None, map(self._trimmed, runs))
 
     def _tagged(self) -> Iterator[Run]:
-        tags, at = self._tags, 0
+        words, tags, at = self._words, self._tags, 0
         while at < len(tags):
             first = at
             at += 1
@@ -36,24 +36,20 @@ class Spans:
                 while at < len(tags) and tags[at][0] in "IL" and tags[at - 1][0] in "BI":
                     at += 1
                 yield first, at - 1
-            elif self._is_undecided(first):
-                while at < len(tags) and tags[at] == "O" and self._words[at][0].isupper():
+            elif words[first][0].isupper() and self._is_undecided(first):
+                while at < len(tags) and tags[at] == "O" and words[at][0].isupper():
                     at += 1
                 yield first, at - 1
 
     def _is_undecided(self, at: int) -> bool:
         """The best path passes over a likely name when its chance is split between the types."""
-        return (
-            self._words[at][0].isupper()
-            and not self._features.token(self._words[at]).known.is_ordinary
-            and self._chance_outside(at) < 0.5
-        )
+        return not self._features.token(self._words[at]).known.is_ordinary and self._chance_outside(at) < 0.5
 
     def _hyphenated(self, before: Run, first: int) -> bool:
         """Jean-Paul Martin is one person, and Hitler-Stalin two."""
         if before[1] != first - 2 or self._words[first - 1] != "-" or not self._tags[first].endswith("PER"):
             return False
-        lists = self._features.lists(self._features.token(self._words[before[1]]).key)
+        lists = self._features.lexicon.lists(self._features.token(self._words[before[1]]).key)
         return before[0] == before[1] and self._tags[before[0]].endswith("PER") and bool(lists & GIVEN_NAME)
 
     def _split(self, first: int, last: int) -> Iterator[Run]:
@@ -81,11 +77,11 @@ class Spans:
             first += 1
         while first <= last and _is_loose_end(words[first : last + 1], is_person):
             last -= 1
-        lettered = [
-            word for word in words[first : last + 1] if word.lower() != word.upper() or word.isalpha()
-        ]
-        is_date = all(word.lower() in lang.calendar or word in lang.stop_words for word in lettered)
-        return (first, last) if lettered and (is_person or not is_date) else None
+        for word in words[first : last + 1]:
+            lettered = word.isalpha() or word.lower() != word.upper()
+            if lettered and (is_person or not (word.lower() in lang.calendar or word in lang.stop_words)):
+                return first, last
+        return None
 
 
 def _is_loose_end(words: list[str], is_person: bool) -> bool:

@@ -68,16 +68,16 @@ def detect(text: str, *, default: str) -> str:
     words = _WORD.findall(sample)
     if not sample.isupper():
         # Past the first word, capitals mark names, which say nothing: Los Angeles, São Paulo.
-        words[1:] = [word for word in words[1:] if word.islower()] or words[1:]
-    counts = Counter(word.lower() for word in words)
-    scores = {code: _evidence(language(code), counts, words) for code in LANGUAGES}
+        words[1:] = list(filter(str.islower, words[1:])) or words[1:]
+    counts = Counter(map(str.lower, words))
+    common = [word for word in words if len(word) > 3 and word.islower()]
+    scores = {code: _evidence(language(code), counts, common) for code in LANGUAGES}
     best = max(scores, key=scores.__getitem__)
     return best if scores[best] > scores.get(default, 0) else default
 
 
-def _evidence(candidate: Language, counts: Counter[str], words: list[str]) -> int:
-    function_words = sum(counts[word] for word in counts.keys() & candidate.stop_words)
-    common = [word for word in words if word.islower() and len(word) > 3]
+def _evidence(candidate: Language, counts: Counter[str], common: list[str]) -> int:
+    function_words = sum(counts[word] for word in candidate.stop_words.intersection(counts))
     spelt, endings = "".join(common), tuple(candidate.endings)
     own = sum(map(spelt.count, candidate.own_letters)) + sum(word.endswith(endings) for word in common[:50])
     return function_words + own

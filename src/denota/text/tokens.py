@@ -29,7 +29,8 @@ def token_pattern(lang: Language) -> re.Pattern[str]:
     openers = "|".join(sorted(word.title() for word in lang.stop_words))
     return re.compile(
         rf"""
-        [a-z]++(?=[\s,])                                  # most words, quickly
+        (?=\S)(?:
+        [A-Z]?+[a-z]++(?=[\s,]) | ,                       # most tokens, quickly
         | (?:https?://|www\.)\S++
         | [\w.+-]{{1,64}}+@\w[\w.-]*+
         | (?:[^\W\d_]\.){{2,8}}+(?:[A-Z]\b)?              # U.S.A.
@@ -42,7 +43,7 @@ def token_pattern(lang: Language) -> re.Pattern[str]:
         | \w++(?:(?:['’](?![sS]\b)|&)\w++)*+
         | \.\.\.
         | \S
-        """,
+        )""",
         re.X,
     )
 
