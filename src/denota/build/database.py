@@ -1,4 +1,8 @@
-"""DuckDB over a build's shards, with results read in pieces of bounded size."""
+"""DuckDB over a build's shards, with results read in pieces of bounded size.
+
+DuckDB spills one large join, grouping or sort to disk well, and runs out of memory on several at once. So each statement
+does few of them, and a join has its larger table on the left: the right one is what gets hashed.
+"""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -28,6 +32,8 @@ class Database:
             },
         )
         self.run("SET enable_progress_bar = false")
+        # Its planner guesses the size of a thousand shards from the first, and then hashes the links.
+        self.run("SET disabled_optimizers = 'join_order,build_side_probe_side'")
         for table in SCHEMAS:
             empty = scratch / f"{table}.parquet"
             empty.write_bytes(to_parquet(table, {}))

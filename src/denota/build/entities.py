@@ -18,6 +18,7 @@ from denota.text.normalize import without_qualifier
 from denota.text.terms import terms_for, text_hash
 
 _ALIASES_KEPT = 12
+_ENTITIES_AT_ONCE = 50_000
 _OTHER_NAME = int(NameKind.ALIAS | NameKind.BOLD | NameKind.ABBREVIATION)
 _CARD_FIELDS = ("name", "description", "aliases", "url", "qid", "image", "page")
 
@@ -40,32 +41,28 @@ def write_entities(
 ) -> None:
     ids, titles, cards = (StringWriter(folder / name) for name in ("ids", "titles", "cards"))
     title_vectors, terms = BagWriter(folder / "title"), terms_for(lang, lang)
-    place = type_code("LOC")
-    db.run(f"""
-        CREATE TABLE parents AS
-        SELECT child.serial, min(coalesce(by_qid.entity, by_title.entity)) AS parent
-        FROM known child
-            LEFT JOIN (SELECT qid, entity FROM known JOIN entities USING (serial)) by_qid
-                ON by_qid.qid = child.parent_qid
-            LEFT JOIN (SELECT title, entity FROM titles JOIN entities USING (entity) WHERE type IN (0, {place}))
-                by_title ON by_title.title = child.parent
-        WHERE child.parent IS NOT NULL OR child.parent_qid IS NOT NULL GROUP BY ALL;
+    _find_parents(db)
+    _choose_other_names(db, len(pageranks))
+    db.run("""
+        CREATE TABLE articles AS
+        SELECT serial, description, known.url, known.qid, known.image, page, known.lat, known.lon,
+            known.population, known.area, known.level, known.length
+        FROM (SELECT serial, description FROM pages WHERE redirect IS NULL) JOIN known USING (serial)
+        WHERE known.redirect IS NULL;
 
-        CREATE TABLE other_names AS
-        SELECT entity, min_by(name, (-links, NOT regexp_full_match(name, '[ -ſ]*'), length(name), name),
-            {_ALIASES_KEPT}) AS aliases
-        FROM spellings WHERE kinds & {_OTHER_NAME} > 0 AND kinds & {NameKind.TITLE} = 0 GROUP BY entity
+        CREATE TABLE named AS
+        FROM entities JOIN fame USING (entity) LEFT JOIN other_names USING (entity) LEFT JOIN parents USING (serial);
+
+        CREATE TABLE described AS FROM named LEFT JOIN articles USING (serial)
     """)
-    for piece in db.pieces("""
-        SELECT entity, entities.id, entities.name, entities.type, entities.listed, outside, links, names, aliases,
-            description, known.url, known.qid, known.image, page, known.lat, known.lon, known.population,
-            known.area, coalesce(known.level, 0) AS level, coalesce(known.length, 0) AS length,
-            coalesce(nullif(parents.parent, entity), -1) AS parent
-        FROM entities JOIN fame USING (entity) LEFT JOIN other_names USING (entity)
-            LEFT JOIN known USING (serial) LEFT JOIN parents USING (serial)
-            LEFT JOIN (SELECT serial, description FROM pages) USING (serial)
-        ORDER BY entity
-    """):
+    for piece in db.pieces(
+        """
+        SELECT * REPLACE (
+            coalesce(level, 0) AS level, coalesce(length, 0) AS length, coalesce(nullif(parent, entity), -1) AS parent
+        ) FROM described ORDER BY entity
+        """,
+        rows=20_000,
+    ):
         rows = piece.select(["id", "type", *_CARD_FIELDS]).to_pylist()
         facts = np.zeros(len(rows), FACTS)
         for column in set(FACTS.names or ()) & set(piece.column_names):
@@ -83,6 +80,35 @@ def write_entities(
         append_array(folder / "ids.order", numbers(piece, "entity"), "<u4")
 
 
+def _find_parents(db: Database) -> None:
+    db.run(f"""
+        CREATE TABLE parents AS
+        SELECT child.serial, min(coalesce(by_qid.entity, by_title.entity)) AS parent
+        FROM known child
+            LEFT JOIN (SELECT qid, entity FROM known JOIN entities USING (serial)) by_qid
+                ON by_qid.qid = child.parent_qid
+            LEFT JOIN (
+                SELECT title, entity FROM titles JOIN entities USING (entity) WHERE type IN (0, {type_code("LOC")})
+            ) by_title ON by_title.title = child.parent
+        WHERE child.parent IS NOT NULL OR child.parent_qid IS NOT NULL GROUP BY ALL
+    """)
+
+
+def _choose_other_names(db: Database, entities: int) -> None:
+    """For a range of entities at a time, because DuckDB cannot spill lists to disk while it gathers them."""
+    db.run("CREATE TABLE other_names (entity INTEGER, aliases VARCHAR[])")
+    for first in range(0, entities, _ENTITIES_AT_ONCE):
+        db.run(f"""
+            INSERT INTO other_names
+            SELECT entity,
+                min_by(name, (-links, NOT regexp_full_match(name, '[ -ſ]*'), length(name), name), {_ALIASES_KEPT})
+            FROM spellings
+            WHERE entity >= {first} AND entity < {first + _ENTITIES_AT_ONCE}
+                AND kinds & {_OTHER_NAME} > 0 AND kinds & {NameKind.TITLE} = 0
+            GROUP BY entity
+        """)
+
+
 def _card(row: dict[str, Any]) -> str:
     """Leaves out what the id already says. A page that goes by another id keeps its title, for its URL."""
     shown = without_qualifier(row["name"]) if row["page"] else row["name"]
@@ -93,10 +119,10 @@ def _card(row: dict[str, Any]) -> str:
 
 def write_sample(db: Database, folder: Path) -> None:
     writer = StringWriter(folder / "sample")
-    texts = "SELECT entity, text FROM sample JOIN drawn USING (serial) ORDER BY entity"
+    texts = "SELECT entity, text FROM drawn JOIN sample USING (serial) ORDER BY entity"
     links = """
         SELECT sample.entity AS source, anchor, start, "end", resolved.entity
-        FROM sample LEFT JOIN resolved USING (serial) ORDER BY ALL
+        FROM (FROM resolved WHERE sampled) resolved RIGHT JOIN sample USING (serial) ORDER BY ALL
     """
     articles = (row for piece in db.pieces(texts, 100) for row in piece.to_pylist())
     rows = (row for piece in db.pieces(links) for row in piece.to_pylist())

@@ -34,23 +34,23 @@ _TRIGRAMS = pa.schema({"bucket": pa.int32(), "key": pa.int32()})
 def collect_spellings(db: Database) -> None:
     """Makes the table `spellings`, with a row for each name of each entity."""
     db.run(f"""
+        CREATE TABLE uses (name VARCHAR, entity INTEGER, links BIGINT, kinds BIGINT, external BIGINT);
+        INSERT INTO uses SELECT anchor, entity, 1, 0, 0 FROM resolved WHERE NOT from_list;
+        INSERT INTO uses SELECT name, entity, 0, {NameKind.TITLE}, 0 FROM entities;
+        INSERT INTO uses SELECT title, entity, 0, {NameKind.ALIAS}, 0 FROM titles WHERE redirected;
+        INSERT INTO uses SELECT aliases.name, entity, 0, kinds, 0 FROM aliases JOIN entities USING (serial);
+        INSERT INTO uses SELECT name, entity, 0, kinds, external FROM side_names JOIN titles ON title = id;
+        INSERT INTO uses
+        SELECT regexp_replace(listing.title, ' \\([^()]*\\)$', ''), entity, 0, {NameKind.LISTED}, 0
+        FROM resolved JOIN (
+            SELECT serial, id AS title FROM known WHERE disambiguation
+            UNION ALL SELECT serial, title FROM hops JOIN known ON target = id WHERE disambiguation
+        ) listing USING (serial) WHERE from_list AND opens_line;
+
         CREATE TABLE spellings AS
-        SELECT name, entity, sum(links)::BIGINT AS links, bit_or(kinds)::BIGINT AS kinds,
-            sum(external)::BIGINT AS external
-        FROM (
-            SELECT anchor AS name, entity, 1 AS links, 0 AS kinds, 0 AS external FROM resolved WHERE NOT from_list
-            UNION ALL SELECT name, entity, 0, {NameKind.TITLE}, 0 FROM entities
-            UNION ALL SELECT title, entity, 0, {NameKind.ALIAS}, 0 FROM titles WHERE redirected
-            UNION ALL SELECT aliases.name, entity, 0, kinds, 0 FROM aliases JOIN entities USING (serial)
-            UNION ALL SELECT name, entity, 0, kinds, external FROM side_names JOIN titles ON title = id
-            UNION ALL
-            SELECT regexp_replace(listing.title, ' \\([^()]*\\)$', ''), entity, 0, {NameKind.LISTED}, 0
-            FROM resolved JOIN (
-                SELECT serial, id AS title FROM known WHERE disambiguation
-                UNION ALL SELECT serial, title FROM known JOIN hops ON target = id WHERE disambiguation
-            ) listing USING (serial) WHERE from_list AND opens_line
-        )
-        GROUP BY ALL
+        SELECT name, entity, sum(links)::BIGINT AS links, bit_or(kinds) AS kinds, sum(external)::BIGINT AS external
+        FROM uses GROUP BY ALL;
+        DROP TABLE uses
     """)
 
 

@@ -27,12 +27,15 @@ def resolve(db: Database, types: frozenset[str]) -> None:
         CREATE TABLE sample AS
         SELECT serial, entity FROM drawn JOIN entities USING (serial) ORDER BY draw, serial LIMIT {SAMPLE_ARTICLES};
 
-        CREATE VIEW resolved AS
-        SELECT links.*, titles.entity, source.entity AS source, known.disambiguation AS from_list,
-            links.serial IN (SELECT serial FROM sample) AS sampled
-        FROM links JOIN known USING (serial) JOIN titles ON titles.title = links.target
-            LEFT JOIN entities source USING (serial)
-        WHERE titles.entity IS DISTINCT FROM source.entity
+        CREATE TABLE linking AS
+        SELECT serial, entity AS source, false AS from_list, serial IN (SELECT serial FROM sample) AS sampled
+        FROM entities WHERE serial IS NOT NULL
+        UNION ALL SELECT serial, NULL, true, false FROM known WHERE disambiguation;
+
+        CREATE TABLE resolved AS
+        SELECT links.* EXCLUDE (target, context), entity, source, from_list, sampled
+        FROM links JOIN linking USING (serial) JOIN titles ON title = target
+        WHERE entity IS DISTINCT FROM source
     """)
 
 

@@ -15,17 +15,28 @@ from denota.kb.sketch import Sketch, TermWeights
 
 def write_statistics(db: Database, folder: Path) -> tuple[TermWeights, Sketch]:
     """Returns the term weights, and the counts of capitalised phrases."""
+    _count_terms(db, folder)
+    _count_phrases(db, folder)
+    # Mapped, they leave their memory to the stages that follow.
+    once, twice, phrases = (Sketch.open(folder / f"{name}.sketch") for name in ("once", "twice", "phrases"))
+    return TermWeights(count_texts(db), once, twice), phrases
+
+
+def _count_terms(db: Database, folder: Path) -> None:
     entries = int(db.value("SELECT coalesce(sum(len(terms)), 0) FROM texts"))
     once, twice = Sketch.empty(entries // 4), Sketch.empty(entries // 4)
     for _, counts, _ in article_counts(db):
         once.add(counts.keys)
         twice.add(counts.keys[counts.weights > 1])
+    once.save(folder / "once.sketch")
+    twice.save(folder / "twice.sketch")
+
+
+def _count_phrases(db: Database, folder: Path) -> None:
     phrases = Sketch.empty(4 * int(db.value("SELECT count(*) FROM phrases")), widest=1 << 24)
     for piece in db.pieces("SELECT * FROM phrases", 1_000_000):
         phrases.add(numbers(piece, "phrase"), numbers(piece, "count"))
-    for name, sketch in ("once", once), ("twice", twice), ("phrases", phrases):
-        sketch.save(folder / f"{name}.sketch")
-    return TermWeights(count_texts(db), once, twice), phrases
+    phrases.save(folder / "phrases.sketch")
 
 
 def count_texts(db: Database) -> int:

@@ -19,6 +19,7 @@ _PASSAGE_CHARACTERS = 8000
 _MARGIN = 2000
 _LONGEST_LONG_FORM = 8
 _SURELY_PERSON = 0.7
+_OPENING_CHARACTERS = 300
 _FOLLOWING = re.compile(r"(?:,\s?|\s?\(|/|-)([A-ZÀ-Þ][\w.]*+(?:\s(?:d[aeo]l?\s)?[A-ZÀ-Þ][\w.]*+){0,2})")
 _BRACKETED = re.compile(r"\s?\(([\w.&/-]{2,20})")
 _ACRONYM = re.compile(r"(?:[A-ZÀ-Þ]\.?){2,8}")
@@ -141,8 +142,10 @@ class _LongForms:
         if surface.islower() and shipped_crf(self._lang.code).features.token(surface).known.is_ordinary:
             return None, None
         # The nearest one before, or else the first: a headline comes before its story.
-        _, long, person = found[max(bisect_right(found, name.start, key=lambda each: each[0]) - 1, 0)]
-        return long, person if name.type == "PER" else None
+        start, long, person = found[max(bisect_right(found, name.start, key=lambda each: each[0]) - 1, 0)]
+        # Past the opening, a writer gives the full name first, so a later one is only a hint.
+        introduced = start < name.start or name.start < _OPENING_CHARACTERS
+        return long, person if name.type == "PER" and introduced else None
 
 
 def _abbreviates(short: str, long: str) -> bool:
