@@ -5,15 +5,27 @@
 WORK/grown must hold 30 parts from grow_dump.py.
 """
 
+import shutil
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
-from common import DENOTA, gold, print_table, run
+from common import DENOTA, Cost, gold, print_table, run
 
 from denota import Linker
 from denota.build.shards import MapTask, map_batch
 from denota.sources.wikipedia.dump import dump_source
+
+
+def with_peak_disk(folder: Path, *command: object) -> tuple[Cost, float]:
+    """In MB, by the whole disk's use, so nothing else should write to it meanwhile."""
+    before = peak = shutil.disk_usage(folder).used
+    with ThreadPoolExecutor(1) as pool:
+        cost = pool.submit(run, *command)
+        while wait([cost], timeout=1).not_done:
+            peak = max(peak, shutil.disk_usage(folder).used)
+    return cost.result(), (peak - before) / 1e6
 
 
 def build_rows(data: Path, work: Path) -> object:
@@ -21,7 +33,8 @@ def build_rows(data: Path, work: Path) -> object:
     (sample,) = (data / "wiki" / "ptwiki").glob("*multistream.xml.bz2")
     for copies, files, memory in (1, [sample], "4GB"), (10, parts[:10], "4GB"), (30, parts, "2GB"):
         kb = work / f"grown-{copies}"
-        cost = run(*DENOTA, "build", *files, "-o", kb, "--memory", memory)
+        shutil.rmtree(kb, ignore_errors=True)
+        cost, disk = with_peak_disk(work, *DENOTA, "build", *files, "-o", kb, "--memory", memory)
         unpacking = run("bzip2", "-dc", *files).seconds if copies <= 10 else None
         size = sum(file.stat().st_size for file in files) / 1e6
         on_disk = sum(file.stat().st_size for file in kb.rglob("*.*")) / 1e6
@@ -34,6 +47,7 @@ def build_rows(data: Path, work: Path) -> object:
             against,
             memory,
             round(cost.megabytes),
+            round(disk),
             round(on_disk),
         )
 
@@ -72,6 +86,7 @@ def main(data: Path, work: Path) -> None:
             "against bzip2 -dc",
             "--memory",
             "peak MB",
+            "peak disk MB",
             "KB's MB",
         ],
         build_rows(data, work),

@@ -2,6 +2,10 @@ import pytest
 from helpers import links, wiki_kb
 
 from denota import DenotaError, Document, Linker, Span
+from denota.kb.names import implied_names
+from denota.link.answers import Detail
+from denota.text.language import language
+from denota.text.normalize import name_key
 
 
 @pytest.mark.parametrize(
@@ -58,6 +62,28 @@ def test_a_short_name_follows_its_long_form(wiki):
     assert set(links(wiki.link(text)).values()) == {"Lance Armstrong"}
     unknown = wiki.link("Gillian Armstrong directed the film. Armstrong said little.").mentions
     assert [(each.entity, each.cluster) for each in unknown] == [(None, "NIL0001")] * 2
+
+
+def test_a_later_full_name_claims_a_short_one_only_in_the_opening(wiki):
+    def candidates(text):
+        document = Document(text, spans=[Span(at := text.index("Armstrong"), at + 9)])
+        return [
+            each.entity for each in wiki.link_unclustered(document, Detail(top_k=5))[0].mentions[0].candidates
+        ]
+
+    story = "Armstrong joined NASA in 1962. A teacher, Ms. Jane Armstrong, said so."
+    assert candidates(story) == []
+    assert candidates("It was a long wait. " * 20 + story)[0] == "Neil Armstrong"
+
+
+@pytest.mark.parametrize(
+    ("title", "short"),
+    [("Ana Beatriz Ramos", "Ana B. Ramos"), ("Ana Ruiz van der Berg", "Ruiz van der Berg")],
+)
+def test_a_title_implies_its_shorter_forms(title, short):
+    assert name_key(short) in [
+        name_key(name) for name, _ in implied_names(title, "PER", language("es"), listed=False)
+    ]
 
 
 def test_an_outside_entity_is_a_nil_that_clusters_across_documents(wiki):

@@ -133,6 +133,8 @@ def implied_names(
             yield f"{parts[0]} {parts[-1]}", NameKind.PART
         if entity_type == "PER":
             yield " ".join([*(word[0] for word in capitalised[:-1]), capitalised[-1]]), NameKind.PART
+            if len(parts) > 2:
+                yield " ".join([parts[0], *(word[0] for word in parts[1:-1]), parts[-1]]), NameKind.PART
             for middle in parts[1:-1]:
                 yield middle, NameKind.PART
                 yield " ".join(words[words.index(middle) : last + 1]), NameKind.SURNAME
