@@ -12,6 +12,7 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
+from statistics import median
 
 from common import DENOTA, gold, print_table, run
 
@@ -72,7 +73,9 @@ def clustering_seconds(count: int) -> float:
 def main(data: str, work: str) -> None:
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     kb, texts = Path(work) / "kb-en", [document["text"] for document in gold(Path(data), "wiki-en")]
-    rates = {system: in_new_process(system, kb, texts) for system in ("spaCy", "recognition", "linking")}
+    systems = "spaCy", "recognition", "linking"
+    rounds = [{system: in_new_process(system, kb, texts) for system in systems} for _ in range(3)]
+    rates = {system: median(each[system] for each in rounds) for system in systems}
     print_table(
         ["one core", "words a second", "against spaCy"],
         [(name, round(rate), rate / rates["spaCy"]) for name, rate in rates.items()],

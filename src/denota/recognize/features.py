@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from denota.recognize.lexicon import Lexicon, Word
@@ -55,6 +55,18 @@ _CLASSES = _Classes()
 @lru_cache(5000)
 def _shape(classes: str) -> bytes:
     return _REPEATS.sub(r"\1\1" if len(classes) < 4 else r"\1", classes)[:6].encode("utf-8", "replace")
+
+
+@cache
+def _usage(
+    opens: bool, also_inside: bool, also_lower: bool, style: bytes, capitals: int
+) -> tuple[bytes, bytes]:
+    """How far a word's capital can be trusted, given how its sentence and its document are written."""
+    return b"use=%d%d%d%s" % (opens, also_inside, also_lower, style), b"case=%d%s%d" % (
+        opens,
+        style,
+        capitals,
+    )
 
 
 class Featurizer:
@@ -168,9 +180,13 @@ class Featurizer:
                     b">ww=%s %s" % (token.lower, after.lower),
                     b"{ww=%s %s" % (far_before.lower, before.lower),
                     b"}ww=%s %s" % (after.lower, far_after.lower),
-                    b"use=%d%d%d%s"
-                    % (at == 0, words[at] in inner_words, words[at].lower() in inner_words, style),
-                    b"case=%d%s%d" % (at == 0, style, token.known.capitals),
+                    *_usage(
+                        at == 0,
+                        words[at] in inner_words,
+                        words[at].lower() in inner_words,
+                        style,
+                        token.known.capitals,
+                    ),
                 ]
             elif style or before.capital or after.capital or far_after.capital or not token.plain:
                 row = token.own + before.for_next + after.for_previous

@@ -58,7 +58,8 @@ class _Rows:
 class Lexicon:
     def __init__(self, arrays: Mapping[str, Array]) -> None:
         self.arrays = {name: arrays[name] for name in ("hashes", "words", "name_hashes", "lists")}
-        self._word_rows, self._words = _Rows(arrays["hashes"]), arrays["words"]
+        # Stored field by field, which compresses well, and read word by word.
+        self._word_rows, self._words = _Rows(arrays["hashes"]), np.asfortranarray(arrays["words"])
         self._name_rows, self._lists = _Rows(arrays["name_hashes"]), arrays["lists"].data
 
     @classmethod

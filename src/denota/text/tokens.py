@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import accumulate
 
 from denota.text.language import Language
 
@@ -29,7 +30,7 @@ def token_pattern(lang: Language) -> re.Pattern[str]:
     openers = "|".join(sorted(word.title() for word in lang.stop_words))
     return re.compile(
         rf"""
-        (?=\S)(?:
+        (?=\S)(
         [A-Z]?+[a-z]++(?=[\s,]) | ,                       # most tokens, quickly
         | (?:https?://|www\.)\S++
         | [\w.+-]{{1,64}}+@\w[\w.-]*+
@@ -51,8 +52,8 @@ def token_pattern(lang: Language) -> re.Pattern[str]:
 def sentences(text: str, lang: Language) -> Iterator[Sentence]:
     pattern = token_pattern(lang)
     for block_start, block_end in _blocks(text, lang):
-        tokens = list(pattern.finditer(text, block_start, block_end))
-        words, starts = list(map(re.Match.group, tokens)), list(map(re.Match.start, tokens))
+        pieces = pattern.split(text[block_start:block_end])  # spaces and tokens in turn
+        words, starts = pieces[1::2], list(accumulate(map(len, pieces), initial=block_start))[1:-1:2]
         first = 0
         for at in [*(at for at, word in enumerate(words[:-1]) if word[-1] in ".!?…"), len(words) - 1]:
             if at == len(words) - 1 or _ends_sentence(words, first, at, lang):
