@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -51,6 +52,13 @@ def test_linking_measures_on_a_worked_case():
         }
         | {"candidate misses": 25, "B³+ F1": 200 * (1.5 / 6) * (4 / 18) / (1.5 / 6 + 4 / 18)}
     )
+
+
+def test_two_systems_are_compared_on_the_same_mentions_of_a_type():
+    ours = [result("A", "A"), result("B", "B")]
+    ours[1] = replace(ours[1], answer=replace(ours[1].answer, type="LOC"))
+    theirs = [result("A", "A"), result("B", "C")]
+    assert values(measures.by_type(theirs, typed_as=ours)) == {"accuracy, LOC": 0, "accuracy, PER": 100}
 
 
 def test_b_cubed_plus_on_nelevals_vector():

@@ -66,6 +66,19 @@ def test_people_are_not_towns(world, text):
     assert (found.type, found.entity) == (given.type, given.entity) == ("PER", None)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Mr. Lincoln said the plant in Lincoln, Neb. would close.",
+        "Mrs. Houston flew from Houston to Dallas, and back to Houston.",
+        "O Sr. Braga mora em Braga, perto do Porto.",
+    ],
+)
+def test_a_title_marks_a_person_beside_the_town_of_that_name(world, text):
+    person, town, *_ = world.link(text).mentions
+    assert (person.type, person.entity, town.type, town.name) == ("PER", None, "LOC", town.text)
+
+
 def test_a_place_that_the_gazetteer_lacks_is_not_its_namesake(world):
     assert links(world.link("Police in Kensington, Minn., made an arrest."))["Kensington"] is None
 

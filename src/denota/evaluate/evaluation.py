@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -41,8 +42,9 @@ def evaluate(
     labels = any(label.linked for each in gold for label in each.labels)
     if not labels and not _has_types(gold):
         raise DenotaError(f"{name} has no labels. Its mentions need `entity`, `lat` and `lon`, or `type`.")
-    _, baseline = _measure(gold, lambda documents: link_commonest(linker.kb, documents), linker.kb, from_text)
+    commonest, baseline = _measure(gold, partial(link_commonest, linker.kb), linker.kb, from_text)
     results, ours = _measure(gold, linker.link_all, linker.kb, from_text)
+    baseline |= measures.by_type(commonest, typed_as=results)
     return Evaluation(name, len(gold), mentions, results, _figures(baseline, ours, len(gold)))
 
 

@@ -83,10 +83,15 @@ def linking(results: Sequence[Result]) -> Measures:
         "candidate misses": _mean(document, np.isinf(rank), in_kb),
         "B³+ F1": _f1(*(_mean(document, shares) for shares in b_cubed_plus(results))),
     }
-    types = np.array([result.span.type or result.answer.type for result in results])
-    return measures | {
-        f"accuracy, {name}": _mean(document, right, types == name) for name in sorted(set(types))
-    }
+    return measures | by_type(results, typed_as=results)
+
+
+def by_type(results: Sequence[Result], typed_as: Sequence[Result]) -> Measures:
+    """Where the gold has no types, one system's answers sort the mentions for all that are compared."""
+    document = np.array([result.document for result in results], np.int64)
+    right = np.array([result.right for result in results])
+    types = np.array([result.span.type or result.answer.type for result in typed_as])
+    return {f"accuracy, {name}": _mean(document, right, types == name) for name in sorted(set(types))}
 
 
 def _macro(results: Sequence[Result]) -> Measure:

@@ -17,6 +17,7 @@ from denota.recognize.features import Featurizer, inner_words
 from denota.recognize.lexicon import Lexicon
 from denota.recognize.names import Name, Odds, certain
 from denota.recognize.spans import Spans
+from denota.recognize.titles import as_titled, has_title
 from denota.text.language import language
 from denota.text.tokens import Sentence, sentences
 
@@ -58,6 +59,7 @@ class Crf:
             waiting.setdefault(max(bisect_right(starts, span.start) - 1, 0), []).append(index)
         found: list[Name] = []
         texts: list[tuple[str, ...]] = []
+        titled: list[Name] = []
         viewed = [
             Name(span.start, span.end, certain(span.type or ""), given=True, typed=bool(span.type))
             for span in given
@@ -73,13 +75,18 @@ class Crf:
                     labels = self._first_labels if tags[first][0] in "BU" else self._labels
                     found.append(Name(start, end, self._odds(labels, first), first == 0))
                     texts.append(tuple(sentence.words[read[first] : read[last] + 1]))
+                    if has_title(sentence.words, read[first], self.lang):
+                        titled.append(found[-1])
                 for name in (viewed[index] for index in waiting.get(number, ())):
                     first = max(bisect_right(read, bisect_right(sentence.starts, name.start) - 1) - 1, 0)
                     last = max(bisect_right(read, bisect_left(sentence.starts, name.end) - 1) - 1, first)
                     name.opens_sentence = name.start <= sentence.starts[0]
                     if not name.typed:
                         name.odds = self._odds(self._labels, *{first, last})
-        return harmonize(found, texts, parts), viewed
+        found = harmonize(found, texts, parts)
+        for name in titled:
+            name.odds = as_titled(name.odds)
+        return found, viewed
 
     def _chance_outside(self, at: int) -> float:
         return float(self._tagger.marginal("O", at))
