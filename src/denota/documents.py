@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from operator import attrgetter
 from typing import Any
 
 from denota.errors import DenotaError
@@ -159,11 +160,16 @@ class Mention:
         return cls(**{**value, **nested})
 
     def to_dict(self) -> dict[str, Any]:
-        values = ((name, getattr(self, name)) for name in _MENTION_FIELDS)
-        return {name: _plain(value) for name, value in values if value is not None or name == "entity"}
+        values = zip(_MENTION_FIELDS, _mention_values(self), strict=True)
+        plain = {name: value for name, value in values if value is not None or name == "entity"}
+        for name in "candidates", "explanation":
+            if name in plain:
+                plain[name] = _plain(plain[name])
+        return plain
 
 
 _MENTION_FIELDS = [each.name for each in fields(Mention)]
+_mention_values = attrgetter(*_MENTION_FIELDS)
 
 
 def _plain(value: Any) -> Any:

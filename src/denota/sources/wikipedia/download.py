@@ -19,7 +19,7 @@ WIKI_NAME = re.compile(r"([a-z]{2,12})wiki")
 # Wikimedia allows three for an address, which its other users may share.
 _CONNECTIONS = 2
 # The shards, the database and the tables of a build, for each byte of compressed dump.
-_BUILD_ROOM = 5
+_BUILD_ROOM = 8
 
 
 def download(
