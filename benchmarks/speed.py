@@ -93,9 +93,10 @@ def main(data: str, work: str) -> None:
 
     with tempfile.TemporaryDirectory() as name:
         folder, whole = Path(name), "\n\n".join(texts * 2)
-        lines = [json.dumps({"id": number, "text": text}) + "\n" for number, text in enumerate(texts * 4)]
+        lines = [json.dumps({"id": number, "text": text}) + "\n" for number, text in enumerate(texts * 12)]
         inputs = {
-            "few.jsonl": "".join(lines[: len(lines) // 10]),
+            "few.jsonl": "".join(lines[: len(texts) // 10]),
+            "all.jsonl": "".join(lines[: len(texts)]),
             "many.jsonl": "".join(lines),
             "short.txt": whole[:100_000],
             "long.txt": whole[:1_000_000],
@@ -103,9 +104,10 @@ def main(data: str, work: str) -> None:
         for file, content in inputs.items():
             (folder / file).write_text(content, encoding="utf-8")
         runs = {
-            f"{len(lines) // 10} documents": ("few.jsonl", 1),
-            f"{len(lines)} documents": ("many.jsonl", 1),
-            f"{len(lines)} documents, --jobs 2": ("many.jsonl", 2),
+            f"{len(texts) // 10} documents": ("few.jsonl", 1),
+            f"{len(texts)} documents": ("all.jsonl", 1),
+            f"those 12 times, {len(lines)} documents": ("many.jsonl", 1),
+            "the same with --jobs 2": ("many.jsonl", 2),
             "one document of 100 KB": ("short.txt", 1),
             "one document of 1 MB": ("long.txt", 1),
         }

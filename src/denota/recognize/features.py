@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Sequence
 from functools import cache, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from denota.recognize.lexicon import Lexicon, Word
@@ -17,7 +18,9 @@ _LONGEST_LISTED = 4
 _LONGEST_RUN = 10
 _REPEATS = re.compile(r"(.)\1+")
 _PLAIN_FORMS = str.maketrans("“”«»‘’`—123456789\0", '""""\'\'\'–000000000?')
-_PLAIN_ROW = [b"plain"]  # shared, and never next to a capital, so never added to
+_PLAIN_ROW = (b"plain",)
+
+Row = tuple[bytes, ...]
 
 
 class Token(NamedTuple):
@@ -31,11 +34,11 @@ class Token(NamedTuple):
     joins: bool  # may stand between the capitalised words of a name
     plain: bool  # an ordinary word in lower case
     known: Word
-    own: list[bytes]
-    for_next: list[bytes]
-    for_previous: list[bytes]
-    for_second_next: list[bytes]
-    for_second_previous: list[bytes]
+    own: Row
+    for_next: Row
+    for_previous: Row
+    for_second_next: Row
+    for_second_previous: Row
 
 
 class _Classes(dict[int, str]):
@@ -58,9 +61,19 @@ def _shape(classes: str) -> bytes:
 
 
 @cache
-def _usage(
-    opens: bool, also_inside: bool, also_lower: bool, style: bytes, capitals: int
-) -> tuple[bytes, bytes]:
+def _listed(case: bytes, lists: int) -> Row:
+    return tuple(b"list=%s%d" % (case, bit) for bit in range(lists.bit_length()) if lists >> bit & 1)
+
+
+@cache
+def _likeness(case: bytes, steps: tuple[int, ...]) -> Row:
+    return tuple(
+        b"%s=%s%d" % (kind, case, step) for kind, step in zip((b"per", b"org", b"loc"), steps, strict=True)
+    )
+
+
+@cache
+def _usage(opens: bool, also_inside: bool, also_lower: bool, style: bytes, capitals: int) -> Row:
     """How far a word's capital can be trusted, given how its sentence and its document are written."""
     return b"use=%d%d%d%s" % (opens, also_inside, also_lower, style), b"case=%d%s%d" % (
         opens,
@@ -74,11 +87,11 @@ class Featurizer:
         self.lang = lang
         self.lexicon = lexicon
         self.token = lru_cache(_CACHED_WORDS)(self._token)
-        self._word_classes = (
-            (b"title", lang.honorifics),
-            (b"firm", lang.legal_forms),
-            (b"date", lang.calendar),
-        )
+        classes = {b"title": lang.honorifics, b"firm": lang.legal_forms, b"date": lang.calendar}
+        self._word_classes = {
+            word: tuple(name for name, words in classes.items() if word in words)
+            for word in chain(*classes.values())
+        }
         self._joiners = lang.particles | lang.articles | {"-", "&"}
         self._edge = self._token("<edge>")
 
@@ -98,20 +111,17 @@ class Featurizer:
             b"k2=%d" % known.middle,
             b"k3=%d" % known.fine,
         )
-        own = [itself, shaped, middle, b"c=%s%d" % (case, known.capitals), b"e3=" + case + lower[-3:]]
-        near, far = [itself, shaped, middle, fine], [itself, b"k1=%d" % known.coarse]
-        ordinary = known.is_ordinary
-        if capital or not ordinary:
+        coarse = b"k1=%d" % known.coarse
+        own: Row = itself, shaped, middle, b"c=%s%d" % (case, known.capitals), b"e3=" + case + lower[-3:]
+        near: Row = itself, shaped, middle, fine
+        plain = known.is_ordinary and not capital
+        if not plain:
             lists = self.lexicon.lists(key)
-            listed = [b"list=%s%d" % (case, bit) for bit in range(lists.bit_length()) if lists >> bit & 1]
-            own += (
-                *(far[1], fine, b"a=%s%d" % (shape, known.acronym), *listed),
-                *(b"per=%s%d" % (case, known.person), b"org=%s%d" % (case, known.organisation)),
-                *(b"loc=%s%d" % (case, known.place), b"b3=" + lower[:3], b"b4=" + lower[:4]),
-                *(b"e2=" + lower[-2:], b"e4=" + lower[-4:]),
-            )
+            listed = _listed(case, lists)
+            own += (coarse, fine, b"a=%s%d" % (shape, known.acronym), *listed, *_likeness(case, known[-3:]))
+            own += b"b3=" + lower[:3], b"b4=" + lower[:4], b"e2=" + lower[-2:], b"e4=" + lower[-4:]
         if capital:
-            shared = [name for name, words in self._word_classes if key in words]
+            shared = self._word_classes.get(key, ())
             own += shared
             near += (b"c=%d" % known.capitals, b"t=%d%d%d" % known[-3:], *shared, *listed)
         return Token(
@@ -121,13 +131,13 @@ class Featurizer:
             capital,
             capital or known.is_name,
             text in self._joiners,
-            ordinary and not capital,
+            plain,
             known,
             own,
-            [b"<" + name for name in near],
-            [b">" + name for name in near],
-            [b"{" + far[0], b"{" + far[1]],
-            [b"}" + far[0], b"}" + far[1]],
+            tuple([b"<" + name for name in near]),
+            tuple([b">" + name for name in near]),
+            (b"{" + itself, b"{" + coarse),
+            (b"}" + itself, b"}" + coarse),
         )
 
     @staticmethod
@@ -145,9 +155,7 @@ class Featurizer:
         ordinary = [token.capital for token in tokens if token.known.is_ordinary and len(token.lower) > 3]
         return b"title" if len(ordinary) > 2 and sum(ordinary) > 0.8 * len(ordinary) else b""
 
-    def sentence(
-        self, sentence: Sentence, inner_words: Container[str]
-    ) -> tuple[list[int], list[list[bytes]]]:
+    def sentence(self, sentence: Sentence, inner_words: Container[str]) -> tuple[list[int], list[Row]]:
         """The tokens that the CRF reads, and their features. One token stands for each run of plain ones."""
         words = sentence.words
         if "-" in words:
@@ -164,12 +172,12 @@ class Featurizer:
                 for word, token in zip(words, tokens, strict=True)
             ]
         padded = [self._edge, self._edge, *tokens, self._edge, self._edge]
-        rows = []
+        rows: list[Row] = []
         for at, (far_before, before, token, after, far_after) in enumerate(
             zip(padded, padded[1:], tokens, padded[3:], padded[4:], strict=False)
         ):
             if token.name_like or (before.capital and (after.capital or far_after.capital)):
-                row = [
+                row = (
                     *token.own,
                     *before.for_next,
                     *after.for_previous,
@@ -187,7 +195,7 @@ class Featurizer:
                         style,
                         token.known.capitals,
                     ),
-                ]
+                )
             elif style or before.capital or after.capital or far_after.capital or not token.plain:
                 row = token.own + before.for_next + after.for_previous
             else:
@@ -203,7 +211,7 @@ class Featurizer:
         ]
         return read, [rows[at] for at in read]
 
-    def _mark_runs(self, tokens: list[Token], rows: list[list[bytes]]) -> None:
+    def _mark_runs(self, tokens: list[Token], rows: list[Row]) -> None:
         """Tell each word of a capitalised run about the run's two ends, and about listed places within it."""
         capitals = [at for at, token in enumerate(tokens) if token.capital]
         first = 0
@@ -213,7 +221,7 @@ class Featurizer:
                 key += tokens[last].key
                 if tokens[last].capital and (lists := self.lexicon.lists(key)):
                     for inside in range(at, last + 1):
-                        rows[inside].append(b"place=%d%d" % (inside == at, lists.bit_length()))
+                        rows[inside] += (b"place=%d%d" % (inside == at, lists.bit_length()),)
             following = capitals[number + 1] if number + 1 < len(capitals) else len(tokens) + 3
             joined = following - at <= 3 and all(token.joins for token in tokens[at + 1 : following])
             if not joined or following - capitals[first] > _LONGEST_RUN:
@@ -221,7 +229,7 @@ class Featurizer:
                 first = number + 1
 
     @staticmethod
-    def _mark_run(tokens: list[Token], rows: list[list[bytes]], first: int, last: int) -> None:
+    def _mark_run(tokens: list[Token], rows: list[Row], first: int, last: int) -> None:
         if first == last:
             return
         head, tail = tokens[first], tokens[last]

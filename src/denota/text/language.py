@@ -14,7 +14,7 @@ from denota.text.normalize import fold
 _FOLDER = Path(__file__).parent / "languages"
 LANGUAGES = tuple(sorted(path.stem for path in _FOLDER.glob("*.toml")))
 _WORD = re.compile(r"\w+")
-_DETECTION_SAMPLE = 4000
+_DETECTION_SAMPLE = 2000
 
 
 @dataclass(frozen=True, eq=False)
