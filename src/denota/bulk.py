@@ -15,7 +15,7 @@ from denota.kb.additions import ADDITIONS_FILE
 from denota.learn.archive import SHIPPED
 from denota.link.cluster import Clusterer
 from denota.link.unknown import Unknown
-from denota.linker import Linker
+from denota.linker import Linker, with_clusters
 from denota.parallel import Workers
 from denota.spool import Spool
 
@@ -85,14 +85,6 @@ def _parsed(lines: Iterable[bytes], refuse: Callable[[str], None]) -> Iterator[t
             yield [Unknown(*each) for each in unknowns], document
 
 
-def _restored(document: bytes, clusters: Iterator[str]) -> LinkedDocument:
-    fields = json.loads(document)
-    for mention in fields["mentions"]:
-        if mention["entity"] is None:
-            mention["cluster"] = next(clusters)
-    return LinkedDocument.from_dict(fields)
-
-
 def streamed(lines: Iterable[bytes], method: str, refuse: Callable[[str], None]) -> Iterator[LinkedDocument]:
     """Each document as soon as it is linked, with clusters of its own."""
     used = 0
@@ -101,7 +93,7 @@ def streamed(lines: Iterable[bytes], method: str, refuse: Callable[[str], None])
         tickets = clusterer.add(unknowns)
         clusters = clusterer.clusters(first=used + 1)
         used += len(set(clusters))
-        yield _restored(document, (clusters[ticket] for ticket in tickets))
+        yield with_clusters(LinkedDocument.from_dict(json.loads(document)), [clusters[t] for t in tickets])
 
 
 def clustered(
@@ -115,4 +107,4 @@ def clustered(
     following = (clusters[ticket] for ticket in tickets)
     for line in spool.lines():
         if (document := line.partition(b"\t")[2]).strip():
-            yield _restored(document, following)
+            yield with_clusters(LinkedDocument.from_dict(json.loads(document)), following)

@@ -47,8 +47,7 @@ def write_entities(
         CREATE TABLE articles AS
         SELECT serial, description, known.url, known.qid, known.image, page, known.lat, known.lon,
             known.population, known.area, known.level, known.length
-        FROM (SELECT serial, description FROM pages WHERE redirect IS NULL) JOIN known USING (serial)
-        WHERE known.redirect IS NULL;
+        FROM (SELECT serial, description FROM pages WHERE redirect IS NULL) JOIN known USING (serial);
 
         CREATE TABLE named AS
         FROM entities JOIN fame USING (entity) LEFT JOIN other_names USING (entity) LEFT JOIN parents USING (serial);

@@ -23,6 +23,7 @@ def read_array(path: Path, dtype: npt.DTypeLike) -> Array:
 
 def append_array(path: Path, values: npt.ArrayLike, dtype: npt.DTypeLike) -> None:
     with path.open("ab") as file:
+        # A view, since `tobytes` would copy the largest tables.
         file.write(np.ascontiguousarray(values, dtype).ravel().view(np.uint8).data)
 
 

@@ -75,11 +75,8 @@ def _likeness(case: bytes, steps: tuple[int, ...]) -> Row:
 @cache
 def _usage(opens: bool, also_inside: bool, also_lower: bool, style: bytes, capitals: int) -> Row:
     """How far a word's capital can be trusted, given how its sentence and its document are written."""
-    return b"use=%d%d%d%s" % (opens, also_inside, also_lower, style), b"case=%d%s%d" % (
-        opens,
-        style,
-        capitals,
-    )
+    in_document = b"use=%d%d%d%s" % (opens, also_inside, also_lower, style)
+    return in_document, b"case=%d%s%d" % (opens, style, capitals)
 
 
 class Featurizer:
