@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import signal
 import subprocess
 import sys
@@ -73,6 +74,13 @@ def json_lines(text):
 
 def links(document):
     return {mention.text: mention.entity for mention in document.mentions}
+
+
+def numbered(clusters):
+    """Each cluster as its place in the order of first appearance."""
+    numbers = {}
+    assert all(re.fullmatch(r"NIL\d+", cluster) for cluster in clusters)
+    return [numbers.setdefault(cluster, len(numbers) + 1) for cluster in clusters]
 
 
 def feature_table(kb, text, spans, *groups, alone=False):

@@ -4,11 +4,12 @@ from helpers import ROOT
 
 # A module may import from its own part and from earlier lines, never from its own line or a later one.
 LAYERS = """
-errors arrays homes progress files
+errors arrays homes files cancel
 pagerank globe parallel spool text
 kb learn
 documents
 recognize formats
+progress
 features sources
 link build
 default_kb

@@ -1,9 +1,10 @@
 """Denota finds the names in a text and says who, what or where they are."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
+# Not typing's, whose import would come before the command can catch Ctrl-C.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from denota.documents import Document, LinkedDocument, Mention, Span
     from denota.errors import DenotaError
     from denota.linker import Linker
@@ -12,8 +13,10 @@ __all__ = ["DenotaError", "Document", "LinkedDocument", "Linker", "Mention", "Sp
 _MODULES = {"DenotaError": "errors", "Linker": "linker"}
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> "Any":
     """Imports on first use, so that `denota --help` loads no NumPy."""
     if name not in __all__:
         raise AttributeError(f"module 'denota' has no attribute {name!r}")
+    from importlib import import_module
+
     return getattr(import_module(f"denota.{_MODULES.get(name, 'documents')}"), name)

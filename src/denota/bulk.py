@@ -1,50 +1,58 @@
 """Link a collection of any size: in worker processes, and through a file, so that memory holds no text."""
 
 import json
+import os
 from array import array
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, partial
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 from denota.documents import LinkedDocument
-from denota.errors import DenotaError
+from denota.errors import DamagedKb, DenotaError
 from denota.files import fingerprint
 from denota.formats.inputs import Pending
-from denota.kb.additions import ADDITIONS_FILE
 from denota.learn.archive import SHIPPED
 from denota.link.cluster import Clusterer
 from denota.link.unknown import Unknown
 from denota.linker import Linker, with_clusters
+from denota.opening import made_for
 from denota.parallel import Workers
 from denota.spool import Spool
 
 _CHARACTERS_PER_TASK = 30_000
 
-Options = tuple[tuple[str, Any], ...]
-"""A `Linker`'s arguments, in a form that can be sent to a worker and remembered there."""
+
+@dataclass(frozen=True)
+class Recipe:
+    """How to make a run's linker, in a form that can be sent to a worker."""
+
+    arguments: tuple[tuple[str, Any], ...]
+    # A cluster's workers outlive a run, and the next must not get a linker that misses what changed in between.
+    run: str = field(default_factory=lambda: os.urandom(8).hex())
+
+    @classmethod
+    def of(cls, **arguments: Any) -> "Recipe":
+        return cls(tuple(arguments.items()))
 
 
-def linker_options(**arguments: Any) -> Options:
-    return tuple(arguments.items())
+def identity(linker: Linker, recipe: Recipe, files: list[Path], reading: list[Any]) -> list[Any]:
+    """Everything that a run's results depend on. A file's name, as it was given, is its document's id."""
+    code = sorted(Path(__file__).parent.rglob("*.py")) + sorted(SHIPPED.iterdir())
+    stamps = map(fingerprint, [*code, *made_for(linker.kb.home), *files])
+    return [recipe.arguments, reading, linker.kb.manifest.tables, files, *stamps]
 
 
-def identity(linker: Linker, options: Options, files: Iterable[Path], reading: list[Any]) -> list[Any]:
-    """Everything that a run's results depend on."""
-    home = linker.kb.home
-    made = [home / ADDITIONS_FILE, *sorted(home.glob("models/*")), *sorted(SHIPPED.iterdir())]
-    return [options, reading, linker.kb.manifest.tables, *map(fingerprint, [*made, *files])]
+@lru_cache(2)
+def linker_for(recipe: Recipe) -> Linker:
+    return Linker(**dict(recipe.arguments))
 
 
-@cache
-def linker_for(options: Options) -> Linker:
-    return Linker(**dict(options))
-
-
-def link_lines(inputs: Iterable[Pending], options: Options, workers: Workers) -> Iterator[bytes]:
+def link_lines(inputs: Iterable[Pending], recipe: Recipe, workers: Workers) -> Iterator[bytes]:
     """A line of JSON for each input, in order: the document and its NILs, or why it was refused."""
     tasks = _tasks(inputs) if workers.executor else ([pending] for pending in inputs)
-    for lines in workers.map(partial(_link_task, options), tasks):
+    for lines in workers.map(partial(_link_task, recipe), tasks):
         yield from lines
 
 
@@ -61,13 +69,15 @@ def _tasks(inputs: Iterable[Pending]) -> Iterator[list[Pending]]:
         yield task
 
 
-def _link_task(options: Options, task: list[Pending]) -> list[bytes]:
-    linker = linker_for(options)
+def _link_task(recipe: Recipe, task: list[Pending]) -> list[bytes]:
+    linker = linker_for(recipe)
     lines = []
     for pending in task:
         try:
             document, unknowns = linker.link_unclustered(pending.read())
             line = f"{json.dumps(unknowns)}\t{json.dumps(document.to_dict())}"
+        except DamagedKb:
+            raise
         except DenotaError as error:
             message = str(error)
             line = json.dumps(message if pending.where in message else f"{pending.where}: {message}") + "\t"
@@ -86,13 +96,11 @@ def _parsed(lines: Iterable[bytes], refuse: Callable[[str], None]) -> Iterator[t
 
 
 def streamed(lines: Iterable[bytes], method: str, refuse: Callable[[str], None]) -> Iterator[LinkedDocument]:
-    """Each document as soon as it is linked, with clusters of its own."""
-    used = 0
+    """Each document as soon as it is linked, clustered on its own."""
     for unknowns, document in _parsed(lines, refuse):
         clusterer = Clusterer(method)
         tickets = clusterer.add(unknowns)
-        clusters = clusterer.clusters(first=used + 1)
-        used += len(set(clusters))
+        clusters = clusterer.clusters()
         yield with_clusters(LinkedDocument.from_dict(json.loads(document)), [clusters[t] for t in tickets])
 
 

@@ -11,8 +11,12 @@ from denota.kb.store import KnowledgeBase
 _EDITION = 1
 
 
+def default_folder() -> Path:
+    return cache_folder() / f"gazetteer-{FORMAT}.{_EDITION}"
+
+
 def open_default_kb() -> KnowledgeBase:
-    folder = cache_folder() / f"gazetteer-{FORMAT}.{_EDITION}"
+    folder = default_folder()
     try:
         return KnowledgeBase(folder)
     except DenotaError:

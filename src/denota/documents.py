@@ -5,20 +5,22 @@ from dataclasses import dataclass, field, fields
 from operator import attrgetter
 from typing import Any
 
-from denota.errors import DenotaError
+from denota.errors import DenotaError, UnsupportedLanguage
 from denota.kb.schema import TYPES, Entity
 from denota.text.language import language_code
+from denota.text.normalize import fold
 
 MAX_CHARACTERS = 10_000_000
 """The longest document: about three times War and Peace."""
 MAX_NAME_CHARACTERS = 1000
+_DRIFT = 500  # how far offsets in another unit may be from the name
 
 # What other recognisers and corpora call the same types.
 _TYPE_NAMES = {
     **{name: name for name in TYPES},
     **dict.fromkeys(["PERSON", "PEOPLE", "PESSOA", "PERSONA"], "PER"),
     **dict.fromkeys(
-        ["ORGANIZATION", "ORGANISATION", "COMPANY", "ORGANIZAÇÃO", "ORGANIZACIÓN", "EMPRESA"], "ORG"
+        ["ORGANIZATION", "ORGANISATION", "COMPANY", "ORGANIZACAO", "ORGANIZACION", "EMPRESA"], "ORG"
     ),
     **dict.fromkeys(["LOCATION", "PLACE", "GPE", "FAC", "LOCAL", "LUGAR"], "LOC"),
     **dict.fromkeys(["NORP", "EVENT", "PRODUCT", "WORK_OF_ART", "LAW", "LANGUAGE", "OTHER"], "MISC"),
@@ -26,7 +28,7 @@ _TYPE_NAMES = {
 
 
 def standard_type(label: str) -> str | None:
-    return _TYPE_NAMES.get(label.strip().upper())
+    return _TYPE_NAMES.get(fold(label).upper().replace(" ", "_"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,13 +85,34 @@ class Document:
         mentions, near = extra.pop("mentions", None), extra.get("near")
         if mentions is not None and not isinstance(mentions, list):
             raise DenotaError("`mentions` must be a list.")
-        return cls(
+        document = cls(
             text=extra.pop("text", None),
             id=extra.pop("id", None),
             lang=extra.pop("lang", None) or None,
             spans=None if mentions is None else [_span(mention) for mention in mentions],
             near=",".join(map(str, near)) if isinstance(near, list) else str(near) if near else None,
             extra=extra,
+        )
+        for span, mention in zip(document.spans or (), mentions or (), strict=True):
+            _check_place(document.text, span, mention.get("text"))
+        return document
+
+
+def _check_place(text: str, span: Span, name: Any) -> None:
+    """Offsets in bytes or UTF-16 units, or with the end included, would silently link other words."""
+    there = text[span.start : span.end]
+    if not isinstance(name, str) or not name or fold(name) == fold(there):
+        return
+    # A name that is nowhere near, or is part of the span, is the user's own label for it.
+    nearby = text[max(span.start - _DRIFT, 0) : span.end + _DRIFT]
+    if (
+        name not in there
+        and name in nearby
+        and abs(len(name) - len(there)) <= 1 + len(name.encode(errors="replace")) - len(name)
+    ):
+        raise DenotaError(
+            f"mention {span.start}–{span.end} is {there!r}, but its `text` is {name!r}. "
+            "Offsets count code points from 0, and the end is excluded."
         )
 
 
@@ -188,10 +211,16 @@ class LinkedDocument:
     entities: Mapping[str, Entity] = field(
         default_factory=dict, compare=False, repr=False
     )  # all the KB has, by id
+    error: str | None = None  # why it was not linked, when the rest of its batch was
+
+    @classmethod
+    def refused(cls, document: Document, error: UnsupportedLanguage) -> "LinkedDocument":
+        return cls(document.id, error.code, document.text, (), document.extra, error=str(error))
 
     def to_dict(self) -> dict[str, Any]:
         mentions = [mention.to_dict() for mention in self.mentions]
-        return {"id": self.id, "lang": self.lang, "text": self.text, **self.extra, "mentions": mentions}
+        plain = {"id": self.id, "lang": self.lang, "text": self.text, **self.extra, "mentions": mentions}
+        return plain | {"error": self.error} if self.error else plain
 
     def _repr_html_(self) -> str:
         """Notebooks look for this method here, so this is the one import that runs upwards."""

@@ -2,8 +2,9 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 
@@ -13,8 +14,11 @@ def sync(path: Path) -> None:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A temporary file that takes the place of `path` only if the block ends well."""
+def replacing(path: Path, destination: Callable[[Path], Path] | None = None) -> Iterator[Path]:
+    """A temporary file that takes the place of `path` only if the block ends well.
+
+    `destination` is shown the finished file, and may name another place for it.
+    """
     temporary = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
     try:
         temporary.touch()
@@ -22,14 +26,36 @@ def replacing(path: Path) -> Iterator[Path]:
             shutil.copymode(path, temporary)  # A private file stays private.
         yield temporary
         sync(temporary)
-        temporary.replace(path)
+        temporary.replace(destination(temporary) if destination else path)
     finally:
         temporary.unlink(missing_ok=True)
 
 
+def unused_name(path: Path, label: str) -> Path:
+    """Beside a file, and with its suffixes: `out.label.csv`, or else `out.label-2.csv` and so on."""
+    path = path.resolve() if path.is_symlink() else path
+    suffixes = "".join(path.suffixes[-2:]) if path.suffix.lower() == ".gz" else path.suffix
+    stem = f"{path.name.removesuffix(suffixes)}.{label}"
+    names = (path.with_name(f"{stem}{f'-{number}' * (number > 1)}{suffixes}") for number in count(1))
+    return next(name for name in names if not os.path.lexists(name))
+
+
+def keep_previous(path: Path) -> Path | None:
+    """Before a file is replaced, copies it to `name.previous.npz`. What was there moves to `name.earlier.npz`."""
+    if not path.is_file():
+        return None
+    previous = path.with_name(f"{path.stem}.previous{path.suffix}")
+    if previous.exists():
+        previous.rename(unused_name(path, "earlier"))
+    with replacing(previous) as temporary:
+        shutil.copy2(path, temporary)
+    return previous
+
+
 def fingerprint(path: Path) -> list[str | int]:
     """Changes when the file does."""
-    if not path.exists():
+    try:
+        status = path.stat()
+    except (FileNotFoundError, NotADirectoryError):
         return []
-    status = path.stat()
     return [str(path.resolve()), status.st_size, status.st_mtime_ns]

@@ -1,14 +1,16 @@
 """The linker as Python programs use it."""
 
 import os
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
+from denota.cancel import checkpoint
 from denota.documents import Document, LinkedDocument, Span
-from denota.errors import UsageError
+from denota.errors import UnsupportedLanguage, UsageError
 from denota.kb.schema import Entity
 from denota.link.answers import Detail, answers
 from denota.link.cluster import Clusterer
@@ -30,7 +32,7 @@ Unclustered = tuple[LinkedDocument, list[Unknown]]
 class Linker:
     """Links names to one KB: a folder from `denota build`, or by default the world gazetteer.
 
-    A linker may be shared between threads.
+    A linker may be shared between threads. One that is pickled opens its KB anew where it is loaded.
     """
 
     def __init__(
@@ -53,8 +55,25 @@ class Linker:
         self.model = model or model_for(self.kb, preset)
         self._reader = Reader(self.kb, lang, choose_recognizer(recognizer))
         self._detail = Detail(min_confidence, top_k, explain)
-        self._near = near and "{:.5f},{:.5f}".format(*locate(near, self.kb))
+        with self.kb.blaming_damage():
+            self._near = near and "{:.5f},{:.5f}".format(*locate(near, self.kb))
         self._entity_at = lru_cache(2000)(self.kb.entity)
+        is_file = isinstance(recognizer, str | Path) and Path(recognizer).is_file()
+        self._remake = partial(
+            type(self),
+            None if kb is None else self.kb.folder.absolute(),
+            lang=lang,
+            preset=preset,
+            model=model,
+            recognizer=Path(str(recognizer)).absolute() if is_file else recognizer,
+            min_confidence=min_confidence,
+            top_k=top_k,
+            explain=explain,
+            near=self._near,
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._remake, ()
 
     def link(
         self, text: Input, *, lang: str | None = None, spans: Sequence[Span] | None = None
@@ -63,18 +82,28 @@ class Linker:
         document = replace(
             document, lang=lang or document.lang, spans=document.spans if spans is None else spans
         )
-        return self.link_all([document])[0]
+        return self._clustered([self.link_unclustered(document)])[0]
 
     def link_all(self, texts: Iterable[Input]) -> list[LinkedDocument]:
-        """NILs are clustered across all the texts."""
+        """NILs are clustered across all the texts. One in another language comes back with only an `error`."""
         if isinstance(texts, str):
             raise UsageError("link_all takes several texts. For one, call link.")
-        linked = [self.link_unclustered(as_document(text)) for text in texts]
+        linked: list[Unclustered] = []
+        for document in map(as_document, texts):
+            try:
+                linked.append(self.link_unclustered(document))
+            except UnsupportedLanguage as error:
+                warnings.warn(f"The document at index {len(linked)} was not linked: {error}", stacklevel=2)
+                linked.append((LinkedDocument.refused(document, error), []))
+        return self._clustered(linked)
+
+    def _clustered(self, linked: Sequence[Unclustered]) -> list[LinkedDocument]:
         return [self.with_entities(each) for each in cluster_all(linked, self.model.settings.clustering)]
 
     def entity(self, entity_id: str) -> Entity | None:
-        found = self.kb.find(entity_id)
-        return None if found is None else self._entity_at(found)
+        with self.kb.blaming_damage():
+            found = self.kb.find(entity_id)
+            return None if found is None else self._entity_at(found)
 
     def with_entities(self, document: LinkedDocument) -> LinkedDocument:
         ids = {mention.entity for mention in document.mentions if mention.entity is not None}
@@ -83,13 +112,16 @@ class Linker:
         )
 
     def link_unclustered(self, document: Document, detail: Detail | None = None) -> Unclustered:
+        checkpoint()
+        with self.kb.blaming_damage():
+            return self._link(document, detail or self._detail)
+
+    def _link(self, document: Document, detail: Detail) -> Unclustered:
         reading = self._reader.read(document)
         found = {}
         for passage in passages_of(reading, self.kb, self.model.settings.expansion, self._near):
             outcome = link_passage(passage, self.model)
-            for name, mention, unknown in answers(
-                reading, outcome, self.model, detail or self._detail, self._entity_at
-            ):
+            for name, mention, unknown in answers(reading, outcome, self.model, detail, self._entity_at):
                 found[id(name)] = mention, unknown
         pairs = [found[id(name)] for name in reading.names if name.asked]
         mentions = [mention for mention, _ in pairs]

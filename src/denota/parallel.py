@@ -10,8 +10,10 @@ from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from dataclasses import dataclass
+from multiprocessing import resource_tracker
 from typing import Any, TypeVar
 
+from denota.cancel import checkpoint
 from denota.errors import DenotaError, require_extra
 
 T = TypeVar("T")
@@ -29,12 +31,16 @@ class Workers:
 
     def map(self, work: Callable[[T], R], tasks: Iterable[T]) -> Iterator[R]:
         if self.executor is None:
-            yield from map(work, tasks)
+            for task in tasks:
+                checkpoint()
+                yield work(task)
             return
         pending: deque[Future[R]] = deque()
         try:
             for task in tasks:
-                pending.append(self.executor.submit(work, task))
+                checkpoint()
+                with children_deaf_to_ctrl_c():  # A pool starts its processes as it needs them.
+                    pending.append(self.executor.submit(work, task))
                 if len(pending) > 2 * self.count:
                     yield pending.popleft().result()
             while pending:
@@ -80,6 +86,23 @@ def _cluster(scheduler: str) -> Iterator[Workers]:
             raise DenotaError(
                 f"The cluster at {scheduler} has no workers, or they keep dying: {error}"
             ) from error
+
+
+@contextmanager
+def children_deaf_to_ctrl_c() -> Iterator[None]:
+    """A process that starts in this block never hears it, where it would print a traceback while it loads.
+
+    This process hears it when the block ends, or sooner through another thread.
+    """
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    resource_tracker.ensure_running()  # Its own start would lift the mask.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _follow_parent() -> None:

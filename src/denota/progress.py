@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from denota.formats.safe import without_controls
+
 if TYPE_CHECKING:
     import rich.progress
 
@@ -35,7 +37,7 @@ class _Lines(Progress):
             self._task, self._said = task, time.monotonic()
 
     def note(self, message: str) -> None:
-        print(message, file=sys.stderr, flush=True)
+        print(without_controls(message), file=sys.stderr, flush=True)
 
 
 class _Bar(Progress):
@@ -44,10 +46,10 @@ class _Bar(Progress):
         self._id = bar.add_task("", total=1.0)
 
     def update(self, task: str, share: float) -> None:
-        self._bar.update(self._id, description=task, completed=min(share, 0.999))
+        self._bar.update(self._id, description=without_controls(task), completed=min(share, 0.999))
 
     def note(self, message: str) -> None:
-        self._bar.console.print(message, markup=False, highlight=False, soft_wrap=True)
+        self._bar.console.print(without_controls(message), markup=False, highlight=False, soft_wrap=True)
 
 
 @contextmanager

@@ -6,9 +6,13 @@ from spacy.tokens import Span as SpacySpan
 
 from denota.documents import MAX_NAME_CHARACTERS, Span, standard_type
 from denota.linker import Linker
+from denota.text.detection import detect
 from denota.text.language import LANGUAGES
 
 _NOT_NAMES = frozenset({"DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "ORDINAL", "CARDINAL"})
+
+# On import, so that a process which unpickles the component has it too.
+SpacySpan.set_extension("denota", default=None, force=True)
 
 
 class DenotaComponent:
@@ -24,7 +28,9 @@ class DenotaComponent:
             if each.label_ not in _NOT_NAMES and len(each.text) <= MAX_NAME_CHARACTERS
         ]
         spans = [Span(name.start_char, name.end_char, standard_type(name.label_)) for name in names]
-        linked = self.linker.link(doc.text, lang=doc.lang_ if doc.lang_ in LANGUAGES else None, spans=spans)
+        # The pipeline has found the names, and an error here would end the whole of `nlp.pipe`.
+        lang = doc.lang_ if doc.lang_ in LANGUAGES else detect(doc.text, default=self.linker.kb.lang or "en")
+        linked = self.linker.link(doc.text, lang=lang, spans=spans)
         answers = {mention.start: mention for mention in linked.mentions}
         for entity in entities:
             mention = answers.get(entity.start_char)
@@ -41,5 +47,4 @@ class DenotaComponent:
     assigns=["token.ent_kb_id"],
 )
 def make_component(nlp: Language, name: str, kb: str | None, min_confidence: float) -> DenotaComponent:
-    SpacySpan.set_extension("denota", default=None, force=True)
     return DenotaComponent(Linker(kb, min_confidence=min_confidence))

@@ -3,7 +3,7 @@
 import json
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -47,26 +47,35 @@ def temporary_spool() -> Iterator[Spool]:
 
 
 @contextmanager
-def spool_beside(output: Path, identity: Any, *, resume: bool) -> Iterator[Spool]:
-    """It stays there unless the block ends well. `identity` is everything that its lines depend on."""
+def spool_beside(
+    output: Path, identity: Any, note: Callable[[str], None], *, insist: bool
+) -> Iterator[Spool]:
+    """It stays there unless the block ends well. `identity` is everything that its lines depend on.
+
+    What a run of another identity left is dropped, unless `insist`.
+    """
     from filelock import FileLock, Timeout
 
     folder = output.with_name(f".{output.name}.partial")
     folder.mkdir(mode=0o700, exist_ok=True)
     header = json.dumps(identity, default=str).encode() + b"\n"
+    changed = f"The inputs, the options or the KB have changed since {output} was begun"
     try:
         with FileLock(folder / "lock", timeout=0), (folder / "documents").open("a+b") as file:
             file.seek(0)
-            earlier = file.readline()
-            if resume and earlier.endswith(b"\n") and earlier != header:
-                raise DenotaError(
-                    f"The inputs, the options or the KB have changed since {output} was begun. "
-                    "Put them back as they were, or start again without --resume."
-                )
-            if not resume or earlier != header:
+            if (earlier := file.readline()) != header:
+                if earlier.endswith(b"\n") and insist:
+                    raise DenotaError(
+                        f"{changed}. Put them back as they were, or start again without --resume."
+                    )
+                if file.read(1):
+                    note(f"{changed}, so it starts again.")
                 file.truncate(0)
                 file.write(header)
-            yield Spool(file)
+            spool = Spool(file)
+            if spool.done:
+                note(f"resuming after {spool.done:,} documents.")
+            yield spool
     except Timeout:
         raise DenotaError(f"Another run is writing {output}.") from None
     shutil.rmtree(folder, ignore_errors=True)

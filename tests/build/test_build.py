@@ -146,6 +146,6 @@ def test_a_folder_with_other_files_is_never_replaced(tmp_path):
 def test_real_dumps_build(tmp_path):
     for path in (DATA / "native" / "dumps").iterdir():
         lang = next((lang for lang in ("es", "pt") if f"-{lang}." in path.name), None)
-        counts = build_kb([path], tmp_path / "kb", lang=lang).manifest.counts
+        counts = build_kb([path], tmp_path / path.name, lang=lang).manifest.counts
         assert counts["links"] > 100
         assert counts["skipped"] == 0

@@ -7,7 +7,7 @@ from itertools import pairwise
 from subprocess import DEVNULL, PIPE
 
 import pytest
-from helpers import denota, json_lines, start, wait_until
+from helpers import denota, json_lines, numbered, start, wait_until
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -156,7 +156,7 @@ def test_csv_in_and_out_keeps_text_as_text(tmp_path, example_kb):
     rows = list(csv.DictReader(io.StringIO(done.stdout)))
     assert [(row["id"], row["entity"], row["input_name"]) for row in rows] == [
         *[("'=1+1", "Dallas", "'@x")] * 2,
-        ("b", "Houston", "'-2"),
+        ("b", "Houston", "-2"),
     ]
     assert rows[0]["lon"] == "-96.8"
     assert (tmp_path / "sum.csv").read_text().splitlines()[1].startswith("Dallas,,Dallas,LOC,2,1,")
@@ -205,9 +205,11 @@ def test_no_cluster_streams_and_a_closed_pipe_ends_quietly(example_kb):
     process = start(
         "link", "--kb", example_kb.folder, "--no-cluster", stdin=PIPE, stdout=PIPE, stderr=PIPE, bufsize=0
     )
-    for cluster in "NIL0001", "NIL0002":
-        process.stdin.write(b'{"text": "Maria Okafor spoke."}\n')
-        assert json.loads(process.stdout.readline())["mentions"][0]["cluster"] == cluster
+    clusters = []
+    for name in b"Maria Okafor", b"Jane Brandt", b"Maria Okafor":
+        process.stdin.write(b'{"text": "%s spoke."}\n' % name)
+        clusters.append(json.loads(process.stdout.readline())["mentions"][0]["cluster"])
+    assert numbered(clusters) == [1, 2, 1]
     process.stdout.close()
     process.stdin.write(b'{"text": "More."}\n')
     process.stdin.close()

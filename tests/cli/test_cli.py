@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from helpers import EXAMPLES, denota, dump_xml, json_lines
@@ -19,10 +20,12 @@ def test_build_then_link_json_lines(tmp_path):
     )
     (linked,) = json_lines((tmp_path / "out.jsonl").read_text())
     assert all(0.5 < mention.pop("confidence") <= 1 for mention in linked["mentions"])
+    cluster = linked["mentions"][0]["cluster"]
+    assert re.fullmatch(r"NIL\d{18}", cluster)
     assert linked == {
         **document,
         "mentions": [
-            {"start": 0, "end": 6, "text": "Okafor", "type": "PER", "entity": None, "cluster": "NIL0001"},
+            {"start": 0, "end": 6, "text": "Okafor", "type": "PER", "entity": None, "cluster": cluster},
             {
                 "start": 15,
                 "end": 21,

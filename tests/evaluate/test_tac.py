@@ -2,7 +2,17 @@ import subprocess
 import sys
 
 import pytest
-from helpers import DATA, EXAMPLES, build_kb, denota, dump_xml, json_lines, needs_data, wikidata_json
+from helpers import (
+    DATA,
+    EXAMPLES,
+    build_kb,
+    denota,
+    dump_xml,
+    json_lines,
+    needs_data,
+    numbered,
+    wikidata_json,
+)
 
 from denota.labelled.carry import carry
 from denota.labelled.gold import GoldDocument, Label
@@ -78,7 +88,7 @@ def tac(tmp_path_factory):
 
 @pytest.mark.parametrize("sources", [["kb.xml"], [EXAMPLES / "wiki.xml", "--subset", "kb.xml"]])
 def test_a_full_run_scores_as_in_neleval(tac, sources):
-    assert denota("build", *sources, "-o", "kb", "--jobs", 1, cwd=tac).returncode == 0
+    assert denota("build", *sources, "-o", "kb", "--replace", "--jobs", 1, cwd=tac).returncode == 0
     for name in "tac", "neleval":
         denota(
             "link",
@@ -94,7 +104,8 @@ def test_a_full_run_scores_as_in_neleval(tac, sources):
             cwd=tac,
         )
     answers = [line.split("\t") for line in (tac / "out.tac").read_text().splitlines()]
-    assert [answer[1] for answer in answers] == ["E1", "E3", "E2", "NIL0001", "NIL0001", "NIL0002"]
+    assert [answer[1] for answer in answers[:3]] == ["E1", "E3", "E2"]
+    assert numbered([answer[1] for answer in answers[3:]]) == [1, 1, 2]
     assert answers[2][:3] == ["Q2", "E2", "GPE"]
     expected = nelevals_figures(tac / "gold.tsv", tac / "out.neleval")
     assert our_figures(tac / "gold.tab", "--tac-system", tac / "out.tac") == expected

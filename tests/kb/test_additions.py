@@ -121,7 +121,7 @@ def test_link_see_who_is_missing_add_them_and_link_again(kb, tmp_path):
     ]
     (tmp_path / "in.jsonl").write_text("\n".join(json.dumps({"text": text}) for text in texts))
     denota("link", tmp_path / "in.jsonl", "--kb", kb, "--new-entities", tmp_path / "new.csv")
-    with (tmp_path / "new.csv").open(encoding="utf-8") as file:
+    with (tmp_path / "new.csv").open(encoding="utf-8-sig") as file:
         okafor, davis = csv.DictReader(file)
     assert [okafor[column] for column in ("name", "aliases", "type", "count")] == [
         "Maria Okafor",

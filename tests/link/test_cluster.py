@@ -1,4 +1,5 @@
 import pytest
+from helpers import numbered
 
 from denota import Document, Span
 from denota.link.cluster import Clusterer
@@ -13,7 +14,7 @@ def partition(unknowns, method="variants"):
     clusterer = Clusterer(method)
     tickets = [clusterer.add([each])[0] for each in unknowns]
     clusters = clusterer.clusters()
-    return [int(clusters[ticket][3:]) for ticket in tickets]
+    return numbered([clusters[ticket] for ticket in tickets])
 
 
 @pytest.mark.parametrize(
@@ -35,7 +36,9 @@ def partition(unknowns, method="variants"):
 )
 def test_variants_of_a_name_join(wiki, kind, names):
     documents = [Document(f"{name} spoke.", spans=[Span(0, len(name), kind)]) for name in names]
-    assert {each.mentions[0].cluster for each in wiki.link_all(documents)} == {"NIL0001"}
+    assert {each.mentions[0].cluster for each in wiki.link_all(documents)} == {
+        wiki.link(documents[0]).mentions[0].cluster
+    }
 
 
 def test_a_surname_joins_one_full_name_and_bridges_none():

@@ -74,7 +74,7 @@ def test_a_link_under_the_minimum_becomes_a_nil(example_kb, wiki):
         Linker(example_kb.folder, min_confidence=confidence).link(TEXT).mentions[0].entity == "Neil Armstrong"
     )
     refused = Linker(example_kb.folder, min_confidence=confidence + 0.001).link(TEXT).mentions[0]
-    assert (refused.entity, refused.cluster, refused.url) == (None, "NIL0001", None)
+    assert (refused.entity, refused.cluster[:3], refused.url) == (None, "NIL", None)
     assert refused.confidence <= 1.001 - confidence
 
 

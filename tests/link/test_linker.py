@@ -1,5 +1,5 @@
 import pytest
-from helpers import links, wiki_kb
+from helpers import links, numbered, wiki_kb
 
 from denota import DenotaError, Document, Linker, Span
 from denota.kb.names import implied_names
@@ -61,7 +61,9 @@ def test_a_short_name_follows_its_long_form(wiki):
     text = "Lance Armstrong spoke on Monday. Armstrong said little."
     assert set(links(wiki.link(text)).values()) == {"Lance Armstrong"}
     unknown = wiki.link("Gillian Armstrong directed the film. Armstrong said little.").mentions
-    assert [(each.entity, each.cluster) for each in unknown] == [(None, "NIL0001")] * 2
+    assert [(each.entity, each.cluster) for each in unknown] == [
+        (None, wiki.link("Gillian Armstrong spoke.").mentions[0].cluster)
+    ] * 2
 
 
 def test_a_later_full_name_claims_a_short_one_only_in_the_opening(wiki):
@@ -88,11 +90,7 @@ def test_a_title_implies_its_shorter_forms(title, short):
 
 def test_an_outside_entity_is_a_nil_that_clusters_across_documents(wiki):
     texts = ["Miles Davis played the trumpet.", "Jane Okafor sang.", "He heard Miles Davis play jazz."]
-    assert [(doc.mentions[0].entity, doc.mentions[0].cluster) for doc in wiki.link_all(texts)] == [
-        (None, "NIL0001"),
-        (None, "NIL0002"),
-        (None, "NIL0001"),
-    ]
+    assert numbered([doc.mentions[0].cluster for doc in wiki.link_all(texts)]) == [1, 2, 1]
 
 
 def test_exactly_the_given_spans_are_linked_in_their_order(wiki):

@@ -144,4 +144,4 @@ def test_denota_as_a_spacy_component(example_kb, ruler):
     ruler.add_pipe("denota", config={"kb": str(example_kb.folder)})
     doc = ruler("In 1962 satchmo played jazz with Okafor.")
     assert [entity.kb_id_ for entity in doc.ents] == ["NIL", "Louis Armstrong", "NIL"]
-    assert doc.ents[2]._.denota["cluster"] == "NIL0001"
+    assert doc.ents[2]._.denota["cluster"].startswith("NIL")

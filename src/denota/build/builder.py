@@ -11,7 +11,10 @@ from pathlib import Path
 import duckdb
 from filelock import FileLock, Timeout
 
+from denota.build.clashes import check_additions_fit, check_sources_differ
+from denota.build.database import Database
 from denota.build.journal import Journal
+from denota.build.lineage import check_nothing_dropped, describe
 from denota.build.options import BuildOptions
 from denota.build.publish import check_destination, publish, seal
 from denota.build.reduce import reduce_shards
@@ -30,6 +33,8 @@ _GO_ON = "then run the same command, and it will go on from the last finished sh
 def build(sources: Sequence[Source], folder: Path, options: BuildOptions, progress: Progress) -> Manifest:
     folder = folder.resolve()
     check_destination(folder)
+    if not options.replace:
+        check_nothing_dropped(folder, map(describe, sources))
     if "topics" in options.indexes:
         require_extra("train", "tomotopy")
     options = replace(options, lang=options.lang or _language_of(sources))
@@ -73,20 +78,24 @@ def _build_in(
         )
     if journal.shards:
         progress.note(f"Resuming the last try: {journal.shards} shards are done.")
+
+    def check_ids(db: Database) -> None:
+        steps = zip(sources, journal.steps, strict=True)
+        check_sources_differ(db, [source for source, step in steps for _ in range(step.shards)])
+        if not options.replace:
+            check_additions_fit(db, folder)
+
     try:
         _map(sources, journal, options, progress)
         tables.mkdir(parents=True)
-        counts = reduce_shards(journal.folder, scratch, tables, options, progress)
+        counts = reduce_shards(journal.folder, scratch, tables, options, progress, check_ids)
         name, files = seal(tables)
         manifest = Manifest(
             tables=name,
             lang=options.lang,
             url_prefix=next((source.url_prefix for source in sources if source.url_prefix), None),
             built=datetime.now(UTC).isoformat(timespec="seconds"),
-            sources=[
-                {"name": each.name, "size": sum(file.stat().st_size for file in each.files)}
-                for each in sources
-            ],
+            sources=list(map(describe, sources)),
             counts={**counts, "skipped": sum(step.skipped for step in journal.steps)},
             indexes=sorted(options.indexes),
             files=files,

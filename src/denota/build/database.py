@@ -58,7 +58,10 @@ class Database:
         self._connection.execute(sql, parameters)
 
     def value(self, sql: str, **parameters: Any) -> Any:
-        return self._connection.execute(sql, parameters).fetchall()[0][0]
+        return self.rows(sql, **parameters)[0][0]
+
+    def rows(self, sql: str, **parameters: Any) -> list[tuple[Any, ...]]:
+        return self._connection.execute(sql, parameters).fetchall()
 
     def pieces(self, sql: str, rows: int = 50_000) -> Iterator[pa.Table]:
         with self._connection.cursor() as cursor:

@@ -20,6 +20,7 @@ class BuildOptions:
     indexes: frozenset[str] = frozenset()
     types: frozenset[str] = frozenset()  # Pages of other types become outside entities.
     memory: int = DEFAULT_MEMORY
+    replace: bool = False  # A rebuild may lose what the KB had.
 
     @property
     def map_jobs(self) -> int:

@@ -8,9 +8,7 @@ from typing import Any
 
 from denota.errors import DenotaError
 from denota.files import replacing, sync
-from denota.kb.folder import MANIFEST, Manifest, checksum
-
-_TABLES_PREFIX = "tables-"
+from denota.kb.folder import MANIFEST, TABLES_NAME, Manifest, checksum
 
 
 def check_destination(folder: Path) -> None:
@@ -30,7 +28,7 @@ def seal(tables: Path) -> tuple[str, dict[str, dict[str, Any]]]:
     for path in sorted(tables.iterdir()):
         sync(path)
         files[path.name] = {"size": path.stat().st_size, "sha256": checksum(path)}
-    return _TABLES_PREFIX + hashlib.sha256(json.dumps(files).encode()).hexdigest()[:12], files
+    return "tables-" + hashlib.sha256(json.dumps(files).encode()).hexdigest()[:12], files
 
 
 def publish(tables: Path, manifest: Manifest, folder: Path) -> None:
@@ -45,7 +43,9 @@ def publish(tables: Path, manifest: Manifest, folder: Path) -> None:
     with replacing(home / MANIFEST) as temporary:
         temporary.write_text(manifest.to_json(), encoding="utf-8")
     if is_new:
+        if folder.exists():
+            folder.rmdir()  # It is empty, but Windows renames no folder onto another.
         home.replace(folder)
-    for old in folder.glob(f"{_TABLES_PREFIX}*"):
-        if old.name != manifest.tables:
+    for old in folder.iterdir():
+        if TABLES_NAME.fullmatch(old.name) and old.name != manifest.tables:
             shutil.rmtree(old, ignore_errors=True)

@@ -1,5 +1,6 @@
 """The reduce stage: a build's shards in, a KB's tables out."""
 
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
@@ -12,12 +13,18 @@ from denota.text.language import language
 
 
 def reduce_shards(
-    shards: Path, scratch: Path, tables: Path, options: BuildOptions, progress: Progress
+    shards: Path,
+    scratch: Path,
+    tables: Path,
+    options: BuildOptions,
+    progress: Progress,
+    check: Callable[[Database], None],
 ) -> dict[str, int]:
-    """Returns the counts for the manifest."""
+    """Returns the counts for the manifest. `check` may refuse the entities, once they are known."""
     with closing(Database(shards, scratch, options)) as db:
         progress.update("Resolving links", 0.0)
         resolve(db, options.types)
+        check(db)
         names.collect_spellings(db)
         entities.rank_by_fame(db)
         total = db.value("SELECT count(*) FROM entities")

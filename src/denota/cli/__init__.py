@@ -23,6 +23,7 @@ for command in (
     build.build,
     edit.add,
     edit.remove,
+    edit.undo,
     edit.export,
     info.info,
     evaluate.evaluate,

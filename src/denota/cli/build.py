@@ -39,6 +39,9 @@ def build(
     downloads: Annotated[
         Path | None, typer.Option(help="Where dumps are kept. Default: the user's cache.")
     ] = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Rebuild a KB even if that drops a source it was built from.")
+    ] = False,
 ) -> None:
     """Build a KB.
 
@@ -47,6 +50,7 @@ def build(
     DBpedia's instance types or the Crosswikis dictionary.
     """
     from denota.build import builder
+    from denota.build.lineage import check_nothing_dropped, describe_download
     from denota.build.options import BuildOptions, parse_memory
     from denota.build.publish import check_destination
     from denota.homes import cache_folder
@@ -66,6 +70,7 @@ def build(
         memory=parse_memory(memory),
         types=frozenset((types or "").upper().replace(",", " ").split()),
         indexes=frozenset(index for name in presets or () for index in indexes_for(preset(name))),
+        replace=replace,
     )
     if not options.types <= set(TYPES):
         raise UsageError(f"--types takes some of {','.join(TYPES)}.")
@@ -78,6 +83,8 @@ def build(
     }
     if parts and not any(wikis.values()):
         raise UsageError("--parts is for a wiki to download. Of files on disk, name just those to use.")
+    if all(map(wikis.get, sources)) and not replace:  # before hours of downloading
+        check_nothing_dropped(out, (source for name in sources for source in describe_download(name)))
     with shown() as progress:
         paths = []
         for name in sources:

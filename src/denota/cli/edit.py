@@ -1,11 +1,12 @@
-"""`denota add`, `denota remove` and `denota export`."""
+"""`denota add`, `denota remove`, `denota undo` and `denota export`."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from denota.cli.common import check_outputs, output
+from denota.cli.common import complain
+from denota.cli.writing import check_outputs, output
 from denota.errors import DenotaError, UsageError
 
 KbArgument = Annotated[
@@ -20,59 +21,89 @@ def _folder(kb: str) -> Path | None:
 def add(
     kb: KbArgument,
     file: Annotated[Path | None, typer.Argument(metavar="FILE", help="CSV or JSON Lines.")] = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Let each row replace the whole earlier addition of its id.")
+    ] = False,
 ) -> None:
-    """Add the entities of a file to a KB. One whose id is already there amends it."""
+    """Add the entities of a file to a KB.
+
+    A row with the id and a like name of an entity that is there amends it, and keeps what the row leaves out.
+    """
     from denota.kb.additions import changing_additions
+    from denota.kb.editing import add_entries
     from denota.opening import open_built_kb
     from denota.sources.entity_file import read_entries
 
     if file is None and not Path(kb).is_file():
         raise UsageError("Give a KB and an entity file, or only the file to add it to the built-in KB.")
-    entries = {entry["id"]: entry for entry in read_entries(file or Path(kb))}
+    entries = list(read_entries(file or Path(kb)))
     built = open_built_kb(_folder(kb) if file else None)
-    with changing_additions(built.home) as additions:
-        known = sum(key in additions.entries or built.find(key) is not None for key in entries)
-        additions.entries |= entries
-        additions.removed -= entries.keys()
-    print(f"Added {len(entries) - known:,} entities and amended {known:,}, in {built.home}.")
+    with built.blaming_damage(), changing_additions(built.home) as additions:
+        added = add_entries(built, additions, entries, replace=replace)
+    print(f"Added {added.new:,} entities and amended {added.amended:,}, in {built.home}.")
+    for known, given in added.clashes:
+        other = (
+            f"a {given['name']!r} of other texts" if known["name"] == given["name"] else repr(given["name"])
+        )
+        complain(f"The id {given['id']!r} belongs to {known['name']!r}, and came with {other}.")
+    if added.clashes:
+        complain(
+            f"Those {len(added.clashes):,} rows changed nothing. Give them ids of their own, "
+            "or if they should take the others' place, add them with --replace."
+        )
+        raise typer.Exit(1)
 
 
 def remove(kb: KbArgument, ids: Annotated[list[str], typer.Argument(metavar="ID...")]) -> None:
-    """Remove entities from a KB. Their names then come out as NIL."""
+    """Remove entities from a KB. Their names then come out as NIL.
+
+    A built entity that you amended goes back to how it was built, and is removed the next time.
+    """
     from denota.kb.additions import changing_additions
+    from denota.kb.editing import remove_ids
     from denota.opening import open_built_kb
 
     built = open_built_kb(_folder(kb))
-    with changing_additions(built.home) as additions:
-        for entity_id in dict.fromkeys(ids):
-            if built.find(entity_id) is not None:
-                additions.removed.add(entity_id)
-            elif entity_id not in additions.entries:
-                raise DenotaError(
-                    f"The KB has no id {entity_id!r}, so nothing was removed. `denota info` finds ids by name."
-                )
-            additions.entries.pop(entity_id, None)
-    print(f"Removed {len(set(ids)):,} entities, in {built.home}.")
+    with built.blaming_damage(), changing_additions(built.home) as additions:
+        restored = remove_ids(built, additions, dict.fromkeys(ids))
+    for key in restored:
+        print(f"{key!r} is back as it was built. Remove it once more to take it out of the KB.")
+    if removed := len(set(ids)) - len(restored):
+        print(f"Removed {removed:,} entities, in {built.home}.")
+
+
+def undo(kb: KbArgument = "default") -> None:
+    """Take back the last `add` or `remove`. Run it again for the one before."""
+    from denota.kb.additions import undo_change
+    from denota.opening import open_built_kb
+
+    home = open_built_kb(_folder(kb)).home
+    was, now = undo_change(home)
+    changed = {key for key in was.entries | now.entries if was.entries.get(key) != now.entries.get(key)}
+    print(f"Put {len(changed | (was.removed ^ now.removed)):,} entities back as they were, in {home}.")
 
 
 def export(
     kb: KbArgument = "default",
     out: Annotated[
-        Path | None, typer.Option("-o", "--output", help="A .jsonl or .csv file. Default: print JSON Lines.")
+        Path | None,
+        typer.Option("-o", "--output", help="A .csv, .tsv or .jsonl file. Default: print JSON Lines."),
     ] = None,
 ) -> None:
     """Write what was added to a KB as an entity file."""
-    import sys
-
-    from denota.formats.tally import write_records
+    from denota.formats.outputs import RECORD_FORMATS, format_of
+    from denota.formats.rows import write_records
     from denota.kb.additions import read_additions
     from denota.opening import open_built_kb
     from denota.sources.entity_file import ENTRY_FIELDS
 
     check_outputs([out], [])
+    format_name = format_of(out, RECORD_FORMATS) if out else "jsonl"
     additions = read_additions(open_built_kb(_folder(kb)).home)
-    with output(out) as file:
+    if out and out.is_file() and out.stat().st_size and not additions.entries:
+        raise DenotaError(f"Nothing has been added to this KB, so {out} is kept as it was.")
+    with output(out, format_name) as file:
         rows = (list(map(entry.get, ENTRY_FIELDS)) for entry in additions.entries.values())
-        write_records(ENTRY_FIELDS, rows, out or Path("-.jsonl"), file)
+        write_records(ENTRY_FIELDS, rows, format_name, file)
     if additions.removed:
-        print("Removed from this KB:", ", ".join(sorted(additions.removed)), file=sys.stderr)
+        complain(f"Removed from this KB: {', '.join(sorted(additions.removed))}")

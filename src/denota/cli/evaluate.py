@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from denota.cli.common import Kb, Lang, Preset, Recognizer, TacDocs, check_outputs, complain, output
+from denota.cli.common import Kb, Lang, Preset, Recognizer, TacDocs, complain, one_kb
 from denota.cli.tables import print_table
+from denota.cli.writing import check_outputs, output
 from denota.errors import UsageError, require_extra
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ _GOLD = "Labelled JSON Lines, CoNLL, LGL, SpatialML or NIF files, folders of the
 
 def evaluate(
     gold: Annotated[list[Path], typer.Argument(metavar="GOLD...", help=_GOLD)],
-    kb: Kb = None,
+    kbs: Kb = None,
     lang: Lang = None,
     preset: Preset = "default",
     recognizer: Recognizer = None,
@@ -48,8 +49,9 @@ def evaluate(
     from denota import progress
     from denota.evaluate import evaluation
     from denota.evaluate.report import html_report
+    from denota.formats.outputs import format_of
     from denota.labelled.carry import carry
-    from denota.labelled.corpora import read_gold
+    from denota.labelled.corpora import read_gold, without_foreign
     from denota.labelled.tac import read_tac_gold, read_tac_output
     from denota.linker import Linker
     from denota.opening import open_kb
@@ -58,7 +60,10 @@ def evaluate(
         require_extra("train", "lightgbm", "sklearn")
     if bool(tac_queries) != bool(tac_docs) or (gold[0].suffix == ".tab" and not (tac_queries or tac_system)):
         raise UsageError("TAC's answers need --tac-queries with --tac-docs, or else --tac-system.")
-    check_outputs([report], gold)
+    kb = one_kb(kbs)
+    if report:
+        format_of(report, ["html"])
+    check_outputs([report], [*gold, tac_queries, tac_system])
     ablation: dict[str, dict[str, Figure]] = {}
     if tac_system:
         corpora = {str(path): read_tac_gold(path, tac_queries, tac_docs) for path in gold}
@@ -74,19 +79,21 @@ def evaluate(
             documents = (
                 read_tac_gold(path, tac_queries, tac_docs) if tac_queries else read_gold(path, labelled_in)
             )
+            documents = documents if lang else without_foreign(documents, path, complain)
             corpora[str(path)], lost = carry(documents, labelled_in, linker.kb) if gold_kb else (documents, 0)
             if lost:
                 complain(f"{path}: {lost:,} answers have no Wikidata id in {gold_kb}, and are not scored.")
-        done = [
-            evaluation.evaluate(name, each, linker, from_text=from_text) for name, each in corpora.items()
-        ]
+        with linker.kb.blaming_damage():
+            done = [
+                evaluation.evaluate(name, each, linker, from_text=from_text) for name, each in corpora.items()
+            ]
         if ablate:
             from denota.evaluate.ablation import ablate as run_ablation
 
-            with progress.shown() as bar:
+            with progress.shown() as bar, linker.kb.blaming_damage():
                 ablation = run_ablation(dict(corpora), linker, kb, examples, bar)
     if report:
-        with output(report) as file:
+        with output(report, "html") as file:
             file.write(html_report(done))
     for each in done:
         own = {label: row[each.name] for label, row in ablation.items() if each.name in row}

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from denota.cli.common import Kb
-from denota.errors import DenotaError
+from denota.cli.common import Kb, one_kb
+from denota.errors import DenotaError, UsageError
 
 if TYPE_CHECKING:
     from denota.kb.store import KnowledgeBase
@@ -21,13 +21,16 @@ def info(
         str | None, typer.Argument(metavar="[KB]", help="Default: the built-in gazetteer.")
     ] = None,
     name: Annotated[str | None, typer.Argument(metavar="[ID-or-NAME]")] = None,
-    kb: Kb = None,
+    kbs: Kb = None,
     verify: Annotated[bool, typer.Option("--verify", help="Check every file against its checksum.")] = False,
 ) -> None:
     """Describe a KB, an entity, or the candidates for a name."""
     from denota.kb.folder import read_manifest, verify_tables
     from denota.opening import open_kb
 
+    kb = one_kb(kbs)
+    if kb is not None and name is not None:
+        raise UsageError("Give the KB once, and put a name of several words in quotes.")
     if kb is not None or (name is None and first not in (None, "default") and not _is_path(str(first))):
         name = first
     elif first not in (None, "default"):
@@ -42,7 +45,8 @@ def info(
     elif name is None:
         _show_kb(opened)
     else:
-        _show_name(opened, name)
+        with opened.blaming_damage():
+            _show_name(opened, name)
 
 
 def _is_path(argument: str) -> bool:
@@ -51,6 +55,7 @@ def _is_path(argument: str) -> bool:
 
 def _show_kb(kb: "KnowledgeBase") -> None:
     from denota.kb.additions import read_additions
+    from denota.kb.folder import MODELS_FOLDER
 
     manifest, additions = kb.manifest, read_additions(kb.home)
     _show_fields(
@@ -65,7 +70,7 @@ def _show_kb(kb: "KnowledgeBase") -> None:
             "indexes": manifest.indexes,
             "added": len(additions.entries),
             "removed": len(additions.removed),
-            "trained models": [path.name for path in sorted(kb.home.glob("models/*.npz"))],
+            "trained models": [path.name for path in sorted((kb.home / MODELS_FOLDER).glob("*.npz"))],
         }
     )
 

@@ -1,6 +1,7 @@
 """`denota serve`."""
 
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -26,14 +27,16 @@ def serve(
     ] = None,
 ) -> None:
     """Serve the web page and the HTTP API."""
-    require_extra("serve", "fastapi", "uvicorn", "rdflib")
+    require_extra("serve", "fastapi", "uvicorn", "rdflib", "mimeparse")
     import ipaddress
     import socket
+    import threading
 
     import uvicorn
 
+    from denota.parallel import children_deaf_to_ctrl_c
     from denota.serve.config import Config
-    from denota.serve.service import Service
+    from denota.serve.service import Watcher
 
     try:
         family = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0][0]
@@ -55,21 +58,23 @@ def serve(
         origins=cors or [],
         hosts=hosts,
     )
-    Service(config.kbs)  # A wrong KB is reported here, once, and not by every worker.
+    Watcher(config.kbs)  # A wrong KB is reported here, once, and not by every worker.
     config.export()
     print(
         f"Denota is at http://{f'[{host}]' if ':' in host else host}:{port}/  (Ctrl-C stops it)",
         file=sys.stderr,
         flush=True,
     )
-    # No access log: a GET request carries its text in the URL.
-    uvicorn.run(
-        "denota.serve.app:create_app",
-        factory=True,
-        host=address,
-        port=port,
-        workers=workers,
-        access_log=False,
-        log_level="warning",
-        ws="none",
-    )
+    threading.Thread(target=threading.Event().wait, name="hears Ctrl-C", daemon=True).start()
+    with children_deaf_to_ctrl_c() if workers > 1 else nullcontext():
+        # No access log: a GET request carries its text in the URL.
+        uvicorn.run(
+            "denota.serve.app:create_app",
+            factory=True,
+            host=address,
+            port=port,
+            workers=workers,
+            access_log=False,
+            log_level="warning",
+            ws="none",
+        )

@@ -6,9 +6,11 @@ from typing import Annotated
 
 import typer
 
-from denota.cli.common import Kb, Lang, Preset, check_outputs
+from denota.cli.common import Kb, Lang, Preset, complain, one_kb
 from denota.cli.tables import print_table
+from denota.cli.writing import check_outputs
 from denota.errors import UsageError, require_extra
+from denota.files import keep_previous, unused_name
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Train a linker or a recogniser.")
 
@@ -19,7 +21,7 @@ def linker(
         list[Path] | None,
         typer.Argument(metavar="[LABELLED]...", help="JSON Lines whose mentions have an `entity`."),
     ] = None,
-    kb: Kb = None,
+    kbs: Kb = None,
     preset: Preset = "default",
     ranker: Annotated[str | None, typer.Option(metavar="lambdamart|svm|linear|logistic|ascent")] = None,
     validator: Annotated[str | None, typer.Option(metavar="boosting|forest|svm|none")] = None,
@@ -27,12 +29,18 @@ def linker(
         str, typer.Option(metavar="idf|adaptation", help="Of terms, in websail's sketches.")
     ] = "idf",
     examples: Annotated[int, typer.Option(min=0, help="Excerpts to take from the KB's own articles.")] = 5000,
+    force: Annotated[
+        bool, typer.Option("--force", help="Use the new model even if it scores worse.")
+    ] = False,
 ) -> None:
-    """Train a linker on a KB's own links and on any labelled documents, and store it with the KB."""
+    """Train a linker on a KB's own links and on any labelled documents, and store it with the KB.
+
+    It is put to use unless it scores worse than the model in use. No model is ever deleted.
+    """
     require_extra("train", "lightgbm", "sklearn")
     from denota.evaluate.holdout import score, train_for
     from denota.kb.sketch import WEIGHTINGS
-    from denota.labelled.corpora import read_gold
+    from denota.labelled.corpora import read_gold, without_foreign
     from denota.link import presets
     from denota.opening import open_kb
     from denota.progress import shown
@@ -48,10 +56,14 @@ def linker(
     for value, known in (settings.ranker, RANKERS), (settings.validator, VALIDATORS), (weighting, WEIGHTINGS):
         if value not in known:
             raise UsageError(f"{value!r} is not one of {', '.join(known)}.")
-    opened = open_kb(kb)
+    opened = open_kb(one_kb(kbs))
     in_use = presets.model_for(opened, preset)
-    documents = [document for path in labelled or () for document in read_gold(path, opened)]
-    with shown() as progress:
+    documents = [
+        document
+        for path in labelled or ()
+        for document in without_foreign(read_gold(path, opened), path, complain)
+    ]
+    with shown() as progress, opened.blaming_damage():
         model, held_out = train_for(opened, documents, settings, examples, progress)
         progress.update("Scoring", 0.9)
         scores = {
@@ -68,10 +80,18 @@ def linker(
         ],
     )
     path = presets.trained_model_path(opened, preset)
-    if path.exists():
-        in_use.save(path.with_suffix(".previous.npz"))
-    model.save(path)
-    print(f"Stored as {path}. Delete that file to go back to the shipped model.")
+    # With no held-out names both scores are NaN, and nothing speaks for the new model.
+    if force or scores["new model"].accuracy >= scores["model in use"].accuracy:
+        previous = keep_previous(path)
+        model.save(path)
+        print(f"Stored as {path}, and in use. Delete that file to go back to the shipped model.")
+        if previous:
+            print(f"The model before it is kept as {previous}.")
+    else:
+        model.save(unused := unused_name(path, "unused"))
+        verdict = "scored worse" if held_out else "could not be scored"
+        print(f"The new model {verdict}, so the one in use stays. It is stored as {unused}.")
+        print(f"To use it anyway, copy it to {path}, or train with --force.")
 
 
 @app.command()
@@ -88,7 +108,7 @@ def recognizer(
     """Train a CRF recogniser for one language."""
     from denota.evaluate.folds import cross_validate, language_of
     from denota.evaluate.report import shown as shown_figure
-    from denota.labelled.corpora import read_gold
+    from denota.labelled.corpora import read_gold, without_foreign
     from denota.progress import shown
     from denota.recognize.crf import shipped_crf
     from denota.text.language import language_code
@@ -98,12 +118,16 @@ def recognizer(
         raise UsageError("Give -o FILE to keep the recogniser, --folds N to score it, or both.")
     check_outputs([out], labelled)
     gold = [document for path in labelled for document in read_gold(path)]
+    gold = gold if lang else without_foreign(gold, "The labelled text", complain)
     shipped = shipped_crf(language_code(lang) if lang else language_of(gold))
     with shown() as progress:
         figures = cross_validate(gold, shipped, folds, progress) if folds else {}
         if out:
             progress.update("Training", 0.0)
-            train_crf((each.document for each in gold), shipped.features).save(out)
+            trained = train_crf((each.document for each in gold), shipped.features)
+            if previous := keep_previous(out):
+                progress.note(f"The file that was there is kept as {previous}.")
+            trained.save(out)
             progress.note(f"Stored as {out}. Use it with: denota link --recognizer {out}")
     if figures:
         print_table(

@@ -10,7 +10,7 @@ from denota.evaluate.measures import Figure
 from denota.labelled.gold import GoldDocument
 from denota.progress import Progress
 from denota.recognize.crf import Crf
-from denota.text.language import detect
+from denota.text.detection import detect
 from denota.text.normalize import CleanText
 from denota.train.recognizer import train_crf
 

@@ -1,17 +1,31 @@
 """Users' files as text."""
 
+import codecs
 import gzip
+import io
+import re
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+import webencodings
+
+from denota.documents import MAX_CHARACTERS
 from denota.errors import DenotaError
 
 STDIN = Path("-")
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+STRAY_BYTES = "denota-stray-bytes"
+"""The codecs' error handler that reads a byte which is not UTF-8 as Windows-1252."""
+
+# Room for the longest text with every character escaped, and for its mentions.
+_LONGEST_LINE = 16 * MAX_CHARACTERS
+_BLOCK_BYTES = 1 << 16
+# A NUL, or a byte that means nothing in Windows-1252 either.
+_NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 _BINARY_STARTS = {
     b"%PDF-": "a PDF",
     b"\x89PNG": "a PNG image",
@@ -21,6 +35,17 @@ _BINARY_STARTS = {
     b"\xd0\xcf\x11\xe0": "an Office document",
     b"{\\rtf": "an RTF document",
 }
+
+
+class NotText(DenotaError):
+    """A file of another kind, as against a text that could not be read."""
+
+
+def _as_windows_1252(error: Any) -> tuple[str, int]:
+    return error.object[error.start : error.end].decode("cp1252", "surrogateescape"), error.end
+
+
+codecs.register_error(STRAY_BYTES, _as_windows_1252)
 
 
 def content_suffix(path: Path) -> str:
@@ -41,25 +66,55 @@ def opened(path: Path) -> Iterator[Any]:
         raise DenotaError(f"{path} is cut short, or is not a gzip file.") from error
 
 
-def decode(data: bytes, name: object) -> str:
-    from charset_normalizer import from_bytes
+def _decoded(blocks: Iterable[bytes]) -> Iterator[str]:
+    pieces: Iterator[str] = webencodings.iter_decode(blocks, "utf-8", STRAY_BYTES)[0]
+    return pieces
 
-    kind = next((kind for start, kind in _BINARY_STARTS.items() if data.startswith(start)), None)
-    # Any valid reading beats none, so the threshold for messy text is off; the order of _ENCODINGS decides.
-    matches: Any = (
-        [] if kind else from_bytes(data, cp_isolation=_ENCODINGS, threshold=1e9, preemptive_behaviour=False)
+
+def _refuse_binary(start: bytes, name: object) -> None:
+    for signature, kind in _BINARY_STARTS.items():
+        if start.startswith(signature):
+            raise NotText(f"{name} is {kind}, not text. Save or extract its text as UTF-8 first.")
+
+
+def bad_byte(line: str) -> str | None:
+    """What keeps a line from being text, if anything does."""
+    found = _NOT_TEXT.search(line)
+    if found is None:
+        return None
+    return (
+        f"the byte 0x{ord(found[0]) & 0xFF:02X} at column {found.start() + 1} is not text. Save it as UTF-8."
     )
-    text = next(
-        (str(match) for wanted in _ENCODINGS for match in matches if wanted in match.could_be_from_charset),
-        None,
-    )
-    if text is None or "\0" in text:
-        raise DenotaError(
-            f"{name} is {kind or 'a binary file'}, not text. Save or extract its text as UTF-8 first."
-        )
+
+
+def decode(data: bytes, name: object) -> str:
+    _refuse_binary(data, name)
+    text = "".join(_decoded([data]))
+    if _NOT_TEXT.search(text):
+        faults = enumerate(map(bad_byte, io.StringIO(text, newline="")), 1)
+        number, fault = next(pair for pair in faults if pair[1])
+        raise NotText(f"{name} is a binary file, or in an unknown encoding: on line {number}, {fault}")
     return text
 
 
 def read_text(path: Path) -> str:
     with opened(path) as file:
         return decode(file.read(), path)
+
+
+def read_lines(path: Path) -> Generator[str]:
+    """Each line with its end, as soon as it has arrived. Check each with `bad_byte`."""
+    with opened(path) as file:
+        _refuse_binary(file.peek(8), path)
+        line_ends = io.IncrementalNewlineDecoder(None, translate=False)  # keeps a CR with its LF
+        unfinished = io.StringIO(newline="")
+        for piece in _decoded(iter(partial(file.read1, _BLOCK_BYTES), b"")):
+            for part in io.StringIO(line_ends.decode(piece), newline=""):
+                unfinished.write(part)
+                if part.endswith(("\r", "\n")):
+                    yield unfinished.getvalue()
+                    unfinished = io.StringIO(newline="")
+            if unfinished.tell() > _LONGEST_LINE:
+                raise DenotaError(f"{path} has a line of over {_LONGEST_LINE // 10**6} MB.")
+        if last := unfinished.getvalue() + line_ends.decode("", final=True):
+            yield last

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from denota.documents import LinkedDocument
-from denota.formats.outputs import writer
+from denota.formats.outputs import EXCEL_MARK, writer
 from denota.formats.safe import to_json, web_url
 from denota.kb.schema import Entity
 from denota.text.language import LANGUAGES, language
@@ -34,7 +34,7 @@ def view_data(documents: Sequence[LinkedDocument]) -> dict[str, Any]:
     for label, name in _DOWNLOADS.items():
         out = io.StringIO()
         writer(name)(documents, out)
-        downloads[label] = out.getvalue()
+        downloads[label] = EXCEL_MARK * (name == "csv") + out.getvalue()
     return {
         "documents": [document.to_dict() for document in documents],
         "entities": [asdict(replace(entity, url=web_url(entity.url))) for entity in entities.values()],

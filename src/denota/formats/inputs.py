@@ -1,4 +1,4 @@
-"""The documents in the files, folders and pipes that a user names."""
+"""The documents in the files and pipes that a user names."""
 
 import io
 import sys
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from denota.documents import MAX_CHARACTERS, Document
 from denota.errors import DenotaError
-from denota.formats.decoding import STDIN, content_suffix, decode, opened
+from denota.formats.decoding import STDIN, NotText, content_suffix, decode, opened
 from denota.formats.jsonl import numbered_lines, parse_line
 from denota.formats.tables import column_key, read_table
 
@@ -23,44 +23,43 @@ class Pending:
     """A document that a worker has yet to parse. `read` raises for a bad one, which stops no other."""
 
     where: str
-    size: int
+    size: int  # about its characters, and 0 if it has none
     read: Callable[[], Document]
-
-
-def input_files(paths: Iterable[Path]) -> list[Path]:
-    files = []
-    for path in paths:
-        if path != STDIN and path.is_dir():
-            inside = (file for file in sorted(path.rglob("*")) if file.is_file())
-            shown = [f for f in inside if not any(part.startswith(".") for part in f.relative_to(path).parts)]
-            if not shown:
-                raise DenotaError(f"The folder {path} has no files.")
-            files += shown
-        elif path == STDIN or path.exists():
-            files.append(path)
-        else:
-            raise DenotaError(f"There is no file {path}. To link a sentence, use --text.")
-    return files
 
 
 def given_text(text: str) -> Pending:
     return Pending("--text", len(text), partial(Document, text, "text"))
 
 
-def read_inputs(files: Iterable[Path], text_column: str | None, sources: Path | None) -> Iterator[Pending]:
+class Inputs:
     """With `text_column` the files are tables, and with `sources` they are TAC queries."""
-    for path in files:
-        try:
-            if sources:
-                yield from _queries(path, sources)
-            elif _holds_lines(path):
-                yield from _lines(path)
-            elif text_column:
-                yield from _table(path, text_column)
-            else:
-                yield _whole(path)
-        except (DenotaError, OSError) as error:
-            yield Pending(str(path), 0, partial(_refuse, getattr(error, "strerror", None) or str(error)))
+
+    def __init__(self, files: list[Path], text_column: str | None, sources: Path | None) -> None:
+        self.files, self._text_column, self._sources = files, text_column, sources
+        # Both are known once all is read.
+        self.unfinished: list[Path] = []
+        self.empty: list[Path] = []
+
+    def __iter__(self) -> Iterator[Pending]:
+        for path in self.files:
+            try:
+                is_empty = True
+                for pending in self._read(path):
+                    is_empty = is_empty and not pending.size
+                    yield pending
+                if is_empty:
+                    self.empty.append(path)
+            except (DenotaError, OSError) as error:
+                if not isinstance(error, NotText):
+                    self.unfinished.append(path)
+                yield Pending(str(path), 0, partial(_refuse, getattr(error, "strerror", None) or str(error)))
+
+    def _read(self, path: Path) -> Iterable[Pending]:
+        if self._sources:
+            return _queries(path, self._sources)
+        if _holds_lines(path):
+            return _lines(path)
+        return _table(path, self._text_column) if self._text_column else [_whole(path)]
 
 
 def _holds_lines(path: Path) -> bool:
@@ -73,10 +72,16 @@ def _holds_lines(path: Path) -> bool:
 
 def _lines(path: Path) -> Iterator[Pending]:
     for number, line in numbered_lines(path):
-        yield Pending(f"{path}, line {number}", len(line), partial(_parse, line, f"{path}:{number}"))
+        where = f"{path}, line {number}"
+        if not line.endswith(("\r", "\n")):
+            try:
+                parse_line(line)
+            except DenotaError as error:
+                raise DenotaError(f"{where}: the file may be cut short here: {error}") from None
+        yield Pending(where, len(line), partial(_parse, line, f"{path}:{number}"))
 
 
-def _parse(line: bytes, default_id: str) -> Document:
+def _parse(line: str, default_id: str) -> Document:
     document = Document.from_dict(parse_line(line))
     return replace(document, id=default_id) if document.id is None else document
 
@@ -124,13 +129,10 @@ def _whole(path: Path) -> Pending:
         raise DenotaError(
             f"{path} is past the limit of {MAX_CHARACTERS:,} characters. Split it into smaller files."
         )
-    return Pending(str(path), len(data), partial(_decode, data, str(path)))
-
-
-def _decode(data: bytes, name: str) -> Document:
     if b"<kbpentlink" in data[:200]:
-        raise DenotaError(f"{name} holds TAC queries. Say where their source documents are with --tac-docs.")
-    return Document(decode(data, name), name)
+        raise DenotaError(f"{path} holds TAC queries. Say where their source documents are with --tac-docs.")
+    text = decode(data, path)
+    return Pending(str(path), len(text.strip()), partial(Document, text, str(path)))
 
 
 def _refuse(message: str) -> Document:

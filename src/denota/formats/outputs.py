@@ -1,6 +1,6 @@
 """The output formats, by name."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from importlib import import_module
 from pathlib import Path
 from typing import TextIO
@@ -14,7 +14,12 @@ Writer = Callable[[Iterable[LinkedDocument], TextIO], None]
 
 VIEW_CANDIDATES = 4
 """How many candidates the cards of the HTML view list."""
+EXCEL_MARK = "\ufeff"
+"""Excel reads a CSV file as UTF-8 only if it starts with this."""
+RECORD_FORMATS = ("csv", "tsv", "jsonl")
+"""Of summaries and entity files."""
 
+_OTHER_SUFFIXES = {"ndjson": "jsonl", "htm": "html", "txt": "text"}
 # Module and function, so that only the format in use is imported.
 _WRITERS = {
     "jsonl": ("outputs", "write_jsonl"),
@@ -30,10 +35,21 @@ _WRITERS = {
 }
 
 
+def format_of(path: Path, formats: Collection[str], advice: str = "") -> str:
+    """The one that the suffix names. With no suffix, the first."""
+    suffix = content_suffix(path).removeprefix(".")
+    name = _OTHER_SUFFIXES.get(suffix, suffix) or next(iter(formats))
+    if name not in formats:
+        known = ", ".join(f".{each}" for each in formats)
+        raise UsageError(f"Denota does not write .{suffix} files, as {path} would be. Use {known}{advice}.")
+    return name
+
+
 def choose_format(name: str | None, output: Path | None, *, terminal: bool) -> str:
     if name is None:
-        suffix = content_suffix(output).lstrip(".") if output else "text" if terminal else ""
-        return suffix if suffix in _WRITERS else "jsonl"
+        if output:
+            return format_of(output, _WRITERS, ", or choose with --format")
+        return "text" if terminal else "jsonl"
     if name.lower() not in _WRITERS:
         raise UsageError(f"There is no format {name!r}. Use one of {', '.join(_WRITERS)}.")
     return name.lower()

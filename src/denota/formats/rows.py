@@ -1,14 +1,16 @@
 """CSV and TSV, with a mention a row."""
 
 import csv
+import json
+import tempfile
 from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import chain
 from typing import Any, TextIO
 
 from denota.documents import LinkedDocument
+from denota.formats.cells import as_text, join_items
 from denota.formats.safe import to_json
-from denota.formats.tables import as_text
 
 _FIELDS = (
     "start",
@@ -26,7 +28,8 @@ _FIELDS = (
     "region",
     "country",
 )
-_OWN_COLUMNS = ("id", "lang", *_FIELDS)
+OWN_COLUMNS = ("id", "lang", *_FIELDS)
+_BYTES_IN_MEMORY = 1 << 22
 
 
 def write_rows(
@@ -37,6 +40,17 @@ def write_rows(
         writer.writerow([_cell(value) for value in row])
 
 
+def write_records(
+    header: Sequence[str], rows: Iterable[Sequence[Any]], format_name: str, out: TextIO
+) -> None:
+    """In one of the RECORD_FORMATS, with lists as an entity file has them."""
+    if format_name == "jsonl":
+        out.writelines(to_json(dict(zip(header, row, strict=True))) + "\n" for row in rows)
+    else:
+        flat = ([join_items(cell) if isinstance(cell, list) else cell for cell in row] for row in rows)
+        write_rows(header, flat, out, "\t" if format_name == "tsv" else ",")
+
+
 def _cell(value: Any) -> Any:
     if isinstance(value, list | dict):
         value = to_json(value)
@@ -44,26 +58,20 @@ def _cell(value: Any) -> Any:
 
 
 def write_csv(documents: Iterable[LinkedDocument], out: TextIO, delimiter: str = ",") -> None:
-    """The first document's other fields become columns too."""
-    remaining = iter(documents)
-    first = next(remaining, None)
-    extra = list(first.extra) if first else []
-    rows = (
-        [
-            document.id,
-            document.lang,
-            *(getattr(mention, field) for field in _FIELDS),
-            *map(document.extra.get, extra),
-        ]
-        for document in chain([first] if first else [], remaining)
-        for mention in document.mentions
-    )
-    write_rows(
-        [*_OWN_COLUMNS, *(f"input_{name}" if name in _OWN_COLUMNS else name for name in extra)],
-        rows,
-        out,
-        delimiter,
-    )
+    """Every document's other fields become columns too, so the rows wait until the header is known."""
+    others: dict[str, None] = {}
+    with tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY) as waiting:
+        for document in documents:
+            others |= dict.fromkeys(document.extra)
+            own = [
+                [document.id, document.lang, *(getattr(mention, field) for field in _FIELDS)]
+                for mention in document.mentions
+            ]
+            waiting.write(json.dumps([own, dict(document.extra)], default=str).encode() + b"\n")
+        waiting.seek(0)
+        rows = ([*row, *map(extra.get, others)] for own, extra in map(json.loads, waiting) for row in own)
+        header = [*OWN_COLUMNS, *(f"input_{name}" if name in OWN_COLUMNS else name for name in others)]
+        write_rows(header, rows, out, delimiter)
 
 
 write_tsv = partial(write_csv, delimiter="\t")

@@ -1,33 +1,18 @@
-"""Tables as spreadsheets save them."""
+"""Tables as spreadsheets save them, read a row at a time."""
 
-import csv
-import io
-import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from denota.documents import MAX_CHARACTERS
 from denota.errors import DenotaError
-from denota.formats.decoding import decode, opened
+from denota.formats.decoding import bad_byte, content_suffix, read_lines
+from denota.formats.delimited import Rows, split_cells
 
-MOST_BYTES = 1 << 30
-_DELIMITERS = ",;\t|"
 _ROWS_ABOVE_HEADER = 30
-_FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
+_LONGEST_HEADER = 100_000
 
-csv.field_size_limit(2 * MAX_CHARACTERS)
-
-
-def as_text(cell: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{cell}" if _FORMULA.match(cell) else cell
-
-
-def as_typed(cell: str) -> str:
-    """Undoes `as_text`."""
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell[1:]) else cell
+Row = dict[str, str]
 
 
 def column_key(header: str) -> str:
@@ -36,50 +21,42 @@ def column_key(header: str) -> str:
 
 def read_table(
     path: Path, is_header: Callable[[list[str]], bool], wanted: str
-) -> Iterator[tuple[int, dict[str, str] | str]]:
+) -> Iterator[tuple[int, Row | str]]:
     """Each row's first line, with its cells by header, or else what is wrong with it.
 
     The header is the first row that passes `is_header` under some delimiter. Whatever is above it is a title.
     """
-    with opened(path) as file:
-        data = file.read(MOST_BYTES + 1)
-    if len(data) > MOST_BYTES:
-        raise DenotaError(f"{path} is over {MOST_BYTES >> 30} GB. Split it, or use JSON Lines.")
-    lines = io.StringIO(decode(data, path), newline="")
-    line, delimiter, header = _find_header(lines, is_header, f"{path} has no header row with {wanted}.")
-    keys = [column_key(cell) for cell in header if cell]
-    if repeated := next((key for key in keys if keys.count(key) > 1), None):
-        raise DenotaError(f"{path}, line {line}: the column {repeated!r} is there twice.")
-    rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    following = line + 1
-    try:
-        for row in rows:
-            first, following = following, line + rows.line_num + 1
-            cells = [cell.strip() for cell in row]
-            if any(cells[len(header) :]):
-                yield (
-                    first,
-                    f"it has {len(row)} cells, and the header {len(header)}. Quote any cell that holds {delimiter!r}.",
-                )
-            elif any(cells) and cells[: len(header)] != header:
-                yield (
-                    first,
-                    {name: row[at] if at < len(row) else "" for at, name in enumerate(header) if name},
-                )
-    except csv.Error as error:
-        raise DenotaError(
-            f"{path}, line {following}: a quote is misplaced or never closed ({error})."
-        ) from None
+    lines = enumerate(read_lines(path), 1)
+    # With one column, any delimiter fits, and the first is taken.
+    delimiters = "\t,;|" if content_suffix(path) == ".tsv" else ",;\t|"
+    for number, line in islice(lines, _ROWS_ABOVE_HEADER):
+        if fault := bad_byte(line):
+            raise DenotaError(f"{path}, line {number}: {fault}")
+        for delimiter in delimiters if len(line) < _LONGEST_HEADER else ():
+            header = [cell.strip() for cell in split_cells(line, delimiter)]
+            keys = [column_key(cell) for cell in header]
+            if not is_header(keys):
+                continue
+            if repeated := next((key for key in keys if key and keys.count(key) > 1), None):
+                raise DenotaError(f"{path}, line {number}: the column {repeated!r} is there twice.")
+            needed = next(count for count in range(len(keys) + 1) if is_header(keys[:count]))
+            return _named(Rows(lines, line, delimiter), header, needed, delimiter)
+    raise DenotaError(f"{path} has no header row with {wanted}.")
 
 
-def _find_header(
-    lines: io.StringIO, is_header: Callable[[list[str]], bool], missing: str
-) -> tuple[int, str, list[str]]:
-    for number, line in enumerate(islice(lines, _ROWS_ABOVE_HEADER), 1):
-        for delimiter in _DELIMITERS if len(line) < 100_000 else ():
-            cells = [
-                cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-            ]
-            if is_header([column_key(cell) for cell in cells]):
-                return number, delimiter, cells
-    raise DenotaError(missing)
+def _named(rows: Rows, header: list[str], needed: int, delimiter: str) -> Iterator[tuple[int, Row | str]]:
+    """A row may stop short of the header, but not of the `needed` cells."""
+    for number, row in rows:
+        if isinstance(row, str):
+            yield number, row
+            continue
+        cells = [cell.strip() for cell in row]
+        if not any(cells) or cells[: len(header)] == header:
+            continue
+        if fault := bad_byte(delimiter.join(row)):
+            yield number, fault
+        elif any(cells[len(header) :]) or len(cells) < needed:
+            advice = f"Quote any cell that holds {delimiter!r} or a line break."
+            yield number, f"it has {len(row)} cells, and the header {len(header)}. {advice}"
+        else:
+            yield number, {name: row[at] if at < len(row) else "" for at, name in enumerate(header) if name}

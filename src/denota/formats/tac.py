@@ -9,6 +9,7 @@ from typing import TextIO
 from denota.documents import Document, LinkedDocument, Mention, Span
 from denota.errors import DenotaError
 from denota.formats.decoding import opened, read_text
+from denota.formats.safe import without_controls
 from denota.formats.xml_input import parse_xml
 
 _TAG = re.compile(r"<[^<>]*+>")
@@ -103,7 +104,7 @@ def read_answers(path: Path) -> dict[str, tuple[str, str | None, float]]:
 
 
 def _token(text: object) -> str:
-    return re.sub(r"\s", "_", str(text))
+    return without_controls(re.sub(r"\s", "_", str(text)))
 
 
 def _answer(mention: Mention) -> str:

@@ -1,17 +1,19 @@
 """What a collection's documents add up to: counts for each entity, and the NIL clusters as an entity file."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, TextIO
 
 from denota.documents import LinkedDocument, Mention
-from denota.formats.decoding import content_suffix
-from denota.formats.rows import write_rows
-from denota.formats.safe import to_json
+from denota.formats.rows import write_records
+from denota.kb.additions import GENERATED_PREFIX
 from denota.kb.store import KnowledgeBase
 from denota.text.normalize import fold
+
+SUMMARY_COLUMNS = ("entity", "cluster", "name", "type", "mentions", "documents", "url")
+NEW_ENTITY_COLUMNS = ("id", "name", "aliases", "type", "count", "description", "contexts")
 
 _EXAMPLES = 3
 _EXAMPLE_MARGIN = 100
@@ -61,7 +63,7 @@ class Tallies:
     def _commonest(self) -> list[tuple[tuple[str | None, str | None], _Tally]]:
         return sorted(self._tallies.items(), key=lambda pair: -pair[1].names.total())
 
-    def write_summary(self, path: Path, out: TextIO) -> None:
+    def write_summary(self, format_name: str, out: TextIO) -> None:
         rows = (
             (
                 entity,
@@ -74,22 +76,18 @@ class Tallies:
             )
             for (entity, cluster), tally in self._commonest()
         )
-        write_records(("entity", "cluster", "name", "type", "mentions", "documents", "url"), rows, path, out)
+        write_records(SUMMARY_COLUMNS, rows, format_name, out)
 
-    def write_new_entities(self, path: Path, out: TextIO, kb: KnowledgeBase) -> None:
-        write_records(
-            ("id", "name", "aliases", "type", "count", "description", "contexts"),
-            self._new_entities(kb),
-            path,
-            out,
-        )
+    def write_new_entities(self, format_name: str, out: TextIO, kb: KnowledgeBase) -> None:
+        write_records(NEW_ENTITY_COLUMNS, self._new_entities(kb), format_name, out)
 
     def _new_entities(self, kb: KnowledgeBase) -> Iterator[Sequence[Any]]:
-        """Ids come from names, and are new to the KB, so that feeding the file back replaces nothing."""
+        """Ids are new to the KB, and differ for a namesake in other texts, so that adding them replaces nothing."""
         used: Counter[str] = Counter()
         for (entity, _), tally in self._commonest():
             if entity is None and (name := tally.name):
-                stem = f"new:{fold(name).replace(' ', '-') or 'entity'}"
+                digest = hashlib.sha256(ascii(tally.contexts).encode()).hexdigest()[:6]
+                stem = f"{GENERATED_PREFIX}{fold(name).replace(' ', '-') or 'entity'}-{digest}"
                 while True:
                     used[stem] += 1
                     new_id = stem if used[stem] == 1 else f"{stem}~{used[stem]}"
@@ -113,17 +111,3 @@ def _context(text: str, mention: Mention) -> str:
     before = before.partition(" ")[2] if start else before
     after = after.rpartition(" ")[0] if end < len(text) else after
     return " ".join(f"{before}{mention.text}{after}".split())
-
-
-def write_records(header: Sequence[str], rows: Iterable[Sequence[Any]], path: Path, out: TextIO) -> None:
-    if content_suffix(path) in (".jsonl", ".ndjson", ".json"):
-        out.writelines(to_json(dict(zip(header, row, strict=True))) + "\n" for row in rows)
-        return
-    flat = (
-        [
-            " | ".join(item.replace("|", "/") for item in cell) if isinstance(cell, list) else cell
-            for cell in row
-        ]
-        for row in rows
-    )
-    write_rows(header, flat, out, "\t" if content_suffix(path) == ".tsv" else ",")

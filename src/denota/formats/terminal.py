@@ -1,6 +1,5 @@
 """Linked documents for a person at a terminal."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from typing import TextIO
@@ -11,15 +10,13 @@ from rich.table import Table
 from rich.text import Text
 
 from denota.documents import LinkedDocument, Mention
-from denota.formats.safe import web_url
+from denota.formats.safe import web_url, without_controls
 
 COLOURS = {"PER": "magenta", "ORG": "blue", "LOC": "green", "MISC": "yellow"}
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def printable(text: str, style: str = "") -> Text:
-    """Control characters would be commands to the terminal. Each becomes one character, to keep offsets."""
-    return Text(_CONTROL.sub(lambda found: " " if found[0] == "\r" else "�", text), style)
+    return Text(without_controls(text), style)
 
 
 def write_terminal(documents: Iterable[LinkedDocument], out: TextIO) -> None:

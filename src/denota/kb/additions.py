@@ -1,18 +1,22 @@
 """What the user added to a KB or removed from it. One file beside the tables, which a rebuild never touches."""
 
 import json
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from denota.errors import DenotaError
 from denota.files import replacing
+from denota.kb.folder import ADDITIONS_FILE, ADDITIONS_HISTORY, ADDITIONS_LOCK
 
 ADDITIONS_FORMAT = 1
 MOST_ADDITIONS = 200_000
-ADDITIONS_FILE = "additions.json"
+GENERATED_PREFIX = "new:"
+"""Of the ids that `--new-entities` makes up."""
+_CHANGES_KEPT = 20
 
 Entry = dict[str, Any]
 """A checked row of an entity file, without its empty fields."""
@@ -25,7 +29,10 @@ class Additions:
 
 
 def read_additions(home: Path) -> Additions:
-    path = home / ADDITIONS_FILE
+    return _read(home / ADDITIONS_FILE)
+
+
+def _read(path: Path) -> Additions:
     try:
         stored = json.loads(path.read_bytes())
         if stored["format"] > ADDITIONS_FORMAT:
@@ -39,23 +46,64 @@ def read_additions(home: Path) -> Additions:
         ) from error
 
 
-@contextmanager
-def changing_additions(home: Path) -> Iterator[Additions]:
-    """Saved only if the block ends well. Writers take turns, and readers see the old file or the new."""
+def _write(additions: Additions, path: Path, access_as: Path) -> None:
+    stored = {
+        "format": ADDITIONS_FORMAT,
+        "entities": list(additions.entries.values()),
+        "removed": sorted(additions.removed),
+    }
+    with replacing(path) as temporary:
+        if access_as.exists():
+            shutil.copymode(access_as, temporary)
+        temporary.write_text(json.dumps(stored, ensure_ascii=False), encoding="utf-8")
+
+
+def _turn(home: Path) -> AbstractContextManager[Any]:
     from filelock import FileLock
 
     home.mkdir(parents=True, exist_ok=True)
-    with FileLock(home / "additions.lock"):
-        additions = read_additions(home)
+    return FileLock(home / ADDITIONS_LOCK)
+
+
+def _history(home: Path) -> list[Path]:
+    """The file as it was before each of the last changes, oldest first."""
+    return sorted((home / ADDITIONS_HISTORY).glob("[0-9]" * 8 + ".json"))
+
+
+@contextmanager
+def changing_additions(home: Path) -> Iterator[Additions]:
+    """Saved only if the block ends well. Writers take turns, and readers see the old file or the new.
+
+    Put a new entry in an old one's place, rather than change the old one.
+    """
+    path = home / ADDITIONS_FILE
+    with _turn(home):
+        before = read_additions(home)
+        additions = Additions(dict(before.entries), set(before.removed))
         yield additions
+        if additions == before:
+            return
         if len(additions.entries) > MOST_ADDITIONS:
             raise DenotaError(
-                f"A KB takes up to {MOST_ADDITIONS:,} additions. Give a longer list to `denota build`."
+                f"A KB takes up to {MOST_ADDITIONS:,} additions. Give a longer list to `denota build`, "
+                "together with the KB's own sources, which `denota info` lists."
             )
-        stored = {
-            "format": ADDITIONS_FORMAT,
-            "entities": list(additions.entries.values()),
-            "removed": sorted(additions.removed),
-        }
-        with replacing(home / ADDITIONS_FILE) as temporary:
-            temporary.write_text(json.dumps(stored, ensure_ascii=False), encoding="utf-8")
+        history = _history(home)
+        (home / ADDITIONS_HISTORY).mkdir(exist_ok=True)
+        number = int(history[-1].stem) + 1 if history else 1
+        _write(before, home / ADDITIONS_HISTORY / f"{number:08}.json", path)
+        _write(additions, path, path)
+        for old in history[: 1 - _CHANGES_KEPT]:
+            old.unlink()
+
+
+def undo_change(home: Path) -> tuple[Additions, Additions]:
+    """Puts back what was there before the last change. Returns the additions as they were, and as they now are."""
+    with _turn(home):
+        current = read_additions(home)
+        for path in reversed(_history(home)):
+            earlier = _read(path)
+            path.replace(home / ADDITIONS_FILE)
+            if earlier != current:  # A change that was killed leaves a copy of what it never replaced.
+                return current, earlier
+    raise DenotaError(f"There is no change to undo in {home}.")

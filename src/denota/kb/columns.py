@@ -12,13 +12,13 @@ import numpy.typing as npt
 from denota.arrays import Array, owners, ranges, run_starts
 
 
-def _mapped(path: Path) -> mmap.mmap | bytes:
+def mapped(path: Path) -> mmap.mmap | bytes:
     with path.open("rb") as file:
         return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if path.stat().st_size else b""
 
 
 def read_array(path: Path, dtype: npt.DTypeLike) -> Array:
-    return np.frombuffer(_mapped(path), dtype)
+    return np.frombuffer(mapped(path), dtype)
 
 
 def append_array(path: Path, values: npt.ArrayLike, dtype: npt.DTypeLike) -> None:
@@ -43,7 +43,7 @@ class OffsetWriter:
 class Strings:
     def __init__(self, stem: Path) -> None:
         self._offsets = read_array(stem.with_suffix(".offsets"), "<i8")
-        self._bytes = _mapped(stem.with_suffix(".utf8"))
+        self._bytes = mapped(stem.with_suffix(".utf8"))
 
     def __len__(self) -> int:
         return len(self._offsets) - 1
@@ -155,6 +155,8 @@ class BagColumn:
     def take(self, rows: Array, limit: int | None = None) -> Bags:
         starts = self._offsets[rows]
         lengths = self._offsets[rows + 1] - starts
+        if len(lengths) and lengths.view(np.uint64).max() > len(self._keys):
+            raise IndexError("damaged offsets")  # before they can ask for all the memory there is
         if limit:
             lengths = np.minimum(lengths, limit)
         entries = ranges(starts, lengths)

@@ -2,14 +2,19 @@
 
 import hashlib
 import json
+import re
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from denota.errors import DenotaError
+from denota.errors import DamagedKb, DenotaError
+from denota.homes import cache_folder
 
 FORMAT = 1
 MANIFEST = "denota.json"
+ADDITIONS_FILE, ADDITIONS_LOCK, ADDITIONS_HISTORY = "additions.json", "additions.lock", "additions.history"
+MODELS_FOLDER = "models"
+TABLES_NAME = re.compile(r"tables-[0-9a-f]{12}")
 
 
 @dataclass(frozen=True)
@@ -46,8 +51,26 @@ def read_manifest(folder: Path) -> Manifest:
         raise damaged(folder, MANIFEST) from error
 
 
-def damaged(folder: Path, file: str) -> DenotaError:
-    return DenotaError(f"The KB at {folder} is damaged ({file}). Build it again, or restore it from a copy.")
+def damaged(folder: Path, file: str) -> DamagedKb:
+    in_cache = folder.parent == cache_folder()
+    remedy = (
+        "Delete that folder, and it is built again"
+        if in_cache
+        else "Build it again, or restore it from a copy"
+    )
+    return DamagedKb(
+        f"The KB at {folder} is damaged ({file}). {remedy}. To check every file: denota info {folder} --verify"
+    )
+
+
+def belongs_to_kb(path: Path, homes: Path) -> bool:
+    """Whether a KB keeps something of its own there. `homes` has a folder for each KB that is in the cache."""
+    own = (MANIFEST, ADDITIONS_FILE, ADDITIONS_LOCK, ADDITIONS_HISTORY, MODELS_FOLDER)
+    return any(
+        (part.name.lower() in own or TABLES_NAME.fullmatch(part.name))
+        and ((part.parent / MANIFEST).exists() or part.parent.parent == homes)
+        for part in (path, *path.parents)
+    )
 
 
 def checksum(path: Path) -> str:

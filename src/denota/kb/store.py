@@ -3,6 +3,7 @@
 import json
 from bisect import bisect_left
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -10,8 +11,9 @@ from urllib.parse import quote
 import numpy as np
 
 from denota.arrays import Array
+from denota.errors import DenotaError
 from denota.kb.columns import BagColumn, Bags, Strings, read_array
-from denota.kb.folder import damaged, read_manifest
+from denota.kb.folder import damaged, read_manifest, verify_tables
 from denota.kb.minhash import SimilarTexts
 from denota.kb.names import NameTable
 from denota.kb.ngrams import TrigramIndex
@@ -36,12 +38,11 @@ class KnowledgeBase:
             try:
                 self._map_tables(folder / self.manifest.tables)
                 break
-            except (OSError, RuntimeError, ValueError) as error:
+            except (FileNotFoundError, RuntimeError, ValueError, LookupError) as error:
                 # Unless a rebuild has just swapped the tables, they are damaged.
                 if read_manifest(folder).tables == self.manifest.tables:
-                    raise damaged(
-                        folder, Path(getattr(error, "filename", None) or str(error)).name
-                    ) from error
+                    verify_tables(folder, self.manifest)
+                    raise damaged(folder, str(error)) from error
         self.lang = self.manifest.lang
 
     def _map_tables(self, tables: Path) -> None:
@@ -52,7 +53,8 @@ class KnowledgeBase:
         self._ids, self._titles = Strings(tables / "ids"), Strings(tables / "titles")
         self._cards, self._sample = Strings(tables / "cards"), Strings(tables / "sample")
         self._id_order = read_array(tables / "ids.order", "<u4")
-        self._keys, self._spellings = NameTable(tables / "keys"), NameTable(tables / "spellings")
+        self._keys = NameTable(tables / "keys", self.manifest)
+        self._spellings = NameTable(tables / "spellings", self.manifest)
         self._trigrams = TrigramIndex(tables / "trigrams")
         self._bags = {name: BagColumn(tables / name) for name in BAGS}
         self._phrases = Sketch.open(tables / "phrases.sketch")
@@ -64,6 +66,17 @@ class KnowledgeBase:
             self.sketches = SketchedBags(tables)
         if "topics" in self.manifest.indexes:
             self.topics = Topics(tables / "topics")
+
+    @contextmanager
+    def blaming_damage(self) -> Iterator[None]:
+        """Checksums take too long to test at every opening, so they are tested when something goes wrong."""
+        try:
+            yield
+        except (DenotaError, OSError):
+            raise
+        except Exception:
+            verify_tables(self.folder, self.manifest)
+            raise
 
     def __len__(self) -> int:
         return len(self._facts)

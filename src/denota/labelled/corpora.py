@@ -1,26 +1,47 @@
 """Tell what a labelled file is, and read it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from denota.errors import DenotaError, require_extra
+from denota.errors import DenotaError, UnsupportedLanguage, require_extra
 from denota.formats.conll import read_conll
 from denota.formats.decoding import content_suffix, opened
-from denota.formats.inputs import input_files
+from denota.formats.folders import files_in
 from denota.formats.xml_input import parse_xml
 from denota.kb.store import KnowledgeBase
 from denota.labelled.gold import GoldDocument, Label, read_labelled_lines
 from denota.labelled.toponyms import read_lgl, read_spatialml
+from denota.text.detection import supported_language
+from denota.text.normalize import CleanText
 
 _XML_READERS = {"articles": read_lgl, "SpatialML": read_spatialml}
 
 
 def read_gold(path: Path, kb: KnowledgeBase | None = None) -> list[GoldDocument]:
     """A folder is one corpus."""
-    documents = [document for file in input_files([path]) for document in _read(file, kb)]
+    documents = [document for file in files_in(path) for document in _read(file, kb)]
     if not documents:
         raise DenotaError(f"{path} has no documents.")
     return documents
+
+
+def without_foreign(
+    gold: list[GoldDocument], name: object, note: Callable[[str], None]
+) -> list[GoldDocument]:
+    """Leaves out the documents that a linker would refuse for their language."""
+    kept, refusals = [], []
+    for each in gold:
+        try:
+            if not each.document.lang:
+                supported_language(CleanText(each.document.text).text, default="en")
+            kept.append(each)
+        except UnsupportedLanguage as error:
+            refusals.append(f"document {each.document.id}: {error}")
+    if not kept:
+        raise DenotaError(f"{name}, {refusals[0]}")
+    if refusals:
+        note(f"{name}: {len(refusals):,} documents are left out, such as {refusals[0]}")
+    return kept
 
 
 def _read(path: Path, kb: KnowledgeBase | None) -> Iterator[GoldDocument]:

@@ -3,6 +3,7 @@
 Names meet only through hash look-ups, so the time is linear in their number.
 """
 
+import hashlib
 import math
 from array import array
 from collections import defaultdict
@@ -11,6 +12,7 @@ from dataclasses import dataclass, field
 
 from denota.link.unknown import Unknown
 from denota.text.language import LANGUAGES, language
+from denota.text.normalize import name_key
 
 # Two contexts are clearly unrelated when each has this many terms and they share none.
 _TELLING_TERMS = 10
@@ -103,15 +105,17 @@ class Clusterer:
             sense.profile.extend([term for term in unknown.context if term not in known])
         return sense
 
-    def clusters(self, first: int = 1) -> list[str]:
-        """The cluster of each ticket, numbered in order of first appearance."""
+    def clusters(self) -> list[str]:
+        """The id of each ticket's cluster. It comes from the cluster's fullest name, so it holds from run to run."""
         if self._method == "variants":
             self._join_equals()
             self._join_variants()
-        numbers: dict[int, int] = {}
-        return [
-            f"NIL{numbers.setdefault(sense.root().number, first + len(numbers)):04}" for sense in self._senses
-        ]
+        ids: dict[int, str] = {}
+        taken: set[str] = set()
+        for root in sorted((each for each in self._senses if not each.parent), key=lambda each: -each.total):
+            ids[root.number] = next(each for each in _ids_for(root) if each not in taken)
+            taken.add(ids[root.number])
+        return [ids[sense.root().number] for sense in self._senses]
 
     def _join_equals(self) -> None:
         """One outside entity is one cluster, and a name with no winner joins its namesakes that had one."""
@@ -192,6 +196,16 @@ class Clusterer:
         if (root := other.root()) is not sense:
             sense.parent = root
             root.total += sense.total
+
+
+def _ids_for(sense: _Sense) -> Iterator[str]:
+    """The first is its name's. Rarer namesakes take the next, which come from what tells them apart."""
+    marks = name_key(sense.outside or sense.name)
+    while True:
+        # TAC's ids are NIL and digits. With 18, ten million names are unlikely to have two alike.
+        digest = hashlib.blake2b(marks.encode("utf-8", "surrogatepass"), digest_size=16).digest()
+        yield f"NIL{int.from_bytes(digest) % 10**18:018}"
+        marks += ascii([sense.outside, sense.type, sense.profile[:_TELLING_TERMS].tolist()])
 
 
 def _likeness(terms: set[int], full: _Sense) -> float:

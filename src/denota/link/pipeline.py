@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from denota.arrays import Array
+from denota.cancel import checkpoint
 from denota.documents import Document, Span
 from denota.features.evidence import Passage
 from denota.kb.store import KnowledgeBase
@@ -17,7 +18,8 @@ from denota.link.validate import Verdicts, decide, validation_features
 from denota.recognize.crf import Crf, shipped_crf
 from denota.recognize.finder import find_names
 from denota.recognize.names import Name, Recognizer
-from denota.text.language import Language, detect, language
+from denota.text.detection import supported_language
+from denota.text.language import Language, language
 from denota.text.normalize import CleanText
 
 
@@ -49,7 +51,7 @@ class Reader:
 
     def read(self, document: Document) -> Reading:
         clean = CleanText(document.text)
-        lang = document.lang or self.lang or detect(clean.text, default=self.kb.lang or "en")
+        lang = document.lang or self.lang or supported_language(clean.text, default=self.kb.lang or "en")
         own = self.recognizer
         given: Sequence[Span] | None = None
         if document.spans is not None:
@@ -73,6 +75,7 @@ def passages_of(
 
 
 def link_passage(passage: Passage, model: Model) -> Outcome:
+    checkpoint()
     candidates = retrieve(passage, model.settings)
     retrieved = local_features(passage, candidates, model.settings)
     kept = shortlist(passage, retrieved, model.settings, model.draft)

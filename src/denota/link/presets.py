@@ -4,6 +4,7 @@ from pathlib import Path
 
 from denota.errors import DenotaError, UsageError
 from denota.features.registry import GROUPS
+from denota.kb.folder import MODELS_FOLDER
 from denota.kb.store import KnowledgeBase
 from denota.learn.archive import SHIPPED
 from denota.link.model import Model
@@ -73,7 +74,7 @@ def check_indexes(kb: KnowledgeBase, settings: Settings) -> None:
 
 
 def trained_model_path(kb: KnowledgeBase, name: str) -> Path:
-    return kb.home / "models" / f"linker-{preset(name).name}.npz"
+    return kb.home / MODELS_FOLDER / f"linker-{preset(name).name}.npz"
 
 
 def model_for(kb: KnowledgeBase, name: str) -> Model:

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pycrfsuite
 
+from denota.cancel import checkpoint
 from denota.documents import Span
 from denota.kb.schema import TYPES
 from denota.learn.archive import SHIPPED, load_archive, save_archive
@@ -48,7 +49,11 @@ class Crf:
         save_archive(path, "recogniser", {"lang": self.lang.code}, arrays)
 
     def split(self, text: str) -> list[Sentence]:
-        return list(sentences(text, self.lang))
+        parts = []
+        for sentence in sentences(text, self.lang):
+            checkpoint()
+            parts.append(sentence)
+        return parts
 
     def read(self, parts: Sequence[Sentence], given: Sequence[Span] = ()) -> tuple[list[Name], list[Name]]:
         """The names that the CRF finds, in order, and its view of each given span."""
@@ -65,6 +70,7 @@ class Crf:
             for span in given
         ]
         for number, sentence in enumerate(parts):
+            checkpoint()
             read, rows = self.features.sentence(sentence, inner)
             with self._lock:
                 tags = self._tagger.tag(rows)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from denota.cancel import checkpoint
 from denota.kb.schema import ENTITY, FULL_NAME, KINDS, Level, NameKind, type_name
 from denota.kb.store import KnowledgeBase
 from denota.recognize.features import Featurizer, Token
@@ -29,6 +30,7 @@ def with_known_names(
     replaced: set[int] = set()
     added = []
     for sentence in sentences:
+        checkpoint()
         scan = _Scan(sentence, features, lang, kb)
         resume = 0
         for first in scan.beginnings():

@@ -16,12 +16,18 @@ from denota.formats.outputs import VIEW_CANDIDATES, writer
 from denota.formats.safe import to_json
 from denota.kb.search import search
 from denota.link.answers import Detail
+from denota.serve.negotiation import accepted
 from denota.serve.schemas import DOCUMENT, LINKED, described
 from denota.serve.service import Body, Linkers
 
 router = APIRouter()
 
 _MEDIA_TYPES = {"xml": "application/xml", "csv": "text/csv", "geojson": "application/geo+json"}
+_FORMATS = {"application/json": "json", "text/xml": "xml"} | {
+    each: name for name, each in _MEDIA_TYPES.items()
+}
+_REFUSED_HEADER = "Denota-Refused"
+_MOST_LISTED = 500
 
 
 async def _detail(
@@ -36,12 +42,15 @@ async def _format(
     name: Annotated[str | None, Query(alias="format", pattern="^(json|xml|csv|geojson)$")] = None,
     accept: Annotated[str, Header(include_in_schema=False)] = "",
 ) -> str:
-    wanted = accept.split(",")[0].split(";")[0].strip().replace("text/xml", "application/xml")
-    return name or next((key for key, media_type in _MEDIA_TYPES.items() if media_type == wanted), "json")
+    return name or _FORMATS[accepted(accept, _FORMATS)]
 
 
 Wanted = Annotated[Detail, Depends(_detail)]
 Format = Annotated[str, Depends(_format)]
+
+
+def _json(body: bytes) -> Any:
+    return parse_line(decode(body, "The request"))
 
 
 def json_response(value: Any) -> Response:
@@ -59,8 +68,8 @@ def _formatted(documents: list[LinkedDocument], name: str) -> Response:
 @router.post("/api/link", **described(DOCUMENT, LINKED))
 def link(service: Linkers, body: Body, detail: Wanted, name: Format) -> Response:
     """Link one document."""
-    linked = service.link([Document.from_dict(parse_line(body))], detail)
-    return json_response(linked[0].to_dict()) if name == "json" else _formatted(linked, name)
+    linked = service.link_one(Document.from_dict(_json(body)), detail)
+    return json_response(linked.to_dict()) if name == "json" else _formatted([linked], name)
 
 
 @router.post(
@@ -68,7 +77,7 @@ def link(service: Linkers, body: Body, detail: Wanted, name: Format) -> Response
 )
 def batch(service: Linkers, body: Body, detail: Wanted, name: Format) -> Response:
     """Link a list of documents, and cluster NILs across them."""
-    values = parse_line(body)
+    values = _json(body)
     if not isinstance(values, list):
         raise DenotaError("A batch is a JSON list of documents.")
     documents = []
@@ -78,7 +87,17 @@ def batch(service: Linkers, body: Body, detail: Wanted, name: Format) -> Respons
         except DenotaError as error:
             raise DenotaError(f"document {number}: {error}") from None
     linked = service.link(documents, detail)
-    return json_response([each.to_dict() for each in linked]) if name == "json" else _formatted(linked, name)
+    response = (
+        json_response([each.to_dict() for each in linked]) if name == "json" else _formatted(linked, name)
+    )
+    return _naming_refused(response, linked)
+
+
+def _naming_refused(response: Response, linked: list[LinkedDocument]) -> Response:
+    """Only JSON has a place for a document's error."""
+    if refused := [f"{number};lang={each.lang}" for number, each in enumerate(linked, 1) if each.error]:
+        response.headers[_REFUSED_HEADER] = ", ".join(refused[:_MOST_LISTED])
+    return response
 
 
 @router.get("/api/entity")
@@ -100,7 +119,9 @@ def search_entities(
     limit: Annotated[int, Query(ge=1, le=100)] = 10,
 ) -> Response:
     """Find entities by a name, its start, or a misspelling of it."""
-    return json_response([asdict(found) for found in search(service.linker(lang).kb, q, limit)])
+    kb = service.linker(lang).kb
+    with kb.blaming_damage():
+        return json_response([asdict(found) for found in search(kb, q, limit)])
 
 
 @router.post("/nif", openapi_extra={"requestBody": {"content": {"application/x-turtle": {}}}})
@@ -108,14 +129,16 @@ def link_nif(service: Linkers, body: Body, lang: str | None = None) -> Response:
     """Link NIF documents in Turtle, with or without spans, as GERBIL and ELEVANT send them."""
     request = nif.Nif(decode(body, "The request"))
     linked = service.link([replace(each, lang=lang) for each in request.documents], Detail())
-    return Response(request.answer(linked), media_type="application/x-turtle; charset=utf-8")
+    if all(each.error for each in linked):
+        raise DenotaError(linked[0].error)
+    return _naming_refused(
+        Response(request.answer(linked), media_type="application/x-turtle; charset=utf-8"), linked
+    )
 
 
 @router.post("/page/link", include_in_schema=False)
 def link_for_page(service: Linkers, body: Body) -> Response:
-    (linked,) = service.link(
-        [Document.from_dict(parse_line(body))], Detail(top_k=VIEW_CANDIDATES, explain=True)
-    )
+    linked = service.link_one(Document.from_dict(_json(body)), Detail(top_k=VIEW_CANDIDATES, explain=True))
     return json_response(view_data([service.linker(linked.lang).with_entities(linked)]))
 
 

@@ -12,12 +12,12 @@ from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import HTMLResponse, Response
 from starlette.exceptions import HTTPException
 
-from denota.errors import DenotaError
+from denota.errors import DamagedKb, DenotaError
 from denota.formats.html import page
 from denota.serve import api, schemas, spotlight
 from denota.serve.config import Config
 from denota.serve.guard import Guard
-from denota.serve.service import Service
+from denota.serve.service import Linkers, Watcher
 
 # Linking holds the interpreter, so threads add no speed. A few let short texts pass a long one.
 _THREADS = 3
@@ -29,7 +29,7 @@ def create_app(config: Config | None = None) -> FastAPI:
     app = FastAPI(
         title="Denota", version=version("denota"), docs_url=None, redoc_url=None, lifespan=_lifespan
     )
-    app.state.service = service = Service(config.kbs)
+    app.state.watcher = Watcher(config.kbs)
     app.include_router(api.router)
     app.include_router(spotlight.router)
     app.add_middleware(Guard, config=config)
@@ -39,10 +39,6 @@ def create_app(config: Config | None = None) -> FastAPI:
         )
     for kind in DenotaError, HTTPException, RequestValidationError:
         app.add_exception_handler(kind, _explain_error)
-    kbs = [
-        {"lang": lang, "entities": linker.kb.manifest.counts["entities"]}
-        for lang, linker in service.linkers.items()
-    ]
     home = page(None, places_only=not config.kbs)
 
     @app.get("/", include_in_schema=False)
@@ -50,8 +46,12 @@ def create_app(config: Config | None = None) -> FastAPI:
         return HTMLResponse(home)
 
     @app.get("/health")
-    async def health() -> dict[str, Any]:
+    async def health(service: Linkers) -> dict[str, Any]:
         """Answers even while the server is busy."""
+        kbs = [
+            {"lang": lang, "entities": linker.kb.manifest.counts["entities"]}
+            for lang, linker in service.linkers.items()
+        ]
         return {"status": "ok", "kbs": kbs}
 
     description = app.openapi()
@@ -70,6 +70,6 @@ async def _explain_error(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         message = "; ".join(f"{each['loc'][-1]}: {each['msg']}" for each in error.errors())
     response = api.json_response({"error": message})
-    response.status_code = getattr(error, "status_code", 400)
+    response.status_code = getattr(error, "status_code", 500 if isinstance(error, DamagedKb) else 400)
     response.headers.update(getattr(error, "headers", None) or {})
     return response

@@ -1,4 +1,4 @@
-"""Refuse what the service should not take, before it costs anything."""
+"""Refuse what the service should not take, before it costs anything, and drop what nobody waits for."""
 
 from contextlib import suppress
 from urllib.parse import urlsplit
@@ -68,12 +68,25 @@ class Guard:
             return await _refusal(408, "The request's body took too long to arrive.")(scope, receive, send)
         if len(body) > self._config.max_body:
             return await self._too_large()(scope, receive, send)
-        unread: list[Message] = [{"type": "http.request", "body": bytes(body)}]
+        return await self._while_client_waits(bytes(body), scope, receive, send)
+
+    async def _while_client_waits(self, body: bytes, scope: Scope, receive: Receive, send: Send) -> None:
+        unread: list[Message] = [{"type": "http.request", "body": body}]
 
         async def replay() -> Message:
-            return unread.pop() if unread else await receive()
+            if not unread:
+                await anyio.sleep_forever()  # All that is left to hear is that the client has gone.
+            return unread.pop()
 
-        return await self._app(scope, replay, send)
+        async def watch() -> None:
+            while (await receive())["type"] != "http.disconnect":
+                pass
+            tasks.cancel_scope.cancel()
+
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(watch)
+            await self._app(scope, replay, send)
+            tasks.cancel_scope.cancel()
 
 
 def _refusal(status: int, message: str, headers: dict[str, str] | None = None) -> JSONResponse:

@@ -25,6 +25,7 @@ LINKED = {
     "properties": {
         **_SHARED,
         "mentions": {"type": "array", "items": {"$ref": "#/components/schemas/Mention"}},
+        "error": {"type": "string", "description": "Why this document of a batch was not linked."},
     },
 }
 

@@ -10,16 +10,19 @@ from lxml import etree
 
 from denota.documents import Document, Mention, Span
 from denota.errors import DenotaError
-from denota.formats.decoding import decode
+from denota.formats.decoding import STRAY_BYTES, decode
+from denota.formats.nif import as_turtle
 from denota.formats.safe import xml_text
 from denota.formats.uris import entity_uri
 from denota.formats.xml_input import parse_xml
 from denota.link.answers import Detail
 from denota.serve.api import json_response
+from denota.serve.negotiation import accepted
 from denota.serve.service import Body, Linkers
 
 router = APIRouter()
 
+_MEDIA_TYPES = "application/json", "text/xml", "application/xml", "text/turtle", "application/x-turtle"
 _TYPES = {
     "PER": "DBpedia:Person,Schema:Person,Http://xmlns.com/foaf/0.1/Person",
     "ORG": "DBpedia:Organisation,Schema:Organization",
@@ -42,6 +45,10 @@ class _Filter:
 
 def _class_names(types: str) -> set[str]:
     return {re.split("[:/#]", name)[-1].strip().lower() for name in types.split(",") if name.strip()}
+
+
+def _fields(encoded: bytes) -> dict[str, str]:
+    return dict(parse_qsl(decode(encoded, "The request"), keep_blank_values=True, errors=STRAY_BYTES))
 
 
 def _read_filter(form: dict[str, str]) -> _Filter:
@@ -85,24 +92,27 @@ def spotlight(
     body: Body,
 ) -> Response:
     """Takes `text`, `confidence`, `support`, `types`, `policy` and `lang`, in the query or as a form."""
-    form = {**request.query_params, **dict(parse_qsl(decode(body, "The request"), keep_blank_values=True))}
+    media_type = accepted(request.headers.get("accept", ""), _MEDIA_TYPES)
+    form = _fields(request.scope["query_string"]) | _fields(body)
     wanted = _read_filter(form)
     if "text" not in form:
         raise DenotaError("`text` is missing. Send it in the query, or in a URL-encoded form.")
     lang = form.get("lang") or None
     document = _spotted(form["text"], lang) if action == "disambiguate" else Document(form["text"], lang=lang)
-    (linked,) = service.link([document], Detail(top_k=2))
+    linked = service.link_one(document, Detail(top_k=2))
     linker = service.linker(linked.lang)
 
-    found = []
+    found, kept = [], []
     for mention in linked.mentions:
         entity = linker.entity(mention.entity) if mention.entity is not None else None
         spot = {"@name": mention.text, "@offset": mention.start}
         if action == "spot":
             found.append(spot)
+            kept.append(mention)
         elif entity and wanted.passes(
             mention, entity.links, types := _TYPES.get(entity.type or mention.type, "")
         ):
+            kept.append(mention)
             uri = entity_uri(mention)
             second = sum(each.probability for each in (mention.candidates or ())[1:]) / mention.confidence
             shared = {"@support": entity.links, "@types": types, "@percentageOfSecondRank": round(second, 4)}
@@ -119,7 +129,10 @@ def spotlight(
                 place = {"@surfaceForm": mention.text, "@offset": mention.start}
                 found.append({"@URI": uri, **place, "@similarityScore": mention.confidence, **shared})
 
-    as_xml = "xml" in request.headers.get("accept", "") and "json" not in request.headers["accept"]
+    if media_type.endswith("turtle"):
+        turtle = as_turtle(linked.text, kept, identified=action != "spot")
+        return Response(turtle, media_type=f"{media_type}; charset=utf-8")
+    as_xml = media_type.endswith("xml")
     if action in ("spot", "candidates"):
         annotation = _strings({"@text": linked.text, **({"surfaceForm": found} if found else {})})
         return (

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import os
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -21,7 +22,9 @@ def _open(path: Path, stack: ExitStack, threads: int) -> tuple[Any, IO[bytes]]:
     if magic == b"BZh":
         import indexed_bzip2
 
-        return stack.enter_context(indexed_bzip2.open(str(path), parallelization=threads)), raw
+        # Its own way of opening a path fails on Windows when that has an accent.
+        os.lseek(raw.fileno(), 0, os.SEEK_SET)
+        return stack.enter_context(indexed_bzip2.open(raw.fileno(), parallelization=threads)), raw
     return (gzip.GzipFile(fileobj=raw) if magic[:2] == b"\x1f\x8b" else raw), raw
 
 

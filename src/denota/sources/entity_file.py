@@ -10,14 +10,15 @@ from typing import Any
 
 from denota.documents import standard_type
 from denota.errors import DenotaError
+from denota.formats.cells import as_typed, split_items
 from denota.formats.decoding import content_suffix
 from denota.formats.jsonl import numbered_lines, parse_line
-from denota.formats.tables import as_typed, column_key, read_table
+from denota.formats.tables import Row, column_key, read_table
 from denota.kb.additions import Entry
 from denota.kb.extended import entry_text
 from denota.kb.schema import TYPES, NameKind
 from denota.sources.records import Link, Record, Source, batched
-from denota.text.language import detect
+from denota.text.detection import detect
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _LONGEST_NAME = 200
@@ -44,15 +45,13 @@ _GROUPED = re.compile(r"([1-9]\d{0,2}(?:([.,' ’])\d{2,3})(?:\2\d{2,3})*(?<=\d{
 def read_entries(path: Path) -> Iterator[Entry]:
     """Raises at the first bad row, so read to the end before changing anything."""
     seen: dict[str, int] = {}
-    for line, row in _rows(path):
+    is_json = content_suffix(path) in JSON_SUFFIXES
+    rows: Iterator[tuple[int, Any]] = (
+        numbered_lines(path) if is_json else read_table(path, _is_header, "the columns id and name")
+    )
+    for line, row in rows:
         try:
-            if isinstance(row, str):
-                raise DenotaError(row)
-            entry = _entry(
-                parse_line(row)
-                if isinstance(row, bytes)
-                else {key: as_typed(cell) for key, cell in row.items()}
-            )
+            entry = _entry(parse_line(row) if is_json else _typed_cells(row))
             if seen.setdefault(entry["id"], line) != line:
                 raise DenotaError(f"the id {entry['id']!r} is also on line {seen[entry['id']]}.")
         except DenotaError as error:
@@ -62,12 +61,14 @@ def read_entries(path: Path) -> Iterator[Entry]:
         raise DenotaError(f"{path} has no entities.")
 
 
-def _rows(path: Path) -> Iterator[tuple[int, bytes | str | dict[str, str]]]:
-    if content_suffix(path) in JSON_SUFFIXES:
-        return numbered_lines(path)
-    return read_table(
-        path, lambda keys: {"id", "name"} <= {_FIELDS.get(key) for key in keys}, "the columns id and name"
-    )
+def _is_header(keys: list[str]) -> bool:
+    return {"id", "name"} <= {_FIELDS.get(key) for key in keys}
+
+
+def _typed_cells(row: Row | str) -> Row:
+    if isinstance(row, str):
+        raise DenotaError(row)
+    return {key: as_typed(cell) for key, cell in row.items()}
 
 
 def _entry(row: Any) -> Entry:
@@ -109,7 +110,7 @@ def _text(value: Any, field: str) -> str:
 
 
 def _list(value: Any, field: str) -> list[str]:
-    items = value if isinstance(value, list) else _text(value, field).split("|")
+    items = value if isinstance(value, list) else split_items(_text(value, field))
     return list(dict.fromkeys(filter(None, (_text(item, field) for item in items))))
 
 
@@ -153,7 +154,11 @@ def entity_source(path: Path) -> Source:
     count = len(texts) + sum(1 for _ in entries)
     lang = detect(" ".join(texts), default="") or None
     return Source(
-        path.name, lambda: batched(map(_record, read_entries(path)), count), [path], likely_lang=lang
+        path.name,
+        lambda: batched(map(_record, read_entries(path)), count),
+        [path],
+        likely_lang=lang,
+        own_ids=True,
     )
 
 

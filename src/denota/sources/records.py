@@ -100,6 +100,7 @@ class Source:
     lang: str | None = None
     url_prefix: str | None = None
     likely_lang: str | None = None  # a guess, which gives way to any other source's language
+    own_ids: bool = False  # The user chose its ids, so another source may have them for other entities.
 
 
 def batched(items: Iterable[Item], expected: int, size: int = 20_000) -> Iterator[Batch]:

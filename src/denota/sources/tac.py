@@ -17,13 +17,16 @@ _BYTES_PER_ENTITY = 3000
 def _entities(files: Sequence[Path]) -> Iterator[etree._Element]:
     for path in files:
         try:
-            for _, element in etree.iterparse(
-                str(path), tag="entity", resolve_entities=False, no_network=True
-            ):
-                if not element.get("id") or not (element.get("name") or element.get("wiki_title")):
-                    raise DenotaError(f"{path}, line {element.sourceline}: an entity needs an id and a name.")
-                yield element
-                element.clear()
+            with path.open("rb") as file:
+                for _, element in etree.iterparse(
+                    file, tag="entity", resolve_entities=False, no_network=True
+                ):
+                    if not element.get("id") or not (element.get("name") or element.get("wiki_title")):
+                        raise DenotaError(
+                            f"{path}, line {element.sourceline}: an entity needs an id and a name."
+                        )
+                    yield element
+                    element.clear()
         except etree.XMLSyntaxError as error:
             raise DenotaError(f"{path} is cut short, or is not well-formed XML: {error.msg}.") from None
 

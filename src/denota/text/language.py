@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-from collections import Counter
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -13,8 +12,6 @@ from denota.text.normalize import fold
 
 _FOLDER = Path(__file__).parent / "languages"
 LANGUAGES = tuple(sorted(path.stem for path in _FOLDER.glob("*.toml")))
-_WORD = re.compile(r"\w+")
-_DETECTION_SAMPLE = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,24 +57,3 @@ def language(code: str) -> Language:
 def language_code(tag: str) -> str:
     """`pt-BR` and `PT` are both `pt`."""
     return language(re.split("[-_]", tag.strip().lower())[0]).code
-
-
-def detect(text: str, *, default: str) -> str:
-    """The language with most function words, own letters and own endings in the text; `default` unless one leads."""
-    sample = text[:_DETECTION_SAMPLE]
-    words = _WORD.findall(sample)
-    if not sample.isupper():
-        # Past the first word, capitals mark names, which say nothing: Los Angeles, São Paulo.
-        words[1:] = list(filter(str.islower, words[1:])) or words[1:]
-    counts = Counter(map(str.lower, words))
-    common = [word for word in words if len(word) > 3 and word.islower()]
-    scores = {code: _evidence(language(code), counts, common) for code in LANGUAGES}
-    best = max(scores, key=scores.__getitem__)
-    return best if scores[best] > scores.get(default, 0) else default
-
-
-def _evidence(candidate: Language, counts: Counter[str], common: list[str]) -> int:
-    function_words = sum(counts[word] for word in candidate.stop_words.intersection(counts))
-    spelt, endings = "".join(common), tuple(candidate.endings)
-    own = sum(map(spelt.count, candidate.own_letters)) + sum(word.endswith(endings) for word in common[:50])
-    return function_words + own

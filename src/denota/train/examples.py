@@ -120,7 +120,7 @@ def _example(
             spans.append(Span(length - len(anchor), length))
             weight = _OUTSIDE_IN_NEWS if style.rewritten and facts["outside"] else 1.0
             answers.append(Answer(target if view.has(target) else None, weight=weight))
-    document = Document("".join(pieces) + text[position:], lang=kb.lang, spans=spans)
+    document = Document("".join(pieces) + text[position:], lang=kb.lang or "en", spans=spans)
     return Example(document, answers, view, kb.id(article["entity"]), style.name)
 
 

@@ -3,6 +3,7 @@
 import tempfile
 from bisect import bisect_right
 from collections.abc import Iterable
+from contextlib import chdir
 from pathlib import Path
 
 import pycrfsuite
@@ -39,10 +40,11 @@ def train_crf(documents: Iterable[Document], features: Featurizer, *, sparsity: 
             trainer.append(rows, _tags([sentence.starts[at] for at in read], spans, starts))
     if not names:
         raise DenotaError("The training data has no names with a type (PER, ORG, LOC or MISC).")
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "model.crf"
-        trainer.train(str(path))
-        return Crf(path.read_bytes(), features)
+    # By a plain relative name, since on Windows crfsuite cannot open a path with an accent in it.
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        trainer.train("model.crf")
+        model = Path("model.crf").read_bytes()
+    return Crf(model, features)
 
 
 def _tags(tokens: list[int], spans: list[Span], starts: list[int]) -> list[str]:

@@ -1,5 +1,6 @@
 """Requests to Wikimedia's dump server, or a mirror, under its access rules."""
 
+import ssl
 import threading
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -80,7 +81,13 @@ class Server:
             except (OSError, HTTPException) as error:
                 if getattr(error, "filename", None):  # the disk's trouble, not the network's
                     raise
-                cause = str(getattr(error, "reason", error))
+                reason = getattr(error, "reason", error)
+                if isinstance(reason, ssl.SSLCertVerificationError):  # which no waiting mends
+                    raise DenotaError(
+                        f"The certificate of {self.base} is not trusted: {reason.verify_message}. "
+                        "Behind a proxy with its own certificates, name their file in SSL_CERT_FILE."
+                    ) from None
+                cause = str(reason)
             failures += 1
             if failures == _ATTEMPTS or pause > _LONGEST_PAUSE:
                 raise DenotaError(

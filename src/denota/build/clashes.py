@@ -1,0 +1,57 @@
+"""Refuse a build in which one id would stand for two things, since one of them would be lost."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from denota.build.database import Database
+from denota.errors import DenotaError
+from denota.kb.additions import read_additions
+from denota.kb.identity import built_entry, is_same_entity
+from denota.kb.store import KnowledgeBase
+from denota.sources.records import Source
+
+_SHOWN = 5
+
+
+def check_sources_differ(db: Database, of_shard: Sequence[Source]) -> None:
+    own = [number for number, source in enumerate(of_shard) if source.own_ids]
+    if not own or all(source is of_shard[0] for source in of_shard):
+        return
+    db.run("CREATE TABLE own_ids AS SELECT id FROM pages WHERE list_contains($own, serial >> 32)", own=own)
+    shared = db.rows(
+        "SELECT id, min(serial) >> 32, max(serial) >> 32 FROM pages SEMI JOIN own_ids USING (id) "
+        f"GROUP BY id HAVING count(*) > 1 ORDER BY id LIMIT {_SHOWN}"
+    )
+    if shared:
+        cases = (
+            f"{key!r} is in {of_shard[one].name} and in {of_shard[other].name}" for key, one, other in shared
+        )
+        raise DenotaError(
+            f"Some ids are in two sources: {'; '.join(cases)}. "
+            "Give each entity an id of its own. To amend an entity, use `denota add` after the build."
+        )
+
+
+def check_additions_fit(db: Database, folder: Path) -> None:
+    """An addition amends whatever has its id, so a newcomer with that id would be renamed."""
+    try:
+        built = KnowledgeBase(folder)
+    except DenotaError:
+        return  # There is no KB yet, or only a rebuild can mend it.
+    entries = read_additions(folder).entries
+    if not entries:
+        return
+    db.run("CREATE TABLE added AS SELECT unnest($ids) AS id", ids=list(entries))
+    cases = []
+    for key, name in db.rows(
+        "SELECT id, name FROM entities SEMI JOIN added USING (id) WHERE NOT outside ORDER BY id"
+    ):
+        known = filter(None, (entries[key], built_entry(built, key)))
+        if not any(is_same_entity({"id": key, "name": name}, each) for each in known):
+            cases.append(f"{key!r} is your {entries[key]['name']!r} and their {name!r}")
+    if cases:
+        raise DenotaError(
+            f"The KB at {folder} is left as it was, because the sources have {len(cases):,} ids that you added "
+            f"for other entities: {'; '.join(cases[:_SHOWN])}. Give either side other ids. "
+            "To let your additions amend those entities, give --replace."
+        )

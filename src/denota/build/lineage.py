@@ -1,0 +1,109 @@
+"""What a KB was built from, and whether a rebuild would lose any of it."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from denota.errors import DamagedKb, DenotaError
+from denota.kb.folder import MANIFEST, read_manifest
+from denota.sources.records import Source
+
+Described = dict[str, Any]
+"""A source, as a manifest lists it."""
+
+_PACKED = re.compile(r"\.(?:bz2|gz|zip)$", re.I)
+_PACKING = 4  # about how many times smaller that makes a source
+# These come out anew with every dump, under a name with its date.
+_DATED = re.compile(r"(page_props|geo_tags)\.sql$|(?:latest|wikidata-\d+)-(all)\.json$")
+_ALL_OF_GEONAMES = "allcountries"
+# What shrinks by this much is a part or a sample of a source, and not its next version.
+_SHRINKING, _SHRINKING_BYTES = 3, 10**6
+
+
+@dataclass
+class _Origin:
+    """All the files that come from one place: a wiki's dump may be in many parts."""
+
+    names: list[str] = field(default_factory=list)
+    files: Counter[str] = field(default_factory=Counter)
+    size: float = 0
+    is_dated: bool = False
+
+
+def describe(source: Source) -> Described:
+    files = [[file.name, file.stat().st_size] for file in source.files]
+    size = sum(file.stat().st_size for file in source.files)
+    return {"name": source.name, "size": size, "wiki": source.url_prefix, "files": files}
+
+
+def describe_download(wiki: str) -> list[Described]:
+    """Before its files are known."""
+    site = {"wiki": f"https://{wiki.removesuffix('wiki')}.wikipedia.org/wiki/"}
+    sides = [{"name": f"{table}.sql", "size": math.inf} for table in ("page_props", "geo_tags")]
+    return [{"name": wiki, "size": math.inf, **site}, *sides]
+
+
+def check_nothing_dropped(folder: Path, sources: Iterable[Described]) -> None:
+    if not (folder / MANIFEST).is_file():
+        return
+    try:
+        manifest = read_manifest(folder)
+    except DamagedKb:
+        return  # Only a rebuild can mend it.
+    # In format 1 a source may have only a name and a size. Dumps come first.
+    earlier = [
+        {"wiki": manifest.url_prefix if at == 0 or ".xml" in source["name"] else None, **source}
+        for at, source in enumerate(manifest.sources)
+    ]
+    if lost := list(_losses(_origins(earlier), _origins(sources))):
+        raise DenotaError(
+            f"The KB at {folder} is left as it was, because this build would drop {'; '.join(lost)}. "
+            f"To keep that, name it too, or add your entities with: denota add {folder} FILE. "
+            "To drop it, give --replace."
+        )
+
+
+def _origins(sources: Iterable[Described]) -> dict[str, _Origin]:
+    origins: dict[str, _Origin] = defaultdict(_Origin)
+    for source in sources:
+        if not source["size"]:
+            continue  # Denota's own names for places
+        plain = _PACKED.sub("", source["name"]).lower()
+        wiki, dated = source.get("wiki"), _DATED.search(plain)
+        origin = origins[wiki.partition("://")[2] if wiki else (dated[1] or dated[2]) if dated else plain]
+        origin.is_dated = bool(wiki or dated)
+        origin.names.append(source["name"])
+        origin.files.update(_stem(name) for name, _ in source.get("files", ()))
+        for name, size in source.get("files") or [(source["name"], source["size"])]:
+            origin.size += size * (_PACKING if _PACKED.search(name) else 1)
+    return origins
+
+
+def _stem(name: str) -> str:
+    return _PACKED.sub("", name).lower().removesuffix(".txt")
+
+
+def _losses(earlier: dict[str, _Origin], later: dict[str, _Origin]) -> Iterator[str]:
+    for key, old in earlier.items():
+        new = later.get(key)
+        if new is None:
+            yield _listed(old.names)
+        elif missing := _missing_files(old, new):
+            yield _listed(missing)
+        elif old.size > max(_SHRINKING * new.size, new.size + _SHRINKING_BYTES):
+            yield f"most of {_listed(old.names)}, which was {old.size / new.size:,.0f} times the size"
+
+
+def _missing_files(old: _Origin, new: _Origin) -> list[str]:
+    if old.is_dated:
+        # Another run has other names, so only a run's own parts can be missed.
+        return sorted(set(old.names) - set(new.names)) if set(new.names) < set(old.names) else []
+    return [] if _ALL_OF_GEONAMES in new.files else sorted(old.files - new.files)
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")

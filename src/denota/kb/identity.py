@@ -1,0 +1,60 @@
+"""Whether two things that share an id are one entity, or two that were numbered alike."""
+
+from rapidfuzz.distance import OSA
+
+from denota.kb.additions import GENERATED_PREFIX, Entry
+from denota.kb.store import KnowledgeBase
+from denota.text.language import LANGUAGES, language
+from denota.text.normalize import fold, without_qualifier
+
+# In a shorter word, one letter makes another name: Mario and Maria.
+_LETTERS_FOR_TYPO = 7
+
+
+def built_entry(kb: KnowledgeBase, entity_id: str) -> Entry:
+    """What a KB says of an id's names and type, and nothing if it lacks the id."""
+    row = kb.find(entity_id)
+    if row is None:
+        return {}
+    entity = kb.entity(row)
+    return {"id": entity_id, "name": entity.name, "aliases": list(entity.aliases), "type": entity.type}
+
+
+def is_same_entity(known: Entry, given: Entry) -> bool:
+    """When in doubt it is not: a refusal costs a second try, and a wrong merge mixes up two entities."""
+    if given["id"].startswith(GENERATED_PREFIX) and known.get("contexts") and given.get("contexts"):
+        # Such an id is made from a name, so namesakes in two collections may both have it.
+        return not set(known["contexts"]).isdisjoint(given["contexts"])
+    name, other = _words(known["name"]), _words(given["name"])
+    if _are_alike(name, other):
+        return True
+    if known.get("type") and given.get("type") and known["type"] != given["type"]:
+        return False
+    if name in map(_words, given.get("aliases", ())) or other in map(_words, known.get("aliases", ())):
+        return True
+    shorter, longer = sorted([name, other], key=len)
+    has_middle_names = len(shorter) > 1 and shorter[0] == longer[0] and shorter[-1] == longer[-1]
+    # The page `Paris` is not Paris Hilton, but a client numbered 17 may well grow a second word.
+    return set(shorter) < set(longer) and (has_middle_names or known["id"] != known["name"])
+
+
+def _words(name: str) -> list[str]:
+    words = fold(without_qualifier(name)).split()
+    for each in map(language, LANGUAGES):
+        while len(words) > 1 and words[-1] in each.legal_forms:
+            words.pop()
+        while len(words) > 1 and (words[0] in each.articles or words[0] in each.honorifics):
+            words.pop(0)
+    return words or [name]
+
+
+def _are_alike(name: list[str], other: list[str]) -> bool:
+    if "".join(name) == "".join(other) or sorted(name) == sorted(other):
+        return True
+    differing = [pair for pair in zip(name, other, strict=False) if pair[0] != pair[1]]
+    if len(name) != len(other) or len(differing) != 1:
+        return False
+    word, variant = differing[0]
+    # A last letter tells Fernando from Fernanda, and a digit one branch from the next.
+    is_slip = (word + variant).isalpha() and (word[-1] == variant[-1] or word[:-1] != variant[:-1])
+    return is_slip and max(len(word), len(variant)) >= _LETTERS_FOR_TYPO and OSA.distance(word, variant) == 1
