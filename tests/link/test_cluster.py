@@ -1,5 +1,5 @@
 import pytest
-from helpers import numbered
+from helpers import denota, json_lines, numbered
 
 from denota import Document, Span
 from denota.link.cluster import Clusterer
@@ -81,3 +81,14 @@ def test_the_published_rules():
     ]
     assert partition(unknowns, "names") == [1, 2, 3, 4]
     assert partition(unknowns, "outside") == [1, 2, 3, 3]
+
+
+def test_a_name_keeps_its_id_in_any_company_and_no_other_name_has_it(wiki, example_kb):
+    texts = [f"{name} spoke on Monday." for name in ("Maria Okafor", "Rui Brandt", "Jane Keller")]
+    alone = [wiki.link(text).mentions[0].cluster for text in texts]
+    assert len(set(alone)) == 3
+    assert [each.mentions[0].cluster for each in wiki.link_all(texts[::-1])] == alone[::-1]
+    (linked,) = json_lines(
+        denota("link", "--kb", example_kb.folder, "--text", f"Okafor came. {texts[0]}").stdout
+    )
+    assert [each["cluster"] for each in linked["mentions"]] == alone[:1] * 2

@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 from helpers import links, numbered, wiki_kb
 
@@ -109,3 +111,11 @@ def test_links_do_not_depend_on_other_documents(wiki):
 def test_a_span_past_the_text_is_refused():
     with pytest.raises(DenotaError, match=r"4–9 ends past the text \(5 characters\)"):
         Document("Paris", spans=[Span(4, 9)])
+
+
+def test_a_pickled_linker_keeps_its_kb_and_options(example_kb, monkeypatch, tmp_path):
+    monkeypatch.chdir(example_kb.folder.parent)
+    linker = Linker("kb", top_k=2, explain=True, near="Dallas", min_confidence=0.3, lang="es")
+    pickled = pickle.dumps(linker)
+    monkeypatch.chdir(tmp_path)
+    assert pickle.loads(pickled).link("Armstrong left Paris.") == linker.link("Armstrong left Paris.")

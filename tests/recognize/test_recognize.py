@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 import textwrap
 import unicodedata
 
@@ -145,3 +147,19 @@ def test_denota_as_a_spacy_component(example_kb, ruler):
     doc = ruler("In 1962 satchmo played jazz with Okafor.")
     assert [entity.kb_id_ for entity in doc.ents] == ["NIL", "Louis Armstrong", "NIL"]
     assert doc.ents[2]._.denota["cluster"].startswith("NIL")
+
+
+IN_SPAWNED_PROCESSES = """
+import multiprocessing, sys, spacy
+multiprocessing.set_start_method("spawn")
+nlp = spacy.blank("en")
+nlp.add_pipe("entity_ruler").add_patterns([{"label": "GPE", "pattern": "Dallas"}])
+nlp.add_pipe("denota", config={"kb": sys.argv[1]})
+for doc in nlp.pipe(["He left Dallas."] * 4, n_process=2, batch_size=1):
+    print(doc.ents[0].kb_id_, doc.ents[0]._.denota["type"])
+"""
+
+
+def test_the_component_in_spawned_processes(example_kb):
+    command = [sys.executable, "-c", IN_SPAWNED_PROCESSES, example_kb.folder]
+    assert subprocess.check_output(command, text=True, timeout=120) == "Dallas LOC\n" * 4

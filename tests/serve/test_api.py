@@ -157,3 +157,14 @@ def test_32_clients_get_the_answers_of_one(serve, served_kb):
             return requests.post(f"{url}/api/link", json={"text": text}).json()["mentions"]
 
         assert list(clients.map(ask, texts)) == [ask(text) for text in texts[:4]] * 32
+
+
+def test_a_text_in_another_language_is_refused_and_its_batch_goes_on(url):
+    french = {
+        "text": "Le président a visité Marseille et Lyon hier, avant de rentrer à Paris pour une réunion."
+    }
+    alone = requests.post(f"{url}/api/link", json=french)
+    assert (alone.status_code, "French" in alone.json()["error"]) == (400, True)
+    batch = requests.post(f"{url}/api/batch", json=[{"text": TEXT}, french])
+    assert [(len(each["mentions"]), "error" in each) for each in batch.json()] == [(3, False), (0, True)]
+    assert batch.headers["Denota-Refused"] == "2;lang=fr"

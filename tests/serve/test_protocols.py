@@ -4,6 +4,7 @@ import spacy
 import spotlight
 from helpers import DATA, denota, json_lines, needs_data
 from lxml import etree
+from pynif import NIFCollection
 from rdflib import Graph
 
 from denota.formats.nif import ITS, NIF
@@ -110,3 +111,61 @@ def test_evaluate_reads_nif(tmp_path, example_kb):
 def test_the_spotlight_corpus():
     gold = read_gold(DATA / "native" / "spotlight-nif.ttl")
     assert sum(label.entity is not None for each in gold for label in each.labels) > 300
+
+
+@pytest.mark.parametrize("media_type", ["text/turtle", "application/x-turtle"])
+def test_spotlight_in_turtle_as_elevant_reads_it(url, media_type):
+    answer = requests.post(
+        f"{url}/rest/annotate", {"text": TEXT, "confidence": 0.35}, headers={"Accept": media_type}
+    )
+    (context,) = NIFCollection.loads(answer.text).contexts
+    assert (answer.headers["Content-Type"].split(";")[0], context.mention) == (media_type, TEXT)
+    assert sorted((each.beginIndex, each.taIdentRef) for each in context.phrases) == list(
+        zip((2, 22, 31), URIS, strict=True)
+    )
+
+
+@pytest.mark.parametrize(
+    ("accept", "status", "media_type"),
+    [
+        ("text/html", 406, "application/json"),
+        ("application/rdf+xml", 406, "application/json"),
+        ("application/xhtml+xml", 406, "application/json"),
+        ("nonsense", 406, "application/json"),
+        ("", 200, "application/json"),
+        ("text/html, image/gif, *; q=.2, */*; q=.2", 200, "application/json"),
+        ("application/json;q=0.5, text/xml", 200, "xml"),
+    ],
+)
+def test_a_format_that_is_lacking_gets_406(url, accept, status, media_type):
+    for answer in (
+        requests.get(f"{url}/rest/annotate", {"text": TEXT}, headers={"Accept": accept}),
+        requests.post(f"{url}/api/link", json={"text": TEXT}, headers={"Accept": accept}),
+    ):
+        assert (answer.status_code, media_type in answer.headers["Content-Type"]) == (status, True)
+
+
+def test_a_form_in_latin_1_reads_right(url):
+    assert requests.get(f"{url}/rest/annotate?text=S%E3o+Paulo").json()["@text"] == "São Paulo"
+
+
+@pytest.mark.parametrize("given", [False, True])
+def test_nif_keeps_the_mentions_of_contexts_that_share_a_base(url, given):
+    texts = {"a": "Dallas is hot.", "b": "France is big.", "char=0,6": "Dallas"}
+    request = PREFIXES + "".join(
+        f'<http://e.org/d#{name}> nif:isString "{text}" .' for name, text in texts.items()
+    )
+    if given:
+        request += "<http://e.org/p> nif:referenceContext <http://e.org/d#a>, <http://e.org/d#b> ;"
+        request += "nif:beginIndex 0 ; nif:endIndex 6 ."
+    graph = Graph().parse(data=requests.post(f"{url}/nif", request).content, format="turtle")
+    assert {
+        str(graph.value(node, NIF.referenceContext)).partition("#")[2]: str(uri).removeprefix(DBPEDIA)
+        for node, uri in graph.subject_objects(ITS.taIdentRef)
+        if (node, NIF.isString, None) not in graph
+    } == {"a": "Dallas", "b": "France", "char=0,6": "Dallas"}
+
+
+def test_two_texts_under_one_uri_are_refused(url):
+    answer = requests.post(f"{url}/nif", f'{PREFIXES}<http://e.org/d> nif:isString "Dallas", "Paris" .')
+    assert (answer.status_code, "two texts" in answer.text) == (400, True)

@@ -3,11 +3,13 @@ import gzip
 import hashlib
 import json
 import shutil
+import ssl
 import threading
 from collections import defaultdict
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+import trustme
 from helpers import denota, dump_xml
 
 from denota.errors import DenotaError
@@ -180,3 +182,16 @@ def test_the_disk_is_checked_first(tmp_path, mirror, monkeypatch):
     with pytest.raises(DenotaError, match="Make room"):
         fetch(mirror, tmp_path)
     assert ranges_asked(mirror) == []
+
+
+def test_a_certificate_error_is_not_tried_again(tmp_path):
+    trustme.CA().issue_cert("127.0.0.1").configure_cert(context := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER))
+    with Mirror() as untrusted:
+        untrusted.socket = context.wrap_socket(untrusted.socket, server_side=True)
+        threading.Thread(target=untrusted.serve_forever, args=[0.01], daemon=True).start()
+        server, pauses = Server(untrusted.url.replace("http", "https"), None, Progress()), []
+        server.stopped.wait = pauses.append
+        with pytest.raises(DenotaError, match=r"certificate .* is not trusted"):
+            download(server, "ptwiki", 1, tmp_path, tmp_path / "kb", Progress())
+        untrusted.shutdown()
+    assert pauses == []

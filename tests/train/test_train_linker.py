@@ -10,6 +10,7 @@ from denota.link.model import Model
 from denota.link.presets import PRESETS, trained_model_path
 from denota.train import learners
 from denota.train.data import Data
+from denota.train.examples import fold_of
 from denota.train.trees import fit_booster, to_forest
 from denota.train.views import HeldOut, OwnLinks
 
@@ -133,3 +134,35 @@ def test_too_little_to_learn_from_is_said(example_kb):
 def test_a_preset_names_the_index_that_it_lacks(example_kb):
     with pytest.raises(DenotaError, match="--preset websail"):
         Linker(example_kb.folder, preset="websail")
+
+
+def test_a_worse_model_is_used_only_when_forced_and_none_is_deleted(tmp_path, generated_kb):
+    folder = shutil.copytree(generated_kb.folder, tmp_path / "kb")
+    in_use = folder / "models" / "linker-default.npz"
+    # The labels to learn from are wrong, and the held-out ones are right.
+    labels = [
+        (str(n), name, "Bruno" if fold_of(str(n), 5) == 0 else "Ana")
+        for n, name in enumerate(["Silva", "Jones", "Ortega", "Weber"] * 20)
+    ]
+    documents = [
+        {
+            "id": key,
+            "text": TEXT.replace("Ortega", name),
+            "mentions": [{"start": 27, "end": 27 + len(name), "entity": f"{given} {name}"}],
+        }
+        for key, name, given in labels
+    ]
+    (tmp_path / "own.jsonl").write_text("\n".join(map(json.dumps, documents)))
+
+    def train(*options):
+        return denota("train", "linker", tmp_path / "own.jsonl", "--kb", folder, "--examples", 0, *options)
+
+    assert "scored worse" in train().stdout
+    assert [path.name for path in in_use.parent.iterdir()] == ["linker-default.unused.npz"]
+    made = []
+    for ranker in "linear", "logistic", "svm", "lambdamart":
+        train("--force", "--ranker", ranker)
+        made.append(in_use.read_bytes())
+        assert Linker(folder).model.settings.ranker == ranker
+    assert set(made) <= {path.read_bytes() for path in in_use.parent.iterdir()}
+    assert in_use.with_suffix(".previous.npz").read_bytes() == made[-2]

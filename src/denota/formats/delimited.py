@@ -32,7 +32,8 @@ class Rows:
         self._lines, self._delimiter = lines, delimiter
         self._width = len(split_cells(header_line, delimiter))
         # Prose has a space after its commas, and most tables have none.
-        spaced = delimiter == "\t" or f"{delimiter} " in header_line
+        self._is_spaced = f"{delimiter} " in header_line
+        spaced = delimiter == "\t" or self._is_spaced
         self._separator = re.compile(re.escape(delimiter) + ("" if spaced else "(?! )"))
 
     def __iter__(self) -> Iterator[tuple[int, Cells | str]]:
@@ -42,7 +43,7 @@ class Rows:
             taken = [first]
             cells = self._quoted_row(taken)
             if cells is not None and not self._are_rows(taken):
-                yield number, cells
+                yield number, cells if self._is_spaced else self._with_leading_spaces(cells, taken)
             else:
                 # Any quote on a line in between would have ended the cell, so none of them opens another.
                 for at, line in enumerate(taken[:-1] or taken, number):
@@ -68,6 +69,13 @@ class Rows:
             return next(csv.reader(lines(), delimiter=self._delimiter, skipinitialspace=True, strict=True))
         except csv.Error:
             return None
+
+    def _with_leading_spaces(self, cells: Cells, lines: list[str]) -> Cells:
+        """Offsets into a text count them. Only those before a quote are padding."""
+        with suppress(csv.Error, ValueError):
+            pairs = zip(next(csv.reader(lines, delimiter=self._delimiter)), cells, strict=True)
+            return [whole if whole.lstrip(" ") == cell else cell for whole, cell in pairs]
+        return cells
 
     def _are_rows(self, lines: list[str]) -> bool:
         """Whether two stray quotes have made one cell out of lines that are each a whole row."""
