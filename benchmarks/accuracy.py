@@ -1,6 +1,6 @@
 """The shipped models on the gold files, none of which they trained on, beside the baseline.
 
-accuracy.py DATA WORK [linking|presets|recognition|lists …]
+accuracy.py DATA WORK [linking|presets|recognition|lists|languages …]
 """
 
 import gzip
@@ -13,9 +13,11 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import py3langid
 from common import DENOTA, print_table, run
 
 from denota import Document, Linker
+from denota.errors import UnsupportedLanguage
 from denota.evaluate import measures
 from denota.evaluate.baseline import link_commonest
 from denota.evaluate.results import Result, pair_up
@@ -24,6 +26,8 @@ from denota.kb.store import KnowledgeBase
 from denota.labelled.corpora import read_gold
 from denota.labelled.gold import GoldDocument, Label
 from denota.linker import cluster_all
+from denota.text.detection import supported_language
+from denota.text.language import LANGUAGES
 
 SETS = {"wiki-pt": "pt", "wiki-es": "es", "wiki-en": "en", "news-en": "en", "news-pt": "pt"}
 SHOWN = ("accuracy", "in-KB macro accuracy", "NIL accuracy", "B³+ F1")
@@ -139,7 +143,37 @@ def lists(data: Path, work: Path) -> None:
         )
 
 
+def languages(data: Path, work: Path) -> None:
+    """The baseline is py3langid alone, held to our languages."""
+    py3langid.set_languages(LANGUAGES)
+
+    def told(text: str, default: str) -> str | None:
+        try:
+            return supported_language(text, default=default)
+        except UnsupportedLanguage:
+            return None
+
+    def rows() -> Iterator[tuple]:
+        for name in *SETS, "ner-pt", "ner-es", "ner-en":
+            documents = [each.document for each in read_gold(data / "gold" / f"{name}.jsonl")]
+            answers = [
+                (told(each.text, default), each.lang)
+                for each in documents
+                for default in LANGUAGES
+                if default != each.lang
+            ]
+            yield (
+                name,
+                100 * np.mean([py3langid.classify(each.text)[0] == each.lang for each in documents]),
+                100 * np.mean([answer == lang for answer, lang in answers]),
+                100 * np.mean([told(each.text, str(each.lang)) == each.lang for each in documents]),
+                sum(answer is None for answer, _ in answers),
+            )
+
+    print_table(["gold", "py3langid", "another default", "its own default", "refused"], rows())
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (linking, presets, recognition, lists)}
+    parts = {part.__name__: part for part in (linking, presets, recognition, lists, languages)}
     for chosen_part in sys.argv[3:] or parts:
         parts[chosen_part](Path(sys.argv[1]), Path(sys.argv[2]))

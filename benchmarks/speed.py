@@ -123,7 +123,7 @@ def main(data: str, work: str) -> None:
                     "--jobs",
                     jobs,
                     "-o",
-                    folder / f"{file}.{jobs}",
+                    folder / f"{file}.{jobs}.jsonl",
                 ),
             )
             for label, (file, jobs) in runs.items()
@@ -131,7 +131,7 @@ def main(data: str, work: str) -> None:
         print_table(["denota link", "seconds", "private MB"], costs)
         print(
             "\nTwo jobs give the same output:",
-            (folder / "many.jsonl.1").read_bytes() == (folder / "many.jsonl.2").read_bytes(),
+            (folder / "many.jsonl.1.jsonl").read_bytes() == (folder / "many.jsonl.2.jsonl").read_bytes(),
         )
     one, two = (run(sys.executable, "-c", BUSY.format(jobs)).seconds for jobs in (1, 2))
     print(f"Two processes of plain arithmetic are {one / two:.2f} times as fast as one.")

@@ -11,7 +11,8 @@ from denota.formats.safe import without_controls
 
 # A list, since of a repeated plain option only the last would count, with no word said.
 Kb = Annotated[
-    list[Path] | None, typer.Option("--kb", help="A KB folder. Default: the built-in world gazetteer.")
+    list[Path] | None,
+    typer.Option("--kb", metavar="KB", help="A KB folder. Default: the built-in world gazetteer."),
 ]
 Lang = Annotated[
     str | None, typer.Option(metavar="en|pt|es", help="The language, where the input does not say.")

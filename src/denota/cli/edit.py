@@ -72,7 +72,7 @@ def remove(kb: KbArgument, ids: Annotated[list[str], typer.Argument(metavar="ID.
         print(f"Removed {removed:,} entities, in {built.home}.")
 
 
-def undo(kb: KbArgument = "default") -> None:
+def undo(kb: KbArgument) -> None:
     """Take back the last `add` or `remove`. Run it again for the one before."""
     from denota.kb.additions import undo_change
     from denota.opening import open_built_kb
