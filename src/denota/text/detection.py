@@ -16,8 +16,6 @@ _SENTENCE = re.compile(r'[^.!?:«»“”"\n]{16,300}')
 _SAMPLE_CHARACTERS = 2000
 _SAMPLE_SENTENCES = 200
 
-# Other languages have some of our function words, but not this much of all their words, and of their shortest.
-_OWN_SHARE, _OWN_SHARE_OF_SHORTEST = 0.35, 0.9
 # In log odds, beside the identifier's. Chosen on the recognisers' training sentences.
 _PER_SIGN, _FOR_DEFAULT = 0.6, 2.0
 
@@ -82,9 +80,10 @@ def _is_prose(words: list[str], ordinary: list[str]) -> bool:
 def _reads_as(candidate: Language, words: list[str]) -> bool:
     own = [word for word in words if word in candidate.stop_words]
     shortest, own_shortest = (sum(len(word) <= 2 for word in some) for some in (words, own))
+    share, share_of_shortest = candidate.sure_shares
     return (
-        len(own) >= _OWN_SHARE * len(words)
-        and own_shortest >= _OWN_SHARE_OF_SHORTEST * shortest
+        len(own) >= share * len(words)
+        and own_shortest >= share_of_shortest * shortest
         and len({word for word in own if len(word) > 2}) >= 2
     )
 

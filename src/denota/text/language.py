@@ -20,6 +20,7 @@ class Language:
     name: str
     stemmer: str
     own_letters: str
+    sure_shares: list[float]
     example: str
     endings: frozenset[str]
     stop_words: frozenset[str]
