@@ -45,10 +45,11 @@ def add(
         other = (
             f"a {given['name']!r} of other texts" if known["name"] == given["name"] else repr(given["name"])
         )
-        complain(f"The id {given['id']!r} belongs to {known['name']!r}, and came with {other}.")
+        owner = "the page of that title" if known["id"] == known["name"] else repr(known["name"])
+        complain(f"The id {given['id']!r} belongs to {owner}, and came with {other}.")
     if added.clashes:
         complain(
-            f"Those {len(added.clashes):,} rows changed nothing. Give them ids of their own, "
+            f"Those {len(added.clashes):,} rows changed nothing. Give them ids of their own, such as client:1, "
             "or if they should take the others' place, add them with --replace."
         )
         raise typer.Exit(1)
