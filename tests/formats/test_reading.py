@@ -64,6 +64,15 @@ def test_a_table_is_not_held_in_memory(tmp_path):
     assert (count, peak < (tmp_path / "in.csv").stat().st_size / 5) == (10_000, True)
 
 
+def test_a_line_past_the_limit_is_refused_with_its_number(tmp_path, monkeypatch):
+    monkeypatch.setattr("denota.formats.decoding._LONGEST_LINE", 200_000)
+    (tmp_path / "in.jsonl").write_bytes(b"a\r\n" + b"b" * 150_000 + b"\n" + b"c" * 400_000)
+    lines = read_lines(tmp_path / "in.jsonl")
+    assert [next(lines), next(lines)] == ["a\r\n", "b" * 150_000 + "\n"]
+    with pytest.raises(DenotaError, match="line 3: the line is over"):
+        next(lines)
+
+
 def test_one_stray_byte_leaves_the_rest_of_a_utf8_file_right(tmp_path):
     data = "São Paulo é grande. ".encode() + b"Caf\xe9 \x93Rio\x94\n" + "São João\n".encode()
     (tmp_path / "in.txt").write_bytes(data)

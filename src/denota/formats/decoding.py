@@ -107,14 +107,19 @@ def read_lines(path: Path) -> Generator[str]:
     with opened(path) as file:
         _refuse_binary(file.peek(8), path)
         line_ends = io.IncrementalNewlineDecoder(None, translate=False)  # keeps a CR with its LF
-        unfinished = io.StringIO(newline="")
+        number, unfinished = 1, io.StringIO(newline="")
         for piece in _decoded(iter(partial(file.read1, _BLOCK_BYTES), b"")):
             for part in io.StringIO(line_ends.decode(piece), newline=""):
-                unfinished.write(part)
-                if part.endswith(("\r", "\n")):
-                    yield unfinished.getvalue()
-                    unfinished = io.StringIO(newline="")
+                if not part.endswith(("\r", "\n")):
+                    unfinished.write(part)
+                    continue
+                if unfinished.tell():
+                    part, unfinished = unfinished.getvalue() + part, io.StringIO(newline="")
+                yield part
+                number += 1
             if unfinished.tell() > _LONGEST_LINE:
-                raise DenotaError(f"{path} has a line of over {_LONGEST_LINE // 10**6} MB.")
+                raise DenotaError(
+                    f"{path}, line {number}: the line is over {_LONGEST_LINE // 10**6} MB long."
+                )
         if last := unfinished.getvalue() + line_ends.decode("", final=True):
             yield last
