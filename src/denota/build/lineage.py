@@ -35,9 +35,9 @@ class _Origin:
 
 
 def describe(source: Source) -> Described:
-    files = [[file.name, file.stat().st_size] for file in source.files]
-    size = sum(file.stat().st_size for file in source.files)
-    return {"name": source.name, "size": size, "wiki": source.url_prefix, "files": files}
+    files = [(file.name, file.stat().st_size) for file in source.files]
+    total = sum(size for _, size in files)
+    return {"name": source.name, "size": total, "wiki": source.url_prefix, "files": files}
 
 
 def describe_download(wiki: str) -> list[Described]:

@@ -29,6 +29,7 @@ _OUTPUT_STARTS = (
 _OUTPUT_START = re.compile("|".join(_OUTPUT_STARTS))
 _LINKED_START = re.compile(r'\{"id": [^\n]*?, "lang": "[a-z]{2}", "text": "')
 _LINKED_MENTION = re.compile(r'"mentions": \[\{"start": \d+, "end": \d+, "text": [^\n]*?"confidence": ')
+_NO_MENTIONS = re.compile(r', "mentions": \[\]\}\s*\Z')
 _LINES_LOOKED_AT = 1000
 
 
@@ -87,7 +88,8 @@ def _is_output(file: Path) -> bool:
             return bool(_OUTPUT_START.match(start))
         # Documents with spans to link look the same, up to their first mention.
         with closing(read_lines(file)) as lines:
-            unnamed = re.compile(r', "mentions": \[\]\}\s*\Z')
-            telling = next((line for line in islice(lines, _LINES_LOOKED_AT) if not unnamed.search(line)), "")
+            telling = next(
+                (line for line in islice(lines, _LINES_LOOKED_AT) if not _NO_MENTIONS.search(line)), ""
+            )
         return not telling or bool(_LINKED_MENTION.search(telling))
     return False

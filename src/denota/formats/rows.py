@@ -28,7 +28,7 @@ _FIELDS = (
     "region",
     "country",
 )
-OWN_COLUMNS = ("id", "lang", *_FIELDS)
+_OWN_COLUMNS = ("id", "lang", *_FIELDS)
 _BYTES_IN_MEMORY = 1 << 22
 
 
@@ -70,7 +70,7 @@ def write_csv(documents: Iterable[LinkedDocument], out: TextIO, delimiter: str =
             waiting.write(json.dumps([own, dict(document.extra)], default=str).encode() + b"\n")
         waiting.seek(0)
         rows = ([*row, *map(extra.get, others)] for own, extra in map(json.loads, waiting) for row in own)
-        header = [*OWN_COLUMNS, *(f"input_{name}" if name in OWN_COLUMNS else name for name in others)]
+        header = [*_OWN_COLUMNS, *(f"input_{name}" if name in _OWN_COLUMNS else name for name in others)]
         write_rows(header, rows, out, delimiter)
 
 

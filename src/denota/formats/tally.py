@@ -12,9 +12,8 @@ from denota.kb.additions import GENERATED_PREFIX
 from denota.kb.store import KnowledgeBase
 from denota.text.normalize import fold
 
-SUMMARY_COLUMNS = ("entity", "cluster", "name", "type", "mentions", "documents", "url")
-NEW_ENTITY_COLUMNS = ("id", "name", "aliases", "type", "count", "description", "contexts")
-
+_SUMMARY_COLUMNS = ("entity", "cluster", "name", "type", "mentions", "documents", "url")
+_NEW_ENTITY_COLUMNS = ("id", "name", "aliases", "type", "count", "description", "contexts")
 _EXAMPLES = 3
 _EXAMPLE_MARGIN = 100
 _LONGEST_NAME = 200
@@ -76,10 +75,10 @@ class Tallies:
             )
             for (entity, cluster), tally in self._commonest()
         )
-        write_records(SUMMARY_COLUMNS, rows, format_name, out)
+        write_records(_SUMMARY_COLUMNS, rows, format_name, out)
 
     def write_new_entities(self, format_name: str, out: TextIO, kb: KnowledgeBase) -> None:
-        write_records(NEW_ENTITY_COLUMNS, self._new_entities(kb), format_name, out)
+        write_records(_NEW_ENTITY_COLUMNS, self._new_entities(kb), format_name, out)
 
     def _new_entities(self, kb: KnowledgeBase) -> Iterator[Sequence[Any]]:
         """Ids are new to the KB, and differ for a namesake in other texts, so that adding them replaces nothing."""
