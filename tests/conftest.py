@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from helpers import EXAMPLES, build_kb, generated_pages, wiki_kb
 from hypothesis import HealthCheck, settings
@@ -27,6 +29,12 @@ def home(tmp_path_factory):
 @pytest.fixture(scope="session")
 def example_kb(tmp_path_factory):
     return build_kb([EXAMPLES / "wiki.xml"], tmp_path_factory.mktemp("example") / "kb")
+
+
+@pytest.fixture
+def kb(tmp_path, example_kb):
+    """The folder of a copy that a test may change."""
+    return shutil.copytree(example_kb.folder, tmp_path / "kb")
 
 
 @pytest.fixture(scope="session")

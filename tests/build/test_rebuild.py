@@ -14,11 +14,6 @@ from denota.kb.store import KnowledgeBase
 WIKI = EXAMPLES / "wiki.xml"
 
 
-@pytest.fixture
-def kb(tmp_path, example_kb):
-    return shutil.copytree(example_kb.folder, tmp_path / "kb")
-
-
 def written(path, content):
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return path

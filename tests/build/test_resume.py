@@ -117,8 +117,7 @@ def test_a_rebuild_swaps_under_a_reader_and_keeps_the_trained_model(tmp_path):
     ) == (1, True, 1)
 
 
-def test_damage_and_newer_formats_are_told(tmp_path, example_kb):
-    kb = shutil.copytree(example_kb.folder, tmp_path / "kb")
+def test_damage_and_newer_formats_are_told(tmp_path, kb):
     assert denota("info", kb, "--verify").returncode == 0
     (facts,) = kb.glob("*/facts.bin")
     facts.write_bytes(facts.read_bytes()[::-1])

@@ -1,21 +1,14 @@
 import csv
 import json
-import shutil
 import subprocess
 import sys
 
-import pytest
 from helpers import EXAMPLES, build_kb, denota, json_lines, links
 
 from denota import Linker
 from denota.kb.additions import read_additions
 
 BAKER = 'id,name,type,description\nb1,Joan Armstrong,PER,"Baker in Leeds, known for her sourdough bread and her bakery"\n'
-
-
-@pytest.fixture
-def kb(tmp_path, example_kb):
-    return shutil.copytree(example_kb.folder, tmp_path / "kb")
 
 
 def add(kb, content, name="new.csv"):

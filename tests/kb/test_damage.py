@@ -1,5 +1,4 @@
 import random
-import shutil
 
 import pytest
 from helpers import denota
@@ -20,8 +19,7 @@ def use(folder):
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 @pytest.mark.parametrize("spoil", [lambda size: b"\xff" * size, bytes, random.Random(0).randbytes])
-def test_a_table_damaged_in_place_raises_nothing_but_its_own_error(tmp_path, example_kb, spoil):
-    kb = shutil.copytree(example_kb.folder, tmp_path / "kb")
+def test_a_table_damaged_in_place_raises_nothing_but_its_own_error(kb, spoil):
     blamed = 0
     for path in sorted(kb.glob("tables-*/*")):
         sound = path.read_bytes()
@@ -41,8 +39,7 @@ def test_a_table_damaged_in_place_raises_nothing_but_its_own_error(tmp_path, exa
 
 
 @pytest.mark.parametrize("command", [["link", "--text", TEXT, "--kb"], ["info", "Dallas", "--kb"]])
-def test_the_command_names_the_kb_and_the_check(tmp_path, example_kb, command):
-    kb = shutil.copytree(example_kb.folder, tmp_path / "kb")
+def test_the_command_names_the_kb_and_the_check(kb, command):
     (cards,) = kb.glob("tables-*/cards.utf8")
     cards.write_bytes(b"\xff" * cards.stat().st_size)
     done = denota(*command, kb)

@@ -1,5 +1,4 @@
 import json
-import shutil
 
 import pytest
 from helpers import denota, links
@@ -13,11 +12,6 @@ from denota.kb.identity import is_same_entity
 from denota.sources.entity_file import ENTRY_FIELDS, read_entries
 
 REDWATER = 'id,name,aliases,type,description\n1,Redwater Logistics,RWL|Redwater,ORG,"Trucks, in Texas"\n'
-
-
-@pytest.fixture
-def kb(tmp_path, example_kb):
-    return shutil.copytree(example_kb.folder, tmp_path / "kb")
 
 
 def add(kb, content, *options):

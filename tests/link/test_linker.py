@@ -92,7 +92,9 @@ def test_a_title_implies_its_shorter_forms(title, short):
 
 def test_an_outside_entity_is_a_nil_that_clusters_across_documents(wiki):
     texts = ["Miles Davis played the trumpet.", "Jane Okafor sang.", "He heard Miles Davis play jazz."]
-    assert numbered([doc.mentions[0].cluster for doc in wiki.link_all(texts)]) == [1, 2, 1]
+    mentions = [doc.mentions[0] for doc in wiki.link_all(texts)]
+    assert [each.entity for each in mentions] == [None] * 3
+    assert numbered([each.cluster for each in mentions]) == [1, 2, 1]
 
 
 def test_exactly_the_given_spans_are_linked_in_their_order(wiki):

@@ -2,7 +2,6 @@
 
 import http.client
 import json
-import shutil
 import socket
 
 import anyio
@@ -17,8 +16,7 @@ from denota.link.answers import Detail
 from denota.serve.service import Watcher
 
 
-def test_it_picks_up_removals_additions_and_rebuilds(tmp_path, example_kb, serve):
-    kb = shutil.copytree(example_kb.folder, tmp_path / "kb")
+def test_it_picks_up_removals_additions_and_rebuilds(tmp_path, kb, serve):
     with serve("--kb", kb) as url:
 
         def ask():
