@@ -17,15 +17,15 @@ import py3langid
 from common import DENOTA, print_table, run
 
 from denota import Document, Linker
+from denota.cluster.documents import cluster_all
 from denota.errors import UnsupportedLanguage
 from denota.evaluate import measures
 from denota.evaluate.baseline import link_commonest
 from denota.evaluate.results import Result, pair_up
-from denota.kb.names import base_name
+from denota.kb.implied import base_name
 from denota.kb.store import KnowledgeBase
 from denota.labelled.corpora import read_gold
 from denota.labelled.gold import GoldDocument, Label
-from denota.linker import cluster_all
 from denota.text.detection import supported_language
 from denota.text.language import LANGUAGES
 

@@ -54,7 +54,7 @@ def in_new_process(*arguments: object) -> float:
 
 
 def clustering_seconds(count: int) -> float:
-    from denota.link.cluster import Clusterer
+    from denota.cluster.clusterer import Clusterer
     from denota.link.unknown import Unknown
 
     chance, clusterer = random.Random(0), Clusterer()

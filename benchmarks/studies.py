@@ -25,9 +25,9 @@ from denota.labelled.corpora import read_gold
 from denota.labelled.gold import GoldDocument
 from denota.link.model import Model
 from denota.link.settings import Settings
-from denota.progress import Progress
 from denota.sources.records import Batch
 from denota.sources.wikipedia.dump import dump_source
+from denota.support.progress import Progress
 from denota.train.cases import Case, make_cases
 from denota.train.examples import fold_of, from_links
 from denota.train.linker import fit

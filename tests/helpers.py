@@ -20,8 +20,8 @@ from denota.kb.store import KnowledgeBase
 from denota.link.pipeline import Reader, passages_of
 from denota.link.retrieve import retrieve
 from denota.link.settings import Settings
-from denota.progress import Progress
 from denota.sources.discover import find_sources
+from denota.support.progress import Progress
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"

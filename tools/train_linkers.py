@@ -19,11 +19,11 @@ from denota.documents import Document, Span
 from denota.kb.schema import ENTITY, Level
 from denota.kb.store import KnowledgeBase
 from denota.labelled.gold import read_labelled_lines
-from denota.learn.archive import SHIPPED
 from denota.link.pipeline import Reader
 from denota.link.presets import PRESETS, preset
 from denota.link.settings import Settings
-from denota.progress import shown
+from denota.models.archive import SHIPPED
+from denota.support.progress import shown
 from denota.text.normalize import name_key
 from denota.train.cases import Case, make_cases
 from denota.train.examples import Answer, Example, excerpt, from_gold, from_links, styles_for

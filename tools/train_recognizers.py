@@ -20,10 +20,10 @@ from pathlib import Path
 import numpy as np
 
 from denota.documents import Document, Span
-from denota.formats.conll import Tagged, tagged_documents, to_document
-from denota.kb.names import base_name
+from denota.kb.implied import base_name
 from denota.kb.schema import Level, NameKind
-from denota.learn.archive import SHIPPED
+from denota.models.archive import SHIPPED
+from denota.read.conll import Tagged, tagged_documents, to_document
 from denota.recognize import lexicon
 from denota.recognize.features import Featurizer
 from denota.sources.gazetteer.packages import gazetteer_source

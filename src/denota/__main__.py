@@ -21,7 +21,8 @@ def main() -> None:
     try:
         if is_heard := signal.getsignal(signal.SIGINT) is signal.default_int_handler:
             signal.signal(signal.SIGINT, interrupt)
-        from denota import cancel, cli
+        from denota import cli
+        from denota.support import cancel
 
         try:
             with cancel.cancellable(check):

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from denota.errors import DenotaError
-from denota.homes import cache_folder
 from denota.kb.folder import FORMAT
 from denota.kb.store import KnowledgeBase
+from denota.support.homes import cache_folder
 
 # Raise this when the gazetteer's content changes, so that users get a new one.
 _EDITION = 1
@@ -30,8 +30,8 @@ def _build(folder: Path) -> KnowledgeBase:
 
     from denota.build.builder import build
     from denota.build.options import BuildOptions
-    from denota.progress import shown
     from denota.sources.gazetteer.packages import gazetteer_source
+    from denota.support.progress import shown
 
     folder.parent.mkdir(parents=True, exist_ok=True)
     with shown() as progress:

@@ -1,6 +1,6 @@
 """What goes into a linker, and what comes out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from operator import attrgetter
 from typing import Any
@@ -212,6 +212,8 @@ class LinkedDocument:
         default_factory=dict, compare=False, repr=False
     )  # all the KB has, by id
     error: str | None = None  # why it was not linked, when the rest of its batch was
+    # How a notebook shows it.
+    view: Callable[["LinkedDocument"], str] | None = field(default=None, compare=False, repr=False)
 
     @classmethod
     def refused(cls, document: Document, error: UnsupportedLanguage) -> "LinkedDocument":
@@ -222,11 +224,8 @@ class LinkedDocument:
         plain = {"id": self.id, "lang": self.lang, "text": self.text, **self.extra, "mentions": mentions}
         return plain | {"error": self.error} if self.error else plain
 
-    def _repr_html_(self) -> str:
-        """Notebooks look for this method here, so this is the one import that runs upwards."""
-        from denota.formats.html import notebook_frame
-
-        return notebook_frame(self)
+    def _repr_html_(self) -> str | None:
+        return self.view(self) if self.view else None
 
     @classmethod
     def from_dict(cls, value: Mapping[str, Any]) -> "LinkedDocument":

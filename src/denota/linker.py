@@ -8,25 +8,23 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-from denota.cancel import checkpoint
+from denota.cluster.documents import Unclustered, cluster_all
 from denota.documents import Document, LinkedDocument, Span
 from denota.errors import UnsupportedLanguage, UsageError
 from denota.kb.schema import Entity
 from denota.link.answers import Detail, answers
-from denota.link.cluster import Clusterer
 from denota.link.model import Model
 from denota.link.near import locate
 from denota.link.pipeline import Reader, link_passage, passages_of
 from denota.link.presets import model_for
-from denota.link.unknown import Unknown
 from denota.opening import open_kb
 from denota.recognize.choice import choose_recognizer
 from denota.recognize.names import Recognizer
+from denota.support.cancel import checkpoint
 from denota.text.language import language_code
+from denota.write.html import notebook_frame
 
 Input = str | Document | Mapping[str, Any]
-Unclustered = tuple[LinkedDocument, list[Unknown]]
-"""A document, and what is known of each of its NILs."""
 
 
 class Linker:
@@ -107,9 +105,8 @@ class Linker:
 
     def with_entities(self, document: LinkedDocument) -> LinkedDocument:
         ids = {mention.entity for mention in document.mentions if mention.entity is not None}
-        return replace(
-            document, entities={each: entity for each in sorted(ids) if (entity := self.entity(each))}
-        )
+        entities = {each: entity for each in sorted(ids) if (entity := self.entity(each))}
+        return replace(document, entities=entities, view=notebook_frame)
 
     def link_unclustered(self, document: Document, detail: Detail | None = None) -> Unclustered:
         checkpoint()
@@ -140,21 +137,3 @@ def as_document(text: Input) -> Document:
     if isinstance(text, Mapping):
         return Document.from_dict(dict(text))
     return text if isinstance(text, Document) else Document(text)
-
-
-def cluster_all(linked: Sequence[Unclustered], method: str) -> list[LinkedDocument]:
-    clusterer = Clusterer(method)
-    tickets = [clusterer.add(unknowns) for _, unknowns in linked]
-    clusters = clusterer.clusters()
-    return [
-        with_clusters(each, [clusters[t] for t in own])
-        for (each, _), own in zip(linked, tickets, strict=True)
-    ]
-
-
-def with_clusters(document: LinkedDocument, clusters: Iterable[str]) -> LinkedDocument:
-    following = iter(clusters)
-    mentions = [
-        replace(each, cluster=next(following)) if each.entity is None else each for each in document.mentions
-    ]
-    return replace(document, mentions=tuple(mentions))

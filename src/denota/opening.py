@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from denota.default_kb import default_folder, open_default_kb
-from denota.files import fingerprint
-from denota.homes import cache_folder, data_folder
 from denota.kb.additions import read_additions
 from denota.kb.folder import ADDITIONS_FILE, MANIFEST, MODELS_FOLDER
 from denota.kb.store import KnowledgeBase
+from denota.support.files import fingerprint
+from denota.support.homes import cache_folder, data_folder
 
 Folder = str | os.PathLike[str] | None
 

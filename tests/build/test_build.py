@@ -5,12 +5,11 @@ import numpy as np
 import pytest
 from helpers import DATA, EXAMPLES, build_kb, dump_xml, meanings, needs_data, wiki_kb
 
-from denota.build import contexts
+from denota.build import contexts, name_tables
 from denota.errors import DenotaError
-from denota.kb import names
 from denota.kb.schema import NameKind
 from denota.kb.store import KnowledgeBase
-from denota.pagerank import pagerank
+from denota.support.pagerank import pagerank
 
 
 def test_entities_have_their_facts(example_kb):
@@ -100,7 +99,7 @@ def test_side_files_beside_a_dump_are_read(tmp_path):
 
 
 def test_names_are_found_across_many_tries(tmp_path, example_kb, monkeypatch):
-    monkeypatch.setattr(names, "KEYS_PER_TRIE", 7)
+    monkeypatch.setattr(name_tables, "KEYS_PER_TRIE", 7)
     kb = build_kb([EXAMPLES / "wiki.xml"], tmp_path / "kb")
     keys = sorted(example_kb.keys_starting(""))
     assert sum("keys.trie" in name for name in kb.manifest.files) > 5

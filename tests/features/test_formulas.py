@@ -12,14 +12,14 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics.pairwise import cosine_similarity
 
 from denota import Span
-from denota.features import aliases, geometry, names, topics
+from denota.features import aliases, geometry, spelling, topics
 from denota.features.registry import GROUPS
-from denota.globe import distance_km, midpoint, unit_vectors
 from denota.kb import minhash
-from denota.kb.columns import Bags
 from denota.kb.ngrams import ngram_vectors
 from denota.kb.topics import infer
 from denota.link.validate import score_features
+from denota.support.bags import Bags
+from denota.support.globe import distance_km, midpoint, unit_vectors
 from denota.text.normalize import fold
 
 PAGES = {
@@ -115,7 +115,7 @@ def test_coherence_counts_links_with_the_other_names_winners(kb):
 
 
 def test_name_measures():
-    measured = dict(zip(names.MEASURES, names.compare("new york", "new york times"), strict=True))
+    measured = dict(zip(spelling.MEASURES, spelling.compare("new york", "new york times"), strict=True))
     assert measured == pytest.approx(
         {"equal": 0, "contains": 1, "starts_name": 1, "ends_name": 0, "starts_mention": 0, "ends_mention": 0}
         | {"shared_words": 2, "jaccard": 2 / 3, "levenshtein": 8 / 14, "jaro_winkler": 6 / 7 + 0.4 / 7}

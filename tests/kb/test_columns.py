@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from denota.kb.columns import Bags
 from denota.kb.sketch import Sketch
+from denota.support.bags import Bags
 
 
 def dense(bags, keys):

@@ -2,7 +2,7 @@ import pytest
 from helpers import denota, json_lines, numbered
 
 from denota import Document, Span
-from denota.link.cluster import Clusterer
+from denota.cluster.clusterer import Clusterer
 from denota.link.unknown import Unknown
 
 

@@ -2,10 +2,10 @@ import pytest
 from helpers import meanings, wiki_kb
 
 from denota import Document, Linker, Span
-from denota.features.evidence import Source
 from denota.link.pipeline import Reader, link_passage, passages_of
 from denota.link.presets import PRESETS
 from denota.link.retrieve import retrieve
+from denota.link.shapes import Source
 
 TEXT = "Armstrong joined NASA in 1962"
 

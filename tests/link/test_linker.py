@@ -4,7 +4,7 @@ import pytest
 from helpers import links, numbered, wiki_kb
 
 from denota import DenotaError, Document, Linker, Span
-from denota.kb.names import implied_names
+from denota.kb.implied import implied_names
 from denota.link.answers import Detail
 from denota.text.language import language
 from denota.text.normalize import name_key

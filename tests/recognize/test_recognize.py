@@ -9,8 +9,8 @@ import spacy
 from helpers import EXAMPLES, denota, json_lines, links
 
 from denota import DenotaError, Linker, Span
-from denota.formats.conll import read_conll
-from denota.learn.archive import SHIPPED
+from denota.models.archive import SHIPPED
+from denota.read.conll import read_conll
 
 
 def names(linker, text, **options):

@@ -14,9 +14,9 @@ from helpers import denota, dump_xml
 
 from denota.errors import DenotaError
 from denota.kb.store import KnowledgeBase
-from denota.progress import Progress
 from denota.sources.wikipedia.download import download
 from denota.sources.wikipedia.web import Server
+from denota.support.progress import Progress
 
 PARTS = {f"p{n}p{n}": bz2.compress(dump_xml({f"Página {n}": "Texto."}, "pt", n)) for n in (100, 2, 30, 4000)}
 PROPS = gzip.compress(

@@ -21,9 +21,9 @@ from denota.build.reduce import reduce_shards
 from denota.build.shards import MapTask, map_batch
 from denota.errors import DenotaError, require_extra
 from denota.kb.folder import Manifest, work_folder
-from denota.parallel import workers
-from denota.progress import Progress
 from denota.sources.records import Source
+from denota.support.progress import Progress
+from denota.support.workers import workers
 
 # After a failure, fewer shards than this are quicker made again than explained.
 _SHARDS_WORTH_KEEPING = 4

@@ -11,9 +11,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from denota.arrays import Array, run_starts
 from denota.build.database import Database, flattened, numbers
-from denota.kb.columns import Bags, append_array
+from denota.kb.columns import append_array
+from denota.support.arrays import Array, run_starts
+from denota.support.bags import Bags
 
 _LINKS_PER_ENTITY = 100
 LINKS_PER_FILE = 60_000

@@ -13,9 +13,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from denota.arrays import Array
 from denota.build.options import BuildOptions
 from denota.build.shards import SCHEMAS, shard_path, to_parquet
+from denota.support.arrays import Array
 
 
 class Database:

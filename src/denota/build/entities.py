@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from denota.arrays import Array
 from denota.build.database import Database, numbers
 from denota.kb.columns import BagWriter, StringWriter, append_array
 from denota.kb.described import term_counts
-from denota.kb.names import folded_title
+from denota.kb.implied import folded_title
 from denota.kb.schema import FACTS, NameKind, type_code, type_name
 from denota.kb.sketch import Sketch, TermWeights
+from denota.support.arrays import Array
 from denota.text.normalize import without_qualifier
 from denota.text.terms import terms_for, text_hash
 

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from denota.arrays import Array
 from denota.build.database import Database, numbers
-from denota.kb.columns import Bags, BagWriter, append_array
-from denota.pagerank import pagerank
+from denota.kb.columns import BagWriter, append_array
+from denota.support.arrays import Array
+from denota.support.bags import Bags
+from denota.support.pagerank import pagerank
 
 _OUTLINKS_KEPT = 400
 _INLINKS_KEPT = 200

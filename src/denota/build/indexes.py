@@ -7,14 +7,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from denota.arrays import Array
 from denota.build.contexts import context_counts
 from denota.build.database import Database, flattened, numbers
 from denota.build.texts import article_counts, article_rows, count_texts
 from denota.kb import topics
-from denota.kb.columns import Bags, append_array
+from denota.kb.columns import append_array
 from denota.kb.minhash import HASHES, band_keys
 from denota.kb.sketch import SKETCHED_BAGS, WEIGHTINGS, Sketch, TermWeights, entity_terms
+from denota.support.arrays import Array
+from denota.support.bags import Bags
 
 _TOPIC_ARTICLES = 4000
 _TOPIC_WORDS = 120  # of each article, for training

@@ -9,10 +9,10 @@ from typing import Any
 
 from denota.build.options import BuildOptions
 from denota.build.shards import Shard, shard_path
-from denota.files import fingerprint, replacing, sync
 from denota.kb.folder import FORMAT
 from denota.sources.chunks import CHUNK_BYTES
 from denota.sources.records import Source
+from denota.support.files import fingerprint, replacing, sync
 
 _EXAMPLES_KEPT = 5
 

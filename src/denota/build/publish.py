@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from denota.errors import DenotaError
-from denota.files import replacing, sync
 from denota.kb.folder import MANIFEST, TABLES_NAME, Manifest, checksum
+from denota.support.files import replacing, sync
 
 
 def check_destination(folder: Path) -> None:

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from denota.build import entities, graph, indexes, names, texts
+from denota.build import entities, graph, indexes, name_tables, texts
 from denota.build.database import Database
 from denota.build.options import BuildOptions
 from denota.build.resolve import resolve
-from denota.progress import Progress
+from denota.support.progress import Progress
 from denota.text.language import language
 
 
@@ -25,11 +25,11 @@ def reduce_shards(
         progress.update("Resolving links", 0.0)
         resolve(db, options.types)
         check(db)
-        names.collect_spellings(db)
+        name_tables.collect_spellings(db)
         entities.rank_by_fame(db)
         total = db.value("SELECT count(*) FROM entities")
         progress.update("Indexing names", 0.15)
-        keys = names.write_names(db, tables, language(options.lang or "en"))
+        keys = name_tables.write_names(db, tables, language(options.lang or "en"))
         progress.update("Weighing words", 0.5)
         weights, phrases = texts.write_statistics(db, tables)
         texts.write_vectors(db, tables, weights, total)

@@ -10,11 +10,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from denota.arrays import Array, owners, ranges
-from denota.kb.columns import Bags
 from denota.kb.minhash import HASHES, signature
 from denota.kb.schema import type_code
 from denota.sources.records import Batch, Fact, Record, SideName, Skipped
+from denota.support.arrays import Array, owners, ranges
+from denota.support.bags import Bags
 from denota.text.language import language
 from denota.text.terms import WINDOW, terms_for, text_hash
 

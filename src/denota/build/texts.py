@@ -6,11 +6,12 @@ from pathlib import Path
 import numpy as np
 import pyarrow.parquet as pq
 
-from denota.arrays import Array, owners
 from denota.build.contexts import context_counts, gather_contexts
 from denota.build.database import Database, flattened, numbers
-from denota.kb.columns import Bags, BagWriter
+from denota.kb.columns import BagWriter
 from denota.kb.sketch import Sketch, TermWeights
+from denota.support.arrays import Array, owners
+from denota.support.bags import Bags
 
 
 def write_statistics(db: Database, folder: Path) -> tuple[TermWeights, Sketch]:

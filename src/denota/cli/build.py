@@ -53,14 +53,14 @@ def build(
     from denota.build.lineage import check_nothing_dropped, describe_download
     from denota.build.options import BuildOptions, parse_memory
     from denota.build.publish import check_destination
-    from denota.homes import cache_folder
     from denota.kb.schema import TYPES
     from denota.link.presets import indexes_for, preset
-    from denota.parallel import cores
-    from denota.progress import shown
     from denota.sources.discover import find_sources
     from denota.sources.wikipedia.download import WIKI_NAME, download
     from denota.sources.wikipedia.web import Server
+    from denota.support.homes import cache_folder
+    from denota.support.progress import shown
+    from denota.support.workers import cores
     from denota.text.language import language_code
 
     options = BuildOptions(

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from denota.errors import UsageError
-from denota.formats.safe import without_controls
+from denota.support.safe import without_controls
 
 # A list, since of a repeated plain option only the last would count, with no word said.
 Kb = Annotated[

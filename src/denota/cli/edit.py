@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from denota.cli.common import complain
-from denota.cli.writing import check_outputs, output
 from denota.errors import DenotaError, UsageError
+from denota.write.files import check_outputs, output
 
 KbArgument = Annotated[
     str, typer.Argument(metavar="KB", help="A KB's folder, or `default` for the built-in one.")
@@ -92,11 +92,11 @@ def export(
     ] = None,
 ) -> None:
     """Write what was added to a KB as an entity file."""
-    from denota.formats.outputs import RECORD_FORMATS, format_of
-    from denota.formats.rows import write_records
     from denota.kb.additions import read_additions
     from denota.opening import open_built_kb
     from denota.sources.entity_file import ENTRY_FIELDS
+    from denota.write.formats import RECORD_FORMATS, format_of
+    from denota.write.rows import write_records
 
     check_outputs([out], [])
     format_name = format_of(out, RECORD_FORMATS) if out else "jsonl"

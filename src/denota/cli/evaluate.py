@@ -9,8 +9,8 @@ import typer
 
 from denota.cli.common import Kb, Lang, Preset, Recognizer, TacDocs, complain, one_kb
 from denota.cli.tables import print_table
-from denota.cli.writing import check_outputs, output
 from denota.errors import UsageError, require_extra
+from denota.write.files import check_outputs, output
 
 if TYPE_CHECKING:
     from denota.evaluate.evaluation import Evaluation
@@ -46,15 +46,15 @@ def evaluate(
     ] = None,
 ) -> None:
     """Score the linker on labelled documents, beside the commonest-target baseline."""
-    from denota import progress
     from denota.evaluate import evaluation
     from denota.evaluate.report import html_report
-    from denota.formats.outputs import format_of
     from denota.labelled.carry import carry
     from denota.labelled.corpora import read_gold, without_foreign
     from denota.labelled.tac import read_tac_gold, read_tac_output
     from denota.linker import Linker
     from denota.opening import open_kb
+    from denota.support import progress
+    from denota.write.formats import format_of
 
     if ablate:
         require_extra("train", "lightgbm", "sklearn")

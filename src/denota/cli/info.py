@@ -80,8 +80,8 @@ def _show_name(kb: "KnowledgeBase", name: str) -> None:
     from rich.console import Console
     from rich.table import Table
 
-    from denota.formats.terminal import printable
     from denota.kb.search import namesakes
+    from denota.write.terminal import printable
 
     entity, found = kb.find(name), namesakes(kb, name, _CANDIDATES_SHOWN)
     if entity is None and not found:
@@ -101,7 +101,7 @@ def _show_name(kb: "KnowledgeBase", name: str) -> None:
 
 
 def _show_fields(fields: dict[str, Any]) -> None:
-    from denota.formats.terminal import printable
+    from denota.write.terminal import printable
 
     for field, value in fields.items():
         if isinstance(value, list | tuple):

@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from denota.cli.common import Kb, Lang, Preset, Recognizer, Scheduler, TacDocs, complain, one_kb
-from denota.cli.writing import check_outputs, output
 from denota.errors import UsageError
-from denota.files import unused_name
+from denota.support.files import unused_name
+from denota.write.files import check_outputs, output
 
 if TYPE_CHECKING:
     from denota.documents import LinkedDocument
-    from denota.formats.inputs import Inputs
+    from denota.read.inputs import Inputs
 
 _FORMATS = (
     "jsonl, text, csv, tsv, geojson, xml, html, tac, tac13 or neleval. Default: by the output's suffix."
@@ -71,13 +71,13 @@ def link(
     ] = False,
 ) -> None:
     """Find the names in text, and link them to a KB."""
-    from denota import bulk
-    from denota.formats.folders import files_in, input_files
-    from denota.formats.inputs import Inputs, given_text
-    from denota.formats.outputs import RECORD_FORMATS, VIEW_CANDIDATES, choose_format, format_of, writer
-    from denota.formats.tally import Tallies
-    from denota.parallel import workers
-    from denota.spool import spool_beside, temporary_spool
+    from denota.read.folders import files_in, input_files
+    from denota.read.inputs import Inputs, given_text
+    from denota.run import batches as bulk
+    from denota.run.spool import spool_beside, temporary_spool
+    from denota.support.workers import workers
+    from denota.write.formats import RECORD_FORMATS, VIEW_CANDIDATES, choose_format, format_of, writer
+    from denota.write.tally import Tallies
 
     if not files and text is None and sys.stdin.isatty():
         raise UsageError("Nothing to link. Give a file, or --text, or pipe text in.")

@@ -34,9 +34,9 @@ def serve(
 
     import uvicorn
 
-    from denota.parallel import children_deaf_to_ctrl_c
     from denota.serve.config import Config
     from denota.serve.service import Watcher
+    from denota.support.workers import children_deaf_to_ctrl_c
 
     try:
         family = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0][0]

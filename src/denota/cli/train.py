@@ -8,9 +8,9 @@ import typer
 
 from denota.cli.common import Kb, Lang, Preset, complain, one_kb
 from denota.cli.tables import print_table
-from denota.cli.writing import check_outputs
 from denota.errors import UsageError, require_extra
-from denota.files import keep_previous, unused_name
+from denota.support.files import keep_previous, unused_name
+from denota.write.files import check_outputs
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Train a linker or a recogniser.")
 
@@ -38,12 +38,12 @@ def linker(
     It is put to use unless it scores worse than the model in use. No model is ever deleted.
     """
     require_extra("train", "lightgbm", "sklearn")
-    from denota.evaluate.holdout import score, train_for
     from denota.kb.sketch import WEIGHTINGS
     from denota.labelled.corpora import read_gold, without_foreign
     from denota.link import presets
     from denota.opening import open_kb
-    from denota.progress import shown
+    from denota.support.progress import shown
+    from denota.train.holdout import score, train_for
     from denota.train.learners import RANKERS, VALIDATORS
 
     settings = presets.preset(preset)
@@ -109,8 +109,8 @@ def recognizer(
     from denota.evaluate.folds import cross_validate, language_of
     from denota.evaluate.report import shown as shown_figure
     from denota.labelled.corpora import read_gold, without_foreign
-    from denota.progress import shown
     from denota.recognize.crf import shipped_crf
+    from denota.support.progress import shown
     from denota.text.language import language_code
     from denota.train.recognizer import train_crf
 

@@ -12,7 +12,7 @@ from denota.features.registry import GROUPS
 from denota.labelled.gold import GoldDocument
 from denota.link.settings import Settings
 from denota.linker import Linker
-from denota.progress import Progress
+from denota.support.progress import Progress
 from denota.train.cases import make_cases
 from denota.train.examples import fold_of, from_gold, from_links, styles_for
 from denota.train.linker import fit

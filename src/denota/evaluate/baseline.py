@@ -3,30 +3,12 @@
 import re
 from collections.abc import Sequence
 
-import numpy as np
-
 from denota.documents import Candidate, Document, LinkedDocument, Mention, Span
-from denota.kb.schema import ENTITY, FULL_NAME, KINDS, LINKS
+from denota.kb.search import commonest
 from denota.kb.store import KnowledgeBase
-from denota.text.normalize import name_key
 
 _CAPITALISED_RUN = re.compile(r"\b[A-ZÀ-Þ]\w+(?: [A-ZÀ-Þ]\w+)*")
 _SENTENCE_START = re.compile(r"(?:^|[.!?\n])\W*$")
-
-
-def commonest(kb: KnowledgeBase, name: str) -> tuple[list[int], float]:
-    """The targets of this exact anchor, else the entities of this name, the most populous first; and the first's share."""
-    postings = kb.spelled(name)
-    linked = postings[postings[:, LINKS] > 0]
-    if len(linked):
-        return linked[:, ENTITY].tolist(), float(linked[0, LINKS] / linked[:, LINKS].sum())
-    if not len(postings):
-        postings = kb.spelled(name[:1].upper() + name[1:])
-    if not len(postings) and not kb.manifest.counts["links"]:
-        postings = kb.named(name_key(name))
-    entities = postings[postings[:, KINDS] & FULL_NAME > 0, ENTITY]
-    order = (-np.nan_to_num(kb.facts(entities)["population"])).argsort(kind="stable")
-    return entities[order].tolist(), 1 / max(len(entities), 1)
 
 
 def link_commonest(kb: KnowledgeBase, documents: Sequence[Document]) -> list[LinkedDocument]:

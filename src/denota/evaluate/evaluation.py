@@ -6,7 +6,6 @@ from functools import partial
 
 import numpy as np
 
-from denota.arrays import Array
 from denota.documents import Document, LinkedDocument
 from denota.errors import DenotaError
 from denota.evaluate import measures
@@ -14,10 +13,11 @@ from denota.evaluate.baseline import link_commonest
 from denota.evaluate.measures import Figure, Measures
 from denota.evaluate.results import Result, pair_up
 from denota.features.geometry import neighbours_position
-from denota.globe import position
 from denota.kb.store import KnowledgeBase
 from denota.labelled.gold import GoldDocument
 from denota.linker import Linker
+from denota.support.arrays import Array
+from denota.support.globe import position
 
 ALL_CANDIDATES = 500
 """The `top_k` that a linker needs for the measures of ranking."""

@@ -8,8 +8,8 @@ from denota.errors import DenotaError
 from denota.evaluate import measures
 from denota.evaluate.measures import Figure
 from denota.labelled.gold import GoldDocument
-from denota.progress import Progress
 from denota.recognize.crf import Crf
+from denota.support.progress import Progress
 from denota.text.detection import detect
 from denota.text.normalize import CleanText
 from denota.train.recognizer import train_crf

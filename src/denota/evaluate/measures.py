@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from denota.arrays import Array
 from denota.documents import LinkedDocument
 from denota.evaluate.results import Result
-from denota.globe import FARTHEST_KM
 from denota.labelled.gold import GoldDocument
+from denota.support.arrays import Array
+from denota.support.globe import FARTHEST_KM
 
 Measure = Callable[[Array], float]
 Measures = dict[str, Measure]

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from denota.documents import LinkedDocument, Mention, Span
-from denota.globe import distance_km, unit_vectors
 from denota.labelled.gold import GoldDocument, Label
+from denota.support.globe import distance_km, unit_vectors
 
 RIGHT_KM = 161
 CAUSES = ("candidate miss", "wrong rank", "false NIL", "false link")

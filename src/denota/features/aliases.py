@@ -7,9 +7,10 @@ from math import sqrt
 import numpy as np
 from rapidfuzz.distance import JaroWinkler, Levenshtein
 
-from denota.features.evidence import Candidates, Group, Passage
-from denota.features.names import MEASURES, compare
-from denota.learn.scorers import Table
+from denota.features.group import Group
+from denota.features.spelling import MEASURES, compare
+from denota.link.shapes import Candidates, Passage
+from denota.models.scorers import Table
 from denota.text.normalize import fold, without_qualifier
 
 _ALIASES = 5

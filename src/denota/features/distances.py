@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from denota.arrays import ratio, run_starts
-from denota.features.evidence import Candidates, Group, Passage, unless
+from denota.features.group import Group, unless
 from denota.features.places import HIERARCHY, hierarchy_evidence, lineage
-from denota.globe import distance_km, unit_vectors
 from denota.kb.schema import Level
-from denota.learn.scorers import Table
+from denota.link.shapes import Candidates, Passage
+from denota.models.scorers import Table
+from denota.support.arrays import ratio, run_starts
+from denota.support.globe import distance_km, unit_vectors
 
 _RADII_KM = (30, 150, 700)
 _SURE = 0.5

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from denota.arrays import Array, ratio
-from denota.features.evidence import Candidates, Group, Passage, Source, unless
+from denota.features.group import Group, unless
 from denota.kb.schema import TYPES
-from denota.learn.scorers import Table
+from denota.link.shapes import Candidates, Lookup, Passage
+from denota.models.scorers import Table
+from denota.support.arrays import Array, ratio
 
 _KINDS = dict(zip(TYPES, ("a person", "an organisation", "a place", "something else"), strict=True))
 TYPE_FEATURES = {
@@ -36,7 +37,7 @@ def linked_names(passage: Passage, candidates: Candidates) -> tuple[Array, Array
     """For each row, the other queries that its article links to under their name, and its number of links."""
     entities, row = candidates.distinct
     outlinks = passage.kb.bags("outlinks", entities)
-    named = candidates.by_query(candidates.entity, candidates.found[:, Source.FOLDED])
+    named = candidates.by_query(candidates.entity, candidates.found[:, Lookup.FOLDED])
     return (outlinks.dot(named)[row] > 0) & candidates.others, outlinks.sizes()[row]
 
 

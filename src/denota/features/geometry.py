@@ -5,14 +5,15 @@ from functools import partial
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from denota.arrays import Array, group_ranks, ratio
 from denota.features.entities import linked_names
-from denota.features.evidence import Candidates, Group, Passage, unless
-from denota.globe import RADIUS_KM, distance_km, unit_vectors
+from denota.features.group import Group, unless
 from denota.kb.minhash import signature
 from denota.kb.schema import type_code
 from denota.kb.store import KnowledgeBase
-from denota.learn.scorers import Table
+from denota.link.shapes import Candidates, Passage
+from denota.models.scorers import Table
+from denota.support.arrays import Array, group_ranks, ratio
+from denota.support.globe import RADIUS_KM, distance_km, unit_vectors
 
 _NEARBY_WORDS = 50
 _NEIGHBOURS = 5

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from denota.arrays import Array
-from denota.features.evidence import Candidates, Group, Passage
-from denota.learn.scorers import Table
-from denota.pagerank import pagerank
+from denota.features.group import Group
+from denota.link.shapes import Candidates, Passage
+from denota.models.scorers import Table
+from denota.support.arrays import Array
+from denota.support.pagerank import pagerank
 
 _NEIGHBOURS = 40
 FEATURES = {

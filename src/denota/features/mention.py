@@ -4,8 +4,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from denota.features.evidence import Candidates, Group, Passage, Source, unless
-from denota.learn.scorers import Table
+from denota.features.group import Group, unless
+from denota.link.shapes import Candidates, Lookup, Passage
+from denota.models.scorers import Table
 from denota.recognize.crf import shipped_crf
 
 FEATURES = {
@@ -57,7 +58,7 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
     table = {name: values[candidates.query] for name, values in of_queries(passage).items()}
     return table | {
         "rivals": candidates.sum(np.ones(len(candidates))),
-        "long_form_known": candidates.sum(candidates.found[:, Source.LONG_FORM]) > 0,
+        "long_form_known": candidates.sum(candidates.found[:, Lookup.LONG_FORM]) > 0,
     }
 
 

@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from denota.arrays import Array
-from denota.features.evidence import Candidates, Group, Passage, unless
+from denota.features.group import Group, unless
 from denota.features.priors import directness
-from denota.globe import distance_km, unit_vectors
-from denota.kb.columns import Bags
 from denota.kb.schema import ENTITY, Level
 from denota.kb.store import KnowledgeBase
-from denota.learn.scorers import Table
+from denota.link.shapes import Candidates, Passage
+from denota.models.scorers import Table
+from denota.support.arrays import Array
+from denota.support.bags import Bags
+from denota.support.globe import distance_km, unit_vectors
 from denota.text.normalize import name_key
 
 _AREAS = {"district": Level.DISTRICT, "region": Level.REGION, "country": Level.COUNTRY}

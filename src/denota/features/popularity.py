@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from denota.features.evidence import Candidates, Group, Passage, unless
-from denota.learn.scorers import Table
+from denota.features.group import Group, unless
+from denota.link.shapes import Candidates, Passage
+from denota.models.scorers import Table
 
 FEATURES = {
     "pagerank": "its PageRank",

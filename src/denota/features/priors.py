@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from denota.arrays import Array, ratio
-from denota.features.evidence import Candidates, Group, Passage, Source, unless
+from denota.features.group import Group, unless
 from denota.kb.schema import WHOLE_NAME, NameKind, type_code
-from denota.learn.scorers import Table
+from denota.link.shapes import Candidates, Lookup, Passage
+from denota.models.scorers import Table
+from denota.support.arrays import Array, ratio
 
 _KINDS = {
     "is_title_folded": (NameKind.TITLE, "the name is its title, case and accents aside"),
@@ -49,7 +50,7 @@ FEATURES = {
 
 
 def directness(candidates: Candidates) -> Array:
-    """By Source: 0 not found, 1 by a part, 2 by links alone, 3 by another name, 4 by its own name."""
+    """By Lookup: 0 not found, 1 by a part, 2 by links alone, 3 by another name, 4 by its own name."""
     kinds = candidates.kinds
     level = np.maximum(candidates.found, 2 * ((candidates.links > 0) | (candidates.external > 0)))
     level = np.where(kinds & WHOLE_NAME, 3, level)
@@ -63,35 +64,35 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
     external = ratio(candidates.external, candidates.total_external[candidates.query])
     # Where Wikipedia never uses a name, the outside dictionary's word stands in for it.
     priors = np.where(totals > 0, priors, external)
-    kinds, links = candidates.kinds[:, Source.FOLDED], candidates.links[:, Source.FOLDED]
+    kinds, links = candidates.kinds[:, Lookup.FOLDED], candidates.links[:, Lookup.FOLDED]
     match = directness(candidates)
-    best = np.maximum(match[:, Source.FOLDED], match[:, Source.VARIANT])
+    best = np.maximum(match[:, Lookup.FOLDED], match[:, Lookup.VARIANT])
     person = candidates.facts["type"] == type_code("PER")
     return {
-        "prior": priors[:, Source.SPELLED],
-        "prior_folded": priors[:, Source.FOLDED],
-        "external_prior": external[:, Source.SPELLED],
-        "external_prior_folded": external[:, Source.FOLDED],
+        "prior": priors[:, Lookup.SPELLED],
+        "prior_folded": priors[:, Lookup.FOLDED],
+        "external_prior": external[:, Lookup.SPELLED],
+        "external_prior_folded": external[:, Lookup.FOLDED],
         "prior_rank": candidates.rank(
             unless(listed, np.nansum([priors[:, :2], external[:, :2]], axis=(0, 2)))
         ),
-        "is_title": candidates.kinds[:, Source.SPELLED] & int(NameKind.TITLE) > 0,
+        "is_title": candidates.kinds[:, Lookup.SPELLED] & int(NameKind.TITLE) > 0,
         "known_surname": candidates.sum(person & (kinds & int(NameKind.SURNAME) > 0)) > 0,
-        "exact_key": candidates.sum(candidates.found[:, Source.SPELLED]) > 0,
-        "prior_long_form": priors[:, Source.LONG_FORM],
-        "prior_variant": priors[:, Source.VARIANT],
+        "exact_key": candidates.sum(candidates.found[:, Lookup.SPELLED]) > 0,
+        "prior_long_form": priors[:, Lookup.LONG_FORM],
+        "prior_variant": priors[:, Lookup.VARIANT],
         "name_links": unless(listed, np.log1p(links)),
-        "name_total": np.log1p(totals[:, Source.FOLDED]),
+        "name_total": np.log1p(totals[:, Lookup.FOLDED]),
         "name_usual": ratio(links, candidates.facts["links"]),
-        "match": match[:, Source.FOLDED],
-        "match_long_form": match[:, Source.LONG_FORM],
-        "match_qualified": match[:, Source.QUALIFIED],
-        "match_variant": match[:, Source.VARIANT],
-        "match_shorter": match[:, Source.SHORTER],
+        "match": match[:, Lookup.FOLDED],
+        "match_long_form": match[:, Lookup.LONG_FORM],
+        "match_qualified": match[:, Lookup.QUALIFIED],
+        "match_variant": match[:, Lookup.VARIANT],
+        "match_shorter": match[:, Lookup.SHORTER],
         "match_best": best,
         "match_best_gap": candidates.gap(best),
-        "is_primary": (kinds | candidates.kinds[:, Source.VARIANT]) & int(NameKind.TITLE) > 0,
-        "match_gap": candidates.gap(match[:, Source.FOLDED]),
+        "is_primary": (kinds | candidates.kinds[:, Lookup.VARIANT]) & int(NameKind.TITLE) > 0,
+        "match_gap": candidates.gap(match[:, Lookup.FOLDED]),
         "namesakes": candidates.sum(best >= 3),
         **{name: kinds & int(kind) > 0 for name, (kind, _) in _KINDS.items()},
     }

@@ -4,7 +4,6 @@ from functools import cache
 
 import numpy as np
 
-from denota.arrays import Array
 from denota.features import (
     aliases,
     coherence,
@@ -13,20 +12,22 @@ from denota.features import (
     geometry,
     graph,
     mention,
-    names,
     places,
     popularity,
     priors,
     sketches,
+    spelling,
     text,
     topics,
 )
-from denota.features.evidence import Candidates, Group, Passage
+from denota.features.group import Group
+from denota.link.shapes import Candidates, Passage
+from denota.support.arrays import Array
 
 GROUPS = {
     group.name: group
     for group in (
-        *(mention.GROUP, names.GROUP, aliases.GROUP, priors.GROUP, popularity.GROUP),
+        *(mention.GROUP, spelling.GROUP, aliases.GROUP, priors.GROUP, popularity.GROUP),
         *(text.GROUP, *sketches.GROUPS, topics.GROUP, entities.TYPES_GROUP, entities.SHARED_GROUP),
         *(
             coherence.GROUP,

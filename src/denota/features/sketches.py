@@ -4,10 +4,11 @@ from functools import partial
 
 import numpy as np
 
-from denota.arrays import ratio
-from denota.features.evidence import Candidates, Group, Passage, unless
+from denota.features.group import Group, unless
 from denota.kb.sketch import SKETCHED_BAGS, VECTOR_TERMS, WEIGHTINGS
-from denota.learn.scorers import Table
+from denota.link.shapes import Candidates, Passage
+from denota.models.scorers import Table
+from denota.support.arrays import ratio
 
 _BAGS = {"body": "its article", "context": "the words around links to it"}
 _SCOPES = {"passage": "the text", "window": "the nearby words"}

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from denota.arrays import group_max, ratio
-from denota.features.evidence import Candidates, Group, Passage, unless
-from denota.learn.scorers import Table
+from denota.features.group import Group, unless
+from denota.link.shapes import Candidates, Passage
+from denota.models.scorers import Table
+from denota.support.arrays import group_max, ratio
 
 _BAGS = {"body": "its article", "lead": "the start of its article", "context": "the words around links to it"}
 FEATURES = {

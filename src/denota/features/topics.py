@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from denota.arrays import Array
-from denota.features.evidence import Candidates, Group, Passage, unless
-from denota.kb.columns import Bags
-from denota.learn.scorers import Table
+from denota.features.group import Group, unless
+from denota.link.shapes import Candidates, Passage
+from denota.models.scorers import Table
+from denota.support.arrays import Array
+from denota.support.bags import Bags
 
 FEATURES = {
     "topic_cosine": "likeness of its topics to the text's",

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from denota.errors import DenotaError
-from denota.files import replacing
 from denota.kb.folder import ADDITIONS_FILE, ADDITIONS_HISTORY, ADDITIONS_LOCK
+from denota.support.files import replacing
 
 ADDITIONS_FORMAT = 1
 MOST_ADDITIONS = 200_000

@@ -5,9 +5,9 @@ from itertools import accumulate
 
 import numpy as np
 
-from denota.arrays import Array, owners
-from denota.kb.columns import Bags
 from denota.kb.store import KnowledgeBase
+from denota.support.arrays import Array, owners
+from denota.support.bags import Bags
 from denota.text.terms import Terms, terms_for
 
 

@@ -10,13 +10,13 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from denota.arrays import Array, owners
 from denota.kb.additions import Additions, Entry
-from denota.kb.columns import Bags
 from denota.kb.described import description_vectors, interleaved
-from denota.kb.names import folded_title, implied_names
+from denota.kb.implied import folded_title, implied_names
 from denota.kb.schema import ENTITY, FACTS, KINDS, NameKind, type_code
 from denota.kb.store import KnowledgeBase
+from denota.support.arrays import Array, owners
+from denota.support.bags import Bags
 from denota.text.language import language
 from denota.text.normalize import name_key
 

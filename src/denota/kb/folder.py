@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from denota.errors import DamagedKb, DenotaError
-from denota.homes import cache_folder
+from denota.support.homes import cache_folder
 
 FORMAT = 1
 MANIFEST = "denota.json"

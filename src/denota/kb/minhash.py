@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from denota.arrays import Array, ranges
 from denota.kb.columns import read_array
+from denota.support.arrays import Array, ranges
 from denota.text.normalize import fold
 
 HASHES = 64

@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from denota.arrays import Array, owners, ranges, run_starts
-from denota.kb.columns import Bags, read_array
+from denota.kb.columns import read_array
+from denota.support.arrays import Array, owners, ranges, run_starts
+from denota.support.bags import Bags
 
 LONGEST_KEY = 48
 # Reading only a name's rarest trigrams keeps a search as quick in a huge KB as in a small one.

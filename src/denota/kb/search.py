@@ -45,3 +45,18 @@ def search(kb: KnowledgeBase, name: str, limit: int) -> list[Entity]:
         [*kb.named(key)[:, ENTITY].tolist(), *entities[(-fame).argsort(kind="stable")].tolist()]
     )
     return list(islice((entity for entity in map(kb.entity, ordered) if not entity.outside), limit))
+
+
+def commonest(kb: KnowledgeBase, name: str) -> tuple[list[int], float]:
+    """The targets of this exact anchor, else the entities of this name, the most populous first; and the first's share."""
+    postings = kb.spelled(name)
+    linked = postings[postings[:, LINKS] > 0]
+    if len(linked):
+        return linked[:, ENTITY].tolist(), float(linked[0, LINKS] / linked[:, LINKS].sum())
+    if not len(postings):
+        postings = kb.spelled(name[:1].upper() + name[1:])
+    if not len(postings) and not kb.manifest.counts["links"]:
+        postings = kb.named(name_key(name))
+    entities = postings[postings[:, KINDS] & FULL_NAME > 0, ENTITY]
+    order = (-np.nan_to_num(kb.facts(entities)["population"])).argsort(kind="stable")
+    return entities[order].tolist(), 1 / max(len(entities), 1)

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from denota.arrays import Array
-from denota.kb.columns import Bags, append_array, read_array
+from denota.kb.columns import append_array, read_array
+from denota.support.arrays import Array
+from denota.support.bags import Bags
 
 _MULTIPLIERS = np.array([[0x9E3779B97F4A7C15], [0xC2B2AE3D27D4EB4F]], np.uint64)
 _DEPTH = len(_MULTIPLIERS)

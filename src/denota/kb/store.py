@@ -10,16 +10,17 @@ from urllib.parse import quote
 
 import numpy as np
 
-from denota.arrays import Array
 from denota.errors import DenotaError
-from denota.kb.columns import BagColumn, Bags, Strings, read_array
+from denota.kb.columns import BagColumn, Strings, read_array
 from denota.kb.folder import damaged, read_manifest, verify_tables
 from denota.kb.minhash import SimilarTexts
-from denota.kb.names import NameTable
 from denota.kb.ngrams import TrigramIndex
 from denota.kb.schema import ENTITY, FACTS, Entity, Level, type_name
 from denota.kb.sketch import Sketch, SketchedBags, TermWeights
 from denota.kb.topics import Topics
+from denota.kb.tries import NameTable
+from denota.support.arrays import Array
+from denota.support.bags import Bags
 from denota.text.terms import text_hash
 
 BAGS = ("body", "lead", "title", "context", "outlinks", "inlinks")

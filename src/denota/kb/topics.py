@@ -4,8 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from denota.arrays import Array, run_starts
-from denota.kb.columns import Bags, read_array
+from denota.kb.columns import read_array
+from denota.support.arrays import Array, run_starts
+from denota.support.bags import Bags
 
 TOPICS = 100
 ALPHA = 0.1

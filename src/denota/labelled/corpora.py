@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from denota.errors import DenotaError, UnsupportedLanguage, require_extra
-from denota.formats.conll import read_conll
-from denota.formats.decoding import content_suffix, opened
-from denota.formats.folders import files_in
-from denota.formats.xml_input import parse_xml
 from denota.kb.store import KnowledgeBase
 from denota.labelled.gold import GoldDocument, Label, read_labelled_lines
 from denota.labelled.toponyms import read_lgl, read_spatialml
+from denota.read.conll import read_conll
+from denota.read.decoding import content_suffix, opened
+from denota.read.folders import files_in
+from denota.read.xml import parse_xml
 from denota.text.detection import supported_language
 from denota.text.normalize import CleanText
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from denota.documents import Document
 from denota.errors import DenotaError
-from denota.formats.jsonl import numbered_lines, parse_line
+from denota.read.jsonl import numbered_lines, parse_line
 
 
 @dataclass(frozen=True, slots=True)

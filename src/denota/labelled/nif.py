@@ -5,12 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from denota.errors import DenotaError
-from denota.formats.decoding import read_text
-from denota.formats.nif import ITS, Nif
-from denota.formats.uris import entity_id
 from denota.kb.schema import ENTITY, KINDS, NameKind
 from denota.kb.store import KnowledgeBase
 from denota.labelled.gold import GoldDocument, Label
+from denota.read.decoding import read_text
+from denota.read.nif import ITS, Nif
+from denota.read.uris import entity_id
 
 
 def read_nif(path: Path, kb: KnowledgeBase | None) -> Iterator[GoldDocument]:

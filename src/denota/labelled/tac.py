@@ -5,8 +5,8 @@ from pathlib import Path
 
 from denota.documents import Document, LinkedDocument, Mention, Span, standard_type
 from denota.errors import DenotaError
-from denota.formats.tac import query_document, read_answers, read_queries, source_files
 from denota.labelled.gold import GoldDocument, Label
+from denota.read.tac import query_document, read_answers, read_queries, source_files
 
 
 def _split(answer: str) -> tuple[str | None, str | None]:

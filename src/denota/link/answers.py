@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from denota.documents import Candidate, Mention
-from denota.features.evidence import Source
 from denota.kb.schema import FULL_NAME, Entity, NameKind
 from denota.link.explain import explain
 from denota.link.model import Model
 from denota.link.pipeline import Outcome, Reading
+from denota.link.shapes import Lookup
 from denota.link.unknown import Unknown, describe_unknown, weightiest_terms
 from denota.recognize.names import Name
 from denota.text.normalize import name_key
@@ -40,7 +40,7 @@ def answers(
         row = int(verdicts.winner[number])
         linked = bool(verdicts.linked[number]) and rights[number] >= detail.min_confidence
         entity = entity_at(int(candidates.entity[row])) if linked else None
-        kinds = int(candidates.kinds[row, Source.FOLDED]) if row >= 0 else 0
+        kinds = int(candidates.kinds[row, Lookup.FOLDED]) if row >= 0 else 0
         common = {
             **(_link_fields(entity) if entity else {"entity": None}),
             "confidence": rights[number] if linked else nils[number],

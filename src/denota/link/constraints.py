@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from denota.arrays import Array, group_max
-from denota.features.evidence import Candidates, Passage, Query
 from denota.features.places import lies_in
 from denota.features.priors import directness
-from denota.globe import distance_km, unit_vectors
 from denota.kb.schema import ENTITY, Level, type_code
 from denota.kb.store import KnowledgeBase
+from denota.link.shapes import Candidates, Passage, Query
+from denota.support.arrays import Array, group_max
+from denota.support.globe import distance_km, unit_vectors
 from denota.text.normalize import name_key
 
 _READS_AS = 0.6

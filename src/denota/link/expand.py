@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
-from denota.features.evidence import Passage, Query
 from denota.kb.schema import ENTITY, Level
 from denota.kb.store import KnowledgeBase
+from denota.link.shapes import Passage, Query
 from denota.recognize.crf import shipped_crf
 from denota.recognize.names import Name
 from denota.text.language import Language

@@ -5,13 +5,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from denota.arrays import Array
 from denota.documents import Explanation, Reason
 from denota.features.registry import GROUPS
 from denota.kb.schema import Entity, Level
-from denota.learn.scorers import Scorer, Table
 from denota.link.model import Model
 from denota.link.pipeline import Outcome
+from denota.models.scorers import Scorer, Table
+from denota.support.arrays import Array
 
 _FAMILY = {name: group.family for group in GROUPS.values() for name in group.features}
 _MEANING = {name: meaning for group in GROUPS.values() for name, meaning in group.features.items()}

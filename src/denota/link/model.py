@@ -4,10 +4,10 @@ from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any
 
-from denota.arrays import Array
-from denota.learn.archive import load_archive, save_archive
-from denota.learn.scorers import Forest, Linear, Scorer, Table, sigmoid
 from denota.link.settings import Settings
+from denota.models.archive import load_archive, save_archive
+from denota.models.scorers import Forest, Linear, Scorer, Table, sigmoid
+from denota.support.arrays import Array
 
 _KINDS: dict[str, Any] = {"Forest": Forest, "Linear": Linear}
 

@@ -3,21 +3,21 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from denota.arrays import Array
-from denota.cancel import checkpoint
 from denota.documents import Document, Span
-from denota.features.evidence import Passage
 from denota.kb.store import KnowledgeBase
-from denota.learn.scorers import Table
 from denota.link.expand import passages
 from denota.link.model import Model
 from denota.link.near import locate
 from denota.link.rank import Shortlist, local_features, shortlist
 from denota.link.retrieve import retrieve
+from denota.link.shapes import Passage
 from denota.link.validate import Verdicts, decide, validation_features
+from denota.models.scorers import Table
 from denota.recognize.crf import Crf, shipped_crf
 from denota.recognize.finder import find_names
 from denota.recognize.names import Name, Recognizer
+from denota.support.arrays import Array
+from denota.support.cancel import checkpoint
 from denota.text.detection import supported_language
 from denota.text.language import Language, language
 from denota.text.normalize import CleanText

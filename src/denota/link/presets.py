@@ -6,9 +6,9 @@ from denota.errors import DenotaError, UsageError
 from denota.features.registry import GROUPS
 from denota.kb.folder import MODELS_FOLDER
 from denota.kb.store import KnowledgeBase
-from denota.learn.archive import SHIPPED
 from denota.link.model import Model
 from denota.link.settings import Settings
+from denota.models.archive import SHIPPED
 
 # What the default added to the groups that the published systems share with it is left out of those.
 _SANTOS_FEATURES = """

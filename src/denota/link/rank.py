@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from denota.arrays import Array, group_ranks
 from denota.features import registry
-from denota.features.evidence import Candidates, Passage
-from denota.learn.scorers import Scorer, Table, sigmoid
 from denota.link.settings import Settings
+from denota.link.shapes import Candidates, Passage
+from denota.models.scorers import Scorer, Table, sigmoid
+from denota.support.arrays import Array, group_ranks
 
 _ALWAYS_KEPT = 3
 _MOST_KEPT = 10

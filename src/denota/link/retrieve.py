@@ -5,16 +5,16 @@ from collections.abc import Iterator
 import numpy as np
 from rapidfuzz.distance import OSA
 
-from denota.arrays import Array, owners
-from denota.features.evidence import Candidates, Passage, Query, Source
 from denota.kb.minhash import signature
 from denota.kb.ngrams import ngram_vectors
 from denota.kb.schema import ENTITY, EXTERNAL, FULL_NAME, KINDS, LINKS, NO_POSTINGS, WHOLE_NAME
 from denota.kb.store import KnowledgeBase
 from denota.link.constraints import ruled_out
 from denota.link.settings import Settings
+from denota.link.shapes import Candidates, Lookup, Passage, Query
 from denota.link.variants import Variants, variants
 from denota.recognize.crf import shipped_crf
+from denota.support.arrays import Array, owners
 from denota.text.normalize import name_key
 
 # With no link counts to order them, any of a name's many namesakes may be the one.
@@ -35,13 +35,13 @@ def retrieve(passage: Passage, settings: Settings) -> Candidates:
         nearest = passage.kb.similar_texts.nearest(signature(passage.text))
         similar = passage.kb.postings_of(nearest)[: settings.similar_texts]
     for number, query in enumerate(passage.queries):
-        for source, postings in (*_look_up(query, passage, settings), (Source.SIMILAR_TEXT, similar)):
+        for source, postings in (*_look_up(query, passage, settings), (Lookup.SIMILAR_TEXT, similar)):
             if len(postings):
-                cells.append(number * len(Source) + source)
+                cells.append(number * len(Lookup) + source)
                 found.append(postings)
     lengths = np.array([len(postings) for postings in found])
     postings, cell = np.concatenate(found), np.array(cells).repeat(lengths)
-    shape = len(passage.queries), len(Source)
+    shape = len(passage.queries), len(Lookup)
     total_links, total_external = [
         np.bincount(cell, postings[:, column], shape[0] * shape[1]).reshape(shape)
         for column in (LINKS, EXTERNAL)
@@ -53,10 +53,10 @@ def retrieve(passage: Passage, settings: Settings) -> Candidates:
         # Where links already say what a name means, only the best known of its far-fetched meanings compete.
         kept &= _is_known_as(postings) | (place < _FAR_FETCHED) | (total_links.ravel()[cell] < _WELL_LINKED)
     else:
-        kept &= _is_known_as(postings) | (cell % len(Source) >= Source.NGRAMS)
-    postings, (query, source) = postings[kept], np.divmod(cell[kept], len(Source))
+        kept &= _is_known_as(postings) | (cell % len(Lookup) >= Lookup.NGRAMS)
+    postings, (query, source) = postings[kept], np.divmod(cell[kept], len(Lookup))
     pairs, row = np.unique(query << 32 | postings[:, ENTITY], return_inverse=True)
-    links, kinds, external, hits = np.zeros((4, len(pairs), len(Source)), np.int64)
+    links, kinds, external, hits = np.zeros((4, len(pairs), len(Lookup)), np.int64)
     np.add.at(links, (row, source), postings[:, LINKS].astype(np.int64))
     np.add.at(external, (row, source), postings[:, EXTERNAL].astype(np.int64))
     np.bitwise_or.at(kinds, (row, source), postings[:, KINDS].astype(np.int64))
@@ -80,38 +80,38 @@ def retrieve(passage: Passage, settings: Settings) -> Candidates:
     return candidates.where(~out) if out.any() else candidates
 
 
-def _look_up(query: Query, passage: Passage, settings: Settings) -> Iterator[tuple[Source, Array]]:
+def _look_up(query: Query, passage: Passage, settings: Settings) -> Iterator[tuple[Lookup, Array]]:
     kb = passage.kb
     direct = kb.named(query.key)
-    yield Source.SPELLED, kb.spelled(query.text)
-    yield Source.FOLDED, direct
+    yield Lookup.SPELLED, kb.spelled(query.text)
+    yield Lookup.FOLDED, direct
     well_known = len(direct) > 0 and bool(direct[0, LINKS] or direct[0, KINDS] & FULL_NAME)
     if query.long_form:
         for key in name_key(query.long_form), *variants(query.long_form, passage.lang).same[:1]:
-            yield Source.LONG_FORM, kb.named(key)
+            yield Lookup.LONG_FORM, kb.named(key)
     if query.acronym:
-        yield Source.VARIANT, kb.named(name_key(query.acronym))
+        yield Lookup.VARIANT, kb.named(name_key(query.acronym))
     if query.qualifier:
         spelt_out = kb.titles(kb.named(name_key(query.qualifier))[:2, ENTITY])
         for region in dict.fromkeys(map(name_key, [query.qualifier, *spelt_out])):
-            yield Source.QUALIFIED, kb.named(query.key + region)
+            yield Lookup.QUALIFIED, kb.named(query.key + region)
     same, shorter = variants(query.text, passage.lang) if settings.implied_names else Variants((), ())
     for source, keys in (
-        (Source.VARIANT, same),
-        (Source.SHORTER, () if well_known and direct[0, LINKS] else shorter),
+        (Lookup.VARIANT, same),
+        (Lookup.SHORTER, () if well_known and direct[0, LINKS] else shorter),
     ):
         for key in keys:
             postings = kb.named(key)
-            if len(postings) and (len(direct) or source == Source.SHORTER):
+            if len(postings) and (len(direct) or source == Lookup.SHORTER):
                 postings = postings[_is_known_as(postings)]
             yield source, postings
     if settings.ngrams == "when weak" and not well_known and _has_strange_word(query, passage):
         for key in misspellings(query.key, kb):
-            yield Source.NGRAMS, kb.named(key)[:3]
+            yield Lookup.NGRAMS, kb.named(key)[:3]
     if settings.ngrams == "always":
         for key in nearest_by_ngrams(name_key(query.long_form or query.text), kb):
             postings = kb.named(key)
-            yield Source.NGRAMS, postings[postings[:, KINDS] & FULL_NAME > 0][:3]
+            yield Lookup.NGRAMS, postings[postings[:, KINDS] & FULL_NAME > 0][:3]
 
 
 def _is_known_as(postings: Array) -> Array:

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from denota.features.evidence import Passage
 from denota.kb.schema import TYPES
 from denota.link.pipeline import Outcome
+from denota.link.shapes import Passage
 from denota.link.variants import core_words
 
 CONTEXT_TERMS = 64

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from denota.arrays import Array, group_max, group_ranks, group_softmax, ratio
 from denota.features import entities, mention
-from denota.features.evidence import Passage
-from denota.learn.scorers import Table
 from denota.link.model import Model
 from denota.link.rank import Shortlist
+from denota.link.shapes import Passage
+from denota.models.scorers import Table
+from denota.support.arrays import Array, group_max, group_ranks, group_softmax, ratio
 
 
 @dataclass(frozen=True)

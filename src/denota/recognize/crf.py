@@ -9,16 +9,16 @@ from pathlib import Path
 import numpy as np
 import pycrfsuite
 
-from denota.cancel import checkpoint
 from denota.documents import Span
 from denota.kb.schema import TYPES
-from denota.learn.archive import SHIPPED, load_archive, save_archive
+from denota.models.archive import SHIPPED, load_archive, save_archive
 from denota.recognize.consistency import harmonize
 from denota.recognize.features import Featurizer, inner_words
 from denota.recognize.lexicon import Lexicon
 from denota.recognize.names import Name, Odds, certain
 from denota.recognize.spans import Spans
 from denota.recognize.titles import as_titled, has_title
+from denota.support.cancel import checkpoint
 from denota.text.language import language
 from denota.text.tokens import Sentence, sentences
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from denota.cancel import checkpoint
 from denota.kb.schema import ENTITY, FULL_NAME, KINDS, Level, NameKind, type_name
 from denota.kb.store import KnowledgeBase
 from denota.recognize.features import Featurizer, Token
 from denota.recognize.names import Name, certain
+from denota.support.cancel import checkpoint
 from denota.text.language import Language
 from denota.text.tokens import Sentence
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from denota.arrays import Array
+from denota.support.arrays import Array
 from denota.text.terms import text_hash
 
 CAPITAL_STEPS = (0.03, 0.15, 0.4, 0.7, 0.9, 0.98)

@@ -8,17 +8,18 @@ from fastapi import APIRouter, Depends, Header, HTTPException, Query, Response
 
 from denota.documents import Document, LinkedDocument
 from denota.errors import DenotaError
-from denota.formats import nif
-from denota.formats.decoding import decode
-from denota.formats.html import view_data
-from denota.formats.jsonl import parse_line
-from denota.formats.outputs import VIEW_CANDIDATES, writer
-from denota.formats.safe import to_json
 from denota.kb.search import search
 from denota.link.answers import Detail
+from denota.read.decoding import decode
+from denota.read.jsonl import parse_line
+from denota.read.nif import Nif
 from denota.serve.negotiation import accepted
 from denota.serve.schemas import DOCUMENT, LINKED, described
 from denota.serve.service import Body, Linkers
+from denota.support.safe import to_json
+from denota.write import nif
+from denota.write.formats import VIEW_CANDIDATES, writer
+from denota.write.html import view_data
 
 router = APIRouter()
 
@@ -127,12 +128,12 @@ def search_entities(
 @router.post("/nif", openapi_extra={"requestBody": {"content": {"application/x-turtle": {}}}})
 def link_nif(service: Linkers, body: Body, lang: str | None = None) -> Response:
     """Link NIF documents in Turtle, with or without spans, as GERBIL and ELEVANT send them."""
-    request = nif.Nif(decode(body, "The request"))
+    request = Nif(decode(body, "The request"))
     linked = service.link([replace(each, lang=lang) for each in request.documents], Detail())
     if all(each.error for each in linked):
         raise DenotaError(linked[0].error)
     return _naming_refused(
-        Response(request.answer(linked), media_type="application/x-turtle; charset=utf-8"), linked
+        Response(nif.answer(request, linked), media_type="application/x-turtle; charset=utf-8"), linked
     )
 
 

@@ -13,11 +13,11 @@ from fastapi.responses import HTMLResponse, Response
 from starlette.exceptions import HTTPException
 
 from denota.errors import DamagedKb, DenotaError
-from denota.formats.html import page
 from denota.serve import api, schemas, spotlight
 from denota.serve.config import Config
 from denota.serve.guard import Guard
 from denota.serve.service import Linkers, Watcher
+from denota.write.html import page
 
 # Linking holds the interpreter, so threads add no speed. A few let short texts pass a long one.
 _THREADS = 3

@@ -7,12 +7,13 @@ from typing import Annotated, Any
 import anyio
 from fastapi import Depends, HTTPException, Request
 
-from denota.cancel import cancellable
+from denota.cluster.documents import Unclustered, cluster_all
 from denota.documents import Document, LinkedDocument
 from denota.errors import DenotaError, UnsupportedLanguage, UsageError
 from denota.link.answers import Detail
-from denota.linker import Linker, Unclustered, cluster_all
+from denota.linker import Linker
 from denota.opening import revision
+from denota.support.cancel import cancellable
 from denota.text.detection import supported_language
 from denota.text.language import language_code
 

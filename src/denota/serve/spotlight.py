@@ -10,15 +10,15 @@ from lxml import etree
 
 from denota.documents import Document, Mention, Span
 from denota.errors import DenotaError
-from denota.formats.decoding import STRAY_BYTES, decode
-from denota.formats.nif import as_turtle
-from denota.formats.safe import xml_text
-from denota.formats.uris import entity_uri
-from denota.formats.xml_input import parse_xml
 from denota.link.answers import Detail
+from denota.read.decoding import STRAY_BYTES, decode
+from denota.read.xml import parse_xml
 from denota.serve.api import json_response
 from denota.serve.negotiation import accepted
 from denota.serve.service import Body, Linkers
+from denota.support.safe import xml_text
+from denota.write.nif import as_turtle
+from denota.write.uris import entity_uri
 
 router = APIRouter()
 

@@ -7,12 +7,12 @@ from functools import partial
 from pathlib import Path
 
 from denota.errors import DenotaError
-from denota.formats.decoding import content_suffix
+from denota.read.decoding import content_suffix
 from denota.sources import crosswikis, dbpedia, wikidata
 from denota.sources.chunks import read_chunks, read_start
 from denota.sources.entity_file import JSON_SUFFIXES, entity_source
+from denota.sources.gazetteer.aliases import names_for_wikipedia
 from denota.sources.gazetteer.geonames import geonames_source, table_kind
-from denota.sources.gazetteer.names import names_for_wikipedia
 from denota.sources.records import Batch, Item, Source, batched
 from denota.sources.tac import subset_source, tac_source
 from denota.sources.wikipedia.dump import dump_source

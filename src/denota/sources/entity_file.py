@@ -10,14 +10,14 @@ from typing import Any
 
 from denota.documents import standard_type
 from denota.errors import DenotaError
-from denota.formats.cells import as_typed, split_items
-from denota.formats.decoding import content_suffix
-from denota.formats.jsonl import numbered_lines, parse_line
-from denota.formats.tables import Row, column_key, read_table
 from denota.kb.additions import Entry
 from denota.kb.extended import entry_text
 from denota.kb.schema import TYPES, NameKind
+from denota.read.decoding import content_suffix
+from denota.read.jsonl import numbered_lines, parse_line
+from denota.read.tables import Row, column_key, read_table
 from denota.sources.records import Link, Record, Source, batched
+from denota.support.cells import as_typed, split_items
 from denota.text.detection import detect
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")

@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 import Stemmer
 
-from denota.arrays import Array
+from denota.support.arrays import Array
 from denota.text.language import language
 from denota.text.normalize import fold
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from denota.arrays import Array
-from denota.features.evidence import Candidates, Passage
-from denota.globe import distance_km, unit_vectors
 from denota.link.pipeline import Reader, passages_of
 from denota.link.rank import Shortlist, local_features
 from denota.link.retrieve import retrieve
 from denota.link.settings import Settings
+from denota.link.shapes import Candidates, Passage
+from denota.support.arrays import Array
+from denota.support.globe import distance_km, unit_vectors
 from denota.train.examples import Answer, Example
 
 EXACT, NEAR = 2, 1

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from denota.arrays import Array, run_starts
+from denota.support.arrays import Array, run_starts
 
 
 @dataclass(frozen=True)

@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from denota.arrays import Array
 from denota.documents import Document, Span
-from denota.kb.names import base_name
+from denota.kb.implied import base_name
 from denota.kb.schema import type_name
 from denota.kb.store import KnowledgeBase
 from denota.labelled.gold import GoldDocument
 from denota.link.settings import Settings
+from denota.support.arrays import Array
 from denota.text.language import language
 from denota.text.terms import text_hash
 from denota.train.rewrite import rewrite

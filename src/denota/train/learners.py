@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from denota.arrays import run_starts
-from denota.learn.scorers import Linear, Scorer
 from denota.link.model import Calibrated
+from denota.models.scorers import Linear, Scorer
+from denota.support.arrays import run_starts
 from denota.train import linear
 from denota.train.data import Data
 from denota.train.trees import fit_forest

@@ -12,8 +12,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from denota.arrays import Array
 from denota.recognize.lexicon import CAPITAL_STEPS, Word
+from denota.support.arrays import Array
 from denota.text.language import Language
 from denota.text.tokens import token_pattern
 

@@ -7,8 +7,8 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.svm import LinearSVC
 
-from denota.arrays import Array, owners, ranges, run_starts
-from denota.learn.scorers import Linear
+from denota.models.scorers import Linear
+from denota.support.arrays import Array, owners, ranges, run_starts
 from denota.train.data import Data
 
 _MOST_PAIRS = 200_000

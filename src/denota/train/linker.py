@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from denota.arrays import Array
 from denota.errors import DenotaError
-from denota.learn.scorers import Scorer, Table, matrix
 from denota.link.model import Calibrated, Model
 from denota.link.rank import Shortlist, shortlist
 from denota.link.settings import Settings
 from denota.link.validate import validation_features
-from denota.progress import Progress
+from denota.models.scorers import Scorer, Table, matrix
+from denota.support.arrays import Array
+from denota.support.progress import Progress
 from denota.train import learners
 from denota.train.cases import Case
 from denota.train.data import Data

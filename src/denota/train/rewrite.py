@@ -3,7 +3,7 @@
 import random
 import unicodedata
 
-from denota.kb.names import base_name
+from denota.kb.implied import base_name
 from denota.kb.schema import Entity
 from denota.text.language import Language
 

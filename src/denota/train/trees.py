@@ -5,8 +5,8 @@ from typing import Any
 import lightgbm
 import numpy as np
 
-from denota.arrays import Array
-from denota.learn.scorers import Forest
+from denota.models.scorers import Forest
+from denota.support.arrays import Array
 
 # More of these never speaks against a candidate. Saying so keeps a model sane on KBs unlike those it saw.
 _RISING = frozenset(

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from denota.arrays import Array
-from denota.kb.columns import Bags
 from denota.kb.described import description_vectors, interleaved
 from denota.kb.schema import DERIVED_NAME, ENTITY, EXTERNAL, KINDS, LINKS, NameKind
 from denota.kb.store import KnowledgeBase
+from denota.support.arrays import Array
+from denota.support.bags import Bags
 from denota.text.normalize import name_key
 
 _LISTED_NAME = DERIVED_NAME | int(NameKind.TITLE | NameKind.BASE | NameKind.BOLD)

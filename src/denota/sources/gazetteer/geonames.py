@@ -12,8 +12,8 @@ from typing import IO
 from denota.errors import DenotaError
 from denota.kb.schema import Level, NameKind
 from denota.sources.chunks import damaged
+from denota.sources.gazetteer.aliases import coded_names, iso_codes, written_names
 from denota.sources.gazetteer.hierarchy import Hierarchy
-from denota.sources.gazetteer.names import coded_names, iso_codes, written_names
 from denota.sources.gazetteer.world import World, place
 from denota.sources.records import Fact, Item, Record, SideName, Skipped, Source, batched
 

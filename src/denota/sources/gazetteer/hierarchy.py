@@ -6,11 +6,11 @@ from math import cos, radians, sin
 
 import numpy as np
 
-from denota.globe import position
 from denota.kb.schema import Level
-from denota.sources.gazetteer.names import bare_names
+from denota.sources.gazetteer.aliases import bare_names
 from denota.sources.gazetteer.world import World
 from denota.sources.records import Record
+from denota.support.globe import position
 
 _KINDS = {
     Level.FEATURE: "Place",

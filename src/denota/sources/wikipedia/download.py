@@ -11,9 +11,9 @@ from filelock import FileLock
 
 from denota.errors import DenotaError
 from denota.kb.folder import work_folder
-from denota.progress import Progress
 from denota.sources.wikipedia.runs import RemoteFile, newest_run
 from denota.sources.wikipedia.web import CutShort, Server
+from denota.support.progress import Progress
 
 WIKI_NAME = re.compile(r"([a-z]{2,12})wiki")
 # Wikimedia allows three for an address, which its other users may share.

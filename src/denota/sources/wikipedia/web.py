@@ -13,7 +13,7 @@ from urllib.parse import quote
 from urllib.request import Request, urlopen
 
 from denota.errors import DenotaError, UsageError
-from denota.progress import Progress
+from denota.support.progress import Progress
 
 T = TypeVar("T")
 

@@ -1,0 +1,1 @@
+"""Group the names that no KB has."""

@@ -1,0 +1,24 @@
+"""A group of features: their names, their meanings and how they are computed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from denota.link.shapes import Candidates, Passage
+from denota.models.scorers import Table
+from denota.support.arrays import Array
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    family: str  # what explanations and ablations call it
+    features: dict[str, str]  # each with its meaning in words
+    compute: Callable[[Passage, Candidates], Table]
+    collective: bool = False  # reads `belief`, and runs after pruning
+    index: str | None = None  # an optional index of the KB that it needs
+
+
+def unless(missing: Array, values: Array) -> Array:
+    return np.where(missing, np.nan, values)

@@ -1,1 +1,0 @@
-"""Trained models as linking uses them: plain arrays, with no training library."""

@@ -1,0 +1,1 @@
+"""Trained models as linking runs them: plain arrays, with no training library."""

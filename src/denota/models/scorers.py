@@ -1,0 +1,98 @@
+"""Score rows of named features.
+
+Trees are trained by LightGBM and run here in NumPy, as fast at a document's size. That spares the plain
+install LightGBM's slow import, and its need for a system OpenMP library.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from denota.support.arrays import Array
+
+Table = Mapping[str, Array]
+"""Columns of equal length, by feature name. NaN is missing evidence."""
+
+_ROWS_AT_ONCE = 256
+
+
+def matrix(table: Table, features: tuple[str, ...]) -> Array:
+    return np.array([table[name] for name in features], np.float32).T
+
+
+def sigmoid(logits: Array) -> Array:
+    probabilities: Array = 1 / (1 + np.exp(-np.clip(logits, -30, 30)))
+    return probabilities
+
+
+@dataclass(frozen=True)
+class Forest:
+    """A sum of trees. A node's children are `left` and `left + 1`, and a leaf leads to itself."""
+
+    features: tuple[str, ...]
+    roots: Array
+    column: Array  # past the last feature, a second copy of the columns in which NaN goes right
+    threshold: Array
+    left: Array
+    value: Array  # of a leaf, or the mean of the leaves below a node
+    depth: Array
+
+    @cached_property
+    def _indexes(self) -> tuple[Array, Array]:
+        return self.column.astype(np.intp), self.left.astype(np.intp)
+
+    def _paths(self, rows: Array) -> list[Array]:
+        """The node that each row has reached in each tree, at each depth."""
+        column, left = self._indexes
+        missing = np.isnan(rows)
+        values = np.hstack([np.where(missing, -np.inf, rows), np.where(missing, np.inf, rows)]).ravel()
+        row_starts = np.arange(len(rows))[:, None] * 2 * rows.shape[1]
+        path = [np.broadcast_to(self.roots.astype(np.intp), (len(rows), len(self.roots)))]
+        for _ in range(int(self.depth)):
+            nodes = path[-1]
+            path.append(
+                left.take(nodes) + (values.take(column.take(nodes) + row_starts) > self.threshold.take(nodes))
+            )
+        return path
+
+    def score(self, table: Table) -> Array:
+        rows = matrix(table, self.features)
+        scores = np.empty(len(rows))
+        for first in range(0, len(rows), _ROWS_AT_ONCE):
+            leaves = self._paths(rows[first : first + _ROWS_AT_ONCE])[-1]
+            scores[first : first + _ROWS_AT_ONCE] = self.value.take(leaves).sum(axis=1, dtype=np.float64)
+        return scores
+
+    def contributions(self, table: Table) -> Array:
+        """What each feature's splits added on the way to the leaves. A row sums to its score, less a constant."""
+        rows = matrix(table, self.features)
+        path = self._paths(rows)
+        added = np.zeros(rows.shape)
+        for nodes, following in pairwise(path):
+            cells = np.arange(len(rows))[:, None], self.column[nodes] % len(self.features)
+            np.add.at(added, cells, self.value[following] - self.value[nodes])
+        return added
+
+
+@dataclass(frozen=True)
+class Linear:
+    """A missing value counts as the feature's mean."""
+
+    features: tuple[str, ...]
+    mean: Array
+    weights: Array
+    bias: Array
+
+    def score(self, table: Table) -> Array:
+        scores: Array = self.contributions(table).sum(axis=1) + self.bias
+        return scores
+
+    def contributions(self, table: Table) -> Array:
+        added: Array = np.nan_to_num(matrix(table, self.features) - self.mean) * self.weights
+        return added
+
+
+Scorer = Forest | Linear

@@ -1,0 +1,119 @@
+"""Link a collection of any size: in worker processes, and through a file, so that memory holds no text."""
+
+import json
+import os
+from array import array
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any
+
+from denota.cluster.clusterer import Clusterer
+from denota.cluster.documents import with_clusters
+from denota.documents import LinkedDocument
+from denota.errors import DamagedKb, DenotaError
+from denota.link.unknown import Unknown
+from denota.linker import Linker
+from denota.models.archive import SHIPPED
+from denota.opening import made_for
+from denota.read.inputs import Pending
+from denota.run.spool import Spool
+from denota.support.files import fingerprint
+from denota.support.workers import Workers
+
+_CHARACTERS_PER_TASK = 30_000
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How to make a run's linker, in a form that can be sent to a worker."""
+
+    arguments: tuple[tuple[str, Any], ...]
+    # A cluster's workers outlive a run, and the next must not get a linker that misses what changed in between.
+    run: str = field(default_factory=lambda: os.urandom(8).hex())
+
+    @classmethod
+    def of(cls, **arguments: Any) -> "Recipe":
+        return cls(tuple(arguments.items()))
+
+
+def identity(linker: Linker, recipe: Recipe, files: list[Path], reading: list[Any]) -> list[Any]:
+    """Everything that a run's results depend on. A file's name, as it was given, is its document's id."""
+    code = sorted(Path(__file__).parent.rglob("*.py")) + sorted(SHIPPED.iterdir())
+    stamps = map(fingerprint, [*code, *made_for(linker.kb.home), *files])
+    return [recipe.arguments, reading, linker.kb.manifest.tables, files, *stamps]
+
+
+@lru_cache(2)
+def linker_for(recipe: Recipe) -> Linker:
+    return Linker(**dict(recipe.arguments))
+
+
+def link_lines(inputs: Iterable[Pending], recipe: Recipe, workers: Workers) -> Iterator[bytes]:
+    """A line of JSON for each input, in order: the document and its NILs, or why it was refused."""
+    tasks = _tasks(inputs) if workers.executor else ([pending] for pending in inputs)
+    for lines in workers.map(partial(_link_task, recipe), tasks):
+        yield from lines
+
+
+def _tasks(inputs: Iterable[Pending]) -> Iterator[list[Pending]]:
+    task: list[Pending] = []
+    size = 0
+    for pending in inputs:
+        task.append(pending)
+        size += pending.size + 500
+        if size >= _CHARACTERS_PER_TASK:
+            yield task
+            task, size = [], 0
+    if task:
+        yield task
+
+
+def _link_task(recipe: Recipe, task: list[Pending]) -> list[bytes]:
+    linker = linker_for(recipe)
+    lines = []
+    for pending in task:
+        try:
+            document, unknowns = linker.link_unclustered(pending.read())
+            line = f"{json.dumps(unknowns)}\t{json.dumps(document.to_dict())}"
+        except DamagedKb:
+            raise
+        except DenotaError as error:
+            message = str(error)
+            line = json.dumps(message if pending.where in message else f"{pending.where}: {message}") + "\t"
+        lines.append(line.encode() + b"\n")
+    return lines
+
+
+def _parsed(lines: Iterable[bytes], refuse: Callable[[str], None]) -> Iterator[tuple[list[Unknown], bytes]]:
+    for line in lines:
+        head, _, document = line.partition(b"\t")
+        unknowns = json.loads(head)
+        if isinstance(unknowns, str):
+            refuse(unknowns)
+        else:
+            yield [Unknown(*each) for each in unknowns], document
+
+
+def streamed(lines: Iterable[bytes], method: str, refuse: Callable[[str], None]) -> Iterator[LinkedDocument]:
+    """Each document as soon as it is linked, clustered on its own."""
+    for unknowns, document in _parsed(lines, refuse):
+        clusterer = Clusterer(method)
+        tickets = clusterer.add(unknowns)
+        clusters = clusterer.clusters()
+        yield with_clusters(LinkedDocument.from_dict(json.loads(document)), [clusters[t] for t in tickets])
+
+
+def clustered(
+    lines: Iterable[bytes], spool: Spool, method: str, refuse: Callable[[str], None]
+) -> Iterator[LinkedDocument]:
+    """Clusters are only known after the last document, so `lines` must pass through `spool`."""
+    clusterer, tickets = Clusterer(method), array("I")
+    for unknowns, _ in _parsed(lines, refuse):
+        tickets.extend(clusterer.add(unknowns))
+    clusters = clusterer.clusters()
+    following = (clusters[ticket] for ticket in tickets)
+    for line in spool.lines():
+        if (document := line.partition(b"\t")[2]).strip():
+            yield with_clusters(LinkedDocument.from_dict(json.loads(document)), following)

@@ -1,0 +1,82 @@
+"""Train a linker for one KB, and score it on examples that it did not see."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from denota.errors import DenotaError
+from denota.kb.search import commonest
+from denota.kb.store import KnowledgeBase
+from denota.labelled.gold import GoldDocument
+from denota.link.model import Model
+from denota.link.pipeline import link_passage
+from denota.link.settings import Settings
+from denota.support.progress import Progress
+from denota.train.cases import make_cases
+from denota.train.examples import Example, fold_of, from_gold, from_links, styles_for
+from denota.train.linker import fit
+
+_HELD_OUT_ONE_IN = 5
+# The user's own labels say more about the user's texts than Wikipedia's links do.
+_LABELLED_WEIGHT = 3.0
+
+
+@dataclass(frozen=True)
+class Scores:
+    names: int
+    accuracy: float
+    in_kb: float
+    nil: float
+
+
+def train_for(
+    kb: KnowledgeBase, labelled: Sequence[GoldDocument], settings: Settings, excerpts: int, progress: Progress
+) -> tuple[Model, list[Example]]:
+    """The model, and the examples held out from it: the user's if there are any."""
+    progress.update("Making training examples", 0.0)
+    own = [
+        replace(
+            example,
+            answers=[replace(each, weight=each.weight * _LABELLED_WEIGHT) for each in example.answers],
+        )
+        for example in from_gold(kb, labelled)
+    ]
+    generated = list(from_links(kb, excerpts, styles_for(settings)))
+    if not own and not generated:
+        raise DenotaError(
+            f"The KB at {kb.folder} has no links to learn from. Give a file of labelled documents."
+        )
+    held_out = [example for example in own or generated if fold_of(example.origin, _HELD_OUT_ONE_IN) == 0]
+    origins = {example.origin for example in held_out}
+
+    def training() -> Iterator[Example]:
+        for number, example in enumerate(own + generated):
+            progress.update("Computing features", number / (len(own) + len(generated)))
+            if example.origin not in origins:
+                yield example
+
+    return fit(list(make_cases(training(), settings)), settings, progress), held_out
+
+
+def score(examples: Sequence[Example], model: Model, *, baseline: bool = False) -> Scores:
+    """Each name counts once in its passage."""
+    right, nil = [], []
+    for case in make_cases(examples, model.settings):
+        kb, is_nil = case.passage.kb, case.is_nil()
+        if baseline:
+            found = [commonest(kb, query.text)[0][:1] for query in case.passage.queries]
+            entities = np.array([each[0] if each else -1 for each in found])
+            linked = (entities >= 0) & ~kb.facts(np.maximum(entities, 0))["outside"]
+        else:
+            outcome = link_passage(case.passage, model)
+            entities = np.append(outcome.shortlist.candidates.entity, -1)[outcome.verdicts.winner]
+            linked = outcome.verdicts.linked
+        fits = case.grade(np.arange(len(entities)), entities, kb.facts(np.maximum(entities, 0))) > 0
+        right += np.where(linked, fits, is_nil)[case.weights > 0].tolist()
+        nil += is_nil[case.weights > 0].tolist()
+    hits, nils = np.array(right, bool), np.array(nil, bool)
+    return Scores(
+        len(hits),
+        *(100 * float(part.mean()) if len(part) else np.nan for part in (hits, hits[~nils], hits[nils])),
+    )

@@ -1,0 +1,1 @@
+"""Write results: a module for each format."""

@@ -1,0 +1,99 @@
+"""The web page: served with a form, or written as one file with its results inside."""
+
+import base64
+import hashlib
+import html
+import io
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, replace
+from functools import cache
+from pathlib import Path
+from typing import Any, TextIO
+
+from denota.documents import LinkedDocument
+from denota.kb.schema import Entity
+from denota.support.safe import to_json, web_url
+from denota.text.language import LANGUAGES, language
+from denota.write.formats import EXCEL_MARK, writer
+
+_ASSETS = Path(__file__).parent.parent / "web"
+_SCRIPTS = ("dom.js", "map.js", "card.js", "result.js", "form.js")
+_DOWNLOADS = {"JSON": "jsonl", "XML": "xml", "CSV": "csv", "GeoJSON": "geojson"}
+
+
+def view_data(documents: Sequence[LinkedDocument]) -> dict[str, Any]:
+    entities: dict[str, Entity] = {}
+    for document in documents:
+        for each in document.mentions:
+            if each.entity is not None:
+                known = Entity(
+                    each.entity, each.name or each.entity, each.type, url=each.url, lat=each.lat, lon=each.lon
+                )
+                entities.setdefault(each.entity, document.entities.get(each.entity, known))
+    downloads = {}
+    for label, name in _DOWNLOADS.items():
+        out = io.StringIO()
+        writer(name)(documents, out)
+        downloads[label] = EXCEL_MARK * (name == "csv") + out.getvalue()
+    return {
+        "documents": [document.to_dict() for document in documents],
+        "entities": [asdict(replace(entity, url=web_url(entity.url))) for entity in entities.values()],
+        "downloads": downloads,
+    }
+
+
+@cache
+def _world_outline() -> str:
+    """The countries of countryinfo as an SVG path, in degrees east and south."""
+    from countryinfo import CountryInfo
+
+    rows: list[Any] = list(CountryInfo.all().values())
+    shapes = [
+        feature["geometry"] for row in rows for feature in (row.get("geoJSON") or {}).get("features", ())
+    ]
+    polygons = [
+        each
+        for shape in shapes
+        for each in (shape["coordinates"] if shape["type"] == "MultiPolygon" else [shape["coordinates"]])
+    ]
+    rings = (
+        "M" + " ".join(f"{round(lon, 2):g} {round(-lat, 2):g}" for lon, lat, *_ in polygon[0]) + "z"
+        for polygon in polygons
+    )
+    return "".join(dict.fromkeys(rings))
+
+
+def page(result: dict[str, Any] | None, *, places_only: bool = False) -> str:
+    """With no result, the page has a form that asks its server for one."""
+
+    def asset(name: str) -> str:
+        return (_ASSETS / name).read_text(encoding="utf-8")
+
+    script = "\n".join(map(asset, _SCRIPTS))
+    languages = [
+        {"code": code, "name": language(code).name, "example": language(code).example} for code in LANGUAGES
+    ]
+    data = {"result": result, "languages": languages, "placesOnly": places_only}
+    filled = asset("page.html")
+    for slot, content in {
+        "digest": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        "style": asset("page.css"),
+        "world": _world_outline(),
+        "script": script,
+        # Last, so that no slot is ever looked for in users' text.
+        "data": to_json(data).replace("<", "\\u003c"),
+    }.items():
+        filled = filled.replace(f"{{{{{slot}}}}}", content, 1)
+    return filled
+
+
+def write_html(documents: Iterable[LinkedDocument], out: TextIO) -> None:
+    out.write(page(view_data(list(documents))))
+
+
+def notebook_frame(document: LinkedDocument) -> str:
+    """In a frame, so that the page and the notebook cannot touch each other."""
+    allowed = "allow-scripts allow-popups allow-popups-to-escape-sandbox allow-downloads"
+    source = html.escape(page(view_data([document])))
+    style = "width:100%;height:560px;border:0"
+    return f'<iframe title="Linked text" sandbox="{allowed}" style="{style}" srcdoc="{source}"></iframe>'

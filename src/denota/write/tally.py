@@ -1,0 +1,112 @@
+"""What a collection's documents add up to: counts for each entity, and the NIL clusters as an entity file."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TextIO
+
+from denota.documents import LinkedDocument, Mention
+from denota.kb.additions import GENERATED_PREFIX
+from denota.kb.store import KnowledgeBase
+from denota.text.normalize import fold
+from denota.write.rows import write_records
+
+_SUMMARY_COLUMNS = ("entity", "cluster", "name", "type", "mentions", "documents", "url")
+_NEW_ENTITY_COLUMNS = ("id", "name", "aliases", "type", "count", "description", "contexts")
+_EXAMPLES = 3
+_EXAMPLE_MARGIN = 100
+_LONGEST_NAME = 200
+
+
+@dataclass(slots=True)
+class _Tally:
+    known_as: str | None
+    url: str | None
+    documents: int = 0
+    names: Counter[str] = field(default_factory=Counter)
+    types: Counter[str] = field(default_factory=Counter)
+    contexts: list[str] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        """Its fullest form, unless that is a rare one."""
+        least = self.names.most_common(1)[0][1] / 10
+        usual = [name for name, count in self.names.items() if count >= least]
+        return self.known_as or max(
+            usual, key=lambda name: (len(name.split()), not name.isupper(), self.names[name])
+        )
+
+
+class Tallies:
+    def __init__(self) -> None:
+        self._tallies: dict[tuple[str | None, str | None], _Tally] = {}
+
+    def counting(self, documents: Iterable[LinkedDocument]) -> Iterator[LinkedDocument]:
+        for document in documents:
+            seen = set()
+            for mention in document.mentions:
+                key = mention.entity, mention.cluster
+                tally = self._tallies.get(key) or self._tallies.setdefault(
+                    key, _Tally(mention.name, mention.url)
+                )
+                tally.names[" ".join(mention.text.split())[:_LONGEST_NAME]] += 1
+                tally.types[mention.type] += 1
+                if key not in seen:
+                    seen.add(key)
+                    tally.documents += 1
+                    if mention.entity is None and len(tally.contexts) < _EXAMPLES:
+                        tally.contexts.append(_context(document.text, mention))
+            yield document
+
+    def _commonest(self) -> list[tuple[tuple[str | None, str | None], _Tally]]:
+        return sorted(self._tallies.items(), key=lambda pair: -pair[1].names.total())
+
+    def write_summary(self, format_name: str, out: TextIO) -> None:
+        rows = (
+            (
+                entity,
+                cluster,
+                tally.name,
+                tally.types.most_common(1)[0][0],
+                tally.names.total(),
+                tally.documents,
+                tally.url,
+            )
+            for (entity, cluster), tally in self._commonest()
+        )
+        write_records(_SUMMARY_COLUMNS, rows, format_name, out)
+
+    def write_new_entities(self, format_name: str, out: TextIO, kb: KnowledgeBase) -> None:
+        write_records(_NEW_ENTITY_COLUMNS, self._new_entities(kb), format_name, out)
+
+    def _new_entities(self, kb: KnowledgeBase) -> Iterator[Sequence[Any]]:
+        """Ids are new to the KB, and differ for a namesake in other texts, so that adding them replaces nothing."""
+        used: Counter[str] = Counter()
+        for (entity, _), tally in self._commonest():
+            if entity is None and (name := tally.name):
+                digest = hashlib.sha256(ascii(tally.contexts).encode()).hexdigest()[:6]
+                stem = f"{GENERATED_PREFIX}{fold(name).replace(' ', '-') or 'entity'}-{digest}"
+                while True:
+                    used[stem] += 1
+                    new_id = stem if used[stem] == 1 else f"{stem}~{used[stem]}"
+                    if kb.find(new_id) is None:
+                        break
+                aliases = [alias for alias, _ in tally.names.most_common() if alias != name]
+                yield (
+                    new_id,
+                    name,
+                    aliases,
+                    tally.types.most_common(1)[0][0],
+                    tally.names.total(),
+                    "",
+                    tally.contexts,
+                )
+
+
+def _context(text: str, mention: Mention) -> str:
+    start, end = max(mention.start - _EXAMPLE_MARGIN, 0), mention.end + _EXAMPLE_MARGIN
+    before, after = text[start : mention.start], text[mention.end : end]
+    before = before.partition(" ")[2] if start else before
+    after = after.rpartition(" ")[0] if end < len(text) else after
+    return " ".join(f"{before}{mention.text}{after}".split())
