@@ -8,7 +8,8 @@ KBS := $(WORK)/kb-en $(WORK)/kb-pt $(WORK)/kb-es
 .PHONY: demo test lint kbs models recognizers linkers bench bench-scale figures
 
 demo: .venv/.plain
-	$(BIN)/denota link examples/en.txt examples/pt.txt examples/es.txt --format text
+	$(BIN)/denota build examples/wiki.xml -o .venv/example-kb --jobs 1
+	$(BIN)/denota link examples/tour.txt examples/pt.txt examples/es.txt --kb .venv/example-kb --kb default --format text
 
 test: .venv/.dev
 	$(BIN)/pytest -q
@@ -55,6 +56,7 @@ $(WORK)/teacher-en.jsonl:
 bench: $(WORK)/kb-en | .venv/.dev
 	$(BIN)/python benchmarks/speed.py $(DATA) $(WORK)
 	$(BIN)/python benchmarks/load.py $(DATA) $(WORK)
+	$(BIN)/python benchmarks/layers.py $(DATA) $(WORK)
 
 bench-scale: $(WORK)/grown/part30.xml.bz2
 	$(BIN)/python benchmarks/scale.py $(DATA) $(WORK)
@@ -64,5 +66,6 @@ $(WORK)/grown/part30.xml.bz2: | .venv/.dev
 
 figures: $(KBS)
 	$(BIN)/python benchmarks/accuracy.py $(DATA) $(WORK)
+	$(BIN)/python benchmarks/alignment.py $(DATA) $(WORK)
 	$(BIN)/python benchmarks/studies.py $(DATA) $(WORK)
 	$(BIN)/denota evaluate $(DATA)/gold/news-en.jsonl --kb $(WORK)/kb-en --ablate --examples 1000

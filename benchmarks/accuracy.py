@@ -1,6 +1,6 @@
 """The shipped models on the gold files, none of which they trained on, beside the baseline.
 
-accuracy.py DATA WORK [linking|presets|recognition|lists|languages …]
+accuracy.py DATA WORK [linking|layers|presets|recognition|lists|languages …]
 """
 
 import gzip
@@ -8,7 +8,7 @@ import json
 import random
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,17 +17,17 @@ import py3langid
 from common import DENOTA, print_table, run
 
 from denota import Document, Linker
+from denota.catalog.opening import Stack
 from denota.cluster.documents import cluster_all
 from denota.errors import UnsupportedLanguage
 from denota.evaluate import measures
 from denota.evaluate.baseline import link_commonest
 from denota.evaluate.results import Result, pair_up
 from denota.kb.implied import base_name
-from denota.kb.store import KnowledgeBase
 from denota.labelled.corpora import read_gold
 from denota.labelled.gold import GoldDocument, Label
+from denota.languages import language_codes
 from denota.text.detection import supported_language
-from denota.text.language import LANGUAGES
 
 SETS = {"wiki-pt": "pt", "wiki-es": "es", "wiki-en": "en", "news-en": "en", "news-pt": "pt"}
 SHOWN = ("accuracy", "in-KB macro accuracy", "NIL accuracy", "B³+ F1")
@@ -69,6 +69,34 @@ def linking(data: Path, work: Path) -> None:
     print_table(["calibration error", "as it is", *(f"{rate:.0%} NIL" for rate in NIL_RATES)], calibration)
 
 
+def layers(data: Path, work: Path) -> None:
+    """The labels know only the wiki, so an answer that the gazetteer alone has counts as a NIL."""
+
+    def accuracy(gold: list[GoldDocument], kbs: list, system: Callable) -> str:
+        linker = Linker(kbs)
+        wiki = linker.kb.layering.layers[0]
+        results = pair_up(gold, system(linker, [each.document for each in gold]))
+        answers = (
+            each.answer.entity if wiki.find(each.answer.entity or "") is not None else None
+            for each in results
+        )
+        return f"{100 * np.mean([answer == each.gold.entity for answer, each in zip(answers, results, strict=True)]):.2f}"
+
+    def rows() -> Iterator[tuple]:
+        for name, lang in SETS.items():
+            gold, alone = read_gold(data / "gold" / f"{name}.jsonl"), [work / f"kb-{lang}"]
+            yield (
+                name,
+                accuracy(
+                    gold, [*alone, "default"], lambda linker, documents: link_commonest(linker.kb, documents)
+                ),
+                accuracy(gold, alone, Linker.link_all),
+                accuracy(gold, [*alone, "default"], Linker.link_all),
+            )
+
+    print_table(["gold", "baseline, layered", "the sample alone", "over the gazetteer"], rows())
+
+
 def presets(data: Path, work: Path) -> None:
     def rows() -> Iterator[tuple]:
         for name, lang in SETS.items():
@@ -105,8 +133,8 @@ def recognition(data: Path, work: Path) -> None:
 
 def lists(data: Path, work: Path) -> None:
     """A KB with no counts: the sample's people and places, as only names and descriptions."""
-    sample = KnowledgeBase(work / "kb-pt")
-    articles = [sample.entity(row) for row in range(sample.manifest.counts["entities"])]
+    sample = Stack(work / "kb-pt").kb
+    articles = [sample.entity(row) for row in range(sample.counts["entities"])]
     random.Random(0).shuffle(articles)
     # The sample types too few, so untyped articles with a capitalised name make up the number.
     named = [
@@ -145,7 +173,7 @@ def lists(data: Path, work: Path) -> None:
 
 def languages(data: Path, work: Path) -> None:
     """The baseline is py3langid alone, held to our languages."""
-    py3langid.set_languages(LANGUAGES)
+    py3langid.set_languages(language_codes())
 
     def told(text: str, default: str) -> str | None:
         try:
@@ -159,7 +187,7 @@ def languages(data: Path, work: Path) -> None:
             answers = [
                 (told(each.text, default), each.lang)
                 for each in documents
-                for default in LANGUAGES
+                for default in language_codes()
                 if default != each.lang
             ]
             yield (
@@ -174,6 +202,6 @@ def languages(data: Path, work: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (linking, presets, recognition, lists, languages)}
+    parts = {part.__name__: part for part in (linking, layers, presets, recognition, lists, languages)}
     for chosen_part in sys.argv[3:] or parts:
         parts[chosen_part](Path(sys.argv[1]), Path(sys.argv[2]))

@@ -61,7 +61,7 @@ def linking_row(kb: Path, texts: list[str]) -> tuple:
     return (
         kb.name,
         len(linker.kb),
-        linker.kb.manifest.counts["names"],
+        linker.kb.counts["names"],
         round(1000 * (opened - started)),
         round(rate),
     )

@@ -33,12 +33,12 @@ def words_per_second(system: str, kb: Path, texts: list[str]) -> float:
             return list(nlp.pipe(batch, batch_size=16))
     else:
         from denota import Document, Linker
-        from denota.link.pipeline import Reader
+        from denota.recognize.reader import Reader
 
-        linker = Linker(kb)
+        linker = Linker([kb, "default"] if system == "layered" else kb)
 
         def work(batch: list[str]) -> object:
-            if system == "linking":
+            if system != "recognition":
                 return linker.link_all(batch)
             return [Reader(linker.kb).read(Document(text)) for text in batch]
 
@@ -55,7 +55,7 @@ def in_new_process(*arguments: object) -> float:
 
 def clustering_seconds(count: int) -> float:
     from denota.cluster.clusterer import Clusterer
-    from denota.link.unknown import Unknown
+    from denota.link.shapes import Unknown
 
     chance, clusterer = random.Random(0), Clusterer()
     started = time.perf_counter()
@@ -73,7 +73,7 @@ def clustering_seconds(count: int) -> float:
 def main(data: str, work: str) -> None:
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     kb, texts = Path(work) / "kb-en", [document["text"] for document in gold(Path(data), "wiki-en")]
-    systems = "spaCy", "recognition", "linking"
+    systems = "spaCy", "recognition", "linking", "layered"
     rounds = [{system: in_new_process(system, kb, texts) for system in systems} for _ in range(3)]
     rates = {system: median(each[system] for each in rounds) for system in systems}
     print_table(

@@ -2,13 +2,15 @@
 
     studies.py DATA WORK
 
-Each model follows the shipped recipe, on a fraction of its Wikipedia excerpts.
+Each model follows the shipped recipe. Those that travel have a quarter of its Wikipedia excerpts.
 """
 
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -17,10 +19,13 @@ from common import print_table
 from denota import Linker
 from denota.build.builder import build
 from denota.build.options import BuildOptions
+from denota.catalog.naming import KbNames
+from denota.catalog.opening import Stack
 from denota.evaluate.ablation import without
 from denota.evaluate.baseline import link_commonest
 from denota.evaluate.results import Result, pair_up
-from denota.kb.store import KnowledgeBase
+from denota.kb.space import Space
+from denota.labelled.carry import as_answered
 from denota.labelled.corpora import read_gold
 from denota.labelled.gold import GoldDocument
 from denota.link.model import Model
@@ -29,7 +34,8 @@ from denota.sources.records import Batch
 from denota.sources.wikipedia.dump import dump_source
 from denota.support.progress import Progress
 from denota.train.cases import Case, make_cases
-from denota.train.examples import fold_of, from_links
+from denota.train.examples import fold_of
+from denota.train.excerpts import from_links
 from denota.train.linker import fit
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tools"))
@@ -39,9 +45,10 @@ FOLDS = 3
 Cases = dict[str, list[Case]]
 
 
-def linked(gold: list[GoldDocument], kb: Path | None, model: Model | None) -> list[Result]:
+def linked(gold: list[GoldDocument], kb: KbNames, model: Model | None) -> list[Result]:
     """With no model, by the baseline."""
     linker, documents = Linker(kb, model=model), [each.document for each in gold]
+    gold = as_answered(gold, linker.kb)
     return pair_up(gold, linker.link_all(documents) if model else link_commonest(linker.kb, documents))
 
 
@@ -49,7 +56,7 @@ def accuracy(results: list[Result]) -> float:
     return 100 * float(np.mean([result.right for result in results]))
 
 
-def tenth_of(data: Path, work: Path) -> KnowledgeBase:
+def tenth_of(data: Path, work: Path) -> Space:
     (dump,) = (data / "wiki" / "ptwiki").glob("*multistream.xml.bz2")
     source = dump_source(dump, None)
 
@@ -60,7 +67,7 @@ def tenth_of(data: Path, work: Path) -> KnowledgeBase:
             )
 
     build([replace(source, batches=batches)], work / "kb-pt-tenth", BuildOptions(), Progress())
-    return KnowledgeBase(work / "kb-pt-tenth")
+    return Stack(work / "kb-pt-tenth").kb
 
 
 def travel(data: Path, work: Path, cases: Cases) -> None:
@@ -87,31 +94,34 @@ def travel(data: Path, work: Path, cases: Cases) -> None:
 
 
 def places(data: Path, work: Path, cases: Cases) -> None:
-    wikipedia = [case for lang in ("en", "pt", "es") for case in cases[lang][::8]]
+    wikipedia = [case for lang in ("en", "pt", "es") for case in cases[lang]]
     corpora = {name: read_gold(data / "gold" / f"{name}.jsonl") for name in PLACE_FILES}
-    sample, articles = KnowledgeBase(work / "kb-pt"), read_gold(data / "gold" / "wiki-pt.jsonl")
+    sample, articles = Stack(work / "kb-pt").kb, read_gold(data / "gold" / "wiki-pt.jsonl")
 
     def is_located(result: Result) -> bool:
         return (
             result.gold.entity is not None and sample.entity(sample.find(result.gold.entity)).lat is not None
         )
 
-    def row(label: str, settings: Settings | None) -> tuple:
-        results: dict[str, list[Result]] = {name: [] for name in corpora}
+    stacks = {"the gazetteer": "default", "the en sample over it": [work / "kb-en", "default"]}
+
+    def rows(label: str, settings: Settings | None) -> Iterator[tuple]:
+        results: dict[tuple[str, str], list[Result]] = defaultdict(list)
         for fold in range(FOLDS):
             training = wikipedia + [case for case in cases["places"] if fold_of(case.origin, FOLDS) != fold]
             model = settings and fit(training, settings, Progress())
-            for name, gold in corpora.items():
-                results[name] += linked(
-                    [each for each in gold if fold_of(each.origin, FOLDS) == fold], None, model
+            for (stack, kbs), (name, gold) in product(stacks.items(), corpora.items()):
+                results[stack, name] += linked(
+                    [each for each in gold if fold_of(each.origin, FOLDS) == fold], kbs, model
                 )
-        located = list(filter(is_located, linked(articles, sample.folder, model)))
-        within = (
-            100 * np.mean([result.km <= km for result in results[name]])
-            for name in corpora
-            for km in (5, 161)
-        )
-        return label, *map(float, within), f"{accuracy(located):.1f} of {len(located)}"
+        located = list(filter(is_located, linked(articles, work / "kb-pt", model)))
+        for stack in stacks:
+            within = (
+                100 * np.mean([each.km <= km for each in results[stack, name]])
+                for name in corpora
+                for km in (5, 161)
+            )
+            yield f"{label}, {stack}", *map(float, within), f"{accuracy(located):.1f} of {len(located)}"
 
     chosen = {
         "baseline": None,
@@ -119,7 +129,7 @@ def places(data: Path, work: Path, cases: Cases) -> None:
         "without geography": without(Settings(), "geography"),
     }
     header = ["", *(f"{name} {km} km" for name in corpora for km in (5, 161)), "places in wiki-pt"]
-    print_table(header, (row(label, settings) for label, settings in chosen.items()))
+    print_table(header, (row for label, settings in chosen.items() for row in rows(label, settings)))
 
 
 if __name__ == "__main__":

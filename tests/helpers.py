@@ -10,16 +10,18 @@ import time
 from pathlib import Path
 from xml.sax.saxutils import escape
 
+import numpy as np
 import pytest
 
 from denota.build.builder import build
 from denota.build.options import BuildOptions
 from denota.documents import Document
 from denota.features.registry import GROUPS
-from denota.kb.store import KnowledgeBase
-from denota.link.pipeline import Reader, passages_of
+from denota.kb.built import BuiltKb
+from denota.link.pipeline import passages_of
 from denota.link.retrieve import retrieve
 from denota.link.settings import Settings
+from denota.recognize.reader import Reader
 from denota.sources.discover import find_sources
 from denota.support.progress import Progress
 
@@ -38,10 +40,25 @@ def dump_xml(pages, lang="en", first_id=1):
     return f'<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/" xml:lang="{lang}">\n{body}</mediawiki>\n'.encode()
 
 
+def opened(folder):
+    """As it was built, and with its `folder` and `manifest` at hand."""
+    built = BuiltKb(folder)
+    kb = built.layers[0] if len(built.layers) == 1 else built.space(folder.name)
+    kb.folder, kb.manifest = folder, built.manifest
+    return kb
+
+
 def build_kb(paths, folder, **options):
     chosen = BuildOptions(**options)
     build(find_sources(paths, chosen.lang), folder, chosen, Progress())
-    return KnowledgeBase(folder)
+    return opened(folder)
+
+
+def list_kb(folder, rows, **options):
+    """From an entity file's text."""
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    folder.with_suffix(".csv").write_text(rows, encoding="utf-8")
+    return build_kb([folder.with_suffix(".csv")], folder, **options).folder
 
 
 def wiki_kb(folder, pages, lang="en", **options):
@@ -87,9 +104,9 @@ def feature_table(kb, text, spans, *groups, alone=False):
     """Each candidate's features, by its id. Every candidate counts as a provisional winner."""
     reading = Reader(kb, "en").read(Document(text, spans=spans))
     reading.names[:] = [name for name in reading.names if name.asked or not alone]
-    (passage,) = passages_of(reading, kb, "all")
+    (passage,) = passages_of(reading, "all")
     candidates = retrieve(passage, Settings())
-    candidates.belief[:] = 1
+    candidates = candidates.believing(np.ones(len(candidates)))
     table = {
         name: values
         for group in groups

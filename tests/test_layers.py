@@ -6,16 +6,16 @@ from helpers import ROOT
 LAYERS = """
 errors
 support
+text.normalize
+languages
 text
 kb models
 documents
-read recognize
-link.shapes write
-features sources
+read link.shapes
+recognize write
+features sources align
 link build
-cluster
-default_kb
-opening
+cluster catalog
 linker
 run spacy_component serve labelled
 train

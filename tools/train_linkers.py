@@ -10,37 +10,53 @@ import re
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
-from denota.default_kb import open_default_kb
+from denota.catalog.opening import Stack
 from denota.documents import Document, Span
-from denota.kb.schema import ENTITY, Level
-from denota.kb.store import KnowledgeBase
+from denota.kb.layer import Layer
+from denota.kb.layering import Layering
+from denota.kb.protocol import KnowledgeBase
+from denota.kb.schema import Level
+from denota.kb.space import Space
 from denota.labelled.gold import read_labelled_lines
-from denota.link.pipeline import Reader
+from denota.languages import language
 from denota.link.presets import PRESETS, preset
 from denota.link.settings import Settings
 from denota.models.archive import SHIPPED
+from denota.recognize.reader import Reader
 from denota.support.progress import shown
-from denota.text.normalize import name_key
 from denota.train.cases import Case, make_cases
-from denota.train.examples import Answer, Example, excerpt, from_gold, from_links, styles_for
+from denota.train.examples import Answer, Example, from_gold
+from denota.train.excerpts import STYLES, excerpt, from_links, has_place_called, styles_for
 from denota.train.linker import fit
+from denota.train.lists import ListMaker
+from denota.train.memory_list import MemoryList
 from denota.train.views import HeldOut, OwnLinks
 
 EXCERPTS = {"en": 5500, "pt": 4000, "es": 2000}
+# As many again, as a share of those, are read against the wiki over the gazetteer.
+LAYERED_SCALE = 0.6
 # Gives about 10,000 names to learn from, as many as Santos took.
 PRESET_SCALE = 0.05
 PLACE_FILES = ("places-lgl", "places-geowebnews")
 # News about places is scarce beside Wikipedia's links.
 PLACE_WEIGHT = 2.0
+# Of the excerpts that name no place, this share is kept.
+WITHOUT_PLACES = 0.3
 
 
 def somewhere_near(lat: float, lon: float, chance: random.Random) -> str:
     lat, lon = np.clip([chance.gauss(lat, 0.5), chance.gauss(lon, 0.5)], [-90, -180], [90, 180])
     return f"{lat:.2f},{lon:.2f}"
+
+
+def centre_of(places: list[Answer]) -> tuple[float, float]:
+    positions = np.array([answer.position for answer in places])
+    return tuple(positions[np.abs(positions - np.median(positions, axis=0)).sum(axis=1).argmin()])
 
 
 def news_places(gazetteer: KnowledgeBase, data: Path) -> Iterator[Example]:
@@ -60,9 +76,7 @@ def news_places(gazetteer: KnowledgeBase, data: Path) -> Iterator[Example]:
                 example, document=document, answers=places + [Answer(None)] * len(others), style=name
             )
             if places:
-                positions = np.array([answer.position for answer in places])
-                centre = positions[np.abs(positions - np.median(positions, axis=0)).sum(axis=1).argmin()]
-                near = somewhere_near(*centre, chance)
+                near = somewhere_near(*centre_of(places), chance)
                 yield replace(example, document=replace(example.document, near=near), style="near")
                 yield without_small_towns(example, chance)
 
@@ -82,38 +96,40 @@ def without_small_towns(example: Example, chance: random.Random) -> Example:
     return replace(example, kb=view, answers=answers, style="withheld")
 
 
-def wikipedia_places(gazetteer: KnowledgeBase, kb: KnowledgeBase, count: int) -> Iterator[Example]:
-    """Wikipedia's links, read against the gazetteer: short texts, and the other two languages."""
-    chance = random.Random(0)
-    articles = [article for article in kb.sample() if article["links"]]
+def wikipedia_places(space: Space, count: int) -> Iterator[Example]:
+    """A wiki's links, read against the gazetteer alone: short texts, and the other two languages.
+
+    `space` is the wiki over the gazetteer, so it says which place each link means.
+    """
+    chance, (wiki, gazetteer) = random.Random(0), space.layering.layers
+    articles = [article for article in wiki.sample() if article["links"]]
     for article in chance.choices(articles, k=count):
         text, links = excerpt(article, chance.choice([40, 100, 300, 1200]), chance)
         spans, answers = [], []
         for start, end, target in links:
-            entity = kb.entity(target)
-            named = gazetteer.named(name_key(entity.id))[:1, ENTITY]
+            entity = space.entity(int(space.layering.entities_of(wiki, np.array([target]))[0]))
+            place = next((row for row in map(gazetteer.find, entity.ids) if row is not None), None)
             if entity.type == "PER":
                 surname = start + text[start:end].rfind(" ") + 1
                 answer, start = Answer(None), chance.choice([start, surname, surname])
             elif entity.type in ("ORG", "MISC") or text[start:end].islower():
                 answer = Answer(None, weight=0.3)
-            elif len(named) and gazetteer.facts(named)["level"][0] >= Level.COUNTRY:
-                answer = Answer(int(named[0]))
             elif entity.lat is not None:
-                answer = Answer(None, (entity.lat, entity.lon))
-                if len(named) and gazetteer.facts(named)["level"][0] == Level.REGION:
-                    continue  # Its two centres may lie far apart.
+                answer = Answer(place, (entity.lat, entity.lon))
             else:
                 continue
             spans.append(Span(start, end))
             answers.append(answer)
-        if spans:
-            document = Document(text, lang=kb.lang, spans=spans)
-            yield Example(document, answers, gazetteer, kb.id(article["entity"]), "wikipedia places")
+        if any(answer.position for answer in answers) or (spans and chance.random() < WITHOUT_PLACES):
+            document = Document(text, lang=wiki.lang, spans=spans)
+            yield Example(document, answers, gazetteer, wiki.id(article["entity"]), "wikipedia places")
 
 
-def any_town(gazetteer: KnowledgeBase, kb: KnowledgeBase, count: int) -> Iterator[Example]:
-    """The labelled news is mostly American. These put the world's towns in the place of a linked one, in a few words."""
+def any_town(gazetteer: KnowledgeBase, kb: Layer, count: int) -> Iterator[Example]:
+    """The labelled news is mostly American. These put the world's towns in the place of a linked one, in a few words.
+
+    Some have their first word written the other way: St for Saint, or Saint for St.
+    """
     chance = random.Random(0)
     facts = gazetteer.facts(np.arange(len(gazetteer)))
     sizes = np.sqrt(np.nan_to_num(facts["population"]) * (facts["level"] == Level.TOWN))
@@ -123,15 +139,28 @@ def any_town(gazetteer: KnowledgeBase, kb: KnowledgeBase, count: int) -> Iterato
         for link in article["links"]
         if kb.facts(np.array(link[2:]))["lat"][0] < 90
     ]
-    for row in chance.choices(range(len(facts)), sizes.tolist(), k=count):
+    other_forms = language(kb.stems).short_forms
+    other_forms = other_forms | {long: short for short, long in other_forms.items() if len(short) > 1}
+    first_words = [
+        title.partition(" ")[0] if " " in title else "" for title in gazetteer.titles(np.arange(len(facts)))
+    ]
+    with_forms = sizes * np.isin(first_words, list(other_forms))
+    rows = (
+        chance.choices(range(len(facts)), weights.tolist(), k=share)
+        for weights, share in ((sizes, count), (with_forms, count // 5))
+    )
+    for row in chain(*rows):
         town, (text, start, end, _) = gazetteer.entity(row), chance.choice(links)
+        name = town.name
+        if first_words[row] in other_forms and chance.random() < 0.5:
+            name = f"{other_forms[first_words[row]].title()} {re.split('[ -]', name, maxsplit=1)[-1]}"
         before = text[max(start - 40, 0) : start].partition(" ")[2]
         before = re.split(r"\S*[A-ZÀ-Þ]\S*", before)[-1]
         after = re.split(r"[A-ZÀ-Þ]", text[end : end + 30])[0].rpartition(" ")[0]
         document = Document(
-            before + town.name + after,
+            before + name + after,
             lang=kb.lang,
-            spans=[Span(len(before), len(before) + len(town.name))],
+            spans=[Span(len(before), len(before) + len(name))],
             near=somewhere_near(town.lat, town.lon, chance) if chance.random() < 0.3 else None,
         )
         yield Example(
@@ -139,26 +168,84 @@ def any_town(gazetteer: KnowledgeBase, kb: KnowledgeBase, count: int) -> Iterato
         )
 
 
-def wikipedia_cases(work: Path, lang: str, settings: Settings, scale: float = 1.0) -> list[Case]:
-    return list(
-        make_cases(
-            from_links(KnowledgeBase(work / f"kb-{lang}"), int(scale * EXCERPTS[lang]), styles_for(settings)),
-            settings,
+def layered_places(space: Space, data: Path) -> Iterator[Example]:
+    """The same news against a wiki over the gazetteer. Who its people and organisations are, no label says."""
+    chance = random.Random(0)
+    for name in PLACE_FILES:
+        for example in from_gold(space, read_labelled_lines(data / "gold" / f"{name}.jsonl")):
+            places = [replace(answer, weight=PLACE_WEIGHT) for answer in example.answers]
+            yield replace(example, answers=places, style=f"{name}, layered")
+            if places and chance.random() < 0.5:
+                near = somewhere_near(*centre_of(places), chance)
+                yield replace(example, document=replace(example.document, near=near), style="near, layered")
+
+
+def crowded(examples: list[Example], wiki: Layer, count: int) -> Iterator[Example]:
+    """Under additions that are named after one of the text's places, and are not meant."""
+    chance = random.Random(0)
+    for example in chance.sample(
+        [each for each in examples if any(answer.position for answer in each.answers)], count
+    ):
+        maker = ListMaker(wiki, chance)
+        places = [
+            name for name, answer in zip(example.names, example.answers, strict=True) if answer.position
+        ]
+        names = chance.sample(places, min(len(places), 3))
+        entries = [entry for name in names for entry in maker.named_after(name.title())]
+        answers = [
+            answer if name in names else replace(answer, weight=0)
+            for name, answer in zip(example.names, example.answers, strict=True)
+        ]
+        yield replace(example, answers=answers, style="crowded").under(MemoryList(entries, "en"))
+
+
+def lists_over_places(gazetteer: KnowledgeBase, wiki: Space, count: int) -> Iterator[Example]:
+    """Additions to the default KB. A name that the list lacks may rightly be a place, and then teaches nothing."""
+    for example in from_links(
+        wiki, count, tuple(each for each in STYLES if each.own_list == "alone"), seed=2
+    ):
+        answers = [
+            replace(answer, weight=0)
+            if answer.entity is None and has_place_called(gazetteer, name)
+            else answer
+            for name, answer in zip(example.names, example.answers, strict=True)
+        ]
+        yield replace(
+            example, kb=Space(Layering([example.kb, gazetteer])), answers=answers, style="list, layered"
         )
-    )
 
 
-def place_cases(data: Path, work: Path, settings: Settings) -> list[Case]:
-    gazetteer = open_default_kb()
-    examples = list(news_places(gazetteer, data))
-    for lang in EXCERPTS:
-        kb = KnowledgeBase(work / f"kb-{lang}")
-        examples += [*wikipedia_places(gazetteer, kb, 900), *any_town(gazetteer, kb, 400)]
+def wikipedia_cases(work: Path, lang: str, settings: Settings, scale: float = 1.0) -> list[Case]:
+    examples = from_links(Stack(work / f"kb-{lang}").kb, int(scale * EXCERPTS[lang]), styles_for(settings))
     return list(make_cases(examples, settings))
 
 
+def layered_cases(work: Path, lang: str, settings: Settings) -> list[Case]:
+    styles = tuple(each for each in STYLES if each.own_list != "alone")
+    space = Stack([work / f"kb-{lang}", "default"]).kb
+    return list(make_cases(from_links(space, int(LAYERED_SCALE * EXCERPTS[lang]), styles, seed=1), settings))
+
+
+def place_cases(data: Path, work: Path, settings: Settings) -> list[Case]:
+    (gazetteer,) = Stack("default").parts[0].built.layers
+    examples, with_lists = list(news_places(gazetteer, data)), []
+    for lang in EXCERPTS:
+        stack = Stack(work / f"kb-{lang}")
+        (wiki,) = stack.parts[0].built.layers
+        examples += [
+            *wikipedia_places(Stack([work / f"kb-{lang}", "default"]).kb, 2500),
+            *any_town(gazetteer, wiki, 400),
+        ]
+        with_lists += [*crowded(examples, wiki, 400), *lists_over_places(gazetteer, stack.kb, 200)]
+    examples += layered_places(Stack([work / "kb-en", "default"]).kb, data)
+    return list(make_cases(examples + with_lists, settings))
+
+
 def default_cases(data: Path, work: Path) -> dict[str, list[Case]]:
-    cases = {lang: wikipedia_cases(work, lang, Settings()) for lang in EXCERPTS}
+    cases = {
+        lang: wikipedia_cases(work, lang, Settings()) + layered_cases(work, lang, Settings())
+        for lang in EXCERPTS
+    }
     return cases | {"places": place_cases(data, work, Settings())}
 
 

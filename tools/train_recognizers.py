@@ -22,14 +22,13 @@ import numpy as np
 from denota.documents import Document, Span
 from denota.kb.implied import base_name
 from denota.kb.schema import Level, NameKind
-from denota.models.archive import SHIPPED
+from denota.languages import language, language_codes
 from denota.read.conll import Tagged, tagged_documents, to_document
-from denota.recognize import lexicon
 from denota.recognize.features import Featurizer
 from denota.sources.gazetteer.packages import gazetteer_source
 from denota.sources.records import Record
 from denota.sources.wikipedia.dump import dump_source
-from denota.text.language import LANGUAGES, language
+from denota.text import lexicon
 from denota.text.normalize import name_key
 from denota.text.tokens import sentences
 from denota.train.lexicon import learn_words
@@ -97,7 +96,7 @@ def train_lexicon(data: Path, work: Path, lang: str, lists: dict[str, int]) -> N
 
 
 def featurizer(work: Path, lang: str) -> Featurizer:
-    stored = {code: lexicon.Lexicon(np.load(work / f"lexicon-{code}.npz")) for code in LANGUAGES}
+    stored = {code: lexicon.Lexicon(np.load(work / f"lexicon-{code}.npz")) for code in language_codes()}
     return Featurizer(language(lang), stored.pop(lang).with_names_of(list(stored.values())))
 
 
@@ -186,13 +185,13 @@ def corpus(data: Path, work: Path, features: Featurizer) -> list[Document]:
 
 def main(step: str, data: str, work: str, *langs: str) -> None:
     lists = name_lists() if step == "lexicons" else {}
-    for lang in langs or LANGUAGES:
+    for lang in langs or language_codes():
         if step == "lexicons":
             train_lexicon(Path(data), Path(work), lang, lists)
         else:
             features = featurizer(Path(work), lang)
             train_crf(corpus(Path(data), Path(work), features), features, sparsity=SPARSITY[lang]).save(
-                SHIPPED / f"recognizer-{lang}.npz"
+                features.lang.recognizer_path
             )
         print(f"{step}: {lang} done", file=sys.stderr)
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from denota.errors import DenotaError, UnsupportedLanguage
 from denota.kb.schema import TYPES, Entity
-from denota.text.language import language_code
+from denota.languages import language_code
 from denota.text.normalize import fold
 
 MAX_CHARACTERS = 10_000_000
@@ -38,6 +38,8 @@ class Span:
     start: int
     end: int
     type: str | None = None
+    # Of each type, for a span whose type is a guess. What they lack of 1 is the chance that it is no name.
+    probabilities: Mapping[str, float] | None = field(default=None, hash=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +78,15 @@ class Document:
             raise DenotaError(f"{name} is longer than a name can be ({MAX_NAME_CHARACTERS} characters).")
         if span.type not in (None, *TYPES):
             raise DenotaError(f"{name} has the type {span.type!r}. Use {', '.join(TYPES)}, or leave it out.")
+        chances = span.probabilities or {}
+        if not (
+            chances.keys() <= set(TYPES)
+            and all(each >= 0 for each in chances.values())
+            and sum(chances.values()) < 1.01
+        ):
+            raise DenotaError(
+                f"{name} needs probabilities for some of {', '.join(TYPES)} that add up to at most 1."
+            )
 
     @classmethod
     def from_dict(cls, value: Any) -> "Document":
@@ -161,6 +172,7 @@ class Mention:
     entity: str | None
     confidence: float
     cluster: str | None = None
+    ids: tuple[str, ...] | None = None  # in every layer that has the entity, and in Wikidata
     name: str | None = None
     url: str | None = None
     qid: str | None = None
@@ -173,7 +185,7 @@ class Mention:
 
     @classmethod
     def from_dict(cls, value: Mapping[str, Any]) -> "Mention":
-        nested: dict[str, Any] = {}
+        nested: dict[str, Any] = {"ids": tuple(value["ids"])} if "ids" in value else {}
         if "candidates" in value:
             nested["candidates"] = tuple(Candidate(**each) for each in value["candidates"])
         if why := value.get("explanation"):
@@ -185,7 +197,7 @@ class Mention:
     def to_dict(self) -> dict[str, Any]:
         values = zip(_MENTION_FIELDS, _mention_values(self), strict=True)
         plain = {name: value for name, value in values if value is not None or name == "entity"}
-        for name in "candidates", "explanation":
+        for name in "ids", "candidates", "explanation":
             if name in plain:
                 plain[name] = _plain(plain[name])
         return plain

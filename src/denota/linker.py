@@ -1,6 +1,5 @@
 """The linker as Python programs use it."""
 
-import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -8,39 +7,42 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
+from denota.catalog.naming import KbNames
+from denota.catalog.opening import Stack
 from denota.cluster.documents import Unclustered, cluster_all
 from denota.documents import Document, LinkedDocument, Span
 from denota.errors import UnsupportedLanguage, UsageError
 from denota.kb.schema import Entity
+from denota.languages import language_code
+from denota.link import presets
 from denota.link.answers import Detail, answers
 from denota.link.model import Model
 from denota.link.near import locate
-from denota.link.pipeline import Reader, link_passage, passages_of
-from denota.link.presets import model_for
-from denota.opening import open_kb
-from denota.recognize.choice import choose_recognizer
-from denota.recognize.names import Recognizer
+from denota.link.pipeline import Pipeline
+from denota.link.shapes import Ranker
+from denota.recognize.choice import Recognizer, choose_recognizer
+from denota.recognize.reader import Reader
 from denota.support.cancel import checkpoint
-from denota.text.language import language_code
 from denota.write.html import notebook_frame
 
 Input = str | Document | Mapping[str, Any]
 
 
 class Linker:
-    """Links names to one KB: a folder from `denota build`, or by default the world gazetteer.
+    """Links names to a KB, or to several as layers. Each is a folder from `denota build`, or `default`.
 
-    A linker may be shared between threads. One that is pickled opens its KB anew where it is loaded.
+    A linker may be shared between threads. One that is pickled opens its KBs anew where it is loaded.
     """
 
     def __init__(
         self,
-        kb: str | os.PathLike[str] | None = None,
+        kb: KbNames = None,
         *,
         lang: str | None = None,
         preset: str = "default",
         model: Model | None = None,
         recognizer: str | Path | Recognizer | None = None,
+        ranker: Ranker | None = None,
         min_confidence: float = 0.0,
         top_k: int = 0,
         explain: bool = False,
@@ -49,25 +51,30 @@ class Linker:
         lang = language_code(lang) if lang is not None else None
         if not 0 <= min_confidence <= 1 or top_k < 0:
             raise UsageError("min_confidence must be from 0 to 1, and top_k must not be negative.")
-        self.kb = open_kb(kb)
-        self.model = model or model_for(self.kb, preset)
-        self._reader = Reader(self.kb, lang, choose_recognizer(recognizer))
+        preset = presets.preset(preset).name
+        self.stack = Stack(kb)
+        self.kb = self.stack.kb
+        self.model = model or presets.model_for(self.kb, preset, self.stack.trained_model_path(preset))
+        with self.stack.blaming_damage():
+            near = near and "{:.5f},{:.5f}".format(*locate(near, self.kb))
+        self._pipeline = Pipeline(
+            Reader(self.kb, lang, choose_recognizer(recognizer)), self.model, ranker, near
+        )
         self._detail = Detail(min_confidence, top_k, explain)
-        with self.kb.blaming_damage():
-            self._near = near and "{:.5f},{:.5f}".format(*locate(near, self.kb))
-        self._entity_at = lru_cache(2000)(self.kb.entity)
+        self._entity_at = lru_cache(2000)(self.kb.for_language(self.kb.stems).entity)
         is_file = isinstance(recognizer, str | Path) and Path(recognizer).is_file()
         self._remake = partial(
             type(self),
-            None if kb is None else self.kb.folder.absolute(),
+            self.stack.names,
             lang=lang,
             preset=preset,
             model=model,
             recognizer=Path(str(recognizer)).absolute() if is_file else recognizer,
+            ranker=ranker,
             min_confidence=min_confidence,
             top_k=top_k,
             explain=explain,
-            near=self._near,
+            near=near,
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -99,7 +106,7 @@ class Linker:
         return [self.with_entities(each) for each in cluster_all(linked, self.model.settings.clustering)]
 
     def entity(self, entity_id: str) -> Entity | None:
-        with self.kb.blaming_damage():
+        with self.stack.blaming_damage():
             found = self.kb.find(entity_id)
             return None if found is None else self._entity_at(found)
 
@@ -110,17 +117,17 @@ class Linker:
 
     def link_unclustered(self, document: Document, detail: Detail | None = None) -> Unclustered:
         checkpoint()
-        with self.kb.blaming_damage():
+        with self.stack.blaming_damage():
             return self._link(document, detail or self._detail)
 
     def _link(self, document: Document, detail: Detail) -> Unclustered:
-        reading = self._reader.read(document)
-        found = {}
-        for passage in passages_of(reading, self.kb, self.model.settings.expansion, self._near):
-            outcome = link_passage(passage, self.model)
-            for name, mention, unknown in answers(reading, outcome, self.model, detail, self._entity_at):
-                found[id(name)] = mention, unknown
-        pairs = [found[id(name)] for name in reading.names if name.asked]
+        reading, outcomes = self._pipeline.link(document)
+        found = {
+            name: (mention, unknown)
+            for outcome in outcomes
+            for name, mention, unknown in answers(reading, outcome, self.model, detail, self._entity_at)
+        }
+        pairs = [found[name] for name in reading.names if name.asked]
         mentions = [mention for mention, _ in pairs]
         for at, span in enumerate(document.spans or ()):
             # A given span may cut through something that cleaning changed, such as a line end.

@@ -5,9 +5,9 @@ from spacy.tokens import Doc
 from spacy.tokens import Span as SpacySpan
 
 from denota.documents import MAX_NAME_CHARACTERS, Span, standard_type
+from denota.languages import language_codes
 from denota.linker import Linker
 from denota.text.detection import detect
-from denota.text.language import LANGUAGES
 
 _NOT_NAMES = frozenset({"DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "ORDINAL", "CARDINAL"})
 
@@ -29,7 +29,11 @@ class DenotaComponent:
         ]
         spans = [Span(name.start_char, name.end_char, standard_type(name.label_)) for name in names]
         # The pipeline has found the names, and an error here would end the whole of `nlp.pipe`.
-        lang = doc.lang_ if doc.lang_ in LANGUAGES else detect(doc.text, default=self.linker.kb.lang or "en")
+        lang = (
+            doc.lang_
+            if doc.lang_ in language_codes()
+            else detect(doc.text, default=self.linker.kb.lang or "en")
+        )
         linked = self.linker.link(doc.text, lang=lang, spans=spans)
         answers = {mention.start: mention for mention in linked.mentions}
         for entity in entities:
@@ -46,5 +50,7 @@ class DenotaComponent:
     requires=["doc.ents"],
     assigns=["token.ent_kb_id"],
 )
-def make_component(nlp: Language, name: str, kb: str | None, min_confidence: float) -> DenotaComponent:
+def make_component(
+    nlp: Language, name: str, kb: str | list[str] | None, min_confidence: float
+) -> DenotaComponent:
     return DenotaComponent(Linker(kb, min_confidence=min_confidence))

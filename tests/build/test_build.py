@@ -3,12 +3,11 @@ import gzip
 
 import numpy as np
 import pytest
-from helpers import DATA, EXAMPLES, build_kb, dump_xml, meanings, needs_data, wiki_kb
+from helpers import DATA, EXAMPLES, build_kb, dump_xml, meanings, needs_data, opened, wiki_kb
 
 from denota.build import contexts, name_tables
 from denota.errors import DenotaError
 from denota.kb.schema import NameKind
-from denota.kb.store import KnowledgeBase
 from denota.support.pagerank import pagerank
 
 
@@ -38,7 +37,7 @@ def test_anchors_are_counted_and_disambiguation_pages_list_candidates(example_kb
         "Louis Armstrong": 2,
         "Lance Armstrong": 1,
     }
-    assert all(kinds & NameKind.LISTED for kinds in example_kb.named("armstrong")[:, 2].tolist())
+    assert all(kinds & NameKind.DISAMBIGUATED for kinds in example_kb.named("armstrong")[:, 2].tolist())
     assert example_kb.find("Armstrong") is None
 
 
@@ -130,7 +129,7 @@ def test_a_failed_build_leaves_the_kb_as_it_was(tmp_path, compress):
     for folder in "kb", "new":
         with pytest.raises(DenotaError, match="cut short"):
             build_kb([tmp_path / "cut"], tmp_path / folder)
-    assert KnowledgeBase(tmp_path / "kb").manifest == before
+    assert opened(tmp_path / "kb").manifest == before
     assert sorted(path.name for path in tmp_path.iterdir()) == ["cut", "dump.xml", "kb"]
 
 

@@ -6,11 +6,11 @@ from helpers import EXAMPLES
 # The real gazetteer takes a while, and the lock is the same for any source.
 FIRST_USE = f"""
 from pathlib import Path
-from denota.default_kb import open_default_kb
+from denota.catalog.gazetteer import open_gazetteer
 from denota.sources.gazetteer import packages
 from denota.sources.wikipedia.dump import dump_source
 packages.gazetteer_source = lambda: print("built") or dump_source(Path({str(EXAMPLES / "wiki.xml")!r}), None)
-print(open_default_kb().find("Moon") is not None)
+print(open_gazetteer().layers[0].find("Moon") is not None)
 """
 
 
@@ -24,7 +24,7 @@ def test_two_first_uses_at_once_build_it_once(tmp_path, monkeypatch):
 
 
 def test_it_is_a_world_gazetteer(world):
-    counts = world.kb.manifest.counts
+    counts = world.kb.counts
     assert counts["located"] == counts["entities"] > 280_000
     lisbon = world.entity("geonames:2267057")
     assert (lisbon.name, lisbon.country, round(lisbon.lat), round(lisbon.lon)) == (

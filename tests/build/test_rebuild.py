@@ -4,12 +4,11 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import EXAMPLES, build_kb, denota, dump_xml
+from helpers import EXAMPLES, build_kb, denota, dump_xml, opened
 
 from denota import DenotaError, Linker
 from denota.build.lineage import check_nothing_dropped, describe_download
 from denota.kb.additions import changing_additions
-from denota.kb.store import KnowledgeBase
 
 WIKI = EXAMPLES / "wiki.xml"
 
@@ -28,15 +27,10 @@ def test_a_list_does_not_take_a_wikis_place_unless_told_to(kb, tmp_path):
     with pytest.raises(DenotaError, match=r"would drop clients\.csv"):
         build_kb([WIKI], kb)
     assert denota("build", clients, "-o", kb, "--jobs", 1, "--replace").returncode == 0
-    assert len(KnowledgeBase(kb)) == 1
+    assert len(opened(kb)) == 1
 
 
-@pytest.mark.parametrize("only_names_and_sizes", [False, True])
-def test_a_newer_dump_is_the_same_source_and_another_wiki_is_not(kb, tmp_path, only_names_and_sizes):
-    if only_names_and_sizes:
-        manifest = json.loads((kb / "denota.json").read_text())
-        manifest["sources"] = [{"name": each["name"], "size": each["size"]} for each in manifest["sources"]]
-        (kb / "denota.json").write_text(json.dumps(manifest))
+def test_a_newer_dump_is_the_same_source_and_another_wiki_is_not(kb, tmp_path):
     with pytest.raises(DenotaError, match=r"would drop wiki\.xml"):
         build_kb([written(tmp_path / "wiki.xml", dump_xml({"Faro": "Texto."}, "pt"))], kb)
     newer = written(
@@ -86,12 +80,10 @@ def test_another_wiki_is_refused_before_it_is_downloaded(kb):
     assert "would drop" in denota("build", "ptwiki", "-o", kb, "--mirror", "http://127.0.0.1:1").stderr
 
 
-def test_two_sources_may_not_share_an_id(tmp_path):
+def test_two_entity_files_may_not_share_an_id(tmp_path):
     first, second = (written(tmp_path / f"{name}.csv", f"id,name\n1,{name}\n") for name in ("Ana", "Rui"))
     with pytest.raises(DenotaError, match=r"'1' is in Ana\.csv and in Rui\.csv"):
         build_kb([first, second], tmp_path / "kb")
-    with pytest.raises(DenotaError, match=r"'Paris' is in wiki\.xml and in Rui\.csv"):
-        build_kb([WIKI, written(second, "id,name\nParis,Paris Hilton\n")], tmp_path / "kb")
 
 
 def test_an_addition_does_not_come_to_rename_a_newcomer(kb, tmp_path):
@@ -102,14 +94,14 @@ def test_an_addition_does_not_come_to_rename_a_newcomer(kb, tmp_path):
         DenotaError, match="1 ids that you added for other entities: '1' is your 'Ana Okafor'"
     ):
         build_kb([WIKI, written(tmp_path / "list.csv", "id,name\n1,Rui Brandt\n")], kb)
-    assert build_kb([WIKI, written(tmp_path / "list.csv", "id,name\n1,Ana Okafor\n")], kb).find("1")
+    assert build_kb([WIKI, written(tmp_path / "list.csv", "id,name\n1,Ana Okafor\n")], kb).find("1") == 0
 
 
 def test_a_rebuild_deletes_only_its_own_old_tables(kb, tmp_path):
     (old,) = kb.glob("tables-*")
     backup = shutil.copytree(old, kb / "tables-backup")
     build_kb([written(tmp_path / "wiki.xml", dump_xml({"Leeds": "Text."}))], kb)
-    assert (old.exists(), (backup / "facts.bin").exists()) == (False, True)
+    assert (old.exists(), (backup / "wiki" / "facts.common").exists()) == (False, True)
 
 
 def test_a_build_into_an_empty_folder_where_folders_are_renamed_as_on_windows(tmp_path, monkeypatch):

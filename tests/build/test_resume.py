@@ -8,12 +8,21 @@ from subprocess import PIPE
 
 import pytest
 from distributed import LocalCluster
-from helpers import EXAMPLES, build_kb, denota, dump_xml, generated_pages, links, start, wait_until, wiki_kb
+from helpers import (
+    EXAMPLES,
+    build_kb,
+    denota,
+    dump_xml,
+    generated_pages,
+    links,
+    opened,
+    start,
+    wait_until,
+    wiki_kb,
+)
 
 from denota import DenotaError, Linker
 from denota.build import journal
-from denota.kb.store import KnowledgeBase
-from denota.link.presets import trained_model_path
 from denota.sources.wikipedia.wikitext import Scanner
 
 
@@ -42,7 +51,7 @@ def test_a_killed_build_goes_on_and_gives_the_same_kb(tmp_path, parts, stage):
     process.communicate()  # which also shows that no worker outlives it
     assert not kb.exists()
     assert "Resuming" in denota("build", parts[0], "-o", kb, "--jobs", 1).stderr
-    assert KnowledgeBase(kb).manifest.files == parts[1]
+    assert opened(kb).manifest.files == parts[1]
     assert list(tmp_path.iterdir()) == [kb]
 
 
@@ -62,7 +71,7 @@ def test_a_full_disk_and_then_changed_inputs(tmp_path, parts, monkeypatch):
     assert "3 of its shards are made again" in said
     assert "7 shards are done" in said
     monkeypatch.undo()
-    assert KnowledgeBase(kb).manifest.files == build_kb([dump], tmp_path / "fresh").manifest.files != parts[1]
+    assert opened(kb).manifest.files == build_kb([dump], tmp_path / "fresh").manifest.files != parts[1]
 
 
 def test_a_bad_page_is_counted_and_stops_nothing(tmp_path):
@@ -73,7 +82,7 @@ def test_a_bad_page_is_counted_and_stops_nothing(tmp_path):
         "skipped 1 that could not be read, such as Bad"
         in denota("build", tmp_path / "dump.xml", "-o", tmp_path / "kb", "--jobs", 1).stderr
     )
-    assert len(KnowledgeBase(tmp_path / "kb")) == 2
+    assert len(opened(tmp_path / "kb")) == 2
 
 
 @pytest.mark.parametrize(
@@ -104,7 +113,7 @@ def test_deep_and_unclosed_markup_ends(piece):
 def test_a_rebuild_swaps_under_a_reader_and_keeps_the_trained_model(tmp_path):
     kb = build_kb([EXAMPLES / "wiki.xml"], tmp_path / "kb")
     reader = Linker(kb.folder)
-    reader.model.save(trained_model_path(kb, "default"))
+    reader.model.save(reader.stack.trained_model_path("default"))
     rebuilt = wiki_kb(tmp_path, {"Other": "Text."})
     assert links(reader.link("Buzz Aldrin left Dallas.")) == {
         "Buzz Aldrin": "Buzz Aldrin",
@@ -112,22 +121,22 @@ def test_a_rebuild_swaps_under_a_reader_and_keeps_the_trained_model(tmp_path):
     }
     assert (
         len(rebuilt),
-        trained_model_path(rebuilt, "default").exists(),
+        Linker(rebuilt.folder).stack.trained_model_path("default").exists(),
         len(list(kb.folder.glob("tables-*"))),
     ) == (1, True, 1)
 
 
 def test_damage_and_newer_formats_are_told(tmp_path, kb):
     assert denota("info", kb, "--verify").returncode == 0
-    (facts,) = kb.glob("*/facts.bin")
+    (facts,) = kb.glob("*/wiki/facts.common")
     facts.write_bytes(facts.read_bytes()[::-1])
-    assert "damaged (facts.bin)" in denota("info", kb, "--verify").stderr
+    assert "damaged (wiki/facts.common)" in denota("info", kb, "--verify").stderr
     facts.write_bytes(b"")
-    with pytest.raises(DenotaError, match=r"damaged \(facts.bin\)"):
-        KnowledgeBase(kb)
+    with pytest.raises(DenotaError, match=r"damaged \(wiki/facts.common\)"):
+        opened(kb)
     (kb / "denota.json").write_text('{"format": 99}')
     with pytest.raises(DenotaError, match="Upgrade Denota"):
-        KnowledgeBase(kb)
+        opened(kb)
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_local_result(tmp_path, parts):
@@ -163,5 +172,5 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(tmp_path, parts):
             "-o",
             tmp_path / "out.jsonl",
         )
-    assert KnowledgeBase(kb).manifest.files == parts[1]
+    assert opened(kb).manifest.files == parts[1]
     assert (tmp_path / "out.jsonl").read_text() == denota("link", texts, "--kb", kb).stdout

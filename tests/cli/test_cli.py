@@ -32,6 +32,7 @@ def test_build_then_link_json_lines(tmp_path):
                 "text": "Dallas",
                 "type": "LOC",
                 "entity": "Dallas",
+                "ids": ["Dallas"],
                 "name": "Dallas",
                 "url": "https://en.wikipedia.org/wiki/Dallas",
                 "lat": 32.78333,

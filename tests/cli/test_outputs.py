@@ -109,10 +109,6 @@ def test_no_format_passes_a_terminals_codes_on(link, name):
     assert not re.search("[\x1b\x9b\x07]", done.stdout + done.stderr)
 
 
-def test_a_second_kb_is_not_passed_over(link, example_kb):
-    assert link("--text", "Dallas", "--kb", example_kb.folder).returncode == 2
-
-
 @pytest.mark.parametrize("module", ["typer", "numpy", "denota.link.pipeline", "multiprocessing.spawn"])
 def test_ctrl_c_while_it_loads_is_quiet(tmp_path, example_kb, module):
     """Python says each module that it imports, in the workers too."""

@@ -21,6 +21,7 @@ from denota.link.validate import score_features
 from denota.support.bags import Bags
 from denota.support.globe import distance_km, midpoint, unit_vectors
 from denota.text.normalize import fold
+from denota.train.trees import _RISING
 
 PAGES = {
     "Mercury (planet)": "orbit orbit crater [[Sun|star]]",
@@ -216,3 +217,7 @@ def test_geometry_and_the_documents_position(tmp_path):
 
 def test_feature_names_are_unique():
     assert max(Counter(name for group in GROUPS.values() for name in group.features).values()) == 1
+
+
+def test_every_rising_feature_exists():
+    assert _RISING - {name for group in GROUPS.values() for name in group.features} == {"draft", "draft_gap"}

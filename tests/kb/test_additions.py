@@ -136,7 +136,7 @@ def test_a_kb_of_ones_own(tmp_path):
         encoding="cp1252",
     )
     kb = build_kb([tmp_path / "own.csv"], tmp_path / "kb")
-    assert (kb.lang, len(kb)) == ("pt", 3)
+    assert (kb.lang, kb.counts["entities"]) == ("pt", 3)
     linker = Linker(kb.folder)
     assert links(linker.link("A treinadora Ana Silva ganhou o jogo de futebol.")) == {"Ana Silva": "2"}
     assert links(linker.link("Ana Silva operou o doente no hospital de Pedro Matos."))["Ana Silva"] == "1"

@@ -13,7 +13,7 @@ TEXT = "Armstrong joined NASA in Houston, and Buzz Aldrn left Paris for Dallas."
 def use(folder):
     linker = Linker(folder, top_k=3, explain=True)
     linker.link(TEXT)
-    with linker.kb.blaming_damage():
+    with linker.stack.blaming_damage():
         search(linker.kb, "Armst", 5)
 
 
@@ -21,7 +21,7 @@ def use(folder):
 @pytest.mark.parametrize("spoil", [lambda size: b"\xff" * size, bytes, random.Random(0).randbytes])
 def test_a_table_damaged_in_place_raises_nothing_but_its_own_error(kb, spoil):
     blamed = 0
-    for path in sorted(kb.glob("tables-*/*")):
+    for path in sorted(kb.glob("tables-*/*/*")):
         sound = path.read_bytes()
         for kept in 0, len(sound) // 2:
             # A new file, since the last linker may still have the old one mapped.
@@ -31,7 +31,7 @@ def test_a_table_damaged_in_place_raises_nothing_but_its_own_error(kb, spoil):
                 use(kb)
             except DenotaError as error:
                 assert isinstance(error, DamagedKb), path.name
-                assert f"{kb} is damaged ({path.name})" in str(error)
+                assert f"{kb} is damaged (wiki/{path.name})" in str(error)
                 blamed += 1
         path.unlink()
         path.write_bytes(sound)
@@ -40,7 +40,7 @@ def test_a_table_damaged_in_place_raises_nothing_but_its_own_error(kb, spoil):
 
 @pytest.mark.parametrize("command", [["link", "--text", TEXT, "--kb"], ["info", "Dallas", "--kb"]])
 def test_the_command_names_the_kb_and_the_check(kb, command):
-    (cards,) = kb.glob("tables-*/cards.utf8")
+    (cards,) = kb.glob("tables-*/*/cards.zlib")
     cards.write_bytes(b"\xff" * cards.stat().st_size)
     done = denota(*command, kb)
     assert (done.returncode, f"denota info {kb} --verify" in done.stderr) == (1, True)

@@ -150,7 +150,7 @@ def test_odd_names_pass_through_add_export_and_build(kb, tmp_path):
 def test_no_output_goes_over_a_kbs_own_files(kb, name):
     add(kb, REDWATER)
     (kb / "models").mkdir()
-    path = next(kb.glob("tables-*/facts.bin")) if name == "tables" else kb / name
+    path = next(kb.glob("tables-*/*/facts.common")) if name == "tables" else kb / name
     assert "KB's own files" in denota("export", kb, "-o", path).stderr
     assert denota("link", "--text", "Dallas", "--kb", kb, "--format", "csv", "-o", path).returncode == 2
     assert Linker(kb).entity("1").name == "Redwater Logistics"

@@ -3,7 +3,7 @@ from helpers import denota, json_lines, numbered
 
 from denota import Document, Span
 from denota.cluster.clusterer import Clusterer
-from denota.link.unknown import Unknown
+from denota.link.shapes import Unknown
 
 
 def unknown(name, kind="PER", context=(), outside=None, written=None):

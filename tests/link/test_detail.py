@@ -2,23 +2,22 @@ import pytest
 from helpers import meanings, wiki_kb
 
 from denota import Document, Linker, Span
-from denota.link.pipeline import Reader, link_passage, passages_of
+from denota.link.pipeline import Pipeline, passages_of
 from denota.link.presets import PRESETS
 from denota.link.retrieve import retrieve
-from denota.link.shapes import Source
+from denota.link.shapes import Lookup
+from denota.recognize.reader import Reader
 
 TEXT = "Armstrong joined NASA in 1962"
 
 
 def retrieved(kb, text, name, preset="default"):
     start = text.rindex(name)
-    (passage,) = passages_of(
-        Reader(kb).read(Document(text, spans=[Span(start, start + len(name))])), kb, "all"
-    )
+    (passage,) = passages_of(Reader(kb).read(Document(text, spans=[Span(start, start + len(name))])), "all")
     found = retrieve(passage, PRESETS[preset])
     asked = [any(each.asked for each in query.names) for query in passage.queries]
     return {
-        kb.id(entity): {source for source in Source if found.found[row, source]}
+        kb.id(entity): {source for source in Lookup if found.found[row, source]}
         for row, entity in enumerate(found.entity)
         if asked[found.query[row]]
     }
@@ -27,13 +26,13 @@ def retrieved(kb, text, name, preset="default"):
 @pytest.mark.parametrize(
     ("text", "name", "entity", "source"),
     [
-        ("Fitzgerald sang.", "Fitzgerald", "Ella Fitzgerald", Source.FOLDED),
-        ("She left the US.", "US", "United States", Source.FOLDED),
-        ("Two trumpets played.", "trumpets", "Trumpet", Source.VARIANT),
-        ("Buzz E. Aldrin flew.", "Buzz E. Aldrin", "Buzz Aldrin", Source.SHORTER),
-        ("He left Huoston.", "Huoston", "Houston", Source.NGRAMS),
-        ("She lives in Paris, Tex.", "Paris", "Paris, Texas", Source.QUALIFIED),
-        ("Louis Armstrong played. Then Louis left.", "Louis", "Louis Armstrong", Source.SPELLED),
+        ("Fitzgerald sang.", "Fitzgerald", "Ella Fitzgerald", Lookup.FOLDED),
+        ("She left the US.", "US", "United States", Lookup.FOLDED),
+        ("Two trumpets played.", "trumpets", "Trumpet", Lookup.VARIANT),
+        ("Buzz E. Aldrin flew.", "Buzz E. Aldrin", "Buzz Aldrin", Lookup.SHORTER),
+        ("He left Huoston.", "Huoston", "Houston", Lookup.NGRAMS),
+        ("She lives in Paris, Tex.", "Paris", "Paris, Texas", Lookup.QUALIFIED),
+        ("Louis Armstrong played. Then Louis left.", "Louis", "Louis Armstrong", Lookup.SPELLED),
     ],
 )
 def test_candidate_sources(example_kb, text, name, entity, source):
@@ -44,14 +43,14 @@ def test_acronyms(tmp_path):
     kb = wiki_kb(tmp_path, {"World Health Organization": "An agency.", "Banco de Portugal": "A bank."})
     assert meanings(kb, "who") == {"World Health Organization": 0}
     text = "Officials of the Banco de Portugal (BdP) met. The BdP agreed."
-    assert Source.LONG_FORM in retrieved(kb, text, "BdP")["Banco de Portugal"]
+    assert Lookup.LONG_FORM in retrieved(kb, text, "BdP")["Banco de Portugal"]
 
 
 def test_santos_adds_the_articles_with_similar_text(generated_kb):
     found = retrieved(
         generated_kb, "Xyz does songa songb songc songd songe songf songg songh.", "Xyz", "santos"
     )
-    assert {name.split()[0] for name, sources in found.items() if Source.SIMILAR_TEXT in sources} == {"Ana"}
+    assert {name.split()[0] for name, sources in found.items() if Lookup.SIMILAR_TEXT in sources} == {"Ana"}
 
 
 def test_top_k_lists_the_winner_and_its_runners_up(example_kb, wiki):
@@ -81,8 +80,8 @@ def test_a_link_under_the_minimum_becomes_a_nil(example_kb, wiki):
 def test_reasons_add_up_to_the_winners_real_lead(example_kb):
     linker = Linker(example_kb.folder, explain=True)
     why = linker.link(TEXT).mentions[0].explanation
-    (passage,) = passages_of(Reader(example_kb).read(Document(TEXT)), example_kb, "all")
-    outcome = link_passage(passage, linker.model)
+    (passage,) = passages_of(Reader(example_kb).read(Document(TEXT)), "all")
+    outcome = Pipeline(Reader(example_kb), linker.model).link_passage(passage)
     *_, second, first = sorted(outcome.scores[outcome.shortlist.candidates.query == 0])
     assert sum(reason.weight for reason in why.reasons) == pytest.approx(first - second, abs=0.05)
     assert why.summary.startswith("Neil Armstrong beat L")

@@ -5,8 +5,8 @@ from helpers import links, numbered, wiki_kb
 
 from denota import DenotaError, Document, Linker, Span
 from denota.kb.implied import implied_names
+from denota.languages import language
 from denota.link.answers import Detail
-from denota.text.language import language
 from denota.text.normalize import name_key
 
 
@@ -86,7 +86,7 @@ def test_a_later_full_name_claims_a_short_one_only_in_the_opening(wiki):
 )
 def test_a_title_implies_its_shorter_forms(title, short):
     assert name_key(short) in [
-        name_key(name) for name, _ in implied_names(title, "PER", language("es"), listed=False)
+        name_key(name) for name, _ in implied_names(title, "PER", language("es"), from_list=False)
     ]
 
 

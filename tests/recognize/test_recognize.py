@@ -139,7 +139,7 @@ def test_a_spacy_pipeline_as_the_recogniser(tmp_path, example_kb, ruler):
     ruler.to_disk(tmp_path)
     linker = Linker(example_kb.folder, recognizer=f"spacy:{tmp_path}")
     text = "x " * 15_000 + "🎺\r\nIn 1962 satchmo played jazz in Dallas."
-    assert links(linker.link(text)) == {"satchmo": "Louis Armstrong"}
+    assert links(linker.link(text)) == {"satchmo": "Louis Armstrong", "Dallas": "Dallas"}
 
 
 def test_denota_as_a_spacy_component(example_kb, ruler):

@@ -53,7 +53,7 @@ def served_kb(tmp_path_factory):
     }
     (folder / "items.json").write_text(wikidata_json([("Q1", "enwiki", "Dallas", photo)]))
     kb = build_kb([EXAMPLES / "wiki.xml", folder / "items.json"], folder / "kb")
-    with changing_additions(kb.home) as additions:
+    with changing_additions(kb.folder) as additions:
         additions.entries[HOSTILE["id"]] = HOSTILE
     return kb.folder
 

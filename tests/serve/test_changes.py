@@ -7,7 +7,7 @@ import socket
 import anyio
 import pytest
 import requests
-from helpers import build_kb, denota, dump_xml, wait_until
+from helpers import build_kb, denota, dump_xml, list_kb, wait_until, wiki_kb
 
 from denota import Document
 from denota.kb.additions import changing_additions
@@ -34,7 +34,7 @@ def test_it_picks_up_removals_additions_and_rebuilds(tmp_path, kb, serve):
         (tmp_path / "dump.xml").write_bytes(dump_xml({"Leeds": "'''Leeds''' is a city."}))
         build_kb([tmp_path / "dump.xml"], kb)
         assert entities() == ["a", None, "Leeds"]
-        assert requests.get(f"{url}/health").json()["kbs"] == [{"lang": "en", "entities": 1}]
+        assert requests.get(f"{url}/health").json()["kbs"] == [{"lang": "en", "entities": 2}]
 
         kb.rename(tmp_path / "away")
         assert (ask().status_code, "no KB" in ask().json()["error"]) == (503, True)
@@ -76,3 +76,23 @@ def test_linking_stops_within_a_long_text(example_kb, monkeypatch):
 
     anyio.run(request)
     assert len(passages) == 1
+
+
+def test_a_text_gets_its_languages_kbs_and_those_that_have_none(tmp_path, example_kb, serve):
+    rows = "id,name,type,description\nz,Zorblatt Widgets,ORG,The firm that makes all of our widgets\n"
+    clients, portuguese = (
+        list_kb(tmp_path / "clients", rows),
+        wiki_kb(tmp_path, {"Dallas (Texas)": "Uma cidade."}, "pt"),
+    )
+    with serve("--kb", clients, "--kb", example_kb.folder, "--kb", portuguese.folder) as url:
+
+        def entities(text):
+            return [
+                each["entity"]
+                for each in requests.post(f"{url}/api/link", json={"text": text}).json()["mentions"]
+            ]
+
+        assert entities("The board of Zorblatt Widgets met in Dallas.") == ["z", "Dallas"]
+        assert entities("A direção da Zorblatt Widgets reuniu em Dallas.") == ["z", "Dallas (Texas)"]
+        assert entities("La dirección de Zorblatt Widgets se reunió en Dallas.") == ["z", None]
+        assert requests.get(f"{url}/api/entity?id=NASA").json()["ids"] == ["NASA"]

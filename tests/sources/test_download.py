@@ -10,10 +10,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 import trustme
-from helpers import denota, dump_xml
+from helpers import denota, dump_xml, opened
 
 from denota.errors import DenotaError
-from denota.kb.store import KnowledgeBase
 from denota.sources.wikipedia.download import download
 from denota.sources.wikipedia.web import Server
 from denota.support.progress import Progress
@@ -122,7 +121,7 @@ def test_build_by_name(tmp_path, mirror):
     options = ["--mirror", mirror.url, "--contact", "ops@example.org", "--downloads", tmp_path, "--jobs", 1]
     done = denota("build", "ptwiki", "-o", tmp_path / "kb", *options)
     assert "ptwiki of 20261101: 0.0 MB in 5 files" in done.stderr
-    kb = KnowledgeBase(tmp_path / "kb")
+    kb = opened(tmp_path / "kb")
     assert (len(kb), kb.entity(kb.find("Página 2")).qid) == (4, "Q2")
     assert {headers["User-Agent"] for _, headers in mirror.requests} == {"Denota/0.1.0 (ops@example.org)"}
     assert mirror.most_open <= 3

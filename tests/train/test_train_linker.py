@@ -3,14 +3,17 @@ import shutil
 
 import numpy as np
 import pytest
-from helpers import denota, feature_table, generated_pages, links, meanings, wiki_kb
+from helpers import build_kb, denota, feature_table, generated_pages, links, list_kb, meanings, wiki_kb
 
 from denota import DenotaError, Linker, Span
+from denota.kb.space import Space
 from denota.link.model import Model
-from denota.link.presets import PRESETS, trained_model_path
+from denota.link.presets import PRESETS
+from denota.link.settings import Settings
 from denota.train import learners
 from denota.train.data import Data
 from denota.train.examples import fold_of
+from denota.train.memory_list import MemoryList
 from denota.train.trees import fit_booster, to_forest
 from denota.train.views import HeldOut, OwnLinks
 
@@ -99,7 +102,7 @@ def test_train_reports_and_stores_a_model_that_link_then_uses(tmp_path, generate
     assert accuracy["new model"] > accuracy["commonest target"] + 20
     assert "model in use" in accuracy
     linker = Linker(folder, preset=preset)
-    stored = Model.load(trained_model_path(linker.kb, preset))
+    stored = Model.load(linker.stack.trained_model_path(preset))
     assert (
         linker.model.right.slope
         == stored.right.slope
@@ -166,3 +169,52 @@ def test_a_worse_model_is_used_only_when_forced_and_none_is_deleted(tmp_path, ge
         assert Linker(folder).model.settings.ranker == ranker
     assert set(made) <= {path.read_bytes() for path in in_use.parent.iterdir()}
     assert in_use.with_suffix(".previous.npz").read_bytes() == made[-2]
+
+
+def test_a_list_in_memory_gives_the_features_of_a_built_one(tmp_path):
+    entries = [
+        {
+            "id": "1",
+            "name": "Ana Silva",
+            "type": "PER",
+            "description": "Baker of bread and bread rolls",
+            "popularity": 3,
+        },
+        {
+            "id": "2",
+            "name": "Silva Tools Inc.",
+            "aliases": ["Silva"],
+            "description": "Sells tools",
+            "popularity": 9,
+        },
+        {"id": "3", "name": "Rui Silva"},
+    ]
+    (tmp_path / "list.jsonl").write_text("\n".join(map(json.dumps, entries)))
+    built, in_memory = (
+        feature_table(kb, "Silva sells bread.", [Span(0, 5)], *Settings().groups)
+        for kb in (build_kb([tmp_path / "list.jsonl"], tmp_path / "kb", lang="en"), MemoryList(entries, "en"))
+    )
+    assert built.keys() == in_memory.keys() == set("123")
+    for key, features in built.items():
+        assert features == pytest.approx(in_memory[key], nan_ok=True, abs=1e-3)
+
+
+def test_a_held_out_article_does_not_show_through_its_twin(example_kb, world):
+    space = Linker([example_kb.folder, "default"]).kb
+    wiki, dallas = space.layering.layers[0], np.array([space.find("Dallas")])
+    view = Space(space.layering.replacing(wiki, HeldOut(wiki, OwnLinks(wiki, int(dallas[0]), []))))
+    assert view.entity(int(dallas[0])).id == "geonames:4684888"
+    assert [len(kb.bags("body", dallas).keys) > 0 for kb in (space, view)] == [True, False]
+    assert view.facts(dallas)[["links", "from_list"]].tolist() == [(0, True)]
+
+
+def test_a_model_is_trained_on_layers_and_serves_only_those(tmp_path, generated_kb):
+    folder = shutil.copytree(generated_kb.folder, tmp_path / "kb")
+    clients = list_kb(tmp_path / "clients", "id,name,same_as\nc1,Bruno Ortega,Bruno Ortega\n")
+    assert (
+        denota("train", "linker", "--kb", clients, "--kb", folder, "--examples", 150, "--force").returncode
+        == 0
+    )
+    layered, stored = Linker([clients, folder]), Model.load(clients / "models" / "linker-default+kb.npz")
+    assert layered.model.right.slope == stored.right.slope != Linker(clients).model.right.slope
+    assert links(layered.link(TEXT, spans=[Span(27, 33)])) == {"Ortega": "c1"}

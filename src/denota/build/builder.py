@@ -2,7 +2,8 @@
 
 import errno
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import islice
@@ -11,17 +12,23 @@ from pathlib import Path
 import duckdb
 from filelock import FileLock, Timeout
 
+from denota.align.pairs import twins_within
 from denota.build.clashes import check_additions_fit, check_sources_differ
 from denota.build.database import Database
 from denota.build.journal import Journal
 from denota.build.lineage import check_nothing_dropped, describe
 from denota.build.options import BuildOptions
 from denota.build.publish import check_destination, publish, seal
-from denota.build.reduce import reduce_shards
+from denota.build.reduce import reduce_layer
+from denota.build.resolve import resolve
 from denota.build.shards import MapTask, map_batch
 from denota.errors import DenotaError, require_extra
-from denota.kb.folder import Manifest, work_folder
-from denota.sources.records import Source
+from denota.kb.folder import TWINS_FILE, LayerNote, Manifest, work_folder
+from denota.kb.layer import Layer
+from denota.kb.layering import Layering
+from denota.kb.mapping import append_array
+from denota.kb.twins import Twins
+from denota.sources.records import LAYERS, Source
 from denota.support.progress import Progress
 from denota.support.workers import workers
 
@@ -37,7 +44,9 @@ def build(sources: Sequence[Source], folder: Path, options: BuildOptions, progre
         check_nothing_dropped(folder, map(describe, sources))
     if "topics" in options.indexes:
         require_extra("train", "tomotopy")
-    options = replace(options, lang=options.lang or _language_of(sources))
+    said = options.lang or _language_of(sources)
+    guessed = next((source.likely_lang for source in sources if source.likely_lang), None)
+    options = replace(options, lang=said or guessed, lang_is_guess=not said and bool(guessed))
     work = work_folder(folder)
     work.mkdir(parents=True, exist_ok=True)
     try:
@@ -63,7 +72,7 @@ def _language_of(sources: Sequence[Source]) -> str | None:
     found = sorted({source.lang for source in sources if source.lang})
     if len(found) > 1:
         raise DenotaError(f"The sources are in {' and '.join(found)}. Build a KB for each language.")
-    return next(iter([*found, *(source.likely_lang for source in sources if source.likely_lang)]), None)
+    return found[0] if found else None
 
 
 def _build_in(
@@ -78,28 +87,24 @@ def _build_in(
         )
     if journal.shards:
         progress.note(f"Resuming the last try: {journal.shards} shards are done.")
-
-    def check_ids(db: Database) -> None:
-        steps = zip(sources, journal.steps, strict=True)
-        check_sources_differ(db, [source for source, step in steps for _ in range(step.shards)])
-        if not options.replace:
-            check_additions_fit(db, folder)
-
     try:
         _map(sources, journal, options, progress)
-        tables.mkdir(parents=True)
-        counts = reduce_shards(journal.folder, scratch, tables, options, progress, check_ids)
-        name, files = seal(tables)
-        manifest = Manifest(
-            tables=name,
+        layers = list(_reduce(sources, journal, folder, tables, options, progress))
+        if not any(layer.counts["entities"] for layer in layers):
+            raise DenotaError("No entity is of those types, or in that subset.")
+        counts = {name: sum(layer.counts[name] for layer in layers) for name in layers[0].counts}
+        draft = Manifest(
+            tables="",
             lang=options.lang,
-            url_prefix=next((source.url_prefix for source in sources if source.url_prefix), None),
+            lang_is_guess=options.lang_is_guess,
             built=datetime.now(UTC).isoformat(timespec="seconds"),
             sources=list(map(describe, sources)),
             counts={**counts, "skipped": sum(step.skipped for step in journal.steps)},
             indexes=sorted(options.indexes),
-            files=files,
+            layers=layers,
+            files={},
         )
+        manifest = seal(tables, _with_twins(tables, draft, progress))
         publish(tables, manifest, folder)
     except DenotaError:
         if journal.shards < _SHARDS_WORTH_KEEPING:
@@ -133,3 +138,46 @@ def _map(sources: Sequence[Source], journal: Journal, options: BuildOptions, pro
                 journal.record(step, shard)
                 progress.update(f"Reading {source.name}", shard.progress)
             journal.finish(step)
+
+
+def _reduce(
+    sources: Sequence[Source],
+    journal: Journal,
+    folder: Path,
+    tables: Path,
+    options: BuildOptions,
+    progress: Progress,
+) -> Iterator[LayerNote]:
+    of_shard = [
+        source for source, step in zip(sources, journal.steps, strict=True) for _ in range(step.shards)
+    ]
+    for name in LAYERS:
+        if not (own := [source for source in sources if source.layer == name]):
+            continue
+        scratch = tables.with_name(name)
+        scratch.mkdir(parents=True)
+        shards = [number for number, source in enumerate(of_shard) if source.layer == name]
+        with closing(Database(journal.folder, shards, scratch, options)) as db:
+            progress.update("Resolving links", 0.0)
+            resolve(db, options.types)
+            if name == "list" and len(own) > 1:
+                check_sources_differ(db, of_shard)
+            if not options.replace:
+                check_additions_fit(db, folder)
+            counts, buckets = reduce_layer(db, tables / name, options, progress)
+        shutil.rmtree(scratch)
+        yield LayerNote(
+            name, next((source.url_prefix for source in own if source.url_prefix), None), counts, buckets
+        )
+
+
+def _with_twins(tables: Path, draft: Manifest, progress: Progress) -> Manifest:
+    """Aligns the layers, and counts once what several of them have."""
+    if len(draft.layers) > 1:
+        progress.update("Aligning the sources", 0.97)
+    draft = seal(tables, draft)
+    layers = [Layer(tables, draft, note) for note in draft.layers]
+    pairs = twins_within(layers)
+    append_array(tables / TWINS_FILE, pairs, "<u4")
+    counts = Layering(layers, Twins(pairs)).count_answers()
+    return replace(draft, counts=draft.counts | counts)

@@ -4,22 +4,19 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from denota.build.database import Database
+from denota.build.migrate import open_built
 from denota.errors import DenotaError
 from denota.kb.additions import read_additions
+from denota.kb.folder import MANIFEST, home_of
 from denota.kb.identity import built_entry, is_same_entity
-from denota.kb.store import KnowledgeBase
 from denota.sources.records import Source
 
 _SHOWN = 5
 
 
 def check_sources_differ(db: Database, of_shard: Sequence[Source]) -> None:
-    own = [number for number, source in enumerate(of_shard) if source.own_ids]
-    if not own or all(source is of_shard[0] for source in of_shard):
-        return
-    db.run("CREATE TABLE own_ids AS SELECT id FROM pages WHERE list_contains($own, serial >> 32)", own=own)
     shared = db.rows(
-        "SELECT id, min(serial) >> 32, max(serial) >> 32 FROM pages SEMI JOIN own_ids USING (id) "
+        "SELECT id, min(serial) >> 32, max(serial) >> 32 FROM pages "
         f"GROUP BY id HAVING count(*) > 1 ORDER BY id LIMIT {_SHOWN}"
     )
     if shared:
@@ -27,20 +24,20 @@ def check_sources_differ(db: Database, of_shard: Sequence[Source]) -> None:
             f"{key!r} is in {of_shard[one].name} and in {of_shard[other].name}" for key, one, other in shared
         )
         raise DenotaError(
-            f"Some ids are in two sources: {'; '.join(cases)}. "
+            f"Some ids are in two entity files: {'; '.join(cases)}. "
             "Give each entity an id of its own. To amend an entity, use `denota add` after the build."
         )
 
 
 def check_additions_fit(db: Database, folder: Path) -> None:
     """An addition amends whatever has its id, so a newcomer with that id would be renamed."""
-    try:
-        built = KnowledgeBase(folder)
-    except DenotaError:
-        return  # There is no KB yet, or only a rebuild can mend it.
-    entries = read_additions(folder).entries
+    entries = read_additions(home_of(folder)).entries if (folder / MANIFEST).exists() else {}
     if not entries:
         return
+    try:
+        built = open_built(folder).space("")
+    except DenotaError:
+        return  # Only a rebuild can mend it.
     db.run("CREATE TABLE added AS SELECT unnest($ids) AS id", ids=list(entries))
     cases = []
     for key, name in db.rows(

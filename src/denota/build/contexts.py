@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from denota.build.database import Database, flattened, numbers
-from denota.kb.columns import append_array
+from denota.kb.mapping import append_array
 from denota.support.arrays import Array, run_starts
 from denota.support.bags import Bags
 
@@ -26,9 +26,9 @@ def gather_contexts(db: Database) -> None:
     firsts = _first_entities(db)
     held: list[Array] = []
     chosen = f"""
-        SELECT serial >> 32 AS shard, position, entity FROM resolved JOIN fame USING (entity)
-        WHERE start >= 0 AND NOT sampled AND NOT from_list
-            AND hash(serial, position) % greatest(fame.links, 1) < {_LINKS_PER_ENTITY}
+        SELECT serial >> 32 AS shard, position, entity FROM resolved JOIN prominence USING (entity)
+        WHERE start >= 0 AND NOT sampled AND NOT disambiguates
+            AND hash(serial, position) % greatest(prominence.links, 1) < {_LINKS_PER_ENTITY}
         ORDER BY shard
     """
     for piece in db.whole_groups(chosen):
@@ -45,7 +45,7 @@ def gather_contexts(db: Database) -> None:
 def _first_entities(db: Database) -> Array:
     firsts, links = [0], 0
     for piece in db.pieces(
-        f"SELECT entity, least(links, {_LINKS_PER_ENTITY}) AS links FROM fame ORDER BY entity"
+        f"SELECT entity, least(links, {_LINKS_PER_ENTITY}) AS links FROM prominence ORDER BY entity"
     ):
         totals = np.append(links, links + numbers(piece, "links").cumsum())
         firsts += numbers(piece, "entity")[np.diff(totals // LINKS_PER_FILE) > 0].tolist()

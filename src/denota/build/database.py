@@ -1,10 +1,10 @@
-"""DuckDB over a build's shards, with results read in pieces of bounded size.
+"""DuckDB over a layer's shards, with results read in pieces of bounded size.
 
 DuckDB spills one large join, grouping or sort to disk well, and runs out of memory on several at once. So each statement
 does few of them, and a join has its larger table on the left: the right one is what gets hashed.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +19,8 @@ from denota.support.arrays import Array
 
 
 class Database:
-    def __init__(self, shards: Path, scratch: Path, options: BuildOptions) -> None:
-        self.shards, self.scratch = shards, scratch
+    def __init__(self, shards: Path, numbers: Sequence[int], scratch: Path, options: BuildOptions) -> None:
+        self._shards, self.scratch = shards, scratch
         self._connection = duckdb.connect(
             str(scratch / "reduce.duckdb"),
             config={
@@ -37,16 +37,13 @@ class Database:
         for table in SCHEMAS:
             empty = scratch / f"{table}.parquet"
             empty.write_bytes(to_parquet(table, {}))
-            self.view(table, [empty, *self.files(table)])
+            self.view(table, [empty, *filter(Path.exists, (self.shard(number, table) for number in numbers))])
 
     def close(self) -> None:
         self._connection.close()
 
     def shard(self, number: int, table: str) -> Path:
-        return shard_path(self.shards, number, table)
-
-    def files(self, table: str) -> list[Path]:
-        return sorted(self.shards.glob(f"*.{table}.parquet"))
+        return shard_path(self._shards, number, table)
 
     def view(self, name: str, files: list[Path]) -> None:
         # DuckDB reads these characters in a path as a pattern.
@@ -64,9 +61,17 @@ class Database:
         return self._connection.execute(sql, parameters).fetchall()
 
     def pieces(self, sql: str, rows: int = 50_000) -> Iterator[pa.Table]:
+        """Of just that many rows, but for the last. DuckDB's own vary with its threads, and the tables would too."""
         with self._connection.cursor() as cursor:
-            for batch in cursor.sql(sql).to_arrow_reader(rows):
-                yield pa.Table.from_batches([batch])
+            reader = cursor.sql(sql).to_arrow_reader(rows)
+            held = reader.schema.empty_table()
+            for batch in reader:
+                held = pa.concat_tables([held, pa.Table.from_batches([batch])])
+                while len(held) >= rows:
+                    yield held.slice(0, rows)
+                    held = held.slice(rows)
+            if len(held):
+                yield held
 
     def whole_groups(self, sql: str, rows: int = 50_000) -> Iterator[pa.Table]:
         """Pieces that never split a run of equal values in the first column, by which the query is ordered."""

@@ -1,6 +1,5 @@
 """Write what is known of each entity, and the sample of articles kept for training."""
 
-import json
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -8,27 +7,33 @@ from typing import Any
 import numpy as np
 
 from denota.build.database import Database, numbers
-from denota.kb.columns import BagWriter, StringWriter, append_array
+from denota.build.name_tables import write_ids
+from denota.kb.columns import ObjectWriter, StringWriter
 from denota.kb.described import term_counts
+from denota.kb.facts import FactWriter
 from denota.kb.implied import folded_title
-from denota.kb.schema import FACTS, NameKind, type_code, type_name
-from denota.kb.sketch import Sketch, TermWeights
+from denota.kb.layer import CARDS_PER_BLOCK
+from denota.kb.schema import FACTS, IdKind, NameKind, is_entry, type_code, type_name
+from denota.kb.sketch import VECTOR_TERMS, Sketch, TermWeights
+from denota.kb.vectors import TermWriter
 from denota.support.arrays import Array
 from denota.text.normalize import without_qualifier
-from denota.text.terms import terms_for, text_hash
+from denota.text.terms import text_hash
 
 _ALIASES_KEPT = 12
 _ENTITIES_AT_ONCE = 50_000
 _OTHER_NAME = int(NameKind.ALIAS | NameKind.BOLD | NameKind.ABBREVIATION)
-_CARD_FIELDS = ("name", "description", "aliases", "url", "qid", "image", "page")
+_CARD_FIELDS = ("name", "description", "aliases", "url", "qid", "image", "page", "same_as", "contexts")
 
 
-def rank_by_fame(db: Database) -> None:
-    """Makes the table `fame`, which orders the entities that share a name."""
+def rank_by_prominence(db: Database) -> None:
+    """Makes the table `prominence`, which orders the entities that share a name."""
     db.run(f"""
-        CREATE TABLE fame AS
-        SELECT entity, coalesce(links, 0) AS links, coalesce(names, 0) AS names,
-            coalesce(links, 0) + ln(1 + coalesce(length, 0)) + ln(1 + greatest(coalesce(population, 0), 0)) AS fame
+        CREATE TABLE prominence AS
+        SELECT entity, coalesce(links, 0) AS links, least(coalesce(names, 0), 65535) AS names,
+            entities.from_list AND coalesce(level, 0) = 0 AS is_entry,
+            coalesce(links, 0) + coalesce(popularity + 100, 0) + ln(1 + coalesce(length, 0))
+                + ln(1 + greatest(coalesce(population, 0), 0)) AS prominence
         FROM entities LEFT JOIN known USING (serial) LEFT JOIN (
             SELECT entity, sum(links)::BIGINT AS links, count(*) FILTER (kinds & {_OTHER_NAME} > 0) AS names
             FROM spellings GROUP BY entity
@@ -39,44 +44,50 @@ def rank_by_fame(db: Database) -> None:
 def write_entities(
     db: Database, folder: Path, pageranks: Array, phrases: Sketch, weights: TermWeights, lang: str
 ) -> None:
-    ids, titles, cards = (StringWriter(folder / name) for name in ("ids", "titles", "cards"))
-    title_vectors, terms = BagWriter(folder / "title"), terms_for(lang, lang)
+    titles, cards = StringWriter(folder / "titles"), ObjectWriter(folder / "cards", CARDS_PER_BLOCK)
+    table, title_vectors = FactWriter(folder / "facts"), TermWriter(folder / "title", weights)
     _find_parents(db)
     _choose_other_names(db, len(pageranks))
     db.run("""
         CREATE TABLE articles AS
-        SELECT serial, description, known.url, known.qid, known.image, page, known.lat, known.lon,
-            known.population, known.area, known.level, known.length
-        FROM (SELECT serial, description FROM pages WHERE redirect IS NULL) JOIN known USING (serial);
+        SELECT serial, description, same_as, contexts, known.url, known.qid, known.image, page, known.lat, known.lon,
+            known.population, known.area, known.popularity, known.level, known.length
+        FROM (SELECT serial, description, same_as, contexts FROM pages WHERE redirect IS NULL) JOIN known USING (serial);
 
         CREATE TABLE named AS
-        FROM entities JOIN fame USING (entity) LEFT JOIN other_names USING (entity) LEFT JOIN parents USING (serial);
+        FROM entities JOIN prominence USING (entity) LEFT JOIN other_names USING (entity) LEFT JOIN parents USING (serial);
 
         CREATE TABLE described AS FROM named LEFT JOIN articles USING (serial)
     """)
     for piece in db.pieces(
         """
         SELECT * REPLACE (
-            coalesce(level, 0) AS level, coalesce(length, 0) AS length, coalesce(nullif(parent, entity), -1) AS parent
+            coalesce(level, 0) AS level, coalesce(length, 0) AS length, coalesce(nullif(parent, entity), -1) AS parent,
+            CASE WHEN name = '' THEN [id] ELSE same_as END AS same_as
         ) FROM described ORDER BY entity
         """,
         rows=20_000,
     ):
         rows = piece.select(["id", "type", *_CARD_FIELDS]).to_pylist()
+        names = [row["name"] for row in rows]
         facts = np.zeros(len(rows), FACTS)
         for column in set(FACTS.names or ()) & set(piece.column_names):
             facts[column] = numbers(piece, column)
         facts["pagerank"] = pageranks[numbers(piece, "entity")]
-        facts["mentions"] = phrases[np.array([text_hash(row["name"]) for row in rows], np.uint32)]
-        append_array(folder / "facts.bin", facts, FACTS)
-        ids.add(row["id"] for row in rows)
+        facts["mentions"] = phrases[np.array([text_hash(name) for name in names], np.uint32)]
+        facts["in_own_list"] = is_entry(facts) & ~facts["outside"]
+        table.add(facts)
         titles.add(folded_title(row["name"], type_name(row["type"])) for row in rows)
-        title_vectors.add(
-            piece["entity"][0].as_py(), weights.vectors(term_counts(terms, [row["name"] for row in rows]))
-        )
+        title_vectors.add(piece["entity"][0].as_py(), term_counts(lang, names), VECTOR_TERMS)
         cards.add(_card(row) for row in rows)
-    for piece in db.pieces("SELECT entity FROM entities ORDER BY id", 1 << 20):
-        append_array(folder / "ids.order", numbers(piece, "entity"), "<u4")
+    titles.close()
+    cards.close()
+    title_vectors.close(len(pageranks))
+    ids = f"""
+        SELECT id AS key, entity, if(name = '', {IdKind.LINKED}, {IdKind.OWN}) AS kind, level FROM described
+        UNION ALL SELECT qid, entity, {IdKind.WIKIDATA}, level FROM described WHERE qid IS NOT NULL
+    """
+    write_ids(db, folder, ids, len(pageranks))
 
 
 def _find_parents(db: Database) -> None:
@@ -108,16 +119,16 @@ def _choose_other_names(db: Database, entities: int) -> None:
         """)
 
 
-def _card(row: dict[str, Any]) -> str:
-    """Leaves out what the id already says. A page that goes by another id keeps its title, for its URL."""
+def _card(row: dict[str, Any]) -> dict[str, Any]:
+    """As `Layer.card` reads it."""
     shown = without_qualifier(row["name"]) if row["page"] else row["name"]
     page = row["page"] and (row["name"] == row["id"] or row["name"])
     row = {**row, "name": shown if shown != row["id"] else None, "page": page}
-    return _json({field: row[field] for field in _CARD_FIELDS if row[field]})
+    return {field: row[field] for field in _CARD_FIELDS if row[field]}
 
 
 def write_sample(db: Database, folder: Path) -> None:
-    writer = StringWriter(folder / "sample")
+    writer = ObjectWriter(folder / "sample", 1)
     texts = "SELECT entity, text FROM drawn JOIN sample USING (serial) ORDER BY entity"
     links = """
         SELECT sample.entity AS source, anchor, start, "end", resolved.entity
@@ -131,8 +142,5 @@ def write_sample(db: Database, folder: Path) -> None:
             (row["start"], row["end"], row["entity"]) for row in own if row["start"] >= 0
         )
         article["asides"] = [(row["anchor"], row["entity"]) for row in own if row["start"] < 0]
-        writer.add([_json(article)])
-
-
-def _json(value: dict[str, Any]) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+        writer.add([article])
+    writer.close()

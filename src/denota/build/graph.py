@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from denota.build.database import Database, numbers
-from denota.kb.columns import BagWriter, append_array
+from denota.kb.mapping import append_array
+from denota.kb.vectors import NeighbourWriter
 from denota.support.arrays import Array
 from denota.support.bags import Bags
 from denota.support.pagerank import pagerank
@@ -41,12 +42,12 @@ def write_graph(db: Database, folder: Path, entities: int) -> Array:
 
 
 def _write_neighbours(db: Database, stem: Path, query: str, kept: int, entities: int) -> None:
-    writer = BagWriter(stem)
+    writer = NeighbourWriter(stem)
     for piece in db.whole_groups(query, 1 << 20):
         rows, neighbours = (numbers(piece, name) for name in piece.column_names)
         bags = Bags(int(rows[-1] - rows[0]) + 1, rows - rows[0], neighbours, np.ones(len(rows)))
-        writer.add(int(rows[0]), bags.top(kept).unit())
-    writer.fill(entities)
+        writer.add(int(rows[0]), bags.first(kept))
+    writer.close(entities)
 
 
 def _read_edges(path: Path) -> Iterator[Array]:

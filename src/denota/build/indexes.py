@@ -11,7 +11,7 @@ from denota.build.contexts import context_counts
 from denota.build.database import Database, flattened, numbers
 from denota.build.texts import article_counts, article_rows, count_texts
 from denota.kb import topics
-from denota.kb.columns import append_array
+from denota.kb.mapping import append_array
 from denota.kb.minhash import HASHES, band_keys
 from denota.kb.sketch import SKETCHED_BAGS, WEIGHTINGS, Sketch, TermWeights, entity_terms
 from denota.support.arrays import Array
@@ -24,17 +24,24 @@ _TOPIC_SWEEPS = 200
 
 
 def write_sketches(db: Database, folder: Path, weights: TermWeights, entities: int) -> None:
-    sizes = {"body": "sum(len(terms)) FROM texts", "context": "sum(len(context)) // 2 FROM links"}
     for bag in SKETCHED_BAGS:
-        sketch = Sketch.empty(2 * int(db.value(f"SELECT {sizes[bag]}") or 0), widest=1 << 26)
-        norms = np.zeros((entities, len(WEIGHTINGS)), np.float32)
-        for first, counts, *_ in article_counts(db) if bag == "body" else context_counts(db):
-            sketch.add(entity_terms(first + counts.rows, counts.keys), counts.weights)
+        norms, keys = np.zeros((entities, len(WEIGHTINGS)), np.float32), 0
+        for first, counts in _whole_bags(db, bag):
+            keys += len(counts.keys)
             for column, weighting in enumerate(WEIGHTINGS):
                 weighted = counts.weighted(counts.weights * getattr(weights, weighting)(counts.keys))
                 norms[first : first + counts.count, column] = weighted.norms()
-        sketch.save(folder / f"{bag}.sketch")
         append_array(folder / f"{bag}.norms", norms, "<f4")
+        totals = (
+            (entity_terms(first + each.rows, each.keys), each.weights) for first, each in _whole_bags(db, bag)
+        )
+        Sketch.of(totals, keys, folder / f"{bag}.sketch")
+
+
+def _whole_bags(db: Database, bag: str) -> Iterator[tuple[int, Bags]]:
+    return (
+        context_counts(db) if bag == "context" else ((first, body) for first, body, _ in article_counts(db))
+    )
 
 
 def write_minhash(db: Database, folder: Path, weights: TermWeights, entities: int) -> None:

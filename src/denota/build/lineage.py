@@ -54,12 +54,7 @@ def check_nothing_dropped(folder: Path, sources: Iterable[Described]) -> None:
         manifest = read_manifest(folder)
     except DamagedKb:
         return  # Only a rebuild can mend it.
-    # In format 1 a source may have only a name and a size. Dumps come first.
-    earlier = [
-        {"wiki": manifest.url_prefix if at == 0 or ".xml" in source["name"] else None, **source}
-        for at, source in enumerate(manifest.sources)
-    ]
-    if lost := list(_losses(_origins(earlier), _origins(sources))):
+    if lost := list(_losses(_origins(manifest.sources), _origins(sources))):
         raise DenotaError(
             f"The KB at {folder} is left as it was, because this build would drop {'; '.join(lost)}. "
             f"To keep that, name it too, or add your entities with: denota add {folder} FILE. "
@@ -91,11 +86,11 @@ def _losses(earlier: dict[str, _Origin], later: dict[str, _Origin]) -> Iterator[
     for key, old in earlier.items():
         new = later.get(key)
         if new is None:
-            yield _listed(old.names)
+            yield _first_few(old.names)
         elif missing := _missing_files(old, new):
-            yield _listed(missing)
+            yield _first_few(missing)
         elif old.size > max(_SHRINKING * new.size, new.size + _SHRINKING_BYTES):
-            yield f"most of {_listed(old.names)}, which was {old.size / new.size:,.0f} times the size"
+            yield f"most of {_first_few(old.names)}, which was {old.size / new.size:,.0f} times the size"
 
 
 def _missing_files(old: _Origin, new: _Origin) -> list[str]:
@@ -105,5 +100,5 @@ def _missing_files(old: _Origin, new: _Origin) -> list[str]:
     return [] if _ALL_OF_GEONAMES in new.files else sorted(old.files - new.files)
 
 
-def _listed(names: list[str]) -> str:
+def _first_few(names: list[str]) -> str:
     return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")

@@ -15,6 +15,7 @@ _COORDINATOR_MEMORY = 550 * 10**6
 @dataclass(frozen=True, kw_only=True)
 class BuildOptions:
     lang: str | None = None
+    lang_is_guess: bool = False
     jobs: int = 1
     scheduler: str | None = None
     indexes: frozenset[str] = frozenset()

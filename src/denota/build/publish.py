@@ -3,10 +3,11 @@
 import hashlib
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from denota.errors import DenotaError
+from denota.kb.derived import conversions
 from denota.kb.folder import MANIFEST, TABLES_NAME, Manifest, checksum
 from denota.support.files import replacing, sync
 
@@ -22,24 +23,35 @@ def check_destination(folder: Path) -> None:
         )
 
 
-def seal(tables: Path) -> tuple[str, dict[str, dict[str, Any]]]:
-    """A name for the tables, taken from their content, and each file's size and checksum."""
+def seal(tables: Path, manifest: Manifest) -> Manifest:
+    """Adds the size and checksum of each file that it lacks, and names the tables by their content."""
     files = {}
-    for path in sorted(tables.iterdir()):
-        sync(path)
-        files[path.name] = {"size": path.stat().st_size, "sha256": checksum(path)}
-    return "tables-" + hashlib.sha256(json.dumps(files).encode()).hexdigest()[:12], files
+    for path in _files(tables):
+        if (name := path.relative_to(tables).as_posix()) not in manifest.files:
+            sync(path)
+        files[name] = manifest.files.get(name) or {"size": path.stat().st_size, "sha256": checksum(path)}
+    digest = hashlib.sha256(json.dumps(files).encode()).hexdigest()[:12]
+    return replace(manifest, tables=f"tables-{digest}", files=files)
 
 
-def publish(tables: Path, manifest: Manifest, folder: Path) -> None:
-    """Whatever else an existing KB's folder holds, such as a trained model, stays."""
+def _files(tables: Path) -> list[Path]:
+    return sorted(filter(Path.is_file, tables.rglob("*")), key=Path.as_posix)
+
+
+def publish(tables: Path, manifest: Manifest, folder: Path, *, copy: bool = False) -> None:
+    """Whatever else an existing KB's folder holds, such as a trained model, stays. Without `copy`, the tables are moved."""
     check_destination(folder)
     is_new = not (folder / MANIFEST).exists()
     home = tables.with_name("kb") if is_new else folder
-    (home / manifest.tables).mkdir(parents=True, exist_ok=True)
     # File by file, so that a rebuild with the same content, and so the same name, mends a damaged copy.
-    for path in tables.iterdir():
-        path.replace(home / manifest.tables / path.name)
+    for name in manifest.files:
+        destination = home / manifest.tables / name
+        destination.parent.mkdir(parents=True, exist_ok=True)
+        if copy:
+            with replacing(destination) as temporary:
+                shutil.copyfile(tables / name, temporary)
+        else:
+            (tables / name).replace(destination)
     with replacing(home / MANIFEST) as temporary:
         temporary.write_text(manifest.to_json(), encoding="utf-8")
     if is_new:
@@ -49,3 +61,4 @@ def publish(tables: Path, manifest: Manifest, folder: Path) -> None:
     for old in folder.iterdir():
         if TABLES_NAME.fullmatch(old.name) and old.name != manifest.tables:
             shutil.rmtree(old, ignore_errors=True)
+    conversions(folder).clear()

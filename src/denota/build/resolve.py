@@ -28,12 +28,12 @@ def resolve(db: Database, types: frozenset[str]) -> None:
         SELECT serial, entity FROM drawn JOIN entities USING (serial) ORDER BY draw, serial LIMIT {SAMPLE_ARTICLES};
 
         CREATE TABLE linking AS
-        SELECT serial, entity AS source, false AS from_list, serial IN (SELECT serial FROM sample) AS sampled
+        SELECT serial, entity AS source, false AS disambiguates, serial IN (SELECT serial FROM sample) AS sampled
         FROM entities WHERE serial IS NOT NULL
         UNION ALL SELECT serial, NULL, true, false FROM known WHERE disambiguation;
 
         CREATE TABLE resolved AS
-        SELECT links.* EXCLUDE (target, context), entity, source, from_list, sampled
+        SELECT links.* EXCLUDE (target, context), entity, source, disambiguates, sampled
         FROM links JOIN linking USING (serial) JOIN titles ON title = target
         WHERE entity IS DISTINCT FROM source
     """)
@@ -47,7 +47,7 @@ def _merge_side_facts(db: Database) -> None:
     db.run(f"""
         CREATE TABLE known AS
         SELECT pages.serial, pages.id, pages.name, pages.redirect, pages.url, pages.parent, pages.level,
-            pages.listed, pages.length, pages.page_id IS NOT NULL AS page, by_id.parent_qid, {merged},
+            pages.from_list, pages.popularity, pages.length, pages.page_id IS NOT NULL AS page, by_id.parent_qid, {merged},
             pages.disambiguation OR coalesce(by_page.disambiguation, by_id.disambiguation, false) AS disambiguation,
             coalesce(by_id.type, pages.type,
                 CASE WHEN coalesce(by_id.lat, by_page.lat, pages.lat) IS NOT NULL THEN {type_code("LOC")} END, 0
@@ -76,7 +76,7 @@ def _number_entities(db: Database) -> None:
     """Articles come first, in their source's order, so that their texts can be written shard by shard."""
     db.run("""
         CREATE TABLE entities AS
-        SELECT (row_number() OVER (ORDER BY serial) - 1)::INTEGER AS entity, serial, id, name, type, listed,
+        SELECT (row_number() OVER (ORDER BY serial) - 1)::INTEGER AS entity, serial, id, name, type, from_list,
             false AS outside
         FROM known WHERE redirect IS NULL AND NOT disambiguation;
 
@@ -100,6 +100,12 @@ def _number_entities(db: Database) -> None:
         SELECT {articles} + row_number() OVER (ORDER BY id) - 1, NULL, id, id, 0, false, true
         FROM targets ANTI JOIN known USING (id) WHERE links >= {_FULL_DUMP_LEAST_LINKS if full_dump else 1};
 
+        -- What a list links to may be in another layer. A nameless entity stands in for it.
+        INSERT INTO entities
+        SELECT (SELECT count(*) FROM entities) + row_number() OVER (ORDER BY id) - 1, NULL, id, '', 0, true, true
+        FROM (SELECT DISTINCT target AS id FROM links SEMI JOIN (FROM known WHERE from_list) USING (serial))
+            ANTI JOIN known USING (id);
+
         CREATE TABLE titles AS
         SELECT id AS title, entity, false AS redirected FROM entities
         UNION ALL SELECT title, entity, true FROM hops JOIN entities ON entities.id = hops.target
@@ -121,5 +127,3 @@ def _restrict_answers(db: Database, types: frozenset[str]) -> None:
             UPDATE entities SET outside = false, id = subset.id, type = coalesce(subset.type, entities.type)
             FROM subset WHERE subset.entity = entities.entity
         """)
-    if db.value("SELECT bool_and(outside) FROM entities"):
-        raise DenotaError("No entity is of those types, or in that subset.")

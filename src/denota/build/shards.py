@@ -11,14 +11,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from denota.kb.minhash import HASHES, signature
-from denota.kb.schema import type_code
+from denota.kb.schema import LEAD_WORDS, type_code
+from denota.languages import language
 from denota.sources.records import Batch, Fact, Record, SideName, Skipped
 from denota.support.arrays import Array, owners, ranges
 from denota.support.bags import Bags
-from denota.text.language import language
 from denota.text.terms import WINDOW, terms_for, text_hash
 
-LEAD_WORDS = 150
 _SAMPLE_ONE_IN = 8
 _SAMPLE_LEAST_LINKS = 5
 _DESCRIPTION_CHARACTERS = 300
@@ -32,13 +31,15 @@ _COPIED = {
     "page_id": _INTEGER,
     "level": _INTEGER,
     "disambiguation": _FLAG,
-    "listed": _FLAG,
+    "from_list": _FLAG,
+    "popularity": _REAL,
+    **dict.fromkeys(["same_as", "contexts"], pa.list_(_TEXT)),
     **_PLACE,
 }
 # `serial` numbers the records of a whole build: the shard in its high half, the row in its low half.
 SCHEMAS = {
     "pages": {"serial": _INTEGER, **_COPIED, "type": _INTEGER, "description": _TEXT, "length": _INTEGER},
-    "texts": {"terms": _TERMS, "counts": _TERMS, "lead": _TERMS},
+    "texts": {"serial": _INTEGER, "terms": _TERMS, "counts": _TERMS, "lead": _TERMS},
     "signatures": {"signature": _TERMS},
     "phrases": {"phrase": pa.uint32(), "count": pa.uint32()},
     "aliases": {"serial": _INTEGER, "name": _TEXT, "kinds": _INTEGER},
@@ -151,11 +152,14 @@ def _record_tables(records: list[Record], task: MapTask) -> dict[str, dict[str, 
             "length": lengths,
         },
         "texts": {
+            "serial": serials,
             "terms": _lists(counts.sizes(), counts.keys),
             "counts": _lists(counts.sizes(), counts.weights),
             "lead": _lists(lead_lengths, words[ranges(lengths.cumsum() - lengths, lead_lengths)]),
         },
-        "phrases": _phrases([record for record in records if not _is_drawn(record)], task.lang),
+        "phrases": _phrases(
+            [record for record in records if not (record.from_list or _is_drawn(record))], task.lang
+        ),
         "aliases": dict(zip(SCHEMAS["aliases"], zip(*aliases, strict=True), strict=False)),
         "links": _links(records, serials, words, lengths, edges),
         "drawn": {
@@ -185,7 +189,7 @@ def opening(text: str) -> str | None:
 def _phrases(records: list[Record], lang: str) -> dict[str, Any]:
     """Count runs of capitalised words. They tell how well known a name is even where nothing links to it."""
     particles = "|".join(
-        sorted(language(lang).particles - language(lang).articles - {"and", "e", "y", "for", "on"})
+        sorted(language(lang).particles - language(lang).articles - language(lang).loose_particles)
     )
     run = re.compile(rf"{_CAPITALISED}(?: (?:(?:{particles}) )?{_CAPITALISED}){{0,5}}")
     found: Counter[str] = Counter()

@@ -8,36 +8,34 @@ import pyarrow.parquet as pq
 
 from denota.build.contexts import context_counts, gather_contexts
 from denota.build.database import Database, flattened, numbers
-from denota.kb.columns import BagWriter
-from denota.kb.sketch import Sketch, TermWeights
+from denota.kb.sketch import VECTOR_TERMS, Sketch, TermWeights
+from denota.kb.vectors import TermWriter
 from denota.support.arrays import Array, owners
 from denota.support.bags import Bags
 
+# The words around an entity's links repeat themselves, so fewer of them say as much.
+_CONTEXT_TERMS = 128
+
 
 def write_statistics(db: Database, folder: Path) -> tuple[TermWeights, Sketch]:
-    """Returns the term weights, and the counts of capitalised phrases."""
-    _count_terms(db, folder)
-    _count_phrases(db, folder)
-    # Mapped, they leave their memory to the stages that follow.
-    once, twice, phrases = (Sketch.open(folder / f"{name}.sketch") for name in ("once", "twice", "phrases"))
-    return TermWeights(count_texts(db), once, twice), phrases
+    """Returns the term weights and the counts of capitalised phrases. Makes the table `phrase_counts`."""
+    db.run("""
+        CREATE TABLE term_counts AS
+        SELECT term AS key, count(*) AS once, count(*) FILTER (times > 1) AS twice
+        FROM (SELECT unnest(terms) AS term, unnest(counts) AS times FROM texts SEMI JOIN entities USING (serial))
+        GROUP BY term;
+
+        CREATE TABLE phrase_counts AS SELECT phrase AS key, sum(count)::BIGINT AS phrases FROM phrases GROUP BY phrase
+    """)
+    once, twice = (_write_sketch(db, folder, "term_counts", column) for column in ("once", "twice"))
+    return TermWeights(count_texts(db), once, twice), _write_sketch(db, folder, "phrase_counts", "phrases")
 
 
-def _count_terms(db: Database, folder: Path) -> None:
-    entries = int(db.value("SELECT coalesce(sum(len(terms)), 0) FROM texts"))
-    once, twice = Sketch.empty(entries // 4), Sketch.empty(entries // 4)
-    for _, counts, _ in article_counts(db):
-        once.add(counts.keys)
-        twice.add(counts.keys[counts.weights > 1])
-    once.save(folder / "once.sketch")
-    twice.save(folder / "twice.sketch")
-
-
-def _count_phrases(db: Database, folder: Path) -> None:
-    phrases = Sketch.empty(4 * int(db.value("SELECT count(*) FROM phrases")), widest=1 << 24)
-    for piece in db.pieces("SELECT * FROM phrases", 1_000_000):
-        phrases.add(numbers(piece, "phrase"), numbers(piece, "count"))
-    phrases.save(folder / "phrases.sketch")
+def _write_sketch(db: Database, folder: Path, table: str, column: str) -> Sketch:
+    rows = f"FROM {table} WHERE {column} > 0"
+    pieces = db.pieces(f"SELECT key, {column} {rows}", 1_000_000)
+    totals = ((numbers(piece, "key"), numbers(piece, column)) for piece in pieces)
+    return Sketch.of(totals, db.value(f"SELECT count(*) {rows}"), folder / f"{column}.sketch")
 
 
 def count_texts(db: Database) -> int:
@@ -45,15 +43,21 @@ def count_texts(db: Database) -> int:
 
 
 def write_vectors(db: Database, folder: Path, weights: TermWeights, entities: int) -> None:
-    body, lead, context = (BagWriter(folder / name) for name in ("body", "lead", "context"))
-    for first, body_counts, lead_counts in article_counts(db):
-        body.add(first, weights.vectors(body_counts))
-        lead.add(first, weights.vectors(lead_counts))
+    text, context = TermWriter(folder / "text", weights), TermWriter(folder / "context", weights)
+    for first, body, lead in article_counts(db):
+        words, lead_words = (np.bincount(bags.rows, bags.weights, bags.count) for bags in (body, lead))
+        text.add(2 * first, bodies_and_leads(body, lead.where((lead_words < words)[lead.rows])), VECTOR_TERMS)
+    text.close(2 * entities)
     gather_contexts(db)
     for first, counts in context_counts(db):
-        context.add(first, weights.vectors(counts))
-    for writer in body, lead, context:
-        writer.fill(entities)
+        context.add(first, counts, _CONTEXT_TERMS)
+    context.close(entities)
+
+
+def bodies_and_leads(bodies: Bags, leads: Bags) -> Bags:
+    """In turn, as `Layer.bags` reads them."""
+    rows = 2 * np.arange(bodies.count)
+    return Bags.gathered(2 * bodies.count, [(rows, bodies), (rows + 1, leads)])
 
 
 def article_rows(db: Database) -> Iterator[tuple[int, int, Array]]:

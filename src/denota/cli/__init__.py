@@ -21,6 +21,7 @@ app = typer.Typer(
 for command in (
     link.link,
     build.build,
+    build.migrate,
     edit.add,
     edit.remove,
     edit.undo,

@@ -54,6 +54,7 @@ def build(
     from denota.build.options import BuildOptions, parse_memory
     from denota.build.publish import check_destination
     from denota.kb.schema import TYPES
+    from denota.languages import language_code
     from denota.link.presets import indexes_for, preset
     from denota.sources.discover import find_sources
     from denota.sources.wikipedia.download import WIKI_NAME, download
@@ -61,7 +62,6 @@ def build(
     from denota.support.homes import cache_folder
     from denota.support.progress import shown
     from denota.support.workers import cores
-    from denota.text.language import language_code
 
     options = BuildOptions(
         lang=language_code(lang) if lang is not None else None,
@@ -108,3 +108,14 @@ def build(
         f"{counts['names']:,} names, {counts['links']:,} links.",
         file=sys.stderr,
     )
+
+
+def migrate(kb: Annotated[Path, typer.Argument(metavar="KB")]) -> None:
+    """Convert a KB of an earlier format in place, and free the space of its old tables.
+
+    It opens without this, through a converted copy. Afterwards, earlier versions of Denota cannot read it.
+    """
+    from denota.build import migrate as conversion
+    from denota.kb.folder import FORMAT
+
+    print(f"{kb} is {'now' if conversion.migrate(kb) else 'already'} in format {FORMAT}.")

@@ -6,13 +6,15 @@ from typing import Annotated
 
 import typer
 
-from denota.errors import UsageError
 from denota.support.safe import without_controls
 
-# A list, since of a repeated plain option only the last would count, with no word said.
 Kb = Annotated[
-    list[Path] | None,
-    typer.Option("--kb", metavar="KB", help="A KB folder. Default: the built-in world gazetteer."),
+    list[str] | None,
+    typer.Option(
+        "--kb",
+        metavar="KB",
+        help="A KB's folder, or `default`, the built-in gazetteer. Repeat it for layers, the first on top.",
+    ),
 ]
 Lang = Annotated[
     str | None, typer.Option(metavar="en|pt|es", help="The language, where the input does not say.")
@@ -30,9 +32,3 @@ TacDocs = Annotated[Path | None, typer.Option(help="The folder of the source doc
 
 def complain(message: str) -> None:
     print("denota:", without_controls(message), file=sys.stderr)
-
-
-def one_kb(folders: list[Path] | None) -> Path | None:
-    if folders and len(folders) > 1:
-        raise UsageError("This command takes one --kb. To use several sources, build them into one KB.")
-    return folders[0] if folders else None

@@ -14,10 +14,6 @@ KbArgument = Annotated[
 ]
 
 
-def _folder(kb: str) -> Path | None:
-    return None if kb == "default" and not Path(kb).is_dir() else Path(kb)
-
-
 def add(
     kb: KbArgument,
     file: Annotated[Path | None, typer.Argument(metavar="FILE", help="CSV or JSON Lines.")] = None,
@@ -29,18 +25,16 @@ def add(
 
     A row with the id and a like name of an entity that is there amends it, and keeps what the row leaves out.
     """
-    from denota.kb.additions import changing_additions
+    from denota.catalog.changing import changing
     from denota.kb.editing import add_entries
-    from denota.opening import open_built_kb
     from denota.sources.entity_file import read_entries
 
     if file is None and not Path(kb).is_file():
         raise UsageError("Give a KB and an entity file, or only the file to add it to the built-in KB.")
     entries = list(read_entries(file or Path(kb)))
-    built = open_built_kb(_folder(kb) if file else None)
-    with built.blaming_damage(), changing_additions(built.home) as additions:
+    with changing(kb if file else None) as (built, additions, home):
         added = add_entries(built, additions, entries, replace=replace)
-    print(f"Added {added.new:,} entities and amended {added.amended:,}, in {built.home}.")
+    print(f"Added {added.new:,} entities and amended {added.amended:,}, in {home}.")
     for known, given in added.clashes:
         other = (
             f"a {given['name']!r} of other texts" if known["name"] == given["name"] else repr(given["name"])
@@ -60,26 +54,22 @@ def remove(kb: KbArgument, ids: Annotated[list[str], typer.Argument(metavar="ID.
 
     A built entity that you amended goes back to how it was built, and is removed the next time.
     """
-    from denota.kb.additions import changing_additions
+    from denota.catalog.changing import changing
     from denota.kb.editing import remove_ids
-    from denota.opening import open_built_kb
 
-    built = open_built_kb(_folder(kb))
-    with built.blaming_damage(), changing_additions(built.home) as additions:
+    with changing(kb) as (built, additions, home):
         restored = remove_ids(built, additions, dict.fromkeys(ids))
     for key in restored:
         print(f"{key!r} is back as it was built. Remove it once more to take it out of the KB.")
     if removed := len(set(ids)) - len(restored):
-        print(f"Removed {removed:,} entities, in {built.home}.")
+        print(f"Removed {removed:,} entities, in {home}.")
 
 
 def undo(kb: KbArgument) -> None:
     """Take back the last `add` or `remove`. Run it again for the one before."""
-    from denota.kb.additions import undo_change
-    from denota.opening import open_built_kb
+    from denota.catalog.changing import undo_last
 
-    home = open_built_kb(_folder(kb)).home
-    was, now = undo_change(home)
+    was, now, home = undo_last(kb)
     changed = {key for key in was.entries | now.entries if was.entries.get(key) != now.entries.get(key)}
     print(f"Put {len(changed | (was.removed ^ now.removed)):,} entities back as they were, in {home}.")
 
@@ -92,15 +82,15 @@ def export(
     ] = None,
 ) -> None:
     """Write what was added to a KB as an entity file."""
+    from denota.catalog.naming import Address
     from denota.kb.additions import read_additions
-    from denota.opening import open_built_kb
     from denota.sources.entity_file import ENTRY_FIELDS
     from denota.write.formats import RECORD_FORMATS, format_of
     from denota.write.rows import write_records
 
     check_outputs([out], [])
     format_name = format_of(out, RECORD_FORMATS) if out else "jsonl"
-    additions = read_additions(open_built_kb(_folder(kb)).home)
+    additions = read_additions(Address.existing(kb).home)
     if out and out.is_file() and out.stat().st_size and not additions.entries:
         raise DenotaError(f"Nothing has been added to this KB, so {out} is kept as it was.")
     with output(out, format_name) as file:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from denota.cli.common import Kb, Lang, Preset, Recognizer, TacDocs, complain, one_kb
+from denota.cli.common import Kb, Lang, Preset, Recognizer, TacDocs, complain
 from denota.cli.tables import print_table
 from denota.errors import UsageError, require_extra
 from denota.write.files import check_outputs, output
@@ -46,13 +46,13 @@ def evaluate(
     ] = None,
 ) -> None:
     """Score the linker on labelled documents, beside the commonest-target baseline."""
+    from denota.catalog.opening import Stack
     from denota.evaluate import evaluation
     from denota.evaluate.report import html_report
-    from denota.labelled.carry import carry
+    from denota.labelled.carry import as_answered, carry
     from denota.labelled.corpora import read_gold, without_foreign
     from denota.labelled.tac import read_tac_gold, read_tac_output
     from denota.linker import Linker
-    from denota.opening import open_kb
     from denota.support import progress
     from denota.write.formats import format_of
 
@@ -60,7 +60,6 @@ def evaluate(
         require_extra("train", "lightgbm", "sklearn")
     if bool(tac_queries) != bool(tac_docs) or (gold[0].suffix == ".tab" and not (tac_queries or tac_system)):
         raise UsageError("TAC's answers need --tac-queries with --tac-docs, or else --tac-system.")
-    kb = one_kb(kbs)
     if report:
         format_of(report, ["html"])
     check_outputs([report], [*gold, tac_queries, tac_system])
@@ -72,26 +71,27 @@ def evaluate(
             for name, each in corpora.items()
         ]
     else:
-        linker = Linker(kb, lang=lang, preset=preset, recognizer=recognizer, top_k=evaluation.ALL_CANDIDATES)
-        labelled_in = open_kb(gold_kb) if gold_kb else linker.kb
+        linker = Linker(kbs, lang=lang, preset=preset, recognizer=recognizer, top_k=evaluation.ALL_CANDIDATES)
+        labelled_in = Stack(gold_kb).kb if gold_kb else linker.kb
         corpora = {}
         for path in gold:
             documents = (
                 read_tac_gold(path, tac_queries, tac_docs) if tac_queries else read_gold(path, labelled_in)
             )
             documents = documents if lang else without_foreign(documents, path, complain)
-            corpora[str(path)], lost = carry(documents, labelled_in, linker.kb) if gold_kb else (documents, 0)
+            documents, lost = carry(documents, labelled_in, linker.kb) if gold_kb else (documents, 0)
+            corpora[str(path)] = as_answered(documents, linker.kb)
             if lost:
                 complain(f"{path}: {lost:,} answers have no Wikidata id in {gold_kb}, and are not scored.")
-        with linker.kb.blaming_damage():
+        with linker.stack.blaming_damage():
             done = [
                 evaluation.evaluate(name, each, linker, from_text=from_text) for name, each in corpora.items()
             ]
         if ablate:
             from denota.evaluate.ablation import ablate as run_ablation
 
-            with progress.shown() as bar, linker.kb.blaming_damage():
-                ablation = run_ablation(dict(corpora), linker, kb, examples, bar)
+            with progress.shown() as bar, linker.stack.blaming_damage():
+                ablation = run_ablation(dict(corpora), linker, examples, bar)
     if report:
         with output(report, "html") as file:
             file.write(html_report(done))

@@ -2,7 +2,6 @@
 
 import sys
 from contextlib import nullcontext
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -12,7 +11,10 @@ from denota.errors import DenotaError, require_extra
 
 def serve(
     kb: Annotated[
-        list[Path] | None, typer.Option(help="One for each language. Default: the built-in gazetteer.")
+        list[str] | None,
+        typer.Option(
+            help="Repeat it: a text gets the KBs of its language and those of none. Default: the gazetteer."
+        ),
     ] = None,
     host: Annotated[str, typer.Option(help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
@@ -52,7 +54,7 @@ def serve(
         else ["*"]
     )
     config = Config(
-        kbs=[str(path) for path in kb or ()],
+        kbs=kb or [],
         max_body=max_body,
         max_queue=max_queue,
         origins=cors or [],

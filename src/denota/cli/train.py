@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from denota.cli.common import Kb, Lang, Preset, complain, one_kb
+from denota.cli.common import Kb, Lang, Preset, complain
 from denota.cli.tables import print_table
 from denota.errors import UsageError, require_extra
 from denota.support.files import keep_previous, unused_name
@@ -38,10 +38,10 @@ def linker(
     It is put to use unless it scores worse than the model in use. No model is ever deleted.
     """
     require_extra("train", "lightgbm", "sklearn")
+    from denota.catalog.opening import Stack
     from denota.kb.sketch import WEIGHTINGS
     from denota.labelled.corpora import read_gold, without_foreign
     from denota.link import presets
-    from denota.opening import open_kb
     from denota.support.progress import shown
     from denota.train.holdout import score, train_for
     from denota.train.learners import RANKERS, VALIDATORS
@@ -56,14 +56,15 @@ def linker(
     for value, known in (settings.ranker, RANKERS), (settings.validator, VALIDATORS), (weighting, WEIGHTINGS):
         if value not in known:
             raise UsageError(f"{value!r} is not one of {', '.join(known)}.")
-    opened = open_kb(one_kb(kbs))
-    in_use = presets.model_for(opened, preset)
+    stack = Stack(kbs)
+    opened, path = stack.kb, stack.trained_model_path(preset)
+    in_use = presets.model_for(opened, preset, path)
     documents = [
         document
         for path in labelled or ()
         for document in without_foreign(read_gold(path, opened), path, complain)
     ]
-    with shown() as progress, opened.blaming_damage():
+    with shown() as progress, stack.blaming_damage():
         model, held_out = train_for(opened, documents, settings, examples, progress)
         progress.update("Scoring", 0.9)
         scores = {
@@ -79,7 +80,6 @@ def linker(
             for name, each in scores.items()
         ],
     )
-    path = presets.trained_model_path(opened, preset)
     # With no held-out names both scores are NaN, and nothing speaks for the new model.
     if force or scores["new model"].accuracy >= scores["model in use"].accuracy:
         previous = keep_previous(path)
@@ -104,34 +104,53 @@ def recognizer(
     ] = None,
     lang: Lang = None,
     folds: Annotated[int | None, typer.Option(min=2, help="Cross-validate over this many parts.")] = None,
+    words: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Learn the word classes anew, from this text or wiki dump too."),
+    ] = None,
 ) -> None:
-    """Train a CRF recogniser for one language."""
+    """Train a CRF recogniser for one language.
+
+    A language that has none yet also gets its word classes, from the labelled text and any --words.
+    """
     from denota.evaluate.folds import cross_validate, language_of
     from denota.evaluate.report import shown as shown_figure
     from denota.labelled.corpora import read_gold, without_foreign
-    from denota.recognize.crf import shipped_crf
+    from denota.languages import language, language_code
+    from denota.recognize.crf import crf_for
     from denota.support.progress import shown
-    from denota.text.language import language_code
     from denota.train.recognizer import train_crf
 
     if out is None and folds is None:
         raise UsageError("Give -o FILE to keep the recogniser, --folds N to score it, or both.")
-    check_outputs([out], labelled)
+    check_outputs([out], [*labelled, *(words or ())])
     gold = [document for path in labelled for document in read_gold(path)]
     gold = gold if lang else without_foreign(gold, "The labelled text", complain)
-    shipped = shipped_crf(language_code(lang) if lang else language_of(gold))
+    own = language(language_code(lang) if lang else language_of(gold))
+    shipped = crf_for(own.code) if own.recognizer_path.exists() else None
     with shown() as progress:
-        figures = cross_validate(gold, shipped, folds, progress) if folds else {}
+        if shipped and not words:
+            features = shipped.features
+        else:
+            require_extra("train", "sklearn", "scipy")
+            from denota.train.word_classes import learn_features
+
+            progress.update("Learning word classes", 0.0)
+            features = learn_features(own, [each.document for each in gold], words or ())
+        figures = cross_validate(gold, features, shipped, folds, progress) if folds else {}
         if out:
             progress.update("Training", 0.0)
-            trained = train_crf((each.document for each in gold), shipped.features)
+            trained = train_crf((each.document for each in gold), features)
             if previous := keep_previous(out):
                 progress.note(f"The file that was there is kept as {previous}.")
             trained.save(out)
-            progress.note(f"Stored as {out}. Use it with: denota link --recognizer {out}")
+            is_default = out.resolve() == own.recognizer_path.resolve()
+            progress.note(
+                f"Stored as {out}. Use it with: denota link {f'--lang {own.code}' if is_default else f'--recognizer {out}'}"
+            )
     if figures:
         print_table(
-            f"{folds}-fold cross-validation on {len(gold):,} documents ({shipped.lang.code})",
+            f"{folds}-fold cross-validation on {len(gold):,} documents ({own.code})",
             ["", "shipped", "95% interval", "trained", "95% interval"],
             [
                 [name, *shown_figure(name, old), *shown_figure(name, new)]

@@ -10,8 +10,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from denota.link.unknown import Unknown
-from denota.text.language import LANGUAGES, language
+from denota.languages import all_languages
+from denota.link.shapes import Unknown
 from denota.text.normalize import name_key
 
 # Two contexts are clearly unrelated when each has this many terms and they share none.
@@ -60,7 +60,7 @@ class Clusterer:
         self._method = method
         self._senses: list[_Sense] = []
         self._by_name: dict[tuple[str, str | None], list[_Sense]] = defaultdict(list)
-        self._particles = frozenset().union(*(language(code).particles for code in LANGUAGES))
+        self._particles = frozenset().union(*(each.particles for each in all_languages()))
 
     def add(self, unknowns: list[Unknown]) -> list[int]:
         """One document's NILs. Returns a ticket for each, to exchange once all documents are in."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from denota.cluster.clusterer import Clusterer
 from denota.documents import LinkedDocument
-from denota.link.unknown import Unknown
+from denota.link.shapes import Unknown
 
 Unclustered = tuple[LinkedDocument, list[Unknown]]
 """A document, and what is known of each of its NILs."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from denota.evaluate import measures
 from denota.evaluate.evaluation import untyped
@@ -14,7 +13,8 @@ from denota.link.settings import Settings
 from denota.linker import Linker
 from denota.support.progress import Progress
 from denota.train.cases import make_cases
-from denota.train.examples import fold_of, from_gold, from_links, styles_for
+from denota.train.examples import fold_of, from_gold
+from denota.train.excerpts import from_links, styles_for
 from denota.train.linker import fit
 
 _BASE = "names"
@@ -40,7 +40,6 @@ def variations(settings: Settings) -> Iterator[tuple[str, Settings]]:
 def ablate(
     corpora: dict[str, Sequence[GoldDocument]],
     linker: Linker,
-    kb: Path | None,
     examples: int,
     progress: Progress,
 ) -> dict[str, dict[str, Figure]]:
@@ -60,7 +59,7 @@ def ablate(
         results: dict[str, list[Result]] = {name: [] for name in corpora}
         for fold in range(folds):
             training = [case for case in cases if folds == 1 or fold_of(case.origin, folds) != fold]
-            trained = Linker(kb, model=fit(training, variation, Progress()))
+            trained = Linker(linker.stack.names, model=fit(training, variation, Progress()))
             for name, gold in corpora.items():
                 tested = [each for each in gold if fold_of(each.origin, folds) == fold]
                 paired = pair_up(tested, trained.link_all([untyped(each.document) for each in tested]))

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from denota.documents import Candidate, Document, LinkedDocument, Mention, Span
+from denota.kb.protocol import KnowledgeBase
 from denota.kb.search import commonest
-from denota.kb.store import KnowledgeBase
 
 _CAPITALISED_RUN = re.compile(r"\b[A-ZÀ-Þ]\w+(?: [A-ZÀ-Þ]\w+)*")
 _SENTENCE_START = re.compile(r"(?:^|[.!?\n])\W*$")

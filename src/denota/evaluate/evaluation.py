@@ -13,7 +13,7 @@ from denota.evaluate.baseline import link_commonest
 from denota.evaluate.measures import Figure, Measures
 from denota.evaluate.results import Result, pair_up
 from denota.features.geometry import neighbours_position
-from denota.kb.store import KnowledgeBase
+from denota.kb.protocol import KnowledgeBase
 from denota.labelled.gold import GoldDocument
 from denota.linker import Linker
 from denota.support.arrays import Array
@@ -104,7 +104,7 @@ def _place_measures(results: list[Result], kb: KnowledgeBase) -> Measures:
             results, _winners_km(results, kb, borrow=False), "NIL ignored", unresolved_count=True
         ),
     }
-    if "minhash" in kb.manifest.indexes:
+    if "minhash" in kb.indexes.names:
         found |= measures.distances(
             results, _winners_km(results, kb, borrow=True), "by neighbours", unresolved_count=True
         )
@@ -119,8 +119,9 @@ def _winners_km(results: list[Result], kb: KnowledgeBase, *, borrow: bool) -> Ar
         if row is not None:
             winner = kb.entity(row)
             lat, lon = winner.lat, winner.lon
-            has_text = borrow and lat is None and row < len(kb.similar_texts.signatures)
-            if has_text and (nearby := neighbours_position(kb, kb.similar_texts.signatures[row])):
+            signatures = kb.indexes.similar_texts.signatures if borrow and lat is None else np.zeros(0)
+            at_index = int(kb.index_rows(np.array([row]))[0])
+            if at_index < len(signatures) and (nearby := neighbours_position(kb, signatures[at_index])):
                 lat, lon = position(nearby[0])
             errors[at] = result.error_km(winner.id, lat, lon)
     return errors

@@ -1,5 +1,6 @@
 """Cross-validate a recogniser, beside the shipped one."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 
@@ -9,6 +10,7 @@ from denota.evaluate import measures
 from denota.evaluate.measures import Figure
 from denota.labelled.gold import GoldDocument
 from denota.recognize.crf import Crf
+from denota.recognize.features import Featurizer
 from denota.support.progress import Progress
 from denota.text.detection import detect
 from denota.text.normalize import CleanText
@@ -21,7 +23,7 @@ def language_of(gold: Sequence[GoldDocument]) -> str:
 
 
 def cross_validate(
-    gold: Sequence[GoldDocument], shipped: Crf, folds: int, progress: Progress
+    gold: Sequence[GoldDocument], features: Featurizer, shipped: Crf | None, folds: int, progress: Progress
 ) -> dict[str, tuple[Figure, Figure]]:
     if len(gold) < folds:
         raise DenotaError(f"{folds} folds need at least {folds} documents, and there are {len(gold)}.")
@@ -30,11 +32,14 @@ def cross_validate(
         progress.update("Cross-validating", fold / folds)
         # Whole runs, since neighbouring pieces of a corpus often come from one article.
         first, last = (len(gold) * edge // folds for edge in (fold, fold + 1))
-        crf = train_crf((each.document for each in [*gold[:first], *gold[last:]]), shipped.features)
+        crf = train_crf((each.document for each in [*gold[:first], *gold[last:]]), features)
         tagged += [_tag(crf, each.document) for each in gold[first:last]]
-    before = measures.recognition(gold, [_tag(shipped, each.document) for each in gold])
+    before = measures.recognition(gold, [_tag(shipped, each.document) for each in gold]) if shipped else {}
     return {
-        name: (measures.estimate(before[name], len(gold)), measures.estimate(measure, len(gold)))
+        name: (
+            measures.estimate(before.get(name, lambda _: math.nan), len(gold)),
+            measures.estimate(measure, len(gold)),
+        )
         for name, measure in measures.recognition(gold, tagged).items()
     }
 

@@ -54,7 +54,7 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
     titles = np.nan_to_num(pairwise(kb.bags("title", entities)) * weights).sum(axis=1)
     return {
         "links_out": unless((outlinks.sizes() == 0)[row], (links_to[row][:, column] * weights).sum(axis=1)),
-        "links_in": unless(candidates.facts["listed"], (links_to.T[row][:, column] * weights).sum(axis=1)),
+        "links_in": unless(candidates.facts["from_list"], (links_to.T[row][:, column] * weights).sum(axis=1)),
         "cited_together": cited_mean,
         "cited_together_best": cited.max(axis=1, initial=0),
         "cited_together_gap": candidates.gap(cited_mean),

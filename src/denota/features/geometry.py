@@ -8,8 +8,9 @@ from rapidfuzz.distance import Levenshtein
 from denota.features.entities import linked_names
 from denota.features.group import Group, unless
 from denota.kb.minhash import signature
-from denota.kb.schema import type_code
-from denota.kb.store import KnowledgeBase
+from denota.kb.protocol import KnowledgeBase
+from denota.kb.schema import PLACE, type_code
+from denota.kb.search import similar_entities
 from denota.link.shapes import Candidates, Passage
 from denota.models.scorers import Table
 from denota.support.arrays import Array, group_ranks, ratio
@@ -68,7 +69,7 @@ def _words_apart(passage: Passage) -> Array:
 def compute_shape(passage: Passage, candidates: Candidates) -> Table:
     query, kb = candidates.query, passage.kb
     entities, row = candidates.distinct
-    place_names = candidates.others & (passage.odds.argmax(axis=1) == type_code("LOC") - 1)
+    place_names = candidates.others & (passage.odds.argmax(axis=1) == PLACE)
     apart = _words_apart(passage)
     offered = np.zeros((len(entities), candidates.queries), bool)
     offered[row, query] = True
@@ -109,7 +110,7 @@ def compute_shape(passage: Passage, candidates: Candidates) -> Table:
 
 def neighbours_position(kb: KnowledgeBase, own: Array) -> tuple[Array, float] | None:
     """The midpoint of the located articles nearest to a MinHash signature, and how far they lie from it."""
-    facts = kb.facts(kb.similar_texts.nearest(own))
+    facts = kb.facts(similar_entities(kb, own))
     facts = facts[~np.isnan(facts["lat"])][:_NEIGHBOURS]
     points = unit_vectors(facts["lat"], facts["lon"])
     length = np.linalg.norm(points.sum(axis=0))

@@ -4,10 +4,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from denota.features.group import Group, unless
+from denota.features.group import Group
 from denota.link.shapes import Candidates, Lookup, Passage
 from denota.models.scorers import Table
-from denota.recognize.crf import shipped_crf
+from denota.text.lexicon import Lexicon
 
 FEATURES = {
     "words": "words in the name",
@@ -27,8 +27,8 @@ FEATURES = {
 
 
 @lru_cache(4000)
-def _written(text: str, folded: str, lang: str) -> tuple[float, ...]:
-    lexicon, words = shipped_crf(lang).features.lexicon, text.split() or ["-"]
+def _written(text: str, folded: str, lexicon: Lexicon) -> tuple[float, ...]:
+    words = text.split() or ["-"]
     least_capitalised = min(lexicon.word(word).capitals or 8 for word in {words[0], words[-1]})
     spaces = folded.count(" ")
     return spaces + 1, len(folded) - spaces, text.isupper(), text.islower(), least_capitalised
@@ -37,7 +37,7 @@ def _written(text: str, folded: str, lang: str) -> tuple[float, ...]:
 def of_queries(passage: Passage) -> Table:
     rows = [
         (
-            *_written(query.text, query.folded, passage.lang.code),
+            *_written(query.text, query.folded, passage.lexicon),
             min(len(query.names), 5),
             query.long_form is not None,
             query.qualifier is not None,
@@ -50,7 +50,7 @@ def of_queries(passage: Passage) -> Table:
     return table | {
         "passage_words": ones * np.log1p(len(passage.words[0])),
         "passage_names": ones * len(rows),
-        "name_in_kb_text": unless(ones * (passage.kb.manifest.counts["links"] == 0), seen),
+        "name_in_kb_text": seen,
     }
 
 

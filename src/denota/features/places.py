@@ -4,8 +4,8 @@ import numpy as np
 
 from denota.features.group import Group, unless
 from denota.features.priors import directness
-from denota.kb.schema import ENTITY, Level
-from denota.kb.store import KnowledgeBase
+from denota.kb.protocol import KnowledgeBase
+from denota.kb.schema import ENTITY, PLACE, Level
 from denota.link.shapes import Candidates, Passage
 from denota.models.scorers import Table
 from denota.support.arrays import Array
@@ -113,7 +113,7 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
     match = directness(candidates).max(axis=1)
     # Before any ranking, a name's candidates count by size, and a name by how much it reads as a place.
     size = np.where(is_place, np.nan_to_num(population) + 1, 0) ** 3 * np.exp(candidates.gap(match))
-    weights = np.nan_to_num(candidates.share(size)) * passage.odds[candidates.query, 2:].sum(axis=1)
+    weights = np.nan_to_num(candidates.share(size)) * passage.odds[candidates.query, PLACE:].sum(axis=1)
     near = np.full(len(candidates), np.nan)
     if passage.near:
         near = np.log(

@@ -13,7 +13,7 @@ _KINDS = {
     "is_base_name": (NameKind.BASE, "the name is its title without the qualifier"),
     "is_alias": (NameKind.ALIAS, "the name is one of its other names"),
     "is_bold": (NameKind.BOLD, "its article opens with the name"),
-    "is_listed": (NameKind.LISTED, "the name's disambiguation page lists it"),
+    "on_disambiguation_page": (NameKind.DISAMBIGUATED, "the name's disambiguation page lists it"),
     "is_surname": (NameKind.SURNAME, "the name is the end of its name"),
     "is_part": (NameKind.PART, "the name is part of its name"),
     "is_acronym": (NameKind.ACRONYM, "the name is its initials"),
@@ -58,9 +58,9 @@ def directness(candidates: Candidates) -> Array:
 
 
 def compute(passage: Passage, candidates: Candidates) -> Table:
-    listed = candidates.facts["listed"]
+    from_list = candidates.facts["from_list"]
     totals = candidates.total_links[candidates.query]
-    priors = unless(listed[:, None], ratio(candidates.links, totals))
+    priors = unless(from_list[:, None], ratio(candidates.links, totals))
     external = ratio(candidates.external, candidates.total_external[candidates.query])
     # Where Wikipedia never uses a name, the outside dictionary's word stands in for it.
     priors = np.where(totals > 0, priors, external)
@@ -74,14 +74,14 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
         "external_prior": external[:, Lookup.SPELLED],
         "external_prior_folded": external[:, Lookup.FOLDED],
         "prior_rank": candidates.rank(
-            unless(listed, np.nansum([priors[:, :2], external[:, :2]], axis=(0, 2)))
+            unless(from_list, np.nansum([priors[:, :2], external[:, :2]], axis=(0, 2)))
         ),
         "is_title": candidates.kinds[:, Lookup.SPELLED] & int(NameKind.TITLE) > 0,
         "known_surname": candidates.sum(person & (kinds & int(NameKind.SURNAME) > 0)) > 0,
         "exact_key": candidates.sum(candidates.found[:, Lookup.SPELLED]) > 0,
         "prior_long_form": priors[:, Lookup.LONG_FORM],
         "prior_variant": priors[:, Lookup.VARIANT],
-        "name_links": unless(listed, np.log1p(links)),
+        "name_links": unless(from_list, np.log1p(links)),
         "name_total": np.log1p(totals[:, Lookup.FOLDED]),
         "name_usual": ratio(links, candidates.facts["links"]),
         "match": match[:, Lookup.FOLDED],

@@ -28,11 +28,11 @@ def compute(weighting: str, passage: Passage, candidates: Candidates) -> Table:
     dense = np.zeros((candidates.queries + 1, len(terms)))
     dense[whole.rows, column] = whole.weights * weigh(whole.keys)
 
-    table = {}
+    table, indexed = {}, kb.index_rows(entities)
     for bag in SKETCHED_BAGS:
         estimated, norms = (
-            kb.sketches.counts(bag, entities, terms)[row],
-            kb.sketches.norms(bag, entities, weighting)[row],
+            kb.indexes.sketches.counts(bag, indexed, terms)[row],
+            kb.indexes.sketches.norms(bag, indexed, weighting)[row],
         )
         stored = kb.bags(bag, entities)
         stored = stored.weighted(stored.weights / kb.weights.idf(stored.keys) * weigh(stored.keys)).unit()

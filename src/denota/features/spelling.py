@@ -56,15 +56,21 @@ def _spelt_out(name: str, short_forms: Mapping[str, str]) -> str:
 
 
 def compute(passage: Passage, candidates: Candidates) -> Table:
-    titles = passage.kb.titles(candidates.entity)
-    mentions = [query.folded for query in passage.queries]
-    if not passage.kb.manifest.counts["links"]:
-        # With no links to say so, only the spelling can show that Saint Louis is St. Louis.
-        titles = [_spelt_out(title, passage.lang.short_forms) for title in titles]
-        mentions = [_spelt_out(mention, passage.lang.short_forms) for mention in mentions]
+    short_forms = passage.lang.short_forms
+    # With no links to say so, only the spelling can show that Saint Louis is St. Louis.
+    forms = [(query.folded, _spelt_out(query.folded, short_forms)) for query in passage.queries]
+    from_list = candidates.facts["from_list"].tolist()
+    written = zip(passage.kb.titles(candidates.entity), from_list, strict=True)
+    titles = [_spelt_out(title, short_forms) if spell_out else title for title, spell_out in written]
     long_forms = [query.long_form and fold(query.long_form) for query in passage.queries]
     pairs = list(zip(candidates.query.tolist(), titles, strict=True))
-    measures = np.array([compare(mentions[query], title) for query, title in pairs], np.float32)
+    measures = np.array(
+        [
+            compare(forms[query][spell_out], title)
+            for (query, title), spell_out in zip(pairs, from_list, strict=True)
+        ],
+        np.float32,
+    )
     table = dict(zip(MEASURES, measures.T, strict=True))
     jaccard = list(MEASURES).index("jaccard")
     return table | {

@@ -35,7 +35,7 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
     kb, counts = passage.kb, passage.term_counts
     entities, row = candidates.distinct
     window, own, adjacent = (1 + block * candidates.queries + candidates.query for block in range(3))
-    vectors = kb.weights.tf_idf(counts).unit()
+    vectors = passage.term_weights.unit()
     # Every candidate shares the name's own words, so they are given the passage's weight and taken out of its cosine.
     whole, is_own = vectors.rows == 0, (vectors.rows - 1) // candidates.queries == 1
     as_in_passage = vectors.weights.copy()
@@ -75,7 +75,7 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
         "title_in_passage": in_passage[row],
         "title_rest_adjacent": ratio(present[row, adjacent], 0.99 - in_name),
         "owns_word": unless(
-            facts["listed"],
+            facts["from_list"],
             np.log((1.0 + facts["mentions"] + facts["links"]) / (1 + rarest[candidates.query])),
         ),
         "title_rest_in_passage": ratio(present[row, 0] - in_name, 0.99 - in_name),

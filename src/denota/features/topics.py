@@ -30,8 +30,11 @@ def compare(text: Array, articles: Array) -> Table:
 
 
 def compute(passage: Passage, candidates: Candidates) -> Table:
-    topics = passage.kb.topics
-    return compare(topics.of_text(Bags.of([passage.words[0]]))[0], topics.of_entities(candidates.entity))
+    topics = passage.kb.indexes.topics
+    return compare(
+        topics.of_text(Bags.of([passage.words[0]]))[0],
+        topics.of_entities(passage.kb.index_rows(candidates.entity)),
+    )
 
 
 GROUP = Group("topics", "topics", FEATURES, compute, index="topics")

@@ -34,12 +34,17 @@ def read_additions(home: Path) -> Additions:
 
 def _read(path: Path) -> Additions:
     try:
-        stored = json.loads(path.read_bytes())
+        return parse_additions(path.read_bytes(), path)
+    except FileNotFoundError:
+        return Additions()
+
+
+def parse_additions(data: bytes, path: Path) -> Additions:
+    try:
+        stored = json.loads(data)
         if stored["format"] > ADDITIONS_FORMAT:
             raise DenotaError(f"{path} is from a newer Denota. Upgrade to read it.")
         return Additions({entry["id"]: entry for entry in stored["entities"]}, set(stored["removed"]))
-    except FileNotFoundError:
-        return Additions()
     except (ValueError, KeyError, TypeError) as error:
         raise DenotaError(
             f"{path} is damaged, and was left as it is. Mend it, or restore it from a copy."
@@ -85,8 +90,8 @@ def changing_additions(home: Path) -> Iterator[Additions]:
             return
         if len(additions.entries) > MOST_ADDITIONS:
             raise DenotaError(
-                f"A KB takes up to {MOST_ADDITIONS:,} additions. Give a longer list to `denota build`, "
-                "together with the KB's own sources, which `denota info` lists."
+                f"A KB takes up to {MOST_ADDITIONS:,} additions. Make a longer list a KB of its own "
+                "with `denota build`, and give it as a further --kb."
             )
         history = _history(home)
         (home / ADDITIONS_HISTORY).mkdir(exist_ok=True)

@@ -1,57 +1,76 @@
-"""Memory-mapped columns: flat little-endian files, with a second file of offsets where rows vary in length."""
+"""Columns whose rows vary in length: a file of values, and one of offsets that cuts it into rows."""
 
-import mmap
-from collections.abc import Iterable
+import json
+import zlib
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-import numpy.typing as npt
 
+from denota.kb.mapping import mapped
+from denota.kb.numbers import Numbers, NumberWriter
 from denota.support.arrays import Array, owners, ranges
-from denota.support.bags import Bags
+from denota.support.recent import Recent
 
 
-def mapped(path: Path) -> mmap.mmap | bytes:
-    with path.open("rb") as file:
-        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if path.stat().st_size else b""
+class Offsets:
+    """Cuts a column into rows."""
 
+    def __init__(self, stem: Path) -> None:
+        self._ends = Numbers(stem.with_suffix(".offsets"))
+        self.total = self._ends[len(self)]
 
-def read_array(path: Path, dtype: npt.DTypeLike) -> Array:
-    return np.frombuffer(mapped(path), dtype)
+    def __len__(self) -> int:
+        return len(self._ends) - 1
 
+    def __getitem__(self, row: int) -> tuple[int, int]:
+        return self._ends[row], self._ends[row + 1]
 
-def append_array(path: Path, values: npt.ArrayLike, dtype: npt.DTypeLike) -> None:
-    with path.open("ab") as file:
-        # A view, since `tobytes` would copy the largest tables.
-        file.write(np.ascontiguousarray(values, dtype).ravel().view(np.uint8).data)
+    def take(self, rows: Array) -> tuple[Array, Array]:
+        """Each row's start and length."""
+        starts = self._ends.take(rows)
+        lengths = self._ends.take(rows + 1) - starts
+        if len(lengths) and lengths.view(np.uint64).max() > self.total:
+            raise IndexError("damaged offsets")  # before they can ask for all the memory there is
+        return starts, lengths
+
+    def entries(self, rows: Array) -> tuple[Array, Array]:
+        """The positions of the rows' values, and which of the rows each belongs to."""
+        starts, lengths = self.take(rows)
+        return ranges(starts, lengths), owners(lengths)
 
 
 class OffsetWriter:
     def __init__(self, stem: Path) -> None:
-        self._path = stem.with_suffix(".offsets")
-        self._end = 0
-        self.rows = 0
-        append_array(self._path, [0], "<i8")
+        self._ends = NumberWriter(stem.with_suffix(".offsets"))
+        self._ends.add(np.zeros(1, np.int64))
+        self._end = self.rows = 0
 
     def add(self, lengths: Array) -> None:
-        append_array(self._path, self._end + lengths.cumsum(), "<i8")
+        self._ends.add(self._end + lengths.cumsum())
         self._end += int(lengths.sum())
         self.rows += len(lengths)
+
+    def fill(self, rows: int) -> None:
+        """Leaves the rows before this one empty, where nothing was added for them."""
+        self.add(np.zeros(rows - self.rows, np.int64))
+
+    def close(self) -> None:
+        self._ends.close()
 
 
 class Strings:
     def __init__(self, stem: Path) -> None:
-        self._offsets = read_array(stem.with_suffix(".offsets"), "<i8")
+        self._offsets = Offsets(stem)
         self._bytes = mapped(stem.with_suffix(".utf8"))
 
     def __len__(self) -> int:
-        return len(self._offsets) - 1
-
-    def __getitem__(self, row: int) -> str:
-        return self._bytes[self._offsets[row] : self._offsets[row + 1]].decode()
+        return len(self._offsets)
 
     def take(self, rows: Array) -> list[str]:
-        bounds = zip(self._offsets[rows].tolist(), self._offsets[rows + 1].tolist(), strict=True)
+        starts, lengths = self._offsets.take(rows)
+        bounds = zip(starts.tolist(), (starts + lengths).tolist(), strict=True)
         return [self._bytes[start:end].decode() for start, end in bounds]
 
 
@@ -67,36 +86,51 @@ class StringWriter:
         with self._path.open("ab") as file:
             file.writelines(encoded)
 
-
-class BagColumn:
-    def __init__(self, stem: Path) -> None:
-        self._offsets = read_array(stem.with_suffix(".offsets"), "<i8")
-        self._keys = read_array(stem.with_suffix(".keys"), "<u4")
-        self._weights = read_array(stem.with_suffix(".weights"), "<f2")
-
-    def take(self, rows: Array, limit: int | None = None) -> Bags:
-        starts = self._offsets[rows]
-        lengths = self._offsets[rows + 1] - starts
-        if len(lengths) and lengths.view(np.uint64).max() > len(self._keys):
-            raise IndexError("damaged offsets")  # before they can ask for all the memory there is
-        if limit:
-            lengths = np.minimum(lengths, limit)
-        entries = ranges(starts, lengths)
-        return Bags(len(rows), owners(lengths), self._keys.take(entries), self._weights.take(entries))
+    def close(self) -> None:
+        self._offsets.close()
 
 
-class BagWriter:
-    def __init__(self, stem: Path) -> None:
-        self._stem = stem
-        self._offsets = OffsetWriter(stem)
-        self.add(0, Bags.of([]))
+class Objects:
+    """JSON objects, a line each, compressed in blocks."""
 
-    def add(self, first_row: int, bags: Bags) -> None:
-        self.fill(first_row)
-        self._offsets.add(bags.sizes())
-        append_array(self._stem.with_suffix(".keys"), bags.keys, "<u4")
-        append_array(self._stem.with_suffix(".weights"), bags.weights, "<f2")
+    def __init__(self, stem: Path, per_block: int) -> None:
+        self._offsets, self._bytes = Offsets(stem), mapped(stem.with_suffix(".zlib"))
+        self._per_block = per_block
+        self._recent: Recent[int, list[bytes]] = Recent(256)
 
-    def fill(self, rows: int) -> None:
-        """Leave the rows before this one empty, where nothing was added for them."""
-        self._offsets.add(np.zeros(rows - self._offsets.rows, np.int64))
+    def __getitem__(self, row: int) -> dict[str, Any]:
+        block, line = divmod(row, self._per_block)
+        lines = self._recent.get(block) or self._recent.keep(block, self._lines(block))
+        return dict(json.loads(lines[line]))
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        return (json.loads(line) for block in range(len(self._offsets)) for line in self._lines(block))
+
+    def _lines(self, block: int) -> list[bytes]:
+        return zlib.decompress(self._bytes[slice(*self._offsets[block])]).split(b"\n")
+
+
+class ObjectWriter:
+    def __init__(self, stem: Path, per_block: int) -> None:
+        self._offsets, self._path = OffsetWriter(stem), stem.with_suffix(".zlib")
+        self._path.touch()
+        self._per_block = per_block
+        self._held: list[str] = []
+
+    def add(self, objects: Iterable[dict[str, Any]]) -> None:
+        self._held += (json.dumps(each, ensure_ascii=False, separators=(",", ":")) for each in objects)
+        self._write(len(self._held) // self._per_block * self._per_block)
+
+    def close(self) -> None:
+        self._write(len(self._held))
+        self._offsets.close()
+
+    def _write(self, count: int) -> None:
+        blocks = [
+            zlib.compress("\n".join(self._held[first : first + self._per_block]).encode())
+            for first in range(0, count, self._per_block)
+        ]
+        del self._held[:count]
+        self._offsets.add(np.array([len(block) for block in blocks], np.int64))
+        with self._path.open("ab") as file:
+            file.writelines(blocks)

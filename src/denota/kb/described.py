@@ -1,31 +1,27 @@
 """Term vectors of short descriptions, made on the spot and weighed as a KB's own texts are."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 
-from denota.kb.store import KnowledgeBase
-from denota.support.arrays import Array, owners
+from denota.kb.protocol import KnowledgeBase
+from denota.support.arrays import owners
 from denota.support.bags import Bags
-from denota.text.terms import Terms, terms_for
+from denota.text.terms import terms_for
 
 
-def term_counts(terms: Terms, texts: Sequence[str]) -> Bags:
+def described_text(fields: Mapping[str, Any]) -> str:
+    """Of a card, or of an entity file's row."""
+    return "\n".join(filter(None, [fields.get("description"), *fields.get("contexts", ())]))
+
+
+def term_counts(stems: str, texts: Sequence[str]) -> Bags:
     ends = list(accumulate(len(text) + 1 for text in texts))
-    sequence, positions = terms.around(" ".join(texts), ends)
+    sequence, positions = terms_for(stems, stems).around(" ".join(texts), ends)
     return Bags.counted(len(texts), owners(np.diff(positions, prepend=0)), sequence)
 
 
-def description_vectors(kb: KnowledgeBase, descriptions: Sequence[str], limit: int | None) -> Bags:
-    terms = terms_for(kb.lang or "en", kb.lang or "en")
-    vectors = kb.weights.vectors(term_counts(terms, descriptions))
-    return vectors.top(limit) if limit else vectors
-
-
-def interleaved(count: int, *parts: tuple[Array, Bags]) -> Bags:
-    """Each part's vectors, put at the rows that its mask marks."""
-    rows = np.concatenate([mask.nonzero()[0][bags.rows] for mask, bags in parts])
-    keys = np.concatenate([bags.keys for _, bags in parts])
-    weights = np.concatenate([bags.weights for _, bags in parts])
-    return Bags(count, rows, keys, weights).where(rows.argsort(kind="stable"))
+def description_vectors(kb: KnowledgeBase, descriptions: Sequence[str]) -> Bags:
+    return kb.weights.vectors(term_counts(kb.stems, descriptions))

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from denota.errors import DenotaError
 from denota.kb.additions import Additions, Entry
-from denota.kb.identity import built_entry, is_same_entity
-from denota.kb.store import KnowledgeBase
+from denota.kb.identity import built_entry, find_own, is_same_entity
+from denota.kb.protocol import KnowledgeBase
 
 
 @dataclass
@@ -49,7 +49,7 @@ def _merged(earlier: Entry, entry: Entry) -> Entry:
 
 
 def _says_nothing_new(built: KnowledgeBase, entry: Entry) -> bool:
-    row = built.find(entry["id"]) if entry.keys() == {"id", "name"} else None
+    row = find_own(built, entry["id"]) if entry.keys() == {"id", "name"} else None
     return row is not None and (entity := built.entity(row)).name == entry["name"] and not entity.outside
 
 

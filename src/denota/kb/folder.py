@@ -8,29 +8,44 @@ from pathlib import Path
 from typing import Any
 
 from denota.errors import DamagedKb, DenotaError
-from denota.support.homes import cache_folder
+from denota.support.homes import cache_folder, data_folder
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "denota.json"
+TWINS_FILE = "twins.bin"
 ADDITIONS_FILE, ADDITIONS_LOCK, ADDITIONS_HISTORY = "additions.json", "additions.lock", "additions.history"
-MODELS_FOLDER = "models"
+MODELS_FOLDER, DERIVED_FOLDER = "models", "derived"
+_DERIVED_KB = re.compile(rf"\b{DERIVED_FOLDER}/[^/]+/[0-9a-f]{{16}}/kb$")
 TABLES_NAME = re.compile(r"tables-[0-9a-f]{12}")
 
 
 @dataclass(frozen=True)
+class LayerNote:
+    name: str  # of its folder among the tables
+    url_prefix: str | None
+    counts: dict[str, int]
+    trigram_buckets: int
+
+
+@dataclass(frozen=True, kw_only=True)
 class Manifest:
+    format: int = FORMAT
     tables: str  # the folder's name
     lang: str | None
-    url_prefix: str | None
+    lang_is_guess: bool = False  # from a list's descriptions, and said by no one
     built: str
     sources: list[dict[str, Any]]
     counts: dict[str, int]
     indexes: list[str]
+    layers: list[LayerNote]
     files: dict[str, dict[str, Any]]  # size and SHA-256 of each table
-    format: int = FORMAT
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), indent=1, ensure_ascii=False)
+
+    def checksums(self, layer: str) -> dict[str, str]:
+        own = (name for name in self.files if name.startswith(f"{layer}/"))
+        return {name.removeprefix(f"{layer}/"): self.files[name]["sha256"] for name in own}
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -46,16 +61,29 @@ def read_manifest(folder: Path) -> Manifest:
             raise DenotaError(
                 f"{folder} has KB format {fields['format']}, and this Denota reads up to {FORMAT}. Upgrade Denota."
             )
-        return Manifest(**fields)
+        if fields["format"] == 1:
+            return _manifest_of_format_1(fields)
+        return Manifest(**fields | {"layers": [LayerNote(**layer) for layer in fields["layers"]]})
     except (ValueError, KeyError, TypeError) as error:
         raise damaged(folder, MANIFEST) from error
 
 
+def _manifest_of_format_1(fields: dict[str, Any]) -> Manifest:
+    """It has one layer, whose tables are in no folder of their own. A source may not name its wiki, but dumps come first."""
+    prefix = fields.pop("url_prefix")
+    sources = [
+        {"wiki": prefix if at == 0 or ".xml" in source["name"] else None, **source}
+        for at, source in enumerate(fields["sources"])
+    ]
+    fields |= {"sources": sources, "layers": [LayerNote("", prefix, fields["counts"], 0)]}
+    return Manifest(**fields)
+
+
 def damaged(folder: Path, file: str) -> DamagedKb:
-    in_cache = folder.parent == cache_folder()
+    is_made_again = folder.parent == cache_folder() or bool(_DERIVED_KB.search(folder.as_posix()))
     remedy = (
         "Delete that folder, and it is built again"
-        if in_cache
+        if is_made_again
         else "Build it again, or restore it from a copy"
     )
     return DamagedKb(
@@ -65,7 +93,7 @@ def damaged(folder: Path, file: str) -> DamagedKb:
 
 def belongs_to_kb(path: Path, homes: Path) -> bool:
     """Whether a KB keeps something of its own there. `homes` has a folder for each KB that is in the cache."""
-    own = (MANIFEST, ADDITIONS_FILE, ADDITIONS_LOCK, ADDITIONS_HISTORY, MODELS_FOLDER)
+    own = (MANIFEST, ADDITIONS_FILE, ADDITIONS_LOCK, ADDITIONS_HISTORY, MODELS_FOLDER, DERIVED_FOLDER)
     return any(
         (part.name.lower() in own or TABLES_NAME.fullmatch(part.name))
         and ((part.parent / MANIFEST).exists() or part.parent.parent == homes)
@@ -79,11 +107,22 @@ def checksum(path: Path) -> str:
 
 
 def verify_tables(folder: Path, manifest: Manifest) -> None:
-    paths = {folder / manifest.tables / name: about["sha256"] for name, about in manifest.files.items()}
+    paths = {name: folder / manifest.tables / name for name in manifest.files}
     if wrong := [
-        path.name for path, expected in paths.items() if not path.is_file() or checksum(path) != expected
+        name
+        for name, path in paths.items()
+        if not path.is_file() or checksum(path) != manifest.files[name]["sha256"]
     ]:
         raise damaged(folder, ", ".join(wrong))
+
+
+def home_of(folder: Path) -> Path:
+    """Where what the user made for a KB is kept."""
+    resolved = folder.resolve()
+    if not resolved.is_relative_to(cache_folder().resolve()):
+        return folder
+    # A cache may be emptied at any time, and the gazetteer's folder changes with its edition.
+    return data_folder() / ("gazetteer" if resolved.name.startswith("gazetteer-") else resolved.name)
 
 
 def work_folder(folder: Path) -> Path:

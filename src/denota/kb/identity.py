@@ -1,23 +1,39 @@
 """Whether two things that share an id are one entity, or two that were numbered alike."""
 
+import numpy as np
 from rapidfuzz.distance import OSA
 
 from denota.kb.additions import GENERATED_PREFIX, Entry
-from denota.kb.store import KnowledgeBase
-from denota.text.language import LANGUAGES, language
+from denota.kb.protocol import KnowledgeBase
+from denota.kb.schema import type_name
+from denota.languages import all_languages
 from denota.text.normalize import fold, without_qualifier
 
 # In a shorter word, one letter makes another name: Mario and Maria.
 _LETTERS_FOR_TYPO = 7
 
 
+def find_own(kb: KnowledgeBase, entity_id: str) -> int | None:
+    """Not by a Wikidata id, which a user's own may resemble by chance."""
+    row = kb.find(entity_id)
+    is_wikidatas = row is not None and entity_id == kb.card(row).get("qid") != kb.id(row)
+    return None if is_wikidatas else row
+
+
+def as_entry(kb: KnowledgeBase, row: int, entity_id: str) -> Entry:
+    card, code = kb.card(row), kb.facts(np.array([row]))["type"][0]
+    return {
+        "id": entity_id,
+        "name": card["name"],
+        "aliases": card.get("aliases", []),
+        "type": type_name(code),
+    }
+
+
 def built_entry(kb: KnowledgeBase, entity_id: str) -> Entry:
     """What a KB says of an id's names and type, and nothing if it lacks the id."""
-    row = kb.find(entity_id)
-    if row is None:
-        return {}
-    entity = kb.entity(row)
-    return {"id": entity_id, "name": entity.name, "aliases": list(entity.aliases), "type": entity.type}
+    row = find_own(kb, entity_id)
+    return {} if row is None else as_entry(kb, row, entity_id)
 
 
 def is_same_entity(known: Entry, given: Entry) -> bool:
@@ -40,7 +56,7 @@ def is_same_entity(known: Entry, given: Entry) -> bool:
 
 def _words(name: str) -> list[str]:
     words = fold(without_qualifier(name)).split()
-    for each in map(language, LANGUAGES):
+    for each in all_languages():
         while len(words) > 1 and words[-1] in each.legal_forms:
             words.pop()
         while len(words) > 1 and (words[0] in each.articles or words[0] in each.honorifics):

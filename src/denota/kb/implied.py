@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from denota.kb.schema import NameKind
-from denota.text.language import Language
+from denota.languages import Language
 from denota.text.normalize import fold, without_qualifier
 
 _ROMAN_OR_INITIAL = re.compile(r"[IVX]+|\w\.|[JS]r\.?")
@@ -22,7 +22,7 @@ def folded_title(name: str, entity_type: str | None) -> str:
 
 
 def implied_names(
-    name: str, entity_type: str | None, lang: Language, *, listed: bool
+    name: str, entity_type: str | None, lang: Language, *, from_list: bool
 ) -> Iterator[tuple[str, int]]:
     """The shorter ways in which people write a name, each with its NameKind."""
     base = base_name(name, entity_type)
@@ -37,7 +37,7 @@ def implied_names(
         yield " ".join(words).rstrip(","), NameKind.BASE
 
     capitalised = [word for word in words if word[0].isupper()]
-    if listed and entity_type == "LOC":
+    if from_list and entity_type == "LOC":
         return  # A gazetteer has a York of its own, and no links to say when New York is meant.
     if not 1 < len(capitalised) <= 6 or any(not w[0].isupper() and w not in lang.particles for w in words):
         return

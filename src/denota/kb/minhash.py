@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from denota.kb.columns import read_array
+from denota.kb.mapping import read_array
 from denota.support.arrays import Array, ranges
 from denota.text.normalize import fold
 

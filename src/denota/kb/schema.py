@@ -5,8 +5,12 @@ from enum import IntEnum, IntFlag
 
 import numpy as np
 
+from denota.support.arrays import Array
+
 TYPES = ("PER", "ORG", "LOC", "MISC")
 """Stored as 1 to 4, with 0 for an unknown type."""
+PERSON, ORGANISATION, PLACE, OTHER = range(len(TYPES))
+"""Where each type stands among a name's odds."""
 
 
 class NameKind(IntFlag):
@@ -16,7 +20,7 @@ class NameKind(IntFlag):
     BASE = 2  # the title without its qualifier
     ALIAS = 4  # a redirect, or another name in a list
     BOLD = 8
-    LISTED = 16  # on the name's disambiguation page
+    DISAMBIGUATED = 16  # on the name's disambiguation page
     SURNAME = 32
     PART = 64
     ACRONYM = 128
@@ -28,6 +32,14 @@ class NameKind(IntFlag):
 FULL_NAME = int(NameKind.TITLE | NameKind.BASE | NameKind.ALIAS | NameKind.BOLD)
 WHOLE_NAME = FULL_NAME | int(NameKind.DEMONYM | NameKind.ABBREVIATION)
 DERIVED_NAME = int(NameKind.SURNAME | NameKind.PART | NameKind.ACRONYM)
+
+
+class IdKind(IntFlag):
+    """How a layer knows an id."""
+
+    OWN = 1
+    WIKIDATA = 2
+    LINKED = 4  # An entity of a list links to it, and another layer may have it.
 
 
 class Level(IntEnum):
@@ -43,24 +55,37 @@ class Level(IntEnum):
     WORLD_REGION = 7
 
 
-FACTS = np.dtype(
-    [
-        ("lat", "<f8"),
-        ("lon", "<f8"),
-        ("population", "<f8"),
-        ("area", "<f8"),
-        ("pagerank", "<f4"),  # 1 for an average entity
-        ("links", "<u4"),
-        ("mentions", "<u4"),  # of its name in the KB's running text, linked or not
-        ("length", "<u4"),  # words of text
-        ("names", "<u4"),
-        ("parent", "<i4"),
-        ("type", "u1"),
-        ("level", "u1"),
-        ("outside", "?"),
-        ("listed", "?"),  # from a list, so that having no links says nothing about it
-    ]
+_COMMON_FACTS = [
+    ("pagerank", "<f4"),  # 1 for an average entity
+    ("links", "<u4"),
+    ("mentions", "<u4"),  # of its name in the running text of articles, linked or not
+    ("length", "<u4"),  # words of text
+    ("names", "<u2"),
+    ("type", "u1"),
+    ("level", "u1"),  # only a gazetteer's places have one
+    ("outside", "?"),
+    ("from_list", "?"),  # no wiki has it, so that having no links says nothing about it
+    ("in_own_list", "?"),  # a list of the user's has it, whatever else does
+]
+_RARE_FACTS = [
+    ("lat", "<f8"),
+    ("lon", "<f8"),
+    ("population", "<f8"),
+    ("area", "<f8"),
+    ("popularity", "<f4"),  # in the unit of the user's list
+    ("parent", "<i4"),
+]
+FACTS = np.dtype(_COMMON_FACTS + _RARE_FACTS)
+FACT_HALVES = np.dtype(
+    [("common", f"V{np.dtype(_COMMON_FACTS).itemsize}"), ("rare", f"V{np.dtype(_RARE_FACTS).itemsize}")]
 )
+"""The same bytes, as they are stored: most entities share one blank record of the rare facts."""
+MEASURED_FACTS = ("lat", "lon", "population", "area", "popularity")
+"""NaN where they are not known."""
+
+TEXT_BAGS = ("body", "lead", "context")
+NEIGHBOUR_BAGS = ("outlinks", "inlinks")
+LEAD_WORDS = 150
 
 # The columns of a name's postings, an array of uint32 with a row for each entity.
 ENTITY, LINKS, KINDS, EXTERNAL = range(4)
@@ -85,13 +110,51 @@ class Entity:
     country: str | None = None
     links: int = 0
     outside: bool = False
+    ids: tuple[str, ...] = ()
 
     @property
     def label(self) -> str:
         """A name that tells it from its namesakes."""
-        if self.id.startswith(self.name) and not self.country:
-            return self.id
-        return ", ".join(filter(None, (self.name, self.region, self.country)))
+        return self.id if self.id.startswith(self.name) else with_areas(self.name, self.region, self.country)
+
+
+def with_areas(name: str, *areas: str | None) -> str:
+    """`Paris, Texas` needs no second Texas."""
+    return ", ".join([name, *(area for area in areas if area and area not in name.split(", ")[1:])])
+
+
+def blank_facts(count: int) -> Array:
+    """Of entities of which nothing is known."""
+    facts = np.zeros(count, FACTS)
+    for name in MEASURED_FACTS:
+        facts[name] = np.nan
+    facts["pagerank"], facts["parent"], facts["from_list"] = 1, -1, True
+    return facts
+
+
+class Origin(IntEnum):
+    """What tells an entity from its namesakes before any text is read."""
+
+    WIKI = 0  # its links
+    GAZETTEER = 1  # its size, and any links
+    LIST = 2  # nothing, unless the list gives a popularity
+
+
+def origins(facts: Array) -> Array:
+    return np.where(facts["level"], int(Origin.GAZETTEER), facts["from_list"] * int(Origin.LIST))
+
+
+def is_entry(facts: Array) -> Array:
+    """Whether only lists have each entity: no wiki does, and no gazetteer."""
+    entry: Array = facts["from_list"] & (facts["level"] == 0)
+    return entry
+
+
+def postings_of(entities: Array) -> Array:
+    """Of entities that were found by something other than a name."""
+    postings = np.zeros((len(entities), NO_POSTINGS.shape[1]), np.uint32)
+    postings[:, ENTITY] = entities
+    return postings
 
 
 def type_code(name: str | None) -> int:

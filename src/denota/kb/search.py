@@ -5,8 +5,9 @@ from itertools import islice
 
 import numpy as np
 
-from denota.kb.schema import ENTITY, FULL_NAME, KINDS, LINKS, NO_POSTINGS, Entity, NameKind
-from denota.kb.store import KnowledgeBase
+from denota.kb.protocol import KnowledgeBase
+from denota.kb.schema import ENTITY, FULL_NAME, KINDS, LINKS, NO_POSTINGS, Entity, NameKind, origins
+from denota.support.arrays import Array, turns
 from denota.text.normalize import name_key
 
 _KEYS_SEARCHED = 2000
@@ -40,9 +41,9 @@ def search(kb: KnowledgeBase, name: str, limit: int) -> list[Entity]:
     postings = np.concatenate([NO_POSTINGS, *(longer or map(kb.named, kb.keys_near(key, 3, 2)))])
     entities = postings[postings[:, KINDS] & FULL_NAME > 0, ENTITY]
     facts = kb.facts(entities)
-    fame = facts["links"] + np.nan_to_num(facts["population"])
+    size = facts["links"] + np.nan_to_num(facts["population"]) + np.nan_to_num(facts["popularity"])
     ordered = dict.fromkeys(
-        [*kb.named(key)[:, ENTITY].tolist(), *entities[(-fame).argsort(kind="stable")].tolist()]
+        [*kb.named(key)[:, ENTITY].tolist(), *entities[(-size).argsort(kind="stable")].tolist()]
     )
     return list(islice((entity for entity in map(kb.entity, ordered) if not entity.outside), limit))
 
@@ -55,8 +56,24 @@ def commonest(kb: KnowledgeBase, name: str) -> tuple[list[int], float]:
         return linked[:, ENTITY].tolist(), float(linked[0, LINKS] / linked[:, LINKS].sum())
     if not len(postings):
         postings = kb.spelled(name[:1].upper() + name[1:])
-    if not len(postings) and not kb.manifest.counts["links"]:
+    if not len(postings):
+        # A wiki's links show how a name is spelt. A list has only its own way.
         postings = kb.named(name_key(name))
+        postings = postings[kb.facts(postings[:, ENTITY])["from_list"]]
     entities = postings[postings[:, KINDS] & FULL_NAME > 0, ENTITY]
     order = (-np.nan_to_num(kb.facts(entities)["population"])).argsort(kind="stable")
     return entities[order].tolist(), 1 / max(len(entities), 1)
+
+
+def similar_entities(kb: KnowledgeBase, signature: Array) -> Array:
+    """Those whose texts are most like the one with this MinHash signature."""
+    return kb.indexed_entities(kb.indexes.similar_texts.nearest(signature))
+
+
+def leading(kb: KnowledgeBase, postings: Array, count: int) -> tuple[Array, Array]:
+    """The first few of each Origin, so that no layer hides another's. Returns the postings and their facts."""
+    facts = kb.facts(postings[:, ENTITY])
+    if len(postings) <= count or not (facts["from_list"].any() or facts["level"].any()):
+        return postings[:count], facts[:count]
+    kept = turns(origins(facts)) < count
+    return postings[kept], facts[kept]

@@ -1,46 +1,57 @@
-"""Count-min sketches (Cormode and Muthukrishnan): counts of hashed keys in fixed space, never too low."""
+"""Counts of hashed keys, after Cormode and Muthukrishnan's count-min sketch: never too low, and seldom too high."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 
-from denota.kb.columns import append_array, read_array
+from denota.kb.mapping import read_array
 from denota.support.arrays import Array
 from denota.support.bags import Bags
 
 _MULTIPLIERS = np.array([[0x9E3779B97F4A7C15], [0xC2B2AE3D27D4EB4F]], np.uint64)
 _DEPTH = len(_MULTIPLIERS)
+# With this many cells for each key, a key that was never seen has a count one time in twelve, and mostly 1.
+_WIDTH_PER_KEY = 3
+_LEAST_WIDTH = 1 << 14
+# A cell is one byte: a count up to 127 as it is, and a larger one rounded up by at most an eighth.
+_COUNTS = np.append(np.arange(127), np.geomspace(127, 2**28, 129).round()).astype(np.uint32)
 VECTOR_TERMS = 160
+
+
+def as_cells(counts: Array) -> Array:
+    return np.minimum(_COUNTS.searchsorted(counts), 255).astype(np.uint8)
+
+
+def cells_of(keys: Array, size: int) -> Array:
+    """Each key's cell in each row of a table of this size."""
+    width = size // _DEPTH
+    hashes = keys.astype(np.uint64) * _MULTIPLIERS >> np.uint64(32)
+    cells: Array = (hashes * np.uint64(width) >> np.uint64(32)).view(np.int64)
+    cells[1] += width
+    return cells
 
 
 class Sketch:
     def __init__(self, table: Array) -> None:
         self._table = table
-        self._width = len(table) // _DEPTH
-        self._row_starts = np.arange(_DEPTH)[:, None] * self._width
-
-    @classmethod
-    def empty(cls, keys: int, widest: int = 1 << 23) -> "Sketch":
-        return cls(np.zeros(_DEPTH * min(max(keys, 1 << 14), widest), np.uint32))
 
     @classmethod
     def open(cls, path: Path) -> "Sketch":
-        return cls(read_array(path, "<u4"))
+        return cls(read_array(path, np.uint8))
 
-    def save(self, path: Path) -> None:
-        append_array(path, self._table, "<u4")
-
-    def _cells(self, keys: Array) -> Array:
-        hashes = keys.astype(np.uint64) * _MULTIPLIERS >> np.uint64(32)
-        cells: Array = (hashes * np.uint64(self._width) >> np.uint64(32)).view(np.int64) + self._row_starts
-        return cells
-
-    def add(self, keys: Array, counts: Array | int = 1) -> None:
-        for cells in self._cells(keys):
-            np.add.at(self._table, cells, np.asarray(counts, np.uint32))
+    @classmethod
+    def of(cls, totals: Iterable[tuple[Array, Array]], keys: int, path: Path | None = None) -> "Sketch":
+        """`totals` has each of the keys once, with its whole count. So a cell need only hold its largest."""
+        size = _DEPTH * min(max(_WIDTH_PER_KEY * keys, _LEAST_WIDTH), 2**32 - 1)
+        table = np.memmap(path, np.uint8, "w+", shape=size) if path else np.zeros(size, np.uint8)
+        for some, counts in totals:
+            for cells in cells_of(some, size):
+                np.maximum.at(table, cells, as_cells(counts))
+        return cls.open(path) if path else cls(table)
 
     def __getitem__(self, keys: Array) -> Array:
-        counts: Array = self._table.take(self._cells(keys)).min(axis=0)
+        counts: Array = _COUNTS.take(self._table.take(cells_of(keys, len(self._table))).min(axis=0))
         return counts
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
@@ -11,13 +11,16 @@ from typing import Any
 import marisa_trie
 import numpy as np
 
-from denota.kb.columns import Strings, StringWriter, append_array, mapped, read_array
-from denota.kb.folder import Manifest
-from denota.kb.schema import NO_POSTINGS
-from denota.support.arrays import Array
+from denota.kb.columns import Offsets, OffsetWriter, Strings, StringWriter
+from denota.kb.mapping import mapped, read_array
+from denota.kb.numbers import Numbers, NumberWriter
+from denota.kb.schema import ENTITY, NO_POSTINGS
+from denota.support.arrays import Array, ranges
+from denota.support.recent import Recent
 
 # Building a trie needs all its keys in memory, so a table is a row of tries over ranges of sorted keys.
 KEYS_PER_TRIE = 400_000
+_KEYS_REMEMBERED = 4000
 
 
 class _Trie:
@@ -38,14 +41,18 @@ class _Trie:
 
 
 class NameTable:
-    def __init__(self, stem: Path, manifest: Manifest) -> None:
-        first_keys = Strings(stem)
+    """A stored posting is its entity, plus the layer's size times the number of its other columns among the `traits`."""
+
+    def __init__(self, stem: Path, entities: int, checksums: Mapping[str, str]) -> None:
+        first_keys = Strings(stem.with_name(f"{stem.name}-first"))
         self._first_keys = first_keys.take(np.arange(len(first_keys)))
         paths = (stem.with_suffix(f".trie{number}") for number in range(len(first_keys)))
-        self._tries = [_Trie(path, manifest.files[path.name]["sha256"]) for path in paths]
+        self._tries = [_Trie(path, checksums[path.name]) for path in paths]
         self._bases = [0, *accumulate(trie.size for trie in self._tries)]
-        self._bounds = read_array(stem.with_suffix(".bounds"), "<i8").reshape(-1, 2)
-        self._postings = read_array(stem.with_suffix(".postings"), "<u4").reshape(-1, 4)
+        self._offsets, self._postings = Offsets(stem), Numbers(stem.with_suffix(".postings"))
+        self._traits = read_array(stem.with_suffix(".traits"), "<u4").reshape(-1, NO_POSTINGS.shape[1])
+        self._entities = entities
+        self._recent: Recent[int, Array] = Recent(_KEYS_REMEMBERED)
 
     def __len__(self) -> int:
         return self._bases[-1]
@@ -56,8 +63,16 @@ class NameTable:
         number = self._tries[trie].checked.get(key) if trie >= 0 else None
         if number is None:
             return NO_POSTINGS
-        start, end = self._bounds[self._bases[trie] + number].tolist()
-        return self._postings[start:end]
+        number += self._bases[trie]
+        postings = self._recent.get(number)
+        return self._recent.keep(number, self._read(number)) if postings is None else postings
+
+    def _read(self, number: int) -> Array:
+        trait, entity = np.divmod(self._postings.run(*self._offsets[number]), self._entities)
+        postings: Array = self._traits.take(trait, axis=0)
+        postings[:, ENTITY] = entity
+        postings.flags.writeable = False
+        return postings
 
     def key(self, number: int) -> str:
         trie = bisect_right(self._bases, number) - 1
@@ -76,26 +91,36 @@ class NameTable:
 
 
 class NameTableWriter:
-    def __init__(self, stem: Path) -> None:
-        self._stem = stem
-        self._first_keys = StringWriter(stem)
-        self._tries = self._keys = self._postings = 0
-        stem.with_suffix(".bounds").touch()
-        stem.with_suffix(".postings").touch()
+    def __init__(self, stem: Path, entities: int) -> None:
+        self._stem, self._entities = stem, entities
+        self._first_keys = StringWriter(stem.with_name(f"{stem.name}-first"))
+        self._offsets, self._postings = OffsetWriter(stem), NumberWriter(stem.with_suffix(".postings"))
+        self._traits: dict[bytes, int] = {}
+        self._tries = 0
 
     def add_trie(self, keys: list[str], lengths: Array, postings: Array) -> Array:
-        """Keys must ascend, within a call and between calls. Returns the number that each key was given."""
+        """A call's keys must all follow the last call's. Returns the number that each key was given."""
         trie = marisa_trie.Trie(keys)
         self._stem.with_suffix(f".trie{self._tries}").write_bytes(trie.tobytes())
-        numbers = np.fromiter(map(trie.key_id, keys), np.int64, len(keys))
-        ends = self._postings + lengths.cumsum()
-        bounds = np.empty((len(keys), 2), np.int64)
-        bounds[numbers] = np.column_stack([ends - lengths, ends])
-        append_array(self._stem.with_suffix(".bounds"), bounds, "<i8")
-        append_array(self._stem.with_suffix(".postings"), postings, "<u4")
-        self._first_keys.add(keys[:1])
-        numbers += self._keys
         self._tries += 1
-        self._keys += len(keys)
-        self._postings += len(postings)
-        return numbers
+        self._first_keys.add([min(keys)])
+        numbers = np.fromiter(map(trie.key_id, keys), np.int64, len(keys))
+        order, first = numbers.argsort(), self._offsets.rows
+        self._offsets.add(lengths[order])
+        self._postings.add(
+            self._stored(postings[ranges((lengths.cumsum() - lengths)[order], lengths[order])])
+        )
+        return numbers + first
+
+    def _stored(self, postings: Array) -> Array:
+        traits = postings.astype("<u4")
+        traits[:, ENTITY] = 0
+        rows = traits.view(f"V{traits.itemsize * traits.shape[1]}").ravel().tolist()
+        numbers = [self._traits.setdefault(row, len(self._traits)) for row in rows]
+        stored: Array = np.array(numbers, np.int64) * self._entities + postings[:, ENTITY]
+        return stored
+
+    def close(self) -> None:
+        self._stem.with_suffix(".traits").write_bytes(b"".join(self._traits))
+        for column in self._first_keys, self._offsets, self._postings:
+            column.close()

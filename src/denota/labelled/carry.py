@@ -1,10 +1,28 @@
-"""Carry gold answers from one KB into another, such as another language's, by Wikidata id."""
+"""Carry gold answers into a KB's own ids: from another of its layers, or from another KB by Wikidata id."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
-from denota.kb.store import KnowledgeBase
+from denota.kb.protocol import KnowledgeBase
 from denota.labelled.gold import GoldDocument, Label
+
+
+def as_answered(gold: Sequence[GoldDocument], kb: KnowledgeBase) -> list[GoldDocument]:
+    """With each entity under the id that a linker gives it, whichever of its ids the labels use."""
+
+    @cache
+    def first_id(entity: str) -> str:
+        row = kb.find(entity)
+        return entity if row is None else kb.id(row)
+
+    return [
+        replace(
+            each,
+            labels=[replace(label, entity=label.entity and first_id(label.entity)) for label in each.labels],
+        )
+        for each in gold
+    ]
 
 
 def carry(
@@ -17,8 +35,7 @@ def carry(
         for entity, row in rows.items()
         if row is not None and (qid := source.card(row).get("qid"))
     }
-    wanted = set(qids.values())
-    found = (target.entity(row) for row in range(len(target)) if target.card(row).get("qid") in wanted)
+    found = (target.entity(row) for row in map(target.find, set(qids.values())) if row is not None)
     ids = {entity.qid: entity.id for entity in found if not entity.outside}
 
     def carried(label: Label) -> Label:

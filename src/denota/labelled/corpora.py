@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from denota.errors import DenotaError, UnsupportedLanguage, require_extra
-from denota.kb.store import KnowledgeBase
+from denota.kb.protocol import KnowledgeBase
 from denota.labelled.gold import GoldDocument, Label, read_labelled_lines
 from denota.labelled.toponyms import read_lgl, read_spatialml
 from denota.read.conll import read_conll

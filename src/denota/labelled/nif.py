@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from denota.errors import DenotaError
+from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import ENTITY, KINDS, NameKind
-from denota.kb.store import KnowledgeBase
 from denota.labelled.gold import GoldDocument, Label
 from denota.read.decoding import read_text
 from denota.read.nif import ITS, Nif

@@ -6,13 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from denota.documents import Candidate, Mention
-from denota.kb.schema import FULL_NAME, Entity, NameKind
+from denota.kb.schema import FULL_NAME, ORGANISATION, OTHER, Entity, NameKind
 from denota.link.explain import explain
 from denota.link.model import Model
-from denota.link.pipeline import Outcome, Reading
-from denota.link.shapes import Lookup
-from denota.link.unknown import Unknown, describe_unknown, weightiest_terms
-from denota.recognize.names import Name
+from denota.link.shapes import Lookup, Name, Outcome, Reading, Unknown
+from denota.link.unknown import describe_unknown, weightiest_terms
 from denota.text.normalize import name_key
 
 
@@ -57,7 +55,7 @@ def answers(
 
 
 def _link_fields(entity: Entity) -> dict[str, object]:
-    shown = ("name", "url", "qid", "lat", "lon", "region", "country")
+    shown = ("name", "url", "qid", "lat", "lon", "region", "country", "ids")
     return {"entity": entity.id, **{field: getattr(entity, field) for field in shown}}
 
 
@@ -65,17 +63,21 @@ def _type(name: Name, entity: Entity | None, kinds: int) -> str:
     if name.typed or entity is None or entity.type is None:
         return name.type
     is_own_name = kinds & FULL_NAME
-    if entity.type == "LOC" and not is_own_name and (kinds & NameKind.DEMONYM or name.odds[3] > 0.5):
+    if entity.type == "LOC" and not is_own_name and (kinds & NameKind.DEMONYM or name.odds[OTHER] > 0.5):
         return "MISC"
     # A country that plays or votes reads as an organisation, and is still that country.
-    return name.type if name.type == "ORG" and entity.type == "LOC" and name.odds[1] > 0.8 else entity.type
+    return (
+        name.type
+        if name.type == "ORG" and entity.type == "LOC" and name.odds[ORGANISATION] > 0.8
+        else entity.type
+    )
 
 
 def _best(
     outcome: Outcome, query: int, count: int, entity_at: Callable[[int], Entity]
 ) -> tuple[Candidate, ...]:
     """The winner with its calibrated probability, then the others, in the ranker's proportion to it."""
-    kept, retrieved = outcome.shortlist.candidates, outcome.retrieved.candidates
+    kept, retrieved = outcome.shortlist.candidates, outcome.retrieved
     rows = (kept.query == query).nonzero()[0]
     if not len(rows):
         return ()

@@ -4,8 +4,8 @@ import numpy as np
 
 from denota.features.places import lies_in
 from denota.features.priors import directness
-from denota.kb.schema import ENTITY, Level, type_code
-from denota.kb.store import KnowledgeBase
+from denota.kb.protocol import KnowledgeBase
+from denota.kb.schema import ENTITY, ORGANISATION, PERSON, PLACE, Level, type_code
 from denota.link.shapes import Candidates, Passage, Query
 from denota.support.arrays import Array, group_max
 from denota.support.globe import distance_km, unit_vectors
@@ -23,12 +23,12 @@ _MAIN_TOWN = 0.08  # of its area's people
 
 
 def ruled_out(passage: Passage, candidates: Candidates) -> Array:
-    """Of the places of a gazetteer, which has no people or organisations to compete with them."""
+    """Of the places that no wiki has, so that no links say when their names mean something else."""
     facts = candidates.facts
-    is_place: Array = facts["listed"] & (facts["type"] == type_code("LOC"))
+    is_place: Array = facts["from_list"] & (facts["type"] == type_code("LOC"))
     if not is_place.any():
         return is_place
-    among_places = bool((passage.odds[:, 2] > _READS_AS).any())
+    among_places = bool((passage.odds[:, PLACE] > _READS_AS).any())
     levels = np.array(
         [
             _possible_levels(query, odds, among_places)
@@ -80,7 +80,7 @@ def _is_named_after_town(passage: Passage, candidates: Candidates, whole_name: A
 def _possible_levels(query: Query, odds: Array, among_places: bool) -> tuple[int, int]:
     """A person is no place. An organisation may be a country, as when one plays or votes."""
     name = next((name for name in query.names if name.asked), None)
-    person, organisation = odds[:2]
+    person, organisation = odds[PERSON], odds[ORGANISATION]
     if name is None or person + organisation <= _READS_AS:
         return _ANY_PLACE
     if name.given and not name.typed:

@@ -5,13 +5,13 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
-from denota.kb.schema import ENTITY, Level
-from denota.kb.store import KnowledgeBase
-from denota.link.shapes import Passage, Query
-from denota.recognize.crf import shipped_crf
-from denota.recognize.names import Name
-from denota.text.language import Language
+from denota.kb.protocol import KnowledgeBase
+from denota.kb.schema import ENTITY, PERSON, PLACE, Level
+from denota.kb.search import leading
+from denota.languages import Language
+from denota.link.shapes import Name, Passage, Query, Reading
 from denota.text.normalize import fold, name_key
 
 _PASSAGE_QUERIES = 80
@@ -27,50 +27,56 @@ _ACRONYM = re.compile(r"(?:[A-ZÀ-Þ]\.?){2,8}")
 _fold = lru_cache(4000)(fold)
 
 
-def passages(
-    text: str,
-    names: list[Name],
-    kb: KnowledgeBase,
-    lang: Language,
-    expansion: str,
-    near: tuple[float, float] | None,
-) -> Iterator[Passage]:
-    names = sorted(names, key=lambda name: (name.start, name.end))
+class _Sense(NamedTuple):
+    """Occurrences that agree in all this are one query."""
+
+    surface: str
+    long_form: str | None
+    qualifier: str | None
+    unit: str | None
+    given_type: str | None
+    is_bare_person: bool  # "Jordan flew to Jordan" names two things.
+
+
+def passages(reading: Reading, expansion: str, near: tuple[float, float] | None) -> Iterator[Passage]:
+    text, kb, lang = reading.clean.text, reading.kb, reading.lang
+    names = sorted(reading.names, key=lambda name: (name.start, name.end))
     surfaces = [" ".join(text[name.start : name.end].split()) for name in names]
-    forms = _LongForms(text, names, surfaces, lang, surnames_only=expansion == "surnames")
+    forms = _LongForms(reading, names, surfaces, surnames_only=expansion == "surnames")
     qualifiers = _qualifiers(text, names, surfaces, kb) if expansion != "surnames" else [None] * len(names)
 
     def passage() -> Passage:
         start = max(first - _MARGIN, 0)
-        return Passage(kb, lang, text[start : last + _MARGIN], start, list(queries.values()), near)
+        queries = [
+            Query(
+                each.surface,
+                _fold(each.surface),
+                each.long_form,
+                forms.acronyms.get(each.surface),
+                each.qualifier,
+                each.unit,
+                own,
+            )
+            for each, own in senses.items()
+        ]
+        return Passage(kb, lang, reading.lexicon, text[start : last + _MARGIN], start, queries, near)
 
-    queries: dict[tuple[object, ...], Query] = {}
+    senses: dict[_Sense, list[Name]] = {}
     first = last = 0
     for name, surface, qualifier in zip(names, surfaces, qualifiers, strict=True):
-        if queries and (len(queries) == _PASSAGE_QUERIES or name.start - first > _PASSAGE_CHARACTERS):
+        if senses and (len(senses) == _PASSAGE_QUERIES or name.start - first > _PASSAGE_CHARACTERS):
             yield passage()
-            queries = {}
-        first, last = first if queries else name.start, max(last, name.end)
+            senses = {}
+        first, last = first if senses else name.start, max(last, name.end)
         long_form, person = forms.long_form(name, surface)
         if person and expansion == "all":
             # A person named in full is who the short name means, whoever else the KB knows by it.
             surface, long_form, qualifier = person, None, None
+        is_bare_person = " " not in surface and name.odds[PERSON] > 0.6
         unit = _unit(text, name, surface, lang)
-        # "Jordan flew to Jordan" names two things.
-        sense = (
-            surface,
-            long_form,
-            qualifier,
-            unit,
-            name.typed and name.type,
-            " " not in surface and name.odds[0] > 0.6,
-        )
-        if sense not in queries:
-            queries[sense] = Query(
-                surface, _fold(surface), long_form, forms.acronyms.get(surface), qualifier, unit
-            )
-        queries[sense].names.append(name)
-    if queries:
+        sense = _Sense(surface, long_form, qualifier, unit, name.type if name.typed else None, is_bare_person)
+        senses.setdefault(sense, []).append(name)
+    if senses:
         yield passage()
 
 
@@ -84,10 +90,8 @@ def _unit(text: str, name: Name, surface: str, lang: Language) -> str | None:
 
 
 class _LongForms:
-    def __init__(
-        self, text: str, names: list[Name], surfaces: list[str], lang: Language, surnames_only: bool
-    ) -> None:
-        self._lang = lang
+    def __init__(self, reading: Reading, names: list[Name], surfaces: list[str], surnames_only: bool) -> None:
+        text, self._lang, self._lexicon = reading.clean.text, reading.lang, reading.lexicon
         self._by_part: dict[str, list[tuple[int, str, str | None]]] = defaultdict(list)
         self._by_initials: dict[str, str] = {}
         self._defined: set[str] = set()
@@ -97,7 +101,7 @@ class _LongForms:
             if 1 < len(words) <= _LONGEST_LONG_FORM:
                 for part in self._parts(words, name.type, surnames_only):
                     self._by_part[_fold(part)].append(
-                        (name.start, " ".join(words), surface if name.odds[0] > _SURELY_PERSON else None)
+                        (name.start, " ".join(words), surface if name.odds[PERSON] > _SURELY_PERSON else None)
                     )
                 if not surnames_only:
                     self._by_initials.setdefault(
@@ -137,9 +141,9 @@ class _LongForms:
         if is_short and (long := self._by_initials.get(surface.replace(".", ""))):
             return long, None
         found = self._by_part.get(_fold(" ".join(self._core_words(name, surface))))
-        if not found or name.odds[2] > 0.7:
+        if not found or name.odds[PLACE] > 0.7:
             return None, None
-        if surface.islower() and shipped_crf(self._lang.code).features.token(surface).known.is_ordinary:
+        if surface.islower() and self._lexicon.word(surface).is_ordinary:
             return None, None
         # The nearest one before, or else the first: a headline comes before its story.
         start, long, person = found[max(bisect_right(found, name.start, key=lambda each: each[0]) - 1, 0)]
@@ -164,7 +168,7 @@ def _qualifiers(text: str, names: list[Name], surfaces: list[str], kb: Knowledge
     found: list[str | None] = []
     latest: dict[str, str] = {}
     for name, surface in zip(names, surfaces, strict=True):
-        following = _FOLLOWING.match(text, name.end, name.end + 60) if name.odds[0] < 0.95 else None
+        following = _FOLLOWING.match(text, name.end, name.end + 60) if name.odds[PERSON] < 0.95 else None
         words = following[1].split() if following else surface.partition(", ")[2].split()[:3]
         for length in range(len(words), 0, -1):
             if _qualifies(" ".join(words[:length]), surface, kb):
@@ -178,7 +182,9 @@ def _qualifiers(text: str, names: list[Name], surfaces: list[str], kb: Knowledge
 
 
 def _qualifies(region: str, surface: str, kb: KnowledgeBase) -> bool:
-    entities = kb.named(name_key(region))[:3, ENTITY]
-    if (kb.facts(entities)["level"] >= Level.DISTRICT).any():
+    postings, facts = leading(kb, kb.named(name_key(region)), 3)
+    if (facts["level"] >= Level.DISTRICT).any():
         return True
-    return any(len(kb.named(name_key(surface + spelling))) for spelling in (region, *kb.titles(entities)))
+    return any(
+        len(kb.named(name_key(surface + spelling))) for spelling in (region, *kb.titles(postings[:, ENTITY]))
+    )

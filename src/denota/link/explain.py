@@ -7,9 +7,9 @@ import numpy as np
 
 from denota.documents import Explanation, Reason
 from denota.features.registry import GROUPS
-from denota.kb.schema import Entity, Level
+from denota.kb.schema import ORGANISATION, PERSON, Entity, Level
 from denota.link.model import Model
-from denota.link.pipeline import Outcome
+from denota.link.shapes import Outcome
 from denota.models.scorers import Scorer, Table
 from denota.support.arrays import Array
 
@@ -31,7 +31,7 @@ _SHOWN: dict[str, Callable[[float], str]] = {
             "name_links",
             "name_total",
             "links",
-            "fame",
+            "named_in",
             "length",
             "other_names",
             "name_in_kb_text",
@@ -63,6 +63,7 @@ _YES_OR_NO = (
     "equal",
     "any_in",
     "from_list",
+    "on_disambiguation_page",
 )
 
 
@@ -96,7 +97,9 @@ def explain(
         )
 
     table = _rows(outcome.shortlist.table, rows)
-    if others and (verdicts.linked[query] or winner.outside):
+    # Another ranker's reasons cannot be known.
+    by_model = np.allclose(model.ranker.score(table), outcome.scores[rows])
+    if others and by_model and (verdicts.linked[query] or winner.outside):
         added = _added(model.ranker, table)
     else:
         # With no rival to beat, or a winner turned down, the answer was the validator's.
@@ -111,7 +114,7 @@ def _why_no_candidate(outcome: Outcome, number: int) -> str:
     query = outcome.passage.queries[number]
     if not len(outcome.passage.kb.named(query.key)):
         return "the KB has nothing with this name or one like it"
-    if outcome.passage.odds[number].argmax() < 2:
+    if outcome.passage.odds[number].argmax() in (PERSON, ORGANISATION):
         return "the name reads as a person or an organisation, and the KB has only places by it"
     return f"nothing that the KB has by this name fits{f' {query.qualifier}' if query.qualifier else ''}"
 

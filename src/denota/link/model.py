@@ -5,11 +5,17 @@ from pathlib import Path
 from typing import Any
 
 from denota.link.settings import Settings
+from denota.link.shapes import Passage, Shortlist
 from denota.models.archive import load_archive, save_archive
 from denota.models.scorers import Forest, Linear, Scorer, Table, sigmoid
 from denota.support.arrays import Array
 
 _KINDS: dict[str, Any] = {"Forest": Forest, "Linear": Linear}
+_NAMES_IN_FORMAT_1 = {
+    "fame": "named_in",
+    "fame_share": "named_in_share",
+    "is_listed": "on_disambiguation_page",
+}
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,9 @@ class Model:
     ranker: Scorer
     right: Calibrated  # the winner is the right entity
     nil: Calibrated  # the KB has no answer
+
+    def rank(self, passage: Passage, shortlist: Shortlist) -> Array:
+        return self.ranker.score(shortlist.table)
 
     def save(self, path: Path) -> None:
         scorers = {
@@ -58,9 +67,11 @@ class Model:
     @classmethod
     def load(cls, path: Path) -> "Model":
         header, arrays = load_archive(path, "linker")
+        renamed = _NAMES_IN_FORMAT_1 if header["format"] == 1 else {}
         scorers = {
             role: _KINDS[kind](
-                tuple(names), *(arrays[f"{role}.{field.name}"] for field in fields(_KINDS[kind])[1:])
+                tuple(renamed.get(name, name) for name in names),
+                *(arrays[f"{role}.{field.name}"] for field in fields(_KINDS[kind])[1:]),
             )
             for role, (kind, names) in header["scorers"].items()
         }

@@ -4,8 +4,7 @@ from pathlib import Path
 
 from denota.errors import DenotaError, UsageError
 from denota.features.registry import GROUPS
-from denota.kb.folder import MODELS_FOLDER
-from denota.kb.store import KnowledgeBase
+from denota.kb.protocol import KnowledgeBase
 from denota.link.model import Model
 from denota.link.settings import Settings
 from denota.models.archive import SHIPPED
@@ -66,20 +65,15 @@ def indexes_for(settings: Settings) -> set[str]:
 
 
 def check_indexes(kb: KnowledgeBase, settings: Settings) -> None:
-    if missing := sorted(indexes_for(settings) - set(kb.manifest.indexes)):
+    if missing := sorted(indexes_for(settings) - kb.indexes.names):
         raise DenotaError(
             f"The preset {settings.name} needs a KB with the index {' and '.join(missing)}. "
             f"Build one with: denota build SOURCE -o KB --preset {settings.name}"
         )
 
 
-def trained_model_path(kb: KnowledgeBase, name: str) -> Path:
-    return kb.home / MODELS_FOLDER / f"linker-{preset(name).name}.npz"
-
-
-def model_for(kb: KnowledgeBase, name: str) -> Model:
-    """The one trained on this KB, or else the shipped one."""
-    trained = trained_model_path(kb, name)
-    model = Model.load(trained if trained.exists() else SHIPPED / trained.name)
+def model_for(kb: KnowledgeBase, name: str, trained: Path) -> Model:
+    """The one that was trained on this KB, if there is one, or else the shipped one."""
+    model = Model.load(trained if trained.exists() else SHIPPED / f"linker-{name}.npz")
     check_indexes(kb, model.settings)
     return model

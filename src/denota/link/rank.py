@@ -1,12 +1,10 @@
 """Order each query's candidates: cheap features and a draft model prune, then the rest decide."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from denota.features import registry
 from denota.link.settings import Settings
-from denota.link.shapes import Candidates, Passage
+from denota.link.shapes import Candidates, Passage, Shortlist
 from denota.models.scorers import Scorer, Table, sigmoid
 from denota.support.arrays import Array, group_ranks
 
@@ -16,32 +14,29 @@ _MOST_KEPT = 10
 _HOPELESS = -6.0
 
 
-@dataclass(frozen=True)
-class Shortlist:
-    candidates: Candidates
-    table: Table
-
-
 def local_features(passage: Passage, candidates: Candidates, settings: Settings) -> Shortlist:
     return Shortlist(candidates, registry.compute(settings.features(collective=False), passage, candidates))
 
 
-def shortlist(passage: Passage, everyone: Shortlist, settings: Settings, draft: Scorer | None) -> Shortlist:
-    candidates, table = everyone.candidates, dict(everyone.table)
+def shortlist(
+    passage: Passage, everyone: Shortlist, settings: Settings, draft: Scorer | None
+) -> tuple[Candidates, Shortlist]:
+    """All the candidates with their provisional probabilities, and those that stay with their further features."""
+    candidates, table = everyone.candidates, everyone.table
     if draft:
-        table["draft"] = scores = draft.score(table)
-        chance = sigmoid(scores)
-        candidates.belief = chance / np.maximum(candidates.sum(chance), 1)
-        table["draft_gap"] = gaps = candidates.gap(scores)
+        scores = draft.score(table)
+        chance, gaps = sigmoid(scores), candidates.gap(scores)
+        believed = candidates.believing(chance / np.maximum(candidates.sum(chance), 1))
         ranks = group_ranks(candidates.query, scores)
-        kept = (ranks < _ALWAYS_KEPT) | ((ranks < _MOST_KEPT) & (gaps > _HOPELESS))
-        candidates = candidates.where(kept)
-        table = {name: values[kept] for name, values in table.items()}
+        stays = (ranks < _ALWAYS_KEPT) | ((ranks < _MOST_KEPT) & (gaps > _HOPELESS))
+        kept = believed.where(stays)
+        table = {
+            name: values[stays] for name, values in {**table, "draft": scores, "draft_gap": gaps}.items()
+        }
     else:
-        candidates.belief = _most_similar(candidates, table)
-    return Shortlist(
-        candidates, table | registry.compute(settings.features(collective=True), passage, candidates)
-    )
+        kept = believed = candidates.believing(_most_similar(candidates, table))
+    collective = registry.compute(settings.features(collective=True), passage, kept)
+    return believed, Shortlist(kept, {**table, **collective})
 
 
 def _most_similar(candidates: Candidates, table: Table) -> Array:

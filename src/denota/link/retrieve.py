@@ -1,24 +1,38 @@
 """Find each query's candidates."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import OSA
 
 from denota.kb.minhash import signature
 from denota.kb.ngrams import ngram_vectors
-from denota.kb.schema import ENTITY, EXTERNAL, FULL_NAME, KINDS, LINKS, NO_POSTINGS, WHOLE_NAME
-from denota.kb.store import KnowledgeBase
+from denota.kb.protocol import KnowledgeBase
+from denota.kb.schema import (
+    ENTITY,
+    EXTERNAL,
+    FULL_NAME,
+    KINDS,
+    LINKS,
+    NO_POSTINGS,
+    WHOLE_NAME,
+    Origin,
+    is_entry,
+    origins,
+    postings_of,
+)
+from denota.kb.search import leading, similar_entities
 from denota.link.constraints import ruled_out
 from denota.link.settings import Settings
 from denota.link.shapes import Candidates, Lookup, Passage, Query
 from denota.link.variants import Variants, variants
-from denota.recognize.crf import shipped_crf
-from denota.support.arrays import Array, owners
+from denota.support.arrays import Array, turns
 from denota.text.normalize import name_key
 
 # With no link counts to order them, any of a name's many namesakes may be the one.
-_LISTED_CANDIDATES = 100
+_UNCOUNTED_CANDIDATES = 100
 _MISSPELT_LIKENESS = 0.8
 _MISSPELT_KEYS = 3
 _SHORTEST_MISSPELT = 5
@@ -27,57 +41,107 @@ _FAR_FETCHED = 10
 _WELL_LINKED = 3
 
 
-def retrieve(passage: Passage, settings: Settings) -> Candidates:
-    limit = settings.anchors if passage.kb.manifest.counts["links"] else _LISTED_CANDIDATES
-    cells, found = [0], [NO_POSTINGS]
-    similar = NO_POSTINGS
-    if settings.similar_texts:
-        nearest = passage.kb.similar_texts.nearest(signature(passage.text))
-        similar = passage.kb.postings_of(nearest)[: settings.similar_texts]
-    for number, query in enumerate(passage.queries):
-        for source, postings in (*_look_up(query, passage, settings), (Lookup.SIMILAR_TEXT, similar)):
-            if len(postings):
-                cells.append(number * len(Lookup) + source)
-                found.append(postings)
-    lengths = np.array([len(postings) for postings in found])
-    postings, cell = np.concatenate(found), np.array(cells).repeat(lengths)
-    shape = len(passage.queries), len(Lookup)
-    total_links, total_external = [
-        np.bincount(cell, postings[:, column], shape[0] * shape[1]).reshape(shape)
-        for column in (LINKS, EXTERNAL)
-    ]
+class _Found(NamedTuple):
+    """The postings of every look-up, end to end."""
 
-    place = np.arange(len(cell)) - (lengths.cumsum() - lengths)[owners(lengths)]
-    kept = place < limit
-    if settings.implied_names:
-        # Where links already say what a name means, only the best known of its far-fetched meanings compete.
-        kept &= _is_known_as(postings) | (place < _FAR_FETCHED) | (total_links.ravel()[cell] < _WELL_LINKED)
-    else:
-        kept &= _is_known_as(postings) | (cell % len(Lookup) >= Lookup.NGRAMS)
-    postings, (query, source) = postings[kept], np.divmod(cell[kept], len(Lookup))
-    pairs, row = np.unique(query << 32 | postings[:, ENTITY], return_inverse=True)
+    postings: Array
+    query: Array
+    lookup: Array
+    facts: Array
+
+    def where(self, kept: Array) -> "_Found":
+        return _Found(*(column[kept] for column in self))
+
+    @property
+    def cell(self) -> Array:
+        """Numbers each pair of query and look-up."""
+        cells: Array = self.query * len(Lookup) + self.lookup
+        return cells
+
+
+def retrieve(passage: Passage, settings: Settings) -> Candidates:
+    found = _find(passage, settings)
+    shape = len(passage.queries), len(Lookup)
+    total_links, total_external = (
+        np.bincount(found.cell, found.postings[:, column], shape[0] * shape[1]).reshape(shape)
+        for column in (LINKS, EXTERNAL)
+    )
+    found = _best_entries_first(found, passage)
+    found = found.where(_has_a_place(found, total_links, settings))
+    pairs, first, row = np.unique(
+        found.query << 32 | found.postings[:, ENTITY], return_index=True, return_inverse=True
+    )
     links, kinds, external, hits = np.zeros((4, len(pairs), len(Lookup)), np.int64)
-    np.add.at(links, (row, source), postings[:, LINKS].astype(np.int64))
-    np.add.at(external, (row, source), postings[:, EXTERNAL].astype(np.int64))
-    np.bitwise_or.at(kinds, (row, source), postings[:, KINDS].astype(np.int64))
-    hits[row, source] = 1
-    entity = pairs & 0xFFFFFFFF
-    facts = passage.kb.facts(entity)
+    np.add.at(links, (row, found.lookup), found.postings[:, LINKS].astype(np.int64))
+    np.add.at(external, (row, found.lookup), found.postings[:, EXTERNAL].astype(np.int64))
+    np.bitwise_or.at(kinds, (row, found.lookup), found.postings[:, KINDS].astype(np.int64))
+    hits[row, found.lookup] = 1
     candidates = Candidates(
-        shape[0],
-        pairs >> 32,
-        entity,
-        facts,
-        hits > 0,
-        links,
-        kinds,
-        external,
-        total_links,
-        total_external,
-        np.zeros(len(pairs)),
+        queries=len(passage.queries),
+        query=found.query[first],
+        entity=found.postings[first, ENTITY].astype(np.int64),
+        facts=found.facts[first],
+        found=hits > 0,
+        links=links,
+        kinds=kinds,
+        external=external,
+        total_links=total_links,
+        total_external=total_external,
+        belief=np.zeros(len(pairs)),
     )
     out = ruled_out(passage, candidates)
     return candidates.where(~out) if out.any() else candidates
+
+
+def _find(passage: Passage, settings: Settings) -> _Found:
+    similar = NO_POSTINGS
+    if settings.similar_texts:
+        similar = postings_of(similar_entities(passage.kb, signature(passage.text))[: settings.similar_texts])
+    lists = [(0, Lookup.SPELLED, NO_POSTINGS)] + [
+        (number, lookup, postings)
+        for number, query in enumerate(passage.queries)
+        for lookup, postings in (*_look_up(query, passage, settings), (Lookup.SIMILAR_TEXT, similar))
+        if len(postings)
+    ]
+    queries, lookups, each_postings = zip(*lists, strict=True)
+    postings, lengths = np.concatenate(each_postings), list(map(len, each_postings))
+    facts = passage.kb.facts(postings[:, ENTITY])
+    return _Found(postings, np.repeat(queries, lengths), np.repeat(lookups, lengths), facts)
+
+
+def _best_entries_first(found: _Found, passage: Passage) -> _Found:
+    """A list's order says nothing, so where some of its namesakes must go, those that fit the text stay."""
+    entries = is_entry(found.facts).nonzero()[0]
+    crowded = entries[np.bincount(found.cell[entries])[found.cell[entries]] > _FAR_FETCHED]
+    if not len(crowded):
+        return found
+    entities, row = np.unique(found.postings[crowded, ENTITY], return_inverse=True)
+    weights, query = passage.term_weights, found.query[crowded]
+    # The passage, less the name's own words.
+    whole = weights.where(weights.rows == 0)
+    own = weights.where((weights.rows - 1) // len(passage.queries) == 1)
+    bodies, fit = passage.kb.bags("body", entities), np.zeros(len(crowded))
+    for number in np.unique(query).tolist():
+        others = whole.where(~np.isin(whole.keys, own.keys[own.rows == 1 + len(passage.queries) + number]))
+        fit[query == number] = bodies.dot(replace(others, count=1))[row[query == number], 0]
+    # Of those that fit, the best go first. The rest keep their order, which is by popularity.
+    order = np.arange(len(found.query))
+    order[crowded] = crowded[np.lexsort((-fit, ~_is_known_as(found.postings[crowded]), found.cell[crowded]))]
+    return found.where(order)
+
+
+def _has_a_place(found: _Found, total_links: Array, settings: Settings) -> Array:
+    """Each Origin queues apart, so that none crowds another out."""
+    origin, is_known = origins(found.facts), _is_known_as(found.postings)
+    place, is_own = turns(found.cell * len(Origin) + origin), found.facts["in_own_list"]
+    # What the user listed keeps its place among those, though a wiki has it too and ranks it low.
+    place[is_own] = np.minimum(place[is_own], turns(found.cell[is_own]))
+    kept = place < np.where(origin == Origin.WIKI, settings.anchors, _UNCOUNTED_CANDIDATES)
+    if not settings.implied_names:
+        return np.asarray(kept & (is_known | (found.lookup >= Lookup.NGRAMS)))
+    # Where links already say what a name means, only the best known of its far-fetched meanings compete.
+    is_open = (total_links[found.query, found.lookup] < _WELL_LINKED) & (origin != Origin.LIST)
+    return np.asarray(kept & (is_known | (place < _FAR_FETCHED) | is_open))
 
 
 def _look_up(query: Query, passage: Passage, settings: Settings) -> Iterator[tuple[Lookup, Array]]:
@@ -92,26 +156,33 @@ def _look_up(query: Query, passage: Passage, settings: Settings) -> Iterator[tup
     if query.acronym:
         yield Lookup.VARIANT, kb.named(name_key(query.acronym))
     if query.qualifier:
-        spelt_out = kb.titles(kb.named(name_key(query.qualifier))[:2, ENTITY])
+        spelt_out = kb.titles(leading(kb, kb.named(name_key(query.qualifier)), 2)[0][:, ENTITY])
         for region in dict.fromkeys(map(name_key, [query.qualifier, *spelt_out])):
             yield Lookup.QUALIFIED, kb.named(query.key + region)
     same, shorter = variants(query.text, passage.lang) if settings.implied_names else Variants((), ())
-    for source, keys in (
+    for lookup, keys in (
         (Lookup.VARIANT, same),
         (Lookup.SHORTER, () if well_known and direct[0, LINKS] else shorter),
     ):
         for key in keys:
             postings = kb.named(key)
-            if len(postings) and (len(direct) or source == Lookup.SHORTER):
+            if len(postings) and (len(direct) or lookup == Lookup.SHORTER):
                 postings = postings[_is_known_as(postings)]
-            yield source, postings
+            yield lookup, postings
     if settings.ngrams == "when weak" and not well_known and _has_strange_word(query, passage):
         for key in misspellings(query.key, kb):
-            yield Lookup.NGRAMS, kb.named(key)[:3]
+            yield Lookup.NGRAMS, _few(kb, kb.named(key))
     if settings.ngrams == "always":
         for key in nearest_by_ngrams(name_key(query.long_form or query.text), kb):
             postings = kb.named(key)
             yield Lookup.NGRAMS, postings[postings[:, KINDS] & FULL_NAME > 0][:3]
+
+
+def _few(kb: KnowledgeBase, postings: Array) -> Array:
+    """The three best known, and a list's entries that have the name in full, of which the text will choose."""
+    facts = kb.facts(postings[:, ENTITY])
+    few: Array = postings[(turns(origins(facts)) < 3) | (is_entry(facts) & _is_known_as(postings))]
+    return few
 
 
 def _is_known_as(postings: Array) -> Array:
@@ -121,7 +192,7 @@ def _is_known_as(postings: Array) -> Array:
 
 def _has_strange_word(query: Query, passage: Passage) -> bool:
     """Jane Armstrong is no misspelling of Lance Armstrong."""
-    lexicon = shipped_crf(passage.lang.code).features.lexicon
+    lexicon = passage.lexicon
     return not all(
         lexicon.word(word).capitals or lexicon.lists(name_key(word)) for word in query.text.split()
     )

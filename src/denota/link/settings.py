@@ -1,6 +1,7 @@
 """The choices that make the one pipeline the default linker, or one of the published ones."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from denota.features.registry import Selection, select
 
@@ -8,10 +9,11 @@ from denota.features.registry import Selection, select
 @dataclass(frozen=True)
 class Settings:
     name: str = "default"
-    expansion: str = "all"  # or "long forms", which never merges a short name with its person, or "surnames"
+    # With "long forms", a short name is never merged with its person.
+    expansion: Literal["all", "long forms", "surnames"] = "all"
     anchors: int = 24  # candidates taken for a name
     implied_names: bool = True  # name parts, acronyms, variants and disambiguation pages
-    ngrams: str = "when weak"  # or "always", "never"
+    ngrams: Literal["when weak", "always", "never"] = "when weak"
     similar_texts: int = 0
     groups: tuple[str, ...] = (
         *("mention", "priors", "names", "popularity", "text", "types", "places"),
@@ -21,7 +23,7 @@ class Settings:
     draft: bool = True  # a first model prunes the candidates and names the provisional winners
     ranker: str = "lambdamart"
     validator: str = "boosting"  # "none" links every winner that may be answered
-    clustering: str = "variants"
+    clustering: Literal["variants", "names", "outside"] = "variants"
 
     def features(self, *, collective: bool) -> Selection:
         return select(self.groups, self.only, collective=collective)

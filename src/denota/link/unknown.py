@@ -1,27 +1,14 @@
-"""What clustering needs to know of a NIL, without its document."""
-
-from typing import NamedTuple
+"""Describe a NIL for clustering."""
 
 import numpy as np
 
 from denota.kb.schema import TYPES
-from denota.link.pipeline import Outcome
-from denota.link.shapes import Passage
+from denota.link.shapes import Outcome, Passage, Unknown
 from denota.link.variants import core_words
 
 CONTEXT_TERMS = 64
 _LIKELY_OUTSIDE = 0.5
 _SURE_TYPE = 0.9
-
-
-class Unknown(NamedTuple):
-    written: str  # as a name key
-    name: str  # the fullest form in its document, folded, without titles or a legal form
-    type: str
-    sure: bool  # of the type
-    acronym: bool
-    outside: str | None  # the outside entity that won
-    context: list[int]  # the weightiest terms of its passage, less its own
 
 
 def describe_unknown(outcome: Outcome, number: int, terms: list[int]) -> Unknown:
@@ -43,6 +30,6 @@ def describe_unknown(outcome: Outcome, number: int, terms: list[int]) -> Unknown
 
 
 def weightiest_terms(passage: Passage) -> list[int]:
-    counts = passage.term_counts
-    whole = passage.kb.weights.tf_idf(counts.where(np.s_[: counts.rows.searchsorted(1)]))
+    weights = passage.term_weights
+    whole = weights.where(np.s_[: weights.rows.searchsorted(1)])
     return list(whole.top(CONTEXT_TERMS).keys.tolist())

@@ -1,25 +1,12 @@
 """Decide whether each query's winner is a link or a NIL, and how sure that is."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from denota.features import entities, mention
 from denota.link.model import Model
-from denota.link.rank import Shortlist
-from denota.link.shapes import Passage
+from denota.link.shapes import Passage, Shortlist, Verdicts
 from denota.models.scorers import Table
 from denota.support.arrays import Array, group_max, group_ranks, group_softmax, ratio
-
-
-@dataclass(frozen=True)
-class Verdicts:
-    """For each query. `winner` is a row of the shortlist, or -1 where there is no candidate."""
-
-    winner: Array
-    linked: Array
-    right: Array  # the probability that the winner is the right entity
-    nil: Array  # the probability that the KB has no answer
 
 
 def score_features(query: Array, scores: Array, queries: int) -> tuple[Array, dict[str, Array]]:

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from denota.text.language import Language
+from denota.languages import Language
 from denota.text.normalize import fold
 
 _LONGEST = 12

@@ -5,6 +5,7 @@ from urllib.parse import unquote
 
 WIKIPEDIA_URL = re.compile(r"https?://(?:simple|(\w+))\.wikipedia\.org/wiki/(.+)")
 _DBPEDIA = re.compile(r"https?://(?:(\w+)\.)?dbpedia\.org/resource/(.+)")
+_WIKIDATA = re.compile(r"(?:https?://(?:\w+\.)?wikidata\.org/(?:wiki|entity)/|wd:)?(Q[1-9]\d*)", re.I)
 _GEONAMES = re.compile(r"https?://\w+\.geonames\.org/(\d+).*")
 OWN_URI = "urn:denota:"
 
@@ -16,3 +17,9 @@ def entity_id(uri: str) -> str | None:
     if place := _GEONAMES.fullmatch(uri):
         return f"geonames:{place[1]}"
     return unquote(uri.removeprefix(OWN_URI)) if uri.startswith(OWN_URI) else None
+
+
+def wikidata_id(text: str) -> str | None:
+    """From the id itself, or from its address."""
+    found = _WIKIDATA.fullmatch(text)
+    return found[1].upper() if found else None

@@ -1,10 +1,17 @@
 """The recogniser that a user names."""
 
 from pathlib import Path
+from typing import Protocol
 
+from denota.documents import Span
 from denota.errors import DenotaError
 from denota.recognize.crf import Crf
-from denota.recognize.names import Recognizer
+
+
+class Recognizer(Protocol):
+    """Anything with this method can find names for a `Linker`."""
+
+    def find(self, text: str, lang: str) -> list[Span]: ...
 
 
 def choose_recognizer(choice: str | Path | Recognizer | None) -> Crf | Recognizer | None:

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from denota.recognize.names import Name, Odds
+from denota.kb.schema import PERSON
+from denota.link.shapes import Name, Odds
 from denota.text.tokens import Sentence
 
 Words = tuple[str, ...]
@@ -17,21 +18,26 @@ def harmonize(names: list[Name], texts: list[Words], sentences: Sequence[Sentenc
     votes: dict[Words, list[Odds]] = defaultdict(list)
     for name, words in zip(names, texts, strict=True):
         votes[words].append(name.odds)
-        if len(words) > 1 and name.odds[0] > _SURE:
+        if len(words) > 1 and name.odds[PERSON] > _SURE:
             # A full name vouches for its parts, and says far more than a part alone does.
             votes[words[:1]] += [name.odds] * 2
             votes[words[-1:]] += [name.odds] * 2
     usual = {words: _mean(odds) for words, odds in votes.items()}
-    for name, words in zip(names, texts, strict=True):
-        if len(votes[words]) > 1:
-            pairs = zip(name.odds, usual[words], strict=True)
-            name.odds = tuple([own + _OTHERS_WEIGHT * (other - own) for own, other in pairs])
-    return sorted(names + _missed(names, usual, sentences), key=lambda name: name.start)
+    swayed = [
+        _swayed(name, usual[words]) if len(votes[words]) > 1 else name
+        for name, words in zip(names, texts, strict=True)
+    ]
+    return sorted(swayed + _missed(names, usual, sentences), key=lambda name: name.start)
+
+
+def _swayed(name: Name, usual: Odds) -> Name:
+    pairs = zip(name.odds, usual, strict=True)
+    return name._replace(odds=tuple([own + _OTHERS_WEIGHT * (other - own) for own, other in pairs]))
 
 
 def _mean(odds: list[Odds]) -> Odds:
     if len(odds) == 1:
-        return odds[0]
+        return odds[PERSON]
     return tuple([total / len(odds) for total in map(sum, zip(*odds, strict=True))])
 
 

@@ -10,22 +10,29 @@ import numpy as np
 import pycrfsuite
 
 from denota.documents import Span
+from denota.errors import DenotaError
 from denota.kb.schema import TYPES
-from denota.models.archive import SHIPPED, load_archive, save_archive
+from denota.languages import language
+from denota.link.shapes import Name, Odds, certain
+from denota.models.archive import load_archive, save_archive
 from denota.recognize.consistency import harmonize
 from denota.recognize.features import Featurizer, inner_words
-from denota.recognize.lexicon import Lexicon
-from denota.recognize.names import Name, Odds, certain
 from denota.recognize.spans import Spans
 from denota.recognize.titles import as_titled, has_title
 from denota.support.cancel import checkpoint
-from denota.text.language import language
+from denota.text.lexicon import Lexicon
 from denota.text.tokens import Sentence, sentences
 
 
 @cache
-def shipped_crf(lang: str) -> "Crf":
-    return Crf.load(SHIPPED / f"recognizer-{lang}.npz")
+def crf_for(lang: str) -> "Crf":
+    path = language(lang).recognizer_path
+    if not path.exists():
+        raise DenotaError(
+            f"The language {lang} has no recogniser yet. "
+            f"Train one with: denota train recognizer LABELLED --lang {lang} -o {path}"
+        )
+    return Crf.load(path)
 
 
 class Crf:
@@ -64,10 +71,9 @@ class Crf:
             waiting.setdefault(max(bisect_right(starts, span.start) - 1, 0), []).append(index)
         found: list[Name] = []
         texts: list[tuple[str, ...]] = []
-        titled: list[Name] = []
+        titled: set[int] = set()
         viewed = [
-            Name(span.start, span.end, certain(span.type or ""), given=True, typed=bool(span.type))
-            for span in given
+            Name(span.start, span.end, _said_odds(span), given=True, typed=bool(span.type)) for span in given
         ]
         for number, sentence in enumerate(parts):
             checkpoint()
@@ -82,17 +88,25 @@ class Crf:
                     found.append(Name(start, end, self._odds(labels, first), first == 0))
                     texts.append(tuple(sentence.words[read[first] : read[last] + 1]))
                     if has_title(sentence.words, read[first], self.lang):
-                        titled.append(found[-1])
-                for name in (viewed[index] for index in waiting.get(number, ())):
+                        titled.add(start)
+                for index in waiting.get(number, ()):
+                    name = viewed[index]
                     first = max(bisect_right(read, bisect_right(sentence.starts, name.start) - 1) - 1, 0)
                     last = max(bisect_right(read, bisect_left(sentence.starts, name.end) - 1) - 1, first)
-                    name.opens_sentence = name.start <= sentence.starts[0]
-                    if not name.typed:
-                        name.odds = self._odds(self._labels, *{first, last})
-        found = harmonize(found, texts, parts)
-        for name in titled:
-            name.odds = as_titled(name.odds)
-        return found, viewed
+                    odds = name.odds if any(name.odds) else self._odds(self._labels, *{first, last})
+                    viewed[index] = name._replace(odds=odds, opens_sentence=name.start <= sentence.starts[0])
+        found = [
+            name._replace(odds=as_titled(name.odds)) if name.start in titled else name
+            for name in harmonize(found, texts, parts)
+        ]
+        # A name that the CRF found too has heard the rest of the document.
+        heard = {(name.start, name.end): name.odds for name in found} if given else {}
+        return found, [
+            name
+            if any(_said_odds(span))
+            else name._replace(odds=heard.get((name.start, name.end), name.odds))
+            for span, name in zip(given, viewed, strict=True)
+        ]
 
     def _chance_outside(self, at: int) -> float:
         return float(self._tagger.marginal("O", at))
@@ -103,3 +117,10 @@ class Crf:
             for label, kind in labels:
                 odds[kind] += marginal(label, at) / len(positions)
         return tuple(odds)
+
+
+def _said_odds(span: Span) -> Odds:
+    """All 0 where the span says nothing of its type."""
+    if span.type or not span.probabilities:
+        return certain(span.type or "")
+    return tuple(float(span.probabilities.get(name, 0)) for name in TYPES)

@@ -6,15 +6,15 @@ from functools import cache, lru_cache
 from itertools import chain
 from typing import NamedTuple
 
-from denota.recognize.lexicon import Lexicon, Word
-from denota.text.language import Language
+from denota.languages import Language
+from denota.text.lexicon import Lexicon, Word
 from denota.text.normalize import name_key
 from denota.text.tokens import Sentence
 
 # More would save little, since rare words come in bursts, and each takes 2 KB.
 _CACHED_WORDS = 6000
 _LONGEST_WORD = 40
-_LONGEST_LISTED = 4
+_LONGEST_PLACE = 4
 _LONGEST_RUN = 10
 _REPEATS = re.compile(r"(.)\1+")
 _PLAIN_FORMS = str.maketrans("“”«»‘’`—123456789\0", '""""\'\'\'–000000000?')
@@ -61,7 +61,7 @@ def _shape(classes: str) -> bytes:
 
 
 @cache
-def _listed(case: bytes, lists: int) -> Row:
+def _in_lists(case: bytes, lists: int) -> Row:
     return tuple(b"list=%s%d" % (case, bit) for bit in range(lists.bit_length()) if lists >> bit & 1)
 
 
@@ -114,13 +114,13 @@ class Featurizer:
         plain = known.is_ordinary and not capital
         if not plain:
             lists = self.lexicon.lists(key)
-            listed = _listed(case, lists)
-            own += (coarse, fine, b"a=%s%d" % (shape, known.acronym), *listed, *_likeness(case, known[-3:]))
+            in_lists = _in_lists(case, lists)
+            own += (coarse, fine, b"a=%s%d" % (shape, known.acronym), *in_lists, *_likeness(case, known[-3:]))
             own += b"b3=" + lower[:3], b"b4=" + lower[:4], b"e2=" + lower[-2:], b"e4=" + lower[-4:]
         if capital:
             shared = self._word_classes.get(key, ())
             own += shared
-            near += (b"c=%d" % known.capitals, b"t=%d%d%d" % known[-3:], *shared, *listed)
+            near += (b"c=%d" % known.capitals, b"t=%d%d%d" % known[-3:], *shared, *in_lists)
         return Token(
             lower,
             shape,
@@ -209,12 +209,12 @@ class Featurizer:
         return read, [rows[at] for at in read]
 
     def _mark_runs(self, tokens: list[Token], rows: list[Row]) -> None:
-        """Tell each word of a capitalised run about the run's two ends, and about listed places within it."""
+        """Tell each word of a capitalised run about the run's two ends, and about known places within it."""
         capitals = [at for at, token in enumerate(tokens) if token.capital]
         first = 0
         for number, at in enumerate(capitals):
             key = tokens[at].key
-            for last in range(at + 1, min(at + _LONGEST_LISTED, len(tokens))):
+            for last in range(at + 1, min(at + _LONGEST_PLACE, len(tokens))):
                 key += tokens[last].key
                 if tokens[last].capital and (lists := self.lexicon.lists(key)):
                     for inside in range(at, last + 1):

@@ -1,16 +1,18 @@
-"""Find the names that the KB knows well where the CRF missed them, or saw only a part."""
+"""Find the names that the KB knows well where a recogniser missed them, or saw only a part."""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 import numpy as np
 
-from denota.kb.schema import ENTITY, FULL_NAME, KINDS, Level, NameKind, type_name
-from denota.kb.store import KnowledgeBase
+from denota.kb.protocol import KnowledgeBase
+from denota.kb.schema import FULL_NAME, KINDS, Level, NameKind, type_name
+from denota.kb.search import leading
+from denota.link.shapes import Name, certain
 from denota.recognize.features import Featurizer, Token
-from denota.recognize.names import Name, certain
+from denota.support.arrays import Array
 from denota.support.cancel import checkpoint
-from denota.text.language import Language
 from denota.text.tokens import Sentence
 
 _LONGEST = 8
@@ -23,15 +25,16 @@ _UNTYPED = (0.1, 0.1, 0.1, 0.5)
 
 
 def with_known_names(
-    found: list[Name], sentences: Sequence[Sentence], features: Featurizer, lang: Language, kb: KnowledgeBase
+    found: list[Name], sentences: Sequence[Sentence], features: Featurizer, kb: KnowledgeBase
 ) -> list[Name]:
-    """Names never overlap. A known name replaces the CRF's only by holding all of it."""
-    ends = [name.end for name in found]
+    """In the order of the text. A known name replaces found ones only by holding all of them."""
+    found = sorted(found, key=lambda name: (name.start, -name.end))
+    ends = list(accumulate((name.end for name in found), max))  # Another recogniser's names may nest.
     replaced: set[int] = set()
     added = []
     for sentence in sentences:
         checkpoint()
-        scan = _Scan(sentence, features, lang, kb)
+        scan = _Scan(sentence, features, kb)
         resume = 0
         for first in scan.beginnings():
             start = sentence.starts[first]
@@ -39,11 +42,11 @@ def with_known_names(
             if first < resume or (at < len(found) and found[at].start < start):
                 continue
             covered = found[at].end if at < len(found) and found[at].start == start else start
-            for last, entity, kinds in scan.longest_first(first, covered):
+            for last, postings in scan.longest_first(first, covered):
                 end = sentence.end(last)
                 beyond = bisect_right(ends, end)
                 if (beyond == len(found) or found[beyond].start >= end) and (
-                    name := scan.name(first, last, entity, kinds, joins=beyond - at > 1)
+                    name := scan.name(first, last, postings, joins=beyond - at > 1)
                 ):
                     replaced.update(range(at, beyond))
                     added.append(name)
@@ -54,8 +57,8 @@ def with_known_names(
 
 
 class _Scan:
-    def __init__(self, sentence: Sentence, features: Featurizer, lang: Language, kb: KnowledgeBase) -> None:
-        self._sentence, self._words, self._lang, self._kb = sentence, sentence.words, lang, kb
+    def __init__(self, sentence: Sentence, features: Featurizer, kb: KnowledgeBase) -> None:
+        self._sentence, self._words, self._lang, self._kb = sentence, sentence.words, features.lang, kb
         self._tokens = list(map(features.token, sentence.words))
         self._caseless = bool(features.casing(sentence.words, self._tokens))
 
@@ -74,8 +77,8 @@ class _Scan:
         """Whether the writer chose a capital here."""
         return self._tokens[at].capital and at > 0 and not self._caseless
 
-    def longest_first(self, first: int, covered: int) -> list[tuple[int, int, int]]:
-        """The last token, the entity and the kinds of each full name that starts here and goes past `covered`."""
+    def longest_first(self, first: int, covered: int) -> list[tuple[int, Array]]:
+        """The last token and the postings of each name that starts here and goes past `covered`."""
         matches = []
         key = ""
         for last in range(first, min(first + _LONGEST, len(self._words))):
@@ -93,14 +96,14 @@ class _Scan:
                 break
             if self._sentence.end(last) > covered:
                 postings = self._kb.named(key)
-                if len(postings) and postings[0, KINDS] & (FULL_NAME | _DEMONYM):
-                    matches.append((last, int(postings[0, ENTITY]), int(postings[0, KINDS])))
-                elif not len(postings) and not self._kb.has_prefix(key):
+                if len(postings):
+                    matches.append((last, postings))
+                elif not self._kb.has_prefix(key):
                     break
         return matches[::-1]
 
-    def name(self, first: int, last: int, entity: int, kinds: int, *, joins: bool) -> Name | None:
-        """A name that `joins` several of the CRF's need not be a famous one."""
+    def name(self, first: int, last: int, postings: Array, *, joins: bool) -> Name | None:
+        """A name that `joins` several found ones need not be well known."""
         words = self._words[first : last + 1]
         lowered = [word.lower() for word in words if any(map(str.isalpha, word))]
         if (
@@ -110,23 +113,21 @@ class _Scan:
             or (first == last and self._tokens[first].known.is_ordinary and not self._is_marked(first))
         ):
             return None
-        facts = self._kb.facts(np.array([entity]))[0]
-        is_own = facts["listed"] and facts["level"] == Level.NONE
-        if not (is_own or joins or _is_famous(facts)) or not self._reads_as_name(
-            first, last, self._kb.entity(entity).name, is_own
-        ):
+        if not (postings[:, KINDS] & (FULL_NAME | _DEMONYM)).any():
             return None
-        kind = type_name(facts["type"])
-        if not kinds & FULL_NAME:  # a demonym
-            kind = "MISC"
-            if not self._tokens[first].known.is_name:
-                return None
-        return Name(
-            self._sentence.starts[first],
-            self._sentence.end(last),
-            certain(kind) if kind else _UNTYPED,
-            first == 0,
-        )
+        # What the name means first of all in a wiki, in a gazetteer or in the user's list.
+        postings, all_facts = leading(self._kb, postings, 1)
+        for (entity, _, kinds, _), facts in zip(postings.tolist(), all_facts, strict=True):
+            is_own = bool(facts["in_own_list"])
+            if (
+                (kinds & FULL_NAME or (kinds & _DEMONYM and self._tokens[first].known.is_name))
+                and (is_own or joins or _is_well_known(facts))
+                and self._reads_as_name(first, last, self._kb.card(entity)["name"], is_own)
+            ):
+                kind = type_name(facts["type"]) if kinds & FULL_NAME else "MISC"
+                odds = certain(kind) if kind else _UNTYPED
+                return Name(self._sentence.starts[first], self._sentence.end(last), odds, first == 0)
+        return None
 
     def _reads_as_name(self, first: int, last: int, known_as: str, is_own: bool) -> bool:
         words, tokens = self._words[first : last + 1], self._tokens[first : last + 1]
@@ -154,7 +155,6 @@ def _is_unusual(token: Token) -> bool:
     return token.known.is_name or (token.known.capitals == 0 and token.key.isalpha())
 
 
-def _is_famous(facts: np.void) -> bool:
-    if facts["listed"]:
-        return bool(facts["level"] >= Level.COUNTRY or facts["population"] >= _LARGE_TOWN)
-    return bool(facts["links"] + facts["mentions"] >= _WELL_LINKED)
+def _is_well_known(facts: np.void) -> bool:
+    is_large = int(facts["level"]) >= Level.COUNTRY or (facts["level"] and facts["population"] >= _LARGE_TOWN)
+    return bool(is_large or (not facts["from_list"] and facts["links"] + facts["mentions"] >= _WELL_LINKED))

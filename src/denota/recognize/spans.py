@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from denota.recognize.features import Featurizer
-from denota.recognize.lexicon import GIVEN_NAME
+from denota.text.lexicon import GIVEN_NAME
 
 Run = tuple[int, int]
 

@@ -1,7 +1,8 @@
 """`Mr. Lincoln` is a person, even in a text about the town."""
 
-from denota.recognize.names import Odds
-from denota.text.language import Language
+from denota.kb.schema import PERSON
+from denota.languages import Language
+from denota.link.shapes import Odds
 
 _EVIDENCE = 50
 
@@ -18,6 +19,6 @@ def _is_title(word: str, lang: Language) -> bool:
 
 
 def as_titled(odds: Odds) -> Odds:
-    person = odds[0] * _EVIDENCE
-    total = 1 + person - odds[0]
-    return tuple(chance / total for chance in (person, *odds[1:]))
+    person = odds[PERSON] * _EVIDENCE
+    total = 1 + person - odds[PERSON]
+    return tuple(chance / total for chance in (person, *odds[PERSON + 1 :]))

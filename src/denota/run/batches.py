@@ -13,10 +13,9 @@ from denota.cluster.clusterer import Clusterer
 from denota.cluster.documents import with_clusters
 from denota.documents import LinkedDocument
 from denota.errors import DamagedKb, DenotaError
-from denota.link.unknown import Unknown
+from denota.languages import all_languages
+from denota.link.shapes import Unknown
 from denota.linker import Linker
-from denota.models.archive import SHIPPED
-from denota.opening import made_for
 from denota.read.inputs import Pending
 from denota.run.spool import Spool
 from denota.support.files import fingerprint
@@ -40,9 +39,15 @@ class Recipe:
 
 def identity(linker: Linker, recipe: Recipe, files: list[Path], reading: list[Any]) -> list[Any]:
     """Everything that a run's results depend on. A file's name, as it was given, is its document's id."""
-    code = sorted(Path(__file__).parent.rglob("*.py")) + sorted(SHIPPED.iterdir())
-    stamps = map(fingerprint, [*code, *made_for(linker.kb.home), *files])
-    return [recipe.arguments, reading, linker.kb.manifest.tables, files, *stamps]
+    package = Path(__file__).parent.parent
+    code = sorted(path for pattern in ("*.py", "*.npz", "*.toml") for path in package.rglob(pattern))
+    recognizers = [each.recognizer_path for each in all_languages()]
+    parts = linker.stack.parts
+    stamps = map(
+        fingerprint,
+        [*code, *recognizers, *(path for part in parts for path in part.address.made_for()), *files],
+    )
+    return [recipe.arguments, reading, [part.built.manifest.tables for part in parts], files, *stamps]
 
 
 @lru_cache(2)

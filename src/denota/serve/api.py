@@ -28,7 +28,7 @@ _FORMATS = {"application/json": "json", "text/xml": "xml"} | {
     each: name for name, each in _MEDIA_TYPES.items()
 }
 _REFUSED_HEADER = "Denota-Refused"
-_MOST_LISTED = 500
+_MOST_REFUSALS = 500
 
 
 async def _detail(
@@ -97,7 +97,7 @@ def batch(service: Linkers, body: Body, detail: Wanted, name: Format) -> Respons
 def _naming_refused(response: Response, linked: list[LinkedDocument]) -> Response:
     """Only JSON has a place for a document's error."""
     if refused := [f"{number};lang={each.lang}" for number, each in enumerate(linked, 1) if each.error]:
-        response.headers[_REFUSED_HEADER] = ", ".join(refused[:_MOST_LISTED])
+        response.headers[_REFUSED_HEADER] = ", ".join(refused[:_MOST_REFUSALS])
     return response
 
 
@@ -120,9 +120,9 @@ def search_entities(
     limit: Annotated[int, Query(ge=1, le=100)] = 10,
 ) -> Response:
     """Find entities by a name, its start, or a misspelling of it."""
-    kb = service.linker(lang).kb
-    with kb.blaming_damage():
-        return json_response([asdict(found) for found in search(kb, q, limit)])
+    stack = service.linker(lang).stack
+    with stack.blaming_damage():
+        return json_response([asdict(found) for found in search(stack.kb, q, limit)])
 
 
 @router.post("/nif", openapi_extra={"requestBody": {"content": {"application/x-turtle": {}}}})

@@ -48,10 +48,7 @@ def create_app(config: Config | None = None) -> FastAPI:
     @app.get("/health")
     async def health(service: Linkers) -> dict[str, Any]:
         """Answers even while the server is busy."""
-        kbs = [
-            {"lang": lang, "entities": linker.kb.manifest.counts["entities"]}
-            for lang, linker in service.linkers.items()
-        ]
+        kbs = [{"lang": lang, "entities": entities} for lang, entities in service.sizes.items()]
         return {"status": "ok", "kbs": kbs}
 
     description = app.openapi()

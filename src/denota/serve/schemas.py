@@ -6,14 +6,14 @@ from pydantic import TypeAdapter
 
 from denota.documents import Mention
 from denota.kb.schema import TYPES
-from denota.text.language import LANGUAGES
+from denota.languages import language_codes
 
 _SPAN = {
     "type": "object",
     "required": ["start", "end"],
     "properties": {"start": {"type": "integer"}, "end": {"type": "integer"}, "type": {"enum": list(TYPES)}},
 }
-_SHARED = {"id": {}, "text": {"type": "string"}, "lang": {"enum": list(LANGUAGES)}}
+_SHARED = {"id": {}, "text": {"type": "string"}, "lang": {"enum": list(language_codes())}}
 DOCUMENT = {
     "type": "object",
     "required": ["text"],

@@ -1,4 +1,4 @@
-"""The linkers behind the routes: one for each language's KB."""
+"""The linkers behind the routes: one for each language, with that language's KBs and those that have none."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,36 +7,40 @@ from typing import Annotated, Any
 import anyio
 from fastapi import Depends, HTTPException, Request
 
+from denota.catalog.naming import Address, addresses
+from denota.catalog.opening import open_as_built
 from denota.cluster.documents import Unclustered, cluster_all
 from denota.documents import Document, LinkedDocument
-from denota.errors import DenotaError, UnsupportedLanguage, UsageError
+from denota.errors import DenotaError, UnsupportedLanguage
+from denota.languages import language_code
 from denota.link.answers import Detail
 from denota.linker import Linker
-from denota.opening import revision
 from denota.support.cancel import cancellable
 from denota.text.detection import supported_language
-from denota.text.language import language_code
+from denota.text.normalize import CleanText
 
 
 class Service:
     """The KBs as they were at one moment."""
 
-    def __init__(self, linkers: Sequence[Linker]) -> None:
-        self.linkers: dict[str | None, Linker] = {}
-        for linker in linkers:
-            if self.linkers.setdefault(linker.kb.lang, linker) is not linker:
-                raise UsageError(
-                    f"Two KBs are for the language {linker.kb.lang or 'any'}. Give one --kb for each."
-                )
-        self._first = linkers[0]
+    def __init__(self, kbs: Sequence[Address]) -> None:
+        manifests = [open_as_built(kb).manifest for kb in kbs]
+        # A list's names serve any text, whatever language its descriptions seem to be in.
+        langs = [None if each.lang_is_guess else each.lang for each in manifests]
+        self.linkers = {
+            lang: Linker([kb.portable for kb, own in zip(kbs, langs, strict=True) if own in (lang, None)])
+            for lang in sorted(dict.fromkeys(langs), key=lambda lang: lang is None)
+        }
+        self._first = next(iter(self.linkers.values()))
+        self.sizes = {
+            lang: linker.kb.layering.count_answers()["entities"] for lang, linker in self.linkers.items()
+        }
 
     def linker(self, lang: str | None) -> Linker:
-        """That language's, else one for any language, else the first."""
+        """That language's, else the one for any language, else the first."""
         return (
-            self.linkers.get(language_code(lang) if lang else self._first.kb.lang)
-            or self.linkers.get(None)
-            or self._first
-        )
+            self.linkers.get(language_code(lang)) or self.linkers.get(None) if lang else None
+        ) or self._first
 
     def link(self, documents: Sequence[Document], detail: Detail) -> list[LinkedDocument]:
         """A document in another language comes back with an `error`. It all stops if the client leaves."""
@@ -53,7 +57,7 @@ class Service:
     def _link(self, document: Document, detail: Detail) -> Unclustered:
         try:
             if document.lang is None and len(self.linkers) > 1:
-                lang = supported_language(document.text, default=self._first.kb.lang or "en")
+                lang = supported_language(CleanText(document.text).text, default=self._first.kb.lang or "en")
                 document = replace(document, lang=lang)
             return self.linker(document.lang).link_unclustered(document, detail)
         except UnsupportedLanguage as error:
@@ -61,27 +65,25 @@ class Service:
 
 
 class Watcher:
-    """Opens a KB again when it has been rebuilt, added to or trained."""
+    """Opens the KBs again when one has been rebuilt, added to or trained."""
 
     def __init__(self, kbs: Sequence[str]) -> None:
-        self._kbs: Sequence[str | None] = kbs or [None]
-        self._opened: dict[str | None, tuple[list[Any], Linker]] = {}
+        self._kbs = addresses(kbs or None)
+        self._seen: list[Any] = []
         # A thread of its own, so that it does not wait behind long texts.
         self._turns = anyio.CapacityLimiter(1)
         self._reopen()
 
+    def _revisions(self) -> list[Any]:
+        return [kb.revision() for kb in self._kbs]
+
     def _reopen(self) -> None:
-        opened = dict(self._opened)
-        for kb in self._kbs:
-            # Noted first, so that a change made while it opens is seen next time.
-            current = revision(kb)
-            if kb not in opened or opened[kb][0] != current:
-                opened[kb] = current, Linker(kb)
-        self._service = Service([linker for _, linker in opened.values()])
-        self._opened = opened
+        # Noted first, so that a change made while they open is seen next time.
+        if (current := self._revisions()) != self._seen:
+            self._service, self._seen = Service(self._kbs), current
 
     async def current(self) -> Service:
-        if any(seen != revision(kb) for kb, (seen, _) in self._opened.items()):
+        if self._revisions() != self._seen:
             try:
                 await anyio.to_thread.run_sync(self._reopen, limiter=self._turns)
             except (DenotaError, OSError) as error:

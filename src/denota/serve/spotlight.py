@@ -38,8 +38,8 @@ class _Filter:
     policy: str
 
     def passes(self, mention: Mention, support: int, types: str) -> bool:
-        listed = bool(_class_names(self.types) & _class_names(types))
-        by_type = not self.types.strip() or listed == (self.policy == "whitelist")
+        is_named = bool(_class_names(self.types) & _class_names(types))
+        by_type = not self.types.strip() or is_named == (self.policy == "whitelist")
         return by_type and mention.confidence >= self.confidence and support >= self.support
 
 
@@ -117,7 +117,7 @@ def spotlight(
             second = sum(each.probability for each in (mention.candidates or ())[1:]) / mention.confidence
             shared = {"@support": entity.links, "@types": types, "@percentageOfSecondRank": round(second, 4)}
             if action == "candidates":
-                prior = entity.links / max(linker.kb.manifest.counts["links"], 1)
+                prior = entity.links / max(linker.kb.counts["links"], 1)
                 scores = {
                     "@contextualScore": mention.confidence,
                     "@finalScore": mention.confidence,

@@ -9,6 +9,9 @@ from typing import NamedTuple
 
 from denota.kb.schema import Level
 
+LAYERS = ("list", "wiki", "tac", "places")
+"""A build makes a layer of each kind of source that it is given, in this order, so that the user's ids win."""
+
 
 class Link(NamedTuple):
     """A link from outside the running text, such as an infobox, has offsets of -1."""
@@ -28,7 +31,7 @@ class Record:
     page_id: int | None = None
     redirect: str | None = None
     disambiguation: bool = False
-    listed: bool = False
+    from_list: bool = False  # and so without link counts
     type: str | None = None
     text: str = ""
     description: str | None = None
@@ -41,6 +44,9 @@ class Record:
     lon: float | None = None
     population: float | None = None
     area: float | None = None
+    popularity: float | None = None
+    same_as: Sequence[str] = ()
+    contexts: Sequence[str] = ()
     parent: str | None = None
     level: int = Level.NONE
 
@@ -100,7 +106,7 @@ class Source:
     lang: str | None = None
     url_prefix: str | None = None
     likely_lang: str | None = None  # a guess, which gives way to any other source's language
-    own_ids: bool = False  # The user chose its ids, so another source may have them for other entities.
+    layer: str = "wiki"  # one of LAYERS
 
 
 def batched(items: Iterable[Item], expected: int, size: int = 20_000) -> Iterator[Batch]:

@@ -43,7 +43,7 @@ def _record(element: etree._Element) -> Record:
     return Record(
         element.get("id"),
         name,
-        listed=True,
+        from_list=True,
         type=standard_type(element.get("type", "")),
         text=f"{text}\n{facts}".strip(),
         aliases=[(without_qualifier(title), NameKind.ALIAS)] if title != name else [],
@@ -61,6 +61,7 @@ def tac_source(files: Sequence[Path]) -> Source:
         lambda: batched(map(_record, _entities(files)), _expected(files), 2000),
         files,
         likely_lang="en",
+        layer="tac",
     )
 
 

@@ -52,3 +52,11 @@ def ratio(numerator: Array, denominator: Array) -> Array:
     """NaN where there is nothing to divide by."""
     shares: Array = numerator / np.where(denominator > 0, denominator, np.nan)
     return shares
+
+
+def turns(queues: Array) -> Array:
+    """For each value, how many equal ones come before it."""
+    order = queues.argsort(kind="stable")
+    ordered, before = queues[order], np.empty(len(queues), np.int64)
+    before[order] = np.arange(len(queues)) - ordered.searchsorted(ordered)
+    return before

@@ -19,6 +19,10 @@ class Bags:
     weights: Array
 
     @classmethod
+    def empty(cls, count: int) -> "Bags":
+        return cls(count, np.zeros(0, np.int64), np.zeros(0, np.uint32), np.zeros(0))
+
+    @classmethod
     def counted(cls, count: int, rows: Array, keys: Array) -> "Bags":
         """Each key's frequency in each row, leaving out key 0."""
         pairs, counts = np.unique((rows.astype(np.int64) << 32 | keys)[keys != 0], return_counts=True)
@@ -30,6 +34,26 @@ class Bags:
         return cls.counted(
             len(sequences), owners(lengths), np.concatenate([np.zeros(0, np.uint32), *sequences])
         )
+
+    @classmethod
+    def gathered(cls, count: int, parts: Sequence[tuple[Array, "Bags"]]) -> "Bags":
+        """Each part's vectors, put at the rows given with it. Several that come to one row become their unit sum."""
+        filled = [(rows, bags) for rows, bags in parts if len(bags.rows)]
+        if not filled:
+            return cls.empty(count)
+        joined = cls(
+            count,
+            np.concatenate([rows[bags.rows] for rows, bags in filled]),
+            np.concatenate([bags.keys for _, bags in filled]),
+            np.concatenate([bags.weights for _, bags in filled]),
+        )
+        vectors = np.bincount(np.concatenate([rows[bags.sizes() > 0] for rows, bags in filled]))
+        if vectors.max() > 1:
+            pairs, slot = np.unique(joined.rows << 32 | joined.keys, return_inverse=True)
+            summed = cls(count, pairs >> 32, pairs.astype(np.uint32), np.bincount(slot, joined.weights))
+            return summed.unit().top(len(pairs))
+        is_sorted = (joined.rows[1:] >= joined.rows[:-1]).all()
+        return joined if is_sorted else joined.where(joined.rows.argsort(kind="stable"))
 
     def sizes(self) -> Array:
         bounds = self.rows.searchsorted(np.arange(self.count + 1))
@@ -49,13 +73,22 @@ class Bags:
     def unit(self) -> "Bags":
         return self.weighted(self.weights / np.maximum(self.norms(), 1e-9)[self.rows])
 
-    def top(self, size: int) -> "Bags":
-        """The heaviest keys of each row, heaviest first."""
+    def heaviest(self, size: int) -> Array:
+        """The positions of each row's heaviest entries, heaviest first."""
         # Positive floats sort as their bits do, so one integer sort orders by row and then by weight.
         bits = self.weights.astype(np.float32).view(np.uint32)
-        order = (self.rows.astype(np.int64) << 32 | ~bits).argsort(kind="stable")
+        order: Array = (self.rows.astype(np.int64) << 32 | ~bits).argsort(kind="stable")[self._leading(size)]
+        return order
+
+    def top(self, size: int) -> "Bags":
+        return self.where(self.heaviest(size))
+
+    def first(self, size: int) -> "Bags":
+        return self.where(self._leading(size))
+
+    def _leading(self, size: int) -> Array:
         sizes = self.sizes()
-        return self.where(order[ranges(sizes.cumsum() - sizes, np.minimum(sizes, size))])
+        return ranges(sizes.cumsum() - sizes, np.minimum(sizes, size))
 
     @cached_property
     def _by_key(self) -> tuple[Array, ...]:

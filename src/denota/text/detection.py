@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from denota.errors import UnsupportedLanguage
-from denota.text.language import LANGUAGES, Language, language
+from denota.languages import Language, language, language_codes
 
 # Chinese, Japanese and Thai have no spaces, so a few characters count as a word.
 _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]{1,2}|[^\W\d_]+")
@@ -41,7 +41,7 @@ def supported_language(text: str, *, default: str) -> str:
     if not ordinary and len(words) < 3:
         return default
     opening = [word.lower() for word in words[:1] if word.istitle()]
-    signs = {code: _signs(language(code), opening, ordinary) for code in LANGUAGES}
+    signs = {code: _signs(language(code), opening, ordinary) for code in language_codes()}
     *_, second, best = sorted(signs, key=signs.__getitem__)
     is_prose = _is_prose(words, ordinary)
     if signs[best] > signs[second] and (
@@ -55,10 +55,10 @@ def supported_language(text: str, *, default: str) -> str:
             raise _refusal(max(chances, key=chances.__getitem__))
         return part
     odds = {
-        code: math.log(chances[code] * without_names[code] + 1e-30)
+        code: math.log(chances.get(code, 0) * without_names.get(code, 0) + 1e-30)
         + _PER_SIGN * signs[code]
         + _FOR_DEFAULT * (code == default)
-        for code in LANGUAGES
+        for code in language_codes()
     }
     return max(odds, key=odds.__getitem__)
 
@@ -102,7 +102,7 @@ def _chances(text: str) -> dict[str, float]:
 
 def _is_foreign(chances: dict[str, float], without_names: dict[str, float]) -> bool:
     def ours(some: dict[str, float]) -> float:
-        return sum(some[code] for code in LANGUAGES)
+        return sum(some.get(code, 0) for code in language_codes())
 
     likeliest = max(chances, key=chances.__getitem__)
     if likeliest == "zxx" or chances[likeliest] < 0.5:  # figures or code, or no language in particular
@@ -116,7 +116,7 @@ def _language_of_part(text: str) -> str | None:
     heard: Counter[str] = Counter()
     for sentence in sentences[:: len(sentences) // _SAMPLE_SENTENCES + 1]:
         heard[_identifier().classify(sentence)[0]] += len(sentence)
-    best = max(LANGUAGES, key=heard.__getitem__)
+    best = max(language_codes(), key=heard.__getitem__)
     return best if heard[best] > _MIXED_SHARE * heard.total() else None
 
 
@@ -126,6 +126,6 @@ def _refusal(code: str) -> UnsupportedLanguage:
     name = Locale("en").languages.get(code, code)
     return UnsupportedLanguage(
         f"the text is in {name} ({code}), which Denota does not read. "
-        f"To link it anyway, give one of {', '.join(LANGUAGES)} as its language, with --lang or `lang`.",
+        f"To link it anyway, give one of {', '.join(language_codes())} as its language, with --lang or `lang`.",
         code,
     )

@@ -9,8 +9,9 @@ from functools import cache
 import numpy as np
 import Stemmer
 
+from denota.errors import DenotaError
+from denota.languages import language
 from denota.support.arrays import Array
-from denota.text.language import language
 from denota.text.normalize import fold
 
 WINDOW = 25
@@ -28,7 +29,12 @@ class Terms(dict[str, int]):
     """Maps a word to its term, which is 0 for a stop word."""
 
     def __init__(self, stem_lang: str, text_lang: str) -> None:
-        self._stemmer = Stemmer.Stemmer(language(stem_lang).stemmer, 0)
+        name = language(stem_lang).stemmer
+        if name and name not in Stemmer.algorithms():
+            raise DenotaError(
+                f"The language {stem_lang} names the stemmer {name!r}. Use one of {', '.join(Stemmer.algorithms())}."
+            )
+        self._stem = Stemmer.Stemmer(name, 0).stemWord if name else str
         self._stemmer_lock = threading.Lock()
         self._stop_words = language(stem_lang).stop_words | language(text_lang).stop_words
 
@@ -40,7 +46,7 @@ class Terms(dict[str, int]):
         if len(word) > 1 and lower not in self._stop_words:
             # Accents go first, so that a word gives one term with them or without.
             with self._stemmer_lock:
-                term = text_hash(self._stemmer.stemWord(lower if lower.isascii() else fold(lower)))
+                term = text_hash(self._stem(lower if lower.isascii() else fold(lower)))
         self[word] = term
         return term
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate
 
-from denota.text.language import Language
+from denota.languages import Language
 
 _LONGEST_SENTENCE = 300
 # Text with longer lines than this was not wrapped, so each of its line breaks was meant.
@@ -26,8 +26,8 @@ class Sentence:
 
 @cache
 def token_pattern(lang: Language) -> re.Pattern[str]:
-    abbreviations = "|".join(sorted(word.title() for word in lang.abbreviations))
-    openers = "|".join(sorted(word.title() for word in lang.stop_words))
+    abbreviations = "|".join([*sorted(re.escape(word.title()) for word in lang.abbreviations), "EE", "UU"])
+    openers = "|".join(sorted(re.escape(word.title()) for word in lang.stop_words))
     return re.compile(
         rf"""
         (?=\S)(
@@ -37,7 +37,7 @@ def token_pattern(lang: Language) -> re.Pattern[str]:
         | (?:[^\W\d_]\.){{2,8}}+(?:[A-Z]\b)?              # U.S.A.
         | {_CAPITAL}\.{_CAPITAL}(?:[a-z]{{1,2}}\.|\b)     # W.Va., U.K
         | {_CAPITAL}\.(?=\s*+(?:{_CAPITAL}|[,)]))(?!\s*+(?:{openers})\s)  # an initial
-        | (?:{abbreviations}|EE|UU)\.
+        | (?:{abbreviations})\.
         | {_CAPITAL}[a-z]{{1,4}}\.(?=,)
         | \d++(?:[.,:/]\d++)++
         | ['’][sS]\b

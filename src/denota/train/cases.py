@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from denota.link.pipeline import Reader, passages_of
-from denota.link.rank import Shortlist, local_features
+from denota.link.pipeline import passages_of
+from denota.link.rank import local_features
 from denota.link.retrieve import retrieve
 from denota.link.settings import Settings
-from denota.link.shapes import Candidates, Passage
+from denota.link.shapes import Candidates, Passage, Shortlist
+from denota.recognize.reader import Reader
 from denota.support.arrays import Array
 from denota.support.globe import distance_km, unit_vectors
 from denota.train.examples import Answer, Example
@@ -65,13 +66,12 @@ def make_cases(examples: Iterable[Example], settings: Settings) -> Iterator[Case
         if not any(answer.weight for answer in example.answers):
             continue
         reading = Reader(example.kb).read(example.document)
-        answers = {id(name): answer for name, answer in zip(reading.names, example.answers, strict=False)}
-        for passage in passages_of(reading, example.kb, settings.expansion):
+        answers = dict(zip(reading.names[: len(example.answers)], example.answers, strict=True))
+        for passage in passages_of(reading, settings.expansion):
             retrieved = local_features(passage, retrieve(passage, settings), settings)
             compact = {name: np.asarray(values, np.float32) for name, values in retrieved.table.items()}
             by_query = [
-                next((answers[id(name)] for name in query.names if name.asked), None)
-                for query in passage.queries
+                next((answers[name] for name in query.names if name.asked), None) for query in passage.queries
             ]
             yield Case(
                 passage, Shortlist(retrieved.candidates, compact), by_query, example.origin, example.style

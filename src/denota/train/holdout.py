@@ -7,14 +7,16 @@ import numpy as np
 
 from denota.errors import DenotaError
 from denota.kb.search import commonest
-from denota.kb.store import KnowledgeBase
+from denota.kb.space import Space
 from denota.labelled.gold import GoldDocument
 from denota.link.model import Model
-from denota.link.pipeline import link_passage
+from denota.link.pipeline import Pipeline
 from denota.link.settings import Settings
+from denota.recognize.reader import Reader
 from denota.support.progress import Progress
 from denota.train.cases import make_cases
-from denota.train.examples import Example, fold_of, from_gold, from_links, styles_for
+from denota.train.examples import Example, fold_of, from_gold
+from denota.train.excerpts import from_links, styles_for
 from denota.train.linker import fit
 
 _HELD_OUT_ONE_IN = 5
@@ -31,7 +33,7 @@ class Scores:
 
 
 def train_for(
-    kb: KnowledgeBase, labelled: Sequence[GoldDocument], settings: Settings, excerpts: int, progress: Progress
+    kb: Space, labelled: Sequence[GoldDocument], settings: Settings, excerpts: int, progress: Progress
 ) -> tuple[Model, list[Example]]:
     """The model, and the examples held out from it: the user's if there are any."""
     progress.update("Making training examples", 0.0)
@@ -44,9 +46,7 @@ def train_for(
     ]
     generated = list(from_links(kb, excerpts, styles_for(settings)))
     if not own and not generated:
-        raise DenotaError(
-            f"The KB at {kb.folder} has no links to learn from. Give a file of labelled documents."
-        )
+        raise DenotaError("The KB has no links to learn from. Give a file of labelled documents.")
     held_out = [example for example in own or generated if fold_of(example.origin, _HELD_OUT_ONE_IN) == 0]
     origins = {example.origin for example in held_out}
 
@@ -69,7 +69,7 @@ def score(examples: Sequence[Example], model: Model, *, baseline: bool = False) 
             entities = np.array([each[0] if each else -1 for each in found])
             linked = (entities >= 0) & ~kb.facts(np.maximum(entities, 0))["outside"]
         else:
-            outcome = link_passage(case.passage, model)
+            outcome = Pipeline(Reader(kb), model).link_passage(case.passage)
             entities = np.append(outcome.shortlist.candidates.entity, -1)[outcome.verdicts.winner]
             linked = outcome.verdicts.linked
         fits = case.grade(np.arange(len(entities)), entities, kb.facts(np.maximum(entities, 0))) > 0

@@ -12,12 +12,14 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from denota.recognize.lexicon import CAPITAL_STEPS, Word
+from denota.errors import DenotaError
+from denota.languages import Language
 from denota.support.arrays import Array
-from denota.text.language import Language
+from denota.text.lexicon import CAPITAL_STEPS, Word
 from denota.text.tokens import token_pattern
 
 _LEAST_USES = 3
+_LEAST_WORDS = 20
 _CONTEXT_WORDS = 6000
 _DIMENSIONS = 96
 _CLUSTERS = (48, 256, 1024)
@@ -35,6 +37,11 @@ def learn_words(texts: Iterable[str], typed_words: dict[str, str], lang: Languag
     kept = np.array(
         [at for at, word in enumerate(vocabulary) if uses[at] >= _LEAST_USES and not word[0].isdigit()]
     )
+    if len(kept) < _LEAST_WORDS:
+        raise DenotaError(
+            f"Word classes need text with at least {_LEAST_WORDS} words that each occur {_LEAST_USES} times. "
+            "Give more with --words."
+        )
     words = [vocabulary[at] for at in kept]
     vectors = _embed(tokens, uses, kept)
     capitals, acronyms = _case_statistics(tokens, vocabulary)
@@ -93,6 +100,10 @@ def _likeness(words: list[str], vectors: Array, typed_words: dict[str, str]) -> 
         for row, word in enumerate(words)
         if word in typed_words or (word.islower() and row % 8 == 0)
     }
+    chances = np.zeros((len(words), len(kinds)))
+    if len(set(labelled.values())) < 2:
+        return chances[:, :-1].astype(np.int64)
     model = LogisticRegression(C=10, class_weight="balanced", max_iter=300)
     model.fit(vectors[list(labelled)], list(labelled.values()))
-    return np.searchsorted(_LIKENESS_STEPS, np.asarray(model.predict_proba(vectors)[:, :3]))
+    chances[:, model.classes_] = model.predict_proba(vectors)
+    return np.searchsorted(_LIKENESS_STEPS, chances[:, :-1])

@@ -6,8 +6,9 @@ import numpy as np
 
 from denota.errors import DenotaError
 from denota.link.model import Calibrated, Model
-from denota.link.rank import Shortlist, shortlist
+from denota.link.rank import shortlist
 from denota.link.settings import Settings
+from denota.link.shapes import Shortlist
 from denota.link.validate import validation_features
 from denota.models.scorers import Scorer, Table, matrix
 from denota.support.arrays import Array
@@ -54,7 +55,7 @@ def fit(cases: Sequence[Case], settings: Settings, progress: Progress) -> Model:
     draft = learners.draft(candidate_data(retrieved)) if settings.draft else None
     progress.update("Training the ranker", 0.3)
     lists = [
-        shortlist(case.passage, each, settings, draft) for case, each in zip(cases, retrieved, strict=True)
+        shortlist(case.passage, each, settings, draft)[1] for case, each in zip(cases, retrieved, strict=True)
     ]
     ranker = learners.RANKERS[settings.ranker](candidate_data(lists))
     progress.update("Training the validator", 0.7)

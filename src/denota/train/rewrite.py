@@ -5,10 +5,12 @@ import unicodedata
 
 from denota.kb.implied import base_name
 from denota.kb.schema import Entity
-from denota.text.language import Language
+from denota.languages import Language
 
 
-def rewrite(anchor: str, entity: Entity, fame: float, lang: Language, chance: random.Random) -> str:
+def rewrite(
+    anchor: str, entity: Entity, fame: float, lang: Language, chance: random.Random, typos: float
+) -> str:
     """`fame` runs from 0 to 1. Only the famous are named by a part of their name with no introduction."""
     words = anchor.split()
     name = base_name(entity.id, entity.type).split()
@@ -38,11 +40,11 @@ def rewrite(anchor: str, entity: Entity, fame: float, lang: Language, chance: ra
         (weight, text) for weight, text in options if text == anchor or (len(text) > 1 and text[0].isupper())
     ]
     return _mistype(
-        chance.choices([text for _, text in options], [weight for weight, _ in options])[0], chance
+        chance.choices([text for _, text in options], [weight for weight, _ in options])[0], chance, typos
     )
 
 
-def _mistype(name: str, chance: random.Random) -> str:
+def _mistype(name: str, chance: random.Random, typos: float) -> str:
     roll = chance.random()
     if roll < 0.05:
         return name.lower()
@@ -54,7 +56,7 @@ def _mistype(name: str, chance: random.Random) -> str:
         return name.title()
     if roll < 0.17:
         return "".join(c for c in unicodedata.normalize("NFD", name) if not unicodedata.combining(c)) or name
-    if roll < 0.185 and len(name) > 6:
+    if roll < 0.17 + typos and len(name) > 6:
         at = chance.randrange(1, len(name) - 2)
         return (
             name[:at]

@@ -1,19 +1,16 @@
 """A KB as it would be without one of its articles. Linking reads it like any other KB."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any
 
 import numpy as np
 
-from denota.kb.described import description_vectors, interleaved
-from denota.kb.schema import DERIVED_NAME, ENTITY, EXTERNAL, KINDS, LINKS, NameKind
-from denota.kb.store import KnowledgeBase
+from denota.kb.protocol import KnowledgeBase
+from denota.kb.schema import ENTITY, KINDS, LINKS, blank_facts
 from denota.support.arrays import Array
 from denota.support.bags import Bags
 from denota.text.normalize import name_key
-
-_LISTED_NAME = DERIVED_NAME | int(NameKind.TITLE | NameKind.BASE | NameKind.BOLD)
 
 
 class OwnLinks:
@@ -40,106 +37,93 @@ class HeldOut(KnowledgeBase):
     def __init__(
         self, kb: KnowledgeBase, own: OwnLinks, withheld: Collection[int] = (), unlinked: Collection[int] = ()
     ) -> None:
-        vars(self).update(vars(kb))  # shares the mapped tables
-        self._own = own
-        self.hidden = own.gone | set(withheld)
-        self._unlinked = set(unlinked)
+        self._kb, self._own = kb, own
+        self.lang, self.stems, self.weights, self.counts, self.indexes = (
+            kb.lang,
+            kb.stems,
+            kb.weights,
+            kb.counts,
+            kb.indexes,
+        )
+        self._hidden, self._unlinked = own.gone | set(withheld), set(unlinked)
+
+    def has(self, entity: int) -> bool:
+        return entity not in self._hidden
 
     def spelled(self, name: str) -> Array:
-        return self._without(super().spelled(name), self._own.by_spelling.get(name))
+        return self._without(self._kb.spelled(name), self._own.by_spelling.get(name))
 
     def named(self, key: str) -> Array:
-        return self._without(super().named(key), self._own.by_key.get(key))
+        return self._without(self._kb.named(key), self._own.by_key.get(key))
 
-    def postings_of(self, entities: Array) -> Array:
-        return super().postings_of(entities[[entity not in self.hidden for entity in entities.tolist()]])
+    def indexed_entities(self, rows: Array) -> Array:
+        entities = self._kb.indexed_entities(rows)
+        return np.asarray(entities[~_among(entities, self._hidden)])
 
     def _without(self, postings: Array, own: Counter[int] | None) -> Array:
         entities = postings[:, ENTITY].tolist()
-        if not own and self.hidden.isdisjoint(entities) and self._unlinked.isdisjoint(entities):
+        if not own and self._hidden.isdisjoint(entities) and self._unlinked.isdisjoint(entities):
             return postings
         postings = postings.astype(np.int64)
         postings[:, LINKS] = np.maximum(
             postings[:, LINKS] - [own[entity] if own else 0 for entity in entities], 0
         )
-        postings[self._is_unlinked(postings[:, ENTITY]), LINKS] = 0
-        shown = np.array([entity not in self.hidden for entity in entities], bool)
-        postings = postings[shown & postings[:, 1:].any(axis=1)]
+        postings[_among(postings[:, ENTITY], self._unlinked), LINKS] = 0
+        postings = postings[~_among(postings[:, ENTITY], self._hidden) & postings[:, 1:].any(axis=1)]
         # Sorted anew, or the old order would still show the link.
         order = np.lexsort((-postings[:, KINDS] * (postings[:, LINKS] > 0), -postings[:, LINKS]))
         return np.asarray(postings[order], np.uint32)
 
     def facts(self, entities: Array) -> Array:
-        facts = super().facts(entities)
-        facts["links"] -= np.array([self._own.by_entity[entity] for entity in entities.tolist()], np.uint32)
-        if (unlinked := self._is_unlinked(entities)).any():
+        """What is gone says nothing, for its twin in another layer can still be found."""
+        facts = self._kb.facts(entities)
+        facts["links"] -= np.array(
+            [self._own.by_entity.get(entity, 0) for entity in entities.tolist()], np.uint32
+        )
+        if (unlinked := _among(entities, self._unlinked)).any():
             facts["links"][unlinked], facts["pagerank"][unlinked] = 0, self._own.least_pagerank
+        if (hidden := _among(entities, self._hidden)).any():
+            facts[hidden] = blank_facts(1)
+            facts["outside"][hidden] = True
         return facts
 
     def bags(self, name: str, entities: Array, limit: int | None = None) -> Bags:
-        bags = super().bags(name, entities, limit)
-        return bags.where(~self._is_unlinked(entities)[bags.rows]) if name in ("context", "inlinks") else bags
-
-    def _is_unlinked(self, entities: Array) -> Array:
-        unlinked: Array = (entities[:, None] == np.array(list(self._unlinked), np.int64)).any(axis=1)
-        return unlinked
-
-    def has(self, entity: int) -> bool:
-        return entity not in self.hidden
-
-
-class Listed(HeldOut):
-    """Some entities look as if they came from a user's list: a name and a short description, and no links."""
-
-    def __init__(self, view: HeldOut, chosen: Callable[[Array], Array], *, alone: bool) -> None:
-        vars(self).update(vars(view))
-        self._chosen, self._alone = chosen, alone
-        if alone:
-            self.manifest = replace(self.manifest, counts={**self.manifest.counts, "links": 0})
-
-    def _is_listed(self, entities: Array) -> Array:
-        listed: Array = (
-            self._chosen(entities.astype(np.int64)) & ~KnowledgeBase.facts(self, entities)["outside"]
+        bags = self._kb.bags(name, entities, limit)
+        empty = _among(
+            entities, self._hidden | self._unlinked if name in ("context", "inlinks") else self._hidden
         )
-        return listed
+        return bags.where(~empty[bags.rows]) if empty.any() else bags
 
-    def has(self, entity: int) -> bool:
-        return super().has(entity) and (not self._alone or bool(self._is_listed(np.array([entity]))[0]))
+    def __len__(self) -> int:
+        return len(self._kb)
 
-    def _without(self, postings: Array, own: Counter[int] | None) -> Array:
-        postings = super()._without(postings, own)
-        if not len(postings):
-            return postings
-        is_listed = self._is_listed(postings[:, ENTITY])
-        listed = postings[is_listed]
-        listed[:, [LINKS, EXTERNAL]] = 0
-        listed[:, KINDS] &= _LISTED_NAME
-        # A list's other names are all aliases.
-        bold = listed[:, KINDS] & int(NameKind.BOLD) > 0
-        listed[bold, KINDS] ^= int(NameKind.BOLD) | int(NameKind.ALIAS) * (
-            listed[bold, KINDS] & 3 == 0
-        ).astype(np.uint32)
-        listed = listed[listed[:, KINDS] > 0]
-        return listed if self._alone else np.concatenate([listed, postings[~is_listed]])
+    def has_prefix(self, key: str) -> bool:
+        return self._kb.has_prefix(key)
 
-    def facts(self, entities: Array) -> Array:
-        facts, listed = super().facts(entities), self._is_listed(entities)
-        for name, value in {"listed": True, "links": 0, "names": 0, "parent": -1}.items():
-            facts[name][listed] = value
-        for name in "lat", "lon", "population", "area":
-            facts[name][listed] = np.nan
-        facts["type"][listed & (entities % 3 == 0)] = 0
-        return facts
+    def keys_starting(self, prefix: str) -> Iterator[str]:
+        return self._kb.keys_starting(prefix)
 
-    def bags(self, name: str, entities: Array, limit: int | None = None) -> Bags:
-        listed = self._is_listed(entities) & (name != "title")
-        described = entities[listed].tolist() if name in ("body", "lead") else []
-        own = description_vectors(self, [self._description(entity) for entity in described], limit)
-        return interleaved(
-            len(entities), (listed, own), (~listed, super().bags(name, entities[~listed], limit))
-        )
+    def keys_near(self, key: str, count: int, slack: int) -> list[str]:
+        return self._kb.keys_near(key, count, slack)
 
-    def _description(self, entity: int) -> str:
-        return " ".join(
-            self.card(entity).get("description", "").split()[: 8 + entity % 40 if entity % 10 else 0]
-        )
+    def occurrences(self, names: list[str]) -> Array:
+        return self._kb.occurrences(names)
+
+    def titles(self, entities: Array) -> list[str]:
+        return self._kb.titles(entities)
+
+    def id(self, entity: int) -> str:
+        return self._kb.id(entity)
+
+    def card(self, entity: int) -> dict[str, Any]:
+        return self._kb.card(entity)
+
+    def find(self, entity_id: str) -> int | None:
+        return self._kb.find(entity_id)
+
+    def index_rows(self, entities: Array) -> Array:
+        return self._kb.index_rows(entities)
+
+
+def _among(entities: Array, chosen: set[int]) -> Array:
+    return np.fromiter(map(chosen.__contains__, entities.tolist()), bool, len(entities))

@@ -19,7 +19,10 @@ def write_geojson(documents: Iterable[LinkedDocument], out: TextIO) -> None:
             first = mentions[0]
             properties = {
                 "document": document.id,
-                **{field: getattr(first, field) for field in ("entity", "name", "region", "country", "url")},
+                **{
+                    field: getattr(first, field)
+                    for field in ("entity", "ids", "name", "region", "country", "url")
+                },
                 "count": len(mentions),
                 "confidence": max(mention.confidence for mention in mentions),
                 "mentions": [{"start": each.start, "end": each.end, "text": each.text} for each in mentions],

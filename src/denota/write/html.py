@@ -12,8 +12,8 @@ from typing import Any, TextIO
 
 from denota.documents import LinkedDocument
 from denota.kb.schema import Entity
+from denota.languages import language, language_codes
 from denota.support.safe import to_json, web_url
-from denota.text.language import LANGUAGES, language
 from denota.write.formats import EXCEL_MARK, writer
 
 _ASSETS = Path(__file__).parent.parent / "web"
@@ -71,7 +71,8 @@ def page(result: dict[str, Any] | None, *, places_only: bool = False) -> str:
 
     script = "\n".join(map(asset, _SCRIPTS))
     languages = [
-        {"code": code, "name": language(code).name, "example": language(code).example} for code in LANGUAGES
+        {"code": code, "name": language(code).name, "example": language(code).example}
+        for code in language_codes()
     ]
     data = {"result": result, "languages": languages, "placesOnly": places_only}
     filled = asset("page.html")

@@ -28,7 +28,7 @@ _FIELDS = (
     "region",
     "country",
 )
-_OWN_COLUMNS = ("id", "lang", *_FIELDS)
+_OWN_COLUMNS = ("id", "lang", *_FIELDS, "ids")
 _BYTES_IN_MEMORY = 1 << 22
 
 
@@ -64,7 +64,12 @@ def write_csv(documents: Iterable[LinkedDocument], out: TextIO, delimiter: str =
         for document in documents:
             others |= dict.fromkeys(document.extra)
             own = [
-                [document.id, document.lang, *(getattr(mention, field) for field in _FIELDS)]
+                [
+                    document.id,
+                    document.lang,
+                    *(getattr(mention, field) for field in _FIELDS),
+                    join_items(mention.ids or ()),
+                ]
                 for mention in document.mentions
             ]
             waiting.write(json.dumps([own, dict(document.extra)], default=str).encode() + b"\n")

@@ -8,7 +8,7 @@ from typing import Any, TextIO
 
 from denota.documents import LinkedDocument, Mention
 from denota.kb.additions import GENERATED_PREFIX
-from denota.kb.store import KnowledgeBase
+from denota.kb.protocol import KnowledgeBase
 from denota.text.normalize import fold
 from denota.write.rows import write_records
 

@@ -10,6 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from denota.documents import LinkedDocument, Mention
+from denota.kb.schema import with_areas
 from denota.support.safe import web_url, without_controls
 
 COLOURS = {"PER": "magenta", "ORG": "blue", "LOC": "green", "MISC": "yellow"}
@@ -56,7 +57,8 @@ def _answer(mention: Mention) -> Text:
         answer += printable(mention.entity if is_title else mention.name or "", "bold")
         if url := web_url(mention.url):
             answer.stylize(f"link {url}")
-        answer += printable("".join(f", {area}" for area in (mention.region, mention.country) if area))
+        name = mention.name or ""
+        answer += printable(with_areas(name, mention.region, mention.country).removeprefix(name))
         answer += printable("" if is_title else f"  {mention.entity}", "dim")
     for candidate in mention.candidates or ():
         if candidate.entity != mention.entity:

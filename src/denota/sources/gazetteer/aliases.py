@@ -1,64 +1,24 @@
 """The names that people use for places, beyond a gazetteer's own."""
 
 import re
-import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
-from pathlib import Path
 from typing import Any
 
-from babel import Locale
+from babel import Locale, UnknownLocaleError
 from countryinfo import CountryInfo
 
+from denota.errors import DenotaError
 from denota.kb.schema import NameKind
+from denota.languages import Language, PlaceNames, all_languages, language
 from denota.sources.records import SideName
-from denota.text.language import LANGUAGES, language
 from denota.text.normalize import fold
 
 Names = Iterator[tuple[str, int]]
 
-_HERE = Path(__file__).parent
-_LOCALES = ("en", "pt", "pt_PT", "es", "es_419")
 _LATIN = re.compile(r"[ -ɏḀ-ỿ‘’]+")
 # Where addresses and datelines carry a state's ISO code.
 _POSTAL_COUNTRIES = ("AU", "BR", "CA", "MX", "US")
-# For each language of demonyms.tsv: the first ending that fits, and the endings of the other forms.
-_INFLECTIONS = (
-    {"ese": [], "sh": [], "ss": [], "ch": [], "hman": [], "men": [], "": ["s"]},
-    {
-        "ês": ["esa", "eses", "esas"],
-        "ão": ["ã", "ães", "ãos", "ãs"],
-        "eu": ["eia", "eus", "eias"],
-        "ol": ["ola", "óis", "olas"],
-        "o": ["a", "os", "as"],
-        "r": ["res"],
-        "z": ["zes"],
-        "": ["s"],
-    },
-    {
-        "és": ["esa", "eses", "esas"],
-        "n": ["na", "nes", "nas"],
-        "l": ["la", "les", "las"],
-        "í": ["íes"],
-        "ú": ["úes"],
-        "o": ["a", "os", "as"],
-        "r": ["res"],
-        "s": ["ses"],
-        "": ["s"],
-    },
-)
-
-
-@cache
-def region_tables() -> dict[str, dict[str, Any]]:
-    return tomllib.loads((_HERE / "regions.toml").read_text(encoding="utf-8"))
-
-
-@cache
-def demonyms() -> dict[str, list[str]]:
-    lines = (_HERE / "demonyms.tsv").read_text(encoding="utf-8").splitlines()
-    rows = (line.split("\t") for line in lines if not line.startswith("#"))
-    return {code: columns for code, *columns in rows}
 
 
 @cache
@@ -84,42 +44,51 @@ def written_names(names: Iterable[str]) -> Names:
             yield name, NameKind.CODE if name.isupper() and len(name) <= 4 else NameKind.ALIAS
 
 
-def coded_names(code: str) -> Names:
-    """Everything known for an ISO 3166 or UN M49 code."""
-    for locale in _LOCALES:
-        if name := Locale.parse(locale).territories.get(code):
-            yield name, NameKind.ALIAS
-    for name in region_tables()["names"].get(code, ()):
-        yield name, NameKind.ABBREVIATION if name.isupper() else NameKind.ALIAS
-    for column, words in enumerate(demonyms().get(code, ())):
-        yield from demonym_forms(words, column)
-    if code in demonyms():  # A dependency lists its sovereign's demonym, which should not lead to it.
-        yield from demonym_forms(country_facts().get(code, {}).get("demonym") or "")
-    _, abbreviations, translations, demonym = region_tables()["states"].get(code, [""] * 4)
-    yield from ((name, NameKind.ABBREVIATION) for name in abbreviations.split(",") if name)
-    yield from ((name, NameKind.ALIAS) for name in translations.split(",") if name)
-    yield from demonym_forms(demonym)
+def coded_names(code: str, own_name: str = "") -> Names:
+    """Everything known for an ISO 3166 or UN M49 code, in every language."""
+    for lang in all_languages():
+        names, abbreviations, demonyms = lang.places.get(code, PlaceNames())
+        known = (_territories(locale).get(code) for locale in lang.locales)
+        yield from ((name, NameKind.ALIAS) for name in (*known, *names) if name and name != own_name)
+        yield from ((name, NameKind.ABBREVIATION) for name in abbreviations)
+        yield from _demonym_forms(demonyms, lang)
+    if code in _with_demonyms():  # A dependency lists its sovereign's demonym, which should not lead to it.
+        english = country_facts().get(code, {}).get("demonym") or ""
+        yield from _demonym_forms(filter(None, map(str.strip, english.split(","))), language("en"))
     country, _, postal = code.partition("-")
     if postal and country in _POSTAL_COUNTRIES:
         yield postal, NameKind.ABBREVIATION
 
 
-def demonym_forms(words: str, column: int = 0) -> Names:
-    for word in filter(None, map(str.strip, words.split(","))):
-        ending = next(ending for ending in _INFLECTIONS[column] if word.endswith(ending))
+@cache
+def _territories(locale: str) -> Mapping[str, str]:
+    try:
+        return dict(Locale.parse(locale).territories)
+    except (ValueError, UnknownLocaleError) as error:
+        raise DenotaError(f"A language names the locale {locale!r}, which CLDR does not have.") from error
+
+
+@cache
+def _with_demonyms() -> list[str]:
+    return sorted({code for lang in all_languages() for code, place in lang.places.items() if place.demonyms})
+
+
+def _demonym_forms(words: Iterable[str], lang: Language) -> Names:
+    for word in words:
+        ending = next((ending for ending in lang.demonym_endings if word.endswith(ending)), "")
         yield word, NameKind.DEMONYM
-        for other in _INFLECTIONS[column][ending]:
+        for other in lang.demonym_endings.get(ending, ()):
             yield word.removesuffix(ending) + other, NameKind.DEMONYM
 
 
 @cache
 def _unit_words() -> frozenset[str]:
-    return frozenset().union(*(language(code).units for code in LANGUAGES))
+    return frozenset().union(*(each.units for each in all_languages()))
 
 
 @cache
 def _particles() -> frozenset[str]:
-    return frozenset().union(*(language(code).particles for code in LANGUAGES))
+    return frozenset().union(*(each.particles for each in all_languages()))
 
 
 def bare_names(name: str) -> Names:
@@ -133,12 +102,14 @@ def bare_names(name: str) -> Names:
 
 def names_for_wikipedia(lang: str) -> Iterator[SideName]:
     """Demonyms and abbreviations for the articles on countries and states, which few links would teach."""
-    countries = Locale.parse(lang).territories
-    titles = {code: [countries[code]] for code in demonyms() if code in countries}
-    for code, (name, _, translations, _) in region_tables()["states"].items():
-        titles[code] = [
-            title for title in (name, *translations.split(",")) if title not in countries.values()
-        ]
+    countries = next(map(_territories, language(lang).locales), {})
+    titles = {code: [countries[code]] for code in _with_demonyms() if code in countries}
+    for each in all_languages():
+        for code, place in each.places.items():
+            if code.partition("-")[0] in _POSTAL_COUNTRIES and "-" in code:
+                titles.setdefault(code, []).extend(
+                    name for name in place.names if name not in countries.values()
+                )
     for code, names in titles.items():
         for name, kind in coded_names(code):
             if kind != NameKind.ALIAS:

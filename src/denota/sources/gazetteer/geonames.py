@@ -75,7 +75,9 @@ def geonames_source(tables: dict[str, list[Path]]) -> Source:
     for path in files:
         with _opened(path) as (_, own_size):
             size += own_size
-    return Source("GeoNames", lambda: batched(_items(tables), size // _BYTES_PER_ROW + 1), files)
+    return Source(
+        "GeoNames", lambda: batched(_items(tables), size // _BYTES_PER_ROW + 1), files, layer="places"
+    )
 
 
 def _items(tables: dict[str, list[Path]]) -> Iterator[Item]:
@@ -132,7 +134,7 @@ def _divisions(tables: dict[str, list[Path]], world: World) -> dict[str, Record]
     iso = iso_codes()
     for code, record in divisions.items():
         record.parent = divisions.get(code.rpartition(".")[0], world.countries[code[:2]]).id
-        record.aliases = list(coded_names(iso[code])) if code in iso else []
+        record.aliases = list(coded_names(iso[code], record.name)) if code in iso else []
     return divisions
 
 

@@ -16,7 +16,7 @@ _ABOUT_AS_MANY = 290_000
 
 
 def gazetteer_source() -> Source:
-    return Source("the world gazetteer", lambda: batched(_places(), _ABOUT_AS_MANY))
+    return Source("the world gazetteer", lambda: batched(_places(), _ABOUT_AS_MANY), layer="places")
 
 
 def _places() -> Iterator[Record]:
@@ -69,7 +69,7 @@ def _division(row: Any) -> Record:
         if row.geonames_id
         else unnumbered_place(f"iso:{row.iso_code}", name, level)
     )
-    record.aliases = [*written_names(row.aliases), *coded_names(row.iso_code or "")]
+    record.aliases = [*written_names(row.aliases), *coded_names(row.iso_code or "", name)]
     if row.type and " " not in row.type and row.type.lower() not in name.lower():
         record.aliases.append((f"{name} {row.type}", NameKind.PART))
     return record

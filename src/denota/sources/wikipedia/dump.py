@@ -12,11 +12,11 @@ from lxml import etree
 
 from denota.errors import DenotaError
 from denota.kb.schema import NameKind
+from denota.languages import language, language_codes
 from denota.sources.chunks import damaged, read_chunks, read_start
 from denota.sources.records import Batch, Item, Record, Skipped, Source
 from denota.sources.wikipedia.infobox import Infoboxes
 from denota.sources.wikipedia.wikitext import Scanner
-from denota.text.language import LANGUAGES, language
 from denota.text.normalize import without_qualifier
 
 _PAGE_END = b"</page>"
@@ -43,9 +43,11 @@ def read_site(path: Path, lang: str | None) -> Site:
     declared = re.search(r'xml:lang="([a-z]+)', header)
     own_lang = declared[1] if declared else None
     lang = lang or own_lang
-    if lang not in LANGUAGES:
+    if lang not in language_codes():
         found = f"is in the language {lang!r}" if lang else "does not name its language"
-        raise DenotaError(f"{path} {found}. Denota reads {', '.join(LANGUAGES)}; choose one with --lang.")
+        raise DenotaError(
+            f"{path} {found}. Denota reads {', '.join(language_codes())}; choose one with --lang."
+        )
     base = re.search(r"<base>(https?://[^<]+)</base>", header)
     prefix = f"https://{lang}.wikipedia.org/wiki/"
     if base and (lang == own_lang or not urlsplit(base[1]).netloc.endswith(".wikipedia.org")):
@@ -100,7 +102,7 @@ def _record(element: etree._Element, site: Site) -> Record | None:
     page = scanner.scan(wikitext)
     record.text, record.links = page.text, page.links
     record.disambiguation = (
-        title.endswith(language(site.lang).wiki["disambiguation_suffix"])
+        title.endswith(language(site.lang).wiki.disambiguation_suffix)
         or "__DISAMBIG__" in wikitext
         or infoboxes.is_disambiguation(page)
     )

@@ -5,10 +5,10 @@ import html
 import re
 from collections.abc import Iterable
 
+from denota.languages import language
 from denota.sources.records import Record
 from denota.sources.wikipedia.markup import template_arguments
 from denota.sources.wikipedia.wikitext import Page
-from denota.text.language import language
 
 _NUMBER = re.compile(r"\d{1,12}(?:[.,]\d{1,12}|\s\d{3}(?!\d)){0,6}")
 _NUMBER_TEMPLATE = re.compile(
@@ -26,44 +26,42 @@ _HEMISPHERES = {"N": 1, "S": -1, "E": 1, "L": 1, "W": -1, "O": -1}
 
 
 def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:
-    return re.compile("|".join(fnmatch.translate(pattern) for pattern in patterns), re.I)
+    return re.compile("|".join(fnmatch.translate(pattern) for pattern in patterns) or "(?!)", re.I)
 
 
 class Infoboxes:
     def __init__(self, lang: str) -> None:
         self._wiki = wiki = language(lang).wiki
         self._types: dict[str, re.Pattern[str]] = {
-            name: _any_of(patterns) for name, patterns in wiki["infoboxes"].items()
+            name: _any_of(patterns) for name, patterns in wiki.infoboxes.items()
         }
-        self._disambiguation = _any_of(wiki["disambiguation_templates"])
-        self._person_category = _any_of(wiki["person_categories"])
+        self._disambiguation = _any_of(wiki.disambiguation_templates)
+        self._person_category = _any_of(wiki.person_categories)
 
     def is_disambiguation(self, page: Page) -> bool:
         return any(self._disambiguation.match(name) for name, _ in page.templates)
 
     def describe(self, record: Record, page: Page) -> None:
-        prefix = self._wiki["infobox_prefix"]
+        prefix = self._wiki.infobox_prefix
         name, box = next(((name, box) for name, box in page.templates if name.startswith(prefix)), ("", ""))
         fields = {key: value for key, value in template_arguments(box)[1].items() if value}
         record.lat, record.lon = _position(page, box, fields) or (None, None)
-        record.population = self._amount(
-            fields, dict.fromkeys(self._wiki["population_fields"], 1), whole=True
-        )
-        record.area = self._amount(fields, self._wiki["area_fields"], whole=False)
+        record.population = self._amount(fields, dict.fromkeys(self._wiki.population_fields, 1), whole=True)
+        record.area = self._amount(fields, self._wiki.area_fields, whole=False)
         record.type = self._type(name.removeprefix(prefix), fields, page)
 
     def _type(self, kind: str, fields: dict[str, str], page: Page) -> str | None:
         for name, pattern in self._types.items():
             if pattern.match(kind):
                 return name
-        born = any(field in fields for field in self._wiki["person_fields"])
+        born = any(field in fields for field in self._wiki.person_fields)
         if born or any(self._person_category.match(category) for category in page.categories):
             return "PER"
-        return "ORG" if kind in self._wiki["person_or_band"] else None
+        return "ORG" if kind in self._wiki.person_or_band else None
 
     def _amount(self, fields: dict[str, str], units: dict[str, float], *, whole: bool) -> float | None:
         for field, unit in units.items():
-            number = parse_number(fields.get(field, ""), self._wiki["decimal_mark"], whole=whole)
+            number = parse_number(fields.get(field, ""), self._wiki.decimal_mark, whole=whole)
             if number is not None:
                 return number * unit
         return None

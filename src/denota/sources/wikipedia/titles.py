@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 from urllib.parse import unquote
 
-from denota.text.language import language
+from denota.languages import language
 
 _STANDARD_NAMESPACES = "media special talk user project wikipedia file image mediawiki template help category"
 _SISTER_PROJECTS = """
@@ -24,12 +24,12 @@ _LONGEST_TITLE = 255
 class Titles:
     def __init__(self, lang: str, namespaces: Iterable[str] = ()) -> None:
         wiki = language(lang).wiki
-        self.files = _folded(["file", "image", *wiki["file_namespaces"]])
-        self.categories = _folded(["category", *wiki["category_namespaces"]])
-        named = _folded([*_STANDARD_NAMESPACES.split(), *wiki["other_namespaces"], *namespaces])
+        self.files = _folded(["file", "image", *wiki.file_namespaces])
+        self.categories = _folded(["category", *wiki.category_namespaces])
+        named = _folded([*_STANDARD_NAMESPACES.split(), *wiki.other_namespaces, *namespaces])
         named |= self.files | self.categories
         self._elsewhere = named | {f"{name} talk" for name in named} | set(_SISTER_PROJECTS.split())
-        self._own = set(wiki["own_prefixes"])
+        self._own = {lang, *wiki.own_prefixes}
 
     def article(self, target: str) -> str | None:
         """The article that a link target names. None for another namespace or wiki, or the same page."""

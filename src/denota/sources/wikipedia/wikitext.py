@@ -5,10 +5,10 @@ import re
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from denota.languages import language
 from denota.sources.records import Link
 from denota.sources.wikipedia import markup
 from denota.sources.wikipedia.titles import Titles
-from denota.text.language import language
 
 # Templates that only dress up some of their positional arguments.
 _INLINE_TEMPLATES = {
@@ -56,7 +56,7 @@ class Scanner:
     def __init__(self, lang: str, namespaces: tuple[str, ...] = ()) -> None:
         self._titles = Titles(lang, namespaces)
         self.article = lru_cache(100_000)(self._titles.article)
-        trail = language(lang).wiki["link_trail"]
+        trail = language(lang).wiki.link_trail
         label = r"(?:[^\[\]]++|\[(?!\[)|\](?!\])){0,50}+"
         self._link = re.compile(rf"\[\[([^\[\]|\n]++)(?:\|({label}))?\]\]([{trail}]*+)")
 

@@ -68,6 +68,9 @@ class Lexicon:
         name_hashes, flags = _by_hash(list(lists), np.array(list(lists.values()), np.uint8))
         return cls({"hashes": hashes, "words": rows.T.copy(), "name_hashes": name_hashes, "lists": flags})
 
+    def with_lists_of(self, other: "Lexicon") -> "Lexicon":
+        return Lexicon({**self.arrays, **{name: other.arrays[name] for name in ("name_hashes", "lists")}})
+
     def with_names_of(self, others: Sequence["Lexicon"]) -> "Lexicon":
         """Adds the names that only other languages' texts have. Their clusters would mean nothing here."""
         hashes, words = [self._word_rows.hashes], [self._words]

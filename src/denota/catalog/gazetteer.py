@@ -3,27 +3,29 @@
 from pathlib import Path
 
 from denota.errors import DenotaError
+from denota.kb.built import BuiltKb
 from denota.kb.folder import FORMAT
-from denota.kb.store import KnowledgeBase
+from denota.languages import place_names_digest
 from denota.support.homes import cache_folder
 
 # Raise this when the gazetteer's content changes, so that users get a new one.
 _EDITION = 1
 
 
-def default_folder() -> Path:
-    return cache_folder() / f"gazetteer-{FORMAT}.{_EDITION}"
+def gazetteer_folder() -> Path:
+    """A new language brings names for its places."""
+    return cache_folder() / f"gazetteer-{FORMAT}.{_EDITION}-{place_names_digest()}"
 
 
-def open_default_kb() -> KnowledgeBase:
-    folder = default_folder()
+def open_gazetteer() -> BuiltKb:
+    folder = gazetteer_folder()
     try:
-        return KnowledgeBase(folder)
+        return BuiltKb(folder)
     except DenotaError:
         return _build(folder)
 
 
-def _build(folder: Path) -> KnowledgeBase:
+def _build(folder: Path) -> BuiltKb:
     import shutil
 
     from filelock import FileLock
@@ -36,11 +38,13 @@ def _build(folder: Path) -> KnowledgeBase:
     folder.parent.mkdir(parents=True, exist_ok=True)
     with shown() as progress:
         progress.update("Preparing the world gazetteer, once only", 0.0)
-        with FileLock(folder.with_name(f"{folder.name}.lock")):
+        with FileLock(folder.with_name("gazetteer.lock")):
             try:
-                return KnowledgeBase(folder)  # Another process built it while this one waited.
+                return BuiltKb(folder)  # Another process built it while this one waited.
             except DenotaError:
-                shutil.rmtree(folder, ignore_errors=True)  # whatever a cache cleaner left
+                # Earlier editions, and whatever a cache cleaner left of this one.
+                for old in folder.parent.glob("gazetteer-[0-9]*"):
+                    shutil.rmtree(old, ignore_errors=True)
             # One job: worker processes would run a caller's script again.
             build([gazetteer_source()], folder, BuildOptions(jobs=1), progress)
-    return KnowledgeBase(folder)
+    return BuiltKb(folder)

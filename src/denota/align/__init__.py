@@ -1,0 +1,1 @@
+"""Find what two layers both have: by id, by what a list says, and else by name, position and region."""

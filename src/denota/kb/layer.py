@@ -1,0 +1,115 @@
+"""One layer of entities, read from its memory-mapped tables."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import numpy as np
+
+from denota.kb.columns import Objects, Strings
+from denota.kb.facts import FactTable
+from denota.kb.folder import LayerNote, Manifest
+from denota.kb.indexes import Indexes
+from denota.kb.ngrams import TrigramIndex
+from denota.kb.numbers import Numbers
+from denota.kb.protocol import KnowledgeBase
+from denota.kb.schema import NEIGHBOUR_BAGS, IdKind
+from denota.kb.sketch import Sketch, TermWeights
+from denota.kb.tries import NameTable
+from denota.kb.vectors import NeighbourColumn, TermColumn
+from denota.support.arrays import Array
+from denota.support.bags import Bags
+from denota.text.terms import text_hash
+
+CARDS_PER_BLOCK = 64
+
+
+class Layer(KnowledgeBase):
+    """Every file is mapped at once, so a rebuild cannot take one away from a running reader."""
+
+    def __init__(self, all_tables: Path, manifest: Manifest, note: LayerNote) -> None:
+        tables, checksums = all_tables / note.name, manifest.checksums(note.name)
+        self.lang, self.stems, self.counts = manifest.lang, manifest.lang or "en", note.counts
+        self.url_prefix = note.url_prefix
+        self.fingerprint = f"{manifest.tables}/{note.name}/{manifest.lang}/{note.url_prefix}"
+        self._facts = FactTable(tables / "facts")
+        self._ids, self._keys, self._spellings = (
+            NameTable(tables / name, len(self), checksums) for name in ("ids", "keys", "spellings")
+        )
+        self._id_numbers, self._titles = Numbers(tables / "ids.numbers"), Strings(tables / "titles")
+        self._cards, self._sample = Objects(tables / "cards", CARDS_PER_BLOCK), Objects(tables / "sample", 1)
+        self._trigrams = TrigramIndex(tables / "trigrams", note.trigram_buckets)
+        self._terms = {name: TermColumn(tables / name) for name in ("text", "title", "context")}
+        self._neighbours = {name: NeighbourColumn(tables / name) for name in NEIGHBOUR_BAGS}
+        once, twice, self._phrases = (
+            Sketch.open(tables / f"{name}.sketch") for name in ("once", "twice", "phrases")
+        )
+        self.weights = TermWeights(note.counts["texts"], once, twice)
+        self.indexes = Indexes(tables, manifest.indexes)
+
+    def __len__(self) -> int:
+        return len(self._facts)
+
+    def spelled(self, name: str) -> Array:
+        return self._spellings[name]
+
+    def named(self, key: str) -> Array:
+        return self._keys[key]
+
+    def has_prefix(self, key: str) -> bool:
+        return self._keys.has_prefix(key)
+
+    def keys_starting(self, prefix: str) -> Iterator[str]:
+        return self._keys.starting_with(prefix)
+
+    def keys_near(self, key: str, count: int, slack: int) -> list[str]:
+        return [self._keys.key(number) for number in self._trigrams.nearest(key, count, slack)]
+
+    def occurrences(self, names: list[str]) -> Array:
+        if not self.counts["phrases"]:
+            return np.full(len(names), np.nan)
+        return self._phrases[np.array([text_hash(name) for name in names], np.uint32)]
+
+    def facts(self, entities: Array) -> Array:
+        return self._facts.take(entities)
+
+    def bags(self, name: str, entities: Array, limit: int | None = None) -> Bags:
+        if name in NEIGHBOUR_BAGS:
+            return self._neighbours[name].take(entities, limit)
+        if name not in ("body", "lead"):
+            return self._terms[name].take(entities, limit)
+        # An entity has two rows: its body, then its lead unless that is all of it.
+        rows = 2 * entities.astype(np.int64)
+        if name == "lead":
+            rows += self._terms["text"].offsets.take(rows + 1)[1] > 0
+        return self._terms["text"].take(rows, limit)
+
+    def titles(self, entities: Array) -> list[str]:
+        return self._titles.take(entities)
+
+    def id(self, entity: int) -> str:
+        return self._ids.key(self._id_numbers[entity])
+
+    def card(self, entity: int) -> dict[str, Any]:
+        """It is stored without what the id already says. A page that goes by another id keeps its title, for its URL."""
+        card = self._cards[entity]
+        if (page := card.pop("page", None)) and self.url_prefix and "url" not in card:
+            title = self.id(entity) if page is True else page
+            card["url"] = self.url_prefix + quote(title.replace(" ", "_"), safe="/:(),!*;@$")
+        return card if "name" in card else {"name": self.id(entity), **card}
+
+    def find(self, entity_id: str) -> int | None:
+        return next((entity for entity, kind in self.holders(entity_id) if kind != IdKind.LINKED), None)
+
+    def holders(self, entity_id: str) -> list[tuple[int, int]]:
+        """The entities that have an id, each with its IdKind. One whose own id it is comes first."""
+        postings = self._ids[entity_id.encode(errors="replace").decode()]
+        return [(entity, kind) for entity, _, kind, _ in postings.tolist()]
+
+    def all_ids(self) -> Iterator[str]:
+        return self._ids.starting_with("")
+
+    def sample(self) -> Iterator[dict[str, Any]]:
+        """Articles kept for training: `entity`, `text`, `links` (start, end, entity) and `asides` (anchor, entity)."""
+        return iter(self._sample)

@@ -1,0 +1,148 @@
+"""A language is a folder of data, here or in the user's data folder: language.toml, places.tsv and recognizer.npz."""
+
+import hashlib
+import re
+import tomllib
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from denota.errors import DenotaError, UsageError
+from denota.support.homes import data_folder
+from denota.text.normalize import fold
+
+_SETTINGS = "language.toml"
+Words = frozenset[str]
+
+
+@dataclass(frozen=True)
+class WikiNames:
+    """What the language's Wikipedia calls things."""
+
+    link_trail: str = "a-z"
+    decimal_mark: str = ","
+    disambiguation_suffix: str = " (disambiguation)"
+    infobox_prefix: str = "infobox "
+    file_namespaces: list[str] = field(default_factory=list)
+    category_namespaces: list[str] = field(default_factory=list)
+    other_namespaces: list[str] = field(default_factory=list)
+    own_prefixes: list[str] = field(default_factory=list)
+    disambiguation_templates: list[str] = field(default_factory=list)
+    person_or_band: list[str] = field(default_factory=list)
+    person_fields: list[str] = field(default_factory=list)
+    person_categories: list[str] = field(default_factory=list)
+    population_fields: list[str] = field(default_factory=list)
+    area_fields: dict[str, float] = field(default_factory=dict)
+    infoboxes: dict[str, list[str]] = field(default_factory=dict)
+
+
+class PlaceNames(NamedTuple):
+    names: tuple[str, ...] = ()
+    abbreviations: tuple[str, ...] = ()
+    demonyms: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Language:
+    folder: Path
+    code: str
+    name: str
+    stop_words: Words
+    stemmer: str | None = None  # Snowball's
+    locales: list[str] = field(default_factory=list)  # of CLDR, for the names of countries
+    own_letters: str = ""
+    sure_shares: tuple[float, float] = (0.35, 0.9)
+    example: str = ""
+    endings: Words = frozenset()
+    articles: Words = frozenset()
+    particles: Words = frozenset()
+    loose_particles: Words = frozenset()
+    honorifics: Words = frozenset()
+    legal_forms: Words = frozenset()
+    abbreviations: Words = frozenset()
+    calendar: Words = frozenset()
+    district_words: Words = frozenset()
+    town_words: Words = frozenset()
+    region_words: Words = frozenset()
+    area_words: Words = frozenset()
+    place_words: Words = frozenset()
+    demonym_endings: dict[str, list[str]] = field(default_factory=dict)
+    plurals: dict[str, str] = field(default_factory=dict)
+    short_forms: dict[str, str] = field(default_factory=dict)
+    contractions: dict[str, str] = field(default_factory=dict)
+    wiki: WikiNames = field(default_factory=WikiNames)
+
+    @property
+    def recognizer_path(self) -> Path:
+        return self.folder / "recognizer.npz"
+
+    @cached_property
+    def units(self) -> dict[str, str]:
+        """Folded words for kinds of place, each with its kind: town, district or region."""
+        kinds = {"town": self.town_words, "district": self.district_words, "region": self.region_words}
+        return {fold(word): kind for kind, words in kinds.items() for word in words}
+
+    @cached_property
+    def places(self) -> dict[str, PlaceNames]:
+        """By the place's code."""
+        path = self.folder / "places.tsv"
+        lines = path.read_text("utf-8-sig").splitlines() if path.exists() else []
+        rows = (line.split("\t") for line in lines if line.strip() and not line.startswith("#"))
+        return {
+            code.strip(): PlaceNames(
+                *(tuple(filter(None, map(str.strip, cell.split(",")))) for cell in cells[:3])
+            )
+            for code, *cells in rows
+        }
+
+
+@cache
+def _folders() -> dict[str, Path]:
+    """The user's own cannot take a shipped language's place, since stored KBs and models rest on those."""
+    found = (
+        path.parent
+        for home in (data_folder() / "languages", Path(__file__).parent)
+        for path in home.glob(f"*/{_SETTINGS}")
+    )
+    return dict(sorted({folder.name: folder for folder in found}.items()))
+
+
+def language_codes() -> tuple[str, ...]:
+    return tuple(_folders())
+
+
+def all_languages() -> list[Language]:
+    return list(map(language, _folders()))
+
+
+@cache
+def language(code: str) -> Language:
+    if code not in _folders():
+        raise UsageError(f"The language {code!r} is not supported. Use one of {', '.join(_folders())}.")
+    path = _folders()[code] / _SETTINGS
+    try:
+        data: dict[str, Any] = tomllib.loads(path.read_text("utf-8-sig"))
+        data |= {name: frozenset(words.split()) for name, words in data.pop("words", {}).items()}
+        data["wiki"] = WikiNames(**data.get("wiki", {}))
+        return Language(folder=path.parent, code=code, **data)
+    except (ValueError, TypeError, AttributeError) as error:
+        cause = (
+            str(error)
+            .rpartition("__init__() ")[2]
+            .replace("keyword-only argument", "key")
+            .replace("keyword argument", "key")
+        )
+        raise DenotaError(f"{path} cannot be read as a language: {cause}.") from error
+
+
+def language_code(tag: str) -> str:
+    """`pt-BR` and `PT` are both `pt`."""
+    return language(re.split("[-_]", tag.strip().lower())[0]).code
+
+
+@cache
+def place_names_digest() -> str:
+    """Changes with anything that a language says of places."""
+    said = [(each.locales, each.demonym_endings, each.places, sorted(each.units)) for each in all_languages()]
+    return hashlib.sha256(ascii(said).encode()).hexdigest()[:8]

@@ -1,0 +1,107 @@
+"""Link a collection's files, and write what was asked of them."""
+
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
+
+from denota.documents import LinkedDocument
+from denota.errors import UsageError
+from denota.read.folders import files_in, input_files
+from denota.read.inputs import Inputs, given_text
+from denota.run.batches import Recipe, clustered, identity, link_lines, linker_for, streamed
+from denota.run.spool import spool_beside, temporary_spool
+from denota.run.verdict import Verdict
+from denota.support.workers import workers
+from denota.write.files import check_outputs, output
+from denota.write.formats import RECORD_FORMATS, format_of, writer
+from denota.write.tally import Tallies
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job:
+    """The options of `denota link`."""
+
+    recipe: Recipe
+    files: list[Path]
+    text: str | None = None
+    text_column: str | None = None
+    tac_docs: Path | None = None
+    out: Path | None = None
+    format_name: str = "jsonl"
+    summary: Path | None = None
+    new_entities: Path | None = None
+    cluster: bool = True
+    jobs: int = 1
+    scheduler: str | None = None
+    resume: bool = False
+
+
+class Ending(NamedTuple):
+    failed: bool
+    first: LinkedDocument | None
+
+
+def run(job: Job, note: Callable[[str], None]) -> Ending:
+    record_formats = {
+        path: format_of(path, RECORD_FORMATS) for path in (job.summary, job.new_entities) if path
+    }
+    paths = input_files(job.files, filter(None, [job.out, *record_formats]), note)
+    read = [*paths, *_also_read(job)]
+    check_outputs([job.out, job.new_entities, job.summary], read)
+    resumable = _can_resume(job, paths)
+    linker, inputs, tallies = linker_for(job.recipe), Inputs(paths, job.text_column, job.tac_docs), Tallies()
+    verdict, method = Verdict(inputs, job.files, note), linker.model.settings.clustering
+
+    with ExitStack() as stack:
+        pool = stack.enter_context(workers(job.jobs, job.scheduler))
+        if job.out and resumable:
+            depends_on = identity(linker, job.recipe, read, [job.text, job.text_column])
+            spool = stack.enter_context(spool_beside(job.out, depends_on, note, insist=job.resume))
+        else:
+            spool = stack.enter_context(temporary_spool())
+        pending = chain([] if job.text is None else [given_text(job.text)], inputs)
+        lines = link_lines(islice(pending, spool.done, None), job.recipe, pool)
+        lines = spool.extended(lines) if job.cluster or resumable else lines
+        documents = (
+            clustered(lines, spool, method, verdict.report)
+            if job.cluster
+            else streamed(lines, method, verdict.report)
+        )
+        documents = tallies.counting(documents) if record_formats else documents
+        documents = map(linker.with_entities, documents) if job.format_name == "html" else documents
+        first = next(documents, None)
+        verdict.linked_nothing = first is None or not (paths or (job.text or "").strip())
+        if first or not verdict.failed:
+            _write_documents(job, chain([first] if first else [], documents), verdict)
+            if path := job.summary:
+                with output(path, record_formats[path], partial(verdict.unless_short, path)) as stream:
+                    tallies.write_summary(record_formats[path], stream)
+            if path := job.new_entities:
+                with output(path, record_formats[path], partial(verdict.unless_there, path)) as stream:
+                    tallies.write_new_entities(record_formats[path], stream, linker.kb)
+    return Ending(verdict.failed, first)
+
+
+def _also_read(job: Job) -> list[Path]:
+    recognizer = dict(job.recipe.arguments).get("recognizer")
+    sources = files_in(job.tac_docs) if job.tac_docs and job.tac_docs.is_dir() else []
+    return sources + ([Path(recognizer)] if recognizer else [])
+
+
+def _can_resume(job: Job, paths: list[Path]) -> bool:
+    to_file = job.out is not None and (job.out.is_file() or not job.out.exists())
+    possible = to_file and all(path.is_file() for path in paths)
+    if job.resume and not possible:
+        raise UsageError("--resume needs files as input, and -o with a file.")
+    return possible
+
+
+def _write_documents(job: Job, documents: Iterable[LinkedDocument], verdict: Verdict) -> None:
+    with output(
+        job.out, job.format_name, partial(verdict.unless_short, job.out) if job.out else None
+    ) as stream:
+        writer(job.format_name)(documents, stream)

@@ -1,0 +1,240 @@
+"""Labelled examples from a KB's own links, rewritten as people write and laid under the lists that they keep."""
+
+import math
+import random
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+
+from denota.documents import Document, Span
+from denota.kb.additions import Entry
+from denota.kb.implied import base_name
+from denota.kb.layer import Layer
+from denota.kb.protocol import KnowledgeBase
+from denota.kb.schema import ENTITY, FULL_NAME, KINDS, type_name
+from denota.kb.space import Space
+from denota.languages import language
+from denota.link.settings import Settings
+from denota.support.arrays import Array
+from denota.text.normalize import name_key
+from denota.train.examples import Answer, Example
+from denota.train.lists import ListMaker
+from denota.train.memory_list import MemoryList
+from denota.train.rewrite import rewrite
+from denota.train.views import HeldOut, OwnLinks
+
+Link = tuple[int, int, int]
+
+
+_SENTENCE_END = re.compile(r"(?<=[a-z)]{2}\.) |\n")
+
+
+_WORD_END = re.compile(r"\s")
+
+
+_WITHHELD = 0.05
+
+
+# Most links of a partial dump have no article, and most names in the news have one.
+_OUTSIDE_IN_NEWS = 0.33
+
+
+# News strays from the topics that a KB's links cover, so its entities often have an article and no links.
+_UNLINKED = 0.35
+
+
+_FAME_OF_UNKNOWN = 0.3
+# No spelling checker knows the names in a user's list.
+_TYPOS, _TYPOS_IN_OWN = 0.015, 0.1
+
+
+@dataclass(frozen=True)
+class Style:
+    name: str
+    share: float
+    characters: tuple[int, int]
+    rewritten: float = 0.0
+    own_list: Literal["over", "alone"] | None = None  # over the KB, or in its place
+    crowded: float = 0.0  # the chance that the list has many entries like one of the names
+    whole_sentences: bool = True
+
+
+STYLES = (
+    Style("article", 0.26, (800, 4000)),
+    Style("story", 0.09, (400, 2000), rewritten=0.5),
+    Style("post", 0.34, (30, 200), rewritten=1.0),
+    Style("headline", 0.16, (15, 70), rewritten=1.0, whole_sentences=False),
+    Style("additions", 0.12, (30, 600), rewritten=0.5, own_list="over", crowded=0.5),
+    Style("list", 0.08, (30, 1500), rewritten=0.4, own_list="alone", crowded=0.4),
+)
+
+
+def styles_for(settings: Settings) -> tuple[Style, ...]:
+    """The published systems learned from links as Wikipedia has them."""
+    return STYLES if settings.name == "default" else STYLES[:1]
+
+
+def from_links(
+    space: Space, count: int, styles: tuple[Style, ...] = STYLES, seed: int = 0
+) -> Iterator[Example]:
+    wikis = [layer for layer in space.layering.layers if isinstance(layer, Layer)]
+    articles = [(wiki, article) for wiki in wikis for article in wiki.sample() if article["links"]]
+    if not articles:
+        return
+    # By the square root of their length, so that a few long articles do not fill the set.
+    weights = [math.sqrt(len(article["links"])) for _, article in articles]
+    chance = random.Random(seed)
+    drawn = np.bincount(chance.choices(range(len(articles)), weights, k=count))
+    for (wiki, article), times in zip(articles, drawn, strict=False):
+        anchors = [(article["text"][start:end], entity) for start, end, entity in article["links"]]
+        sampled = _Article(
+            space, wiki, article, OwnLinks(wiki, article["entity"], [*anchors, *article["asides"]]), chance
+        )
+        for style in chance.choices(styles, [style.share for style in styles], k=times):
+            yield sampled.example(style)
+
+
+@dataclass(frozen=True)
+class _Article:
+    """One article of one of the space's layers."""
+
+    space: Space
+    wiki: Layer
+    article: dict[str, Any]
+    own: OwnLinks
+    chance: random.Random
+
+    def example(self, style: Style) -> Example:
+        chance = self.chance
+        text, links = excerpt(self.article, chance.randint(*style.characters), chance, style.whole_sentences)
+        targets = np.array([entity for _, _, entity in links], np.int64)
+        withheld = [entity for entity in targets.tolist() if style.rewritten and chance.random() < _WITHHELD]
+        articles = targets[~self.wiki.facts(targets)["outside"]].tolist()
+        unlinked = [entity for entity in articles if chance.random() < _UNLINKED * bool(style.rewritten)]
+        view = HeldOut(self.wiki, self.own, withheld, unlinked)
+        document, targets = self._rewritten(text, links, view, unlinked, style)
+        if not style.own_list:
+            return self._against(view, document, targets, style)
+
+        maker = ListMaker(view, chance)
+        moved = self._for_list(maker, document, [entity for entity in articles if view.has(entity)], style)
+        example = self._against(
+            HeldOut(self.wiki, self.own, [*withheld, *moved], unlinked), document, targets, style
+        )
+        entries = list(map(maker.entry, moved))
+        if len(targets) and chance.random() < style.crowded:
+            entries = self._crowded(maker, entries, moved, example.names, targets)
+        entries += maker.strangers(chance.choice([1, 5, 40]))
+        chance.shuffle(entries)
+        own_list = MemoryList(entries, self.wiki.stems)
+        if style.own_list == "over":
+            example = example.under(own_list)
+        else:
+            example = replace(
+                example, kb=own_list, answers=[replace(each, entity=None) for each in example.answers]
+            )
+        answers = [
+            Answer(own_list.find(str(target))) if target in moved else answer
+            for target, answer in zip(targets.tolist(), example.answers, strict=True)
+        ]
+        return replace(example, answers=answers)
+
+    def _rewritten(
+        self, text: str, links: list[Link], view: HeldOut, unlinked: list[int], style: Style
+    ) -> tuple[Document, Array]:
+        """The text with its anchors as a writer might have them, and the targets of its spans."""
+        chance, lang = self.chance, language(self.wiki.stems)
+        pieces: list[str] = []
+        spans, targets = [], []
+        position = length = 0
+        for start, end, target in links:
+            anchor, facts = text[start:end], self.wiki.facts(np.array([target]))[0]
+            if target in unlinked and chance.random() < 0.8:
+                name = base_name(self.wiki.id(target), type_name(facts["type"]))
+                anchor = name.lower() + "s" * (chance.random() < 0.25) if anchor.islower() else name
+            if chance.random() < style.rewritten:
+                links_to_it = 0 if target in unlinked else int(facts["links"]) - self.own.by_entity[target]
+                fame = min(math.log1p(links_to_it + int(facts["mentions"])) / 5, 1) ** 2
+                # Whoever the KB lacks is often famous to the text's own readers.
+                fame = fame if view.has(target) else max(fame, _FAME_OF_UNKNOWN)
+                anchor = rewrite(
+                    anchor,
+                    self.wiki.entity(target),
+                    fame,
+                    lang,
+                    chance,
+                    _TYPOS_IN_OWN if style.own_list else _TYPOS,
+                )
+            pieces += (text[position:start], anchor)
+            length += start - position + len(anchor)
+            position = end
+            if any(map(str.isalpha, anchor)):
+                spans.append(Span(length - len(anchor), length))
+                targets.append(target)
+        return Document("".join(pieces) + text[position:], lang=lang.code, spans=spans), np.array(
+            targets, np.int64
+        )
+
+    def _against(self, view: HeldOut, document: Document, targets: Array, style: Style) -> Example:
+        """With the view in its layer's place. A target that it lacks may still have a twin in another."""
+        kb = Space(self.space.layering.replacing(self.wiki, view)).for_language(view.stems)
+        entities = self.space.layering.entities_of(self.wiki, targets)
+        outside = kb.facts(entities)["outside"]
+        is_red_link = outside & self.wiki.facts(targets)["outside"]
+        weights = np.where(is_red_link & bool(style.rewritten), _OUTSIDE_IN_NEWS, 1.0)
+        for at, title in enumerate(self.wiki.titles(targets)):
+            # Nothing says whether a page that the wiki lacks is the gazetteer's place of that name.
+            if is_red_link[at] and has_place_called(kb, title):
+                weights[at] = 0
+        answers = [
+            Answer(entity if view.has(target) or not is_outside else None, weight=weight)
+            for target, entity, is_outside, weight in zip(
+                targets.tolist(), entities.tolist(), outside.tolist(), weights.tolist(), strict=True
+            )
+        ]
+        return Example(document, answers, kb, self.wiki.id(self.article["entity"]), style.name)
+
+    def _for_list(self, maker: ListMaker, document: Document, articles: list[int], style: Style) -> list[int]:
+        """People list the entities that their texts are about, so a link's target is listed more often than others."""
+        alone, chance = style.own_list == "alone", self.chance
+        wanted = [entity for entity in articles if chance.random() < (0.7 if alone else 0.5)]
+        names = (document.text[span.start : span.end] for span in document.spans or ())
+        chosen = np.unique(
+            wanted + maker.rivals(names, chance.choice([0.02, 0.3, 1]) if alone else 0.12)
+        ).astype(np.int64)
+        # One that another layer has would be aligned with it.
+        has_twin = self.space.facts(self.space.layering.entities_of(self.wiki, chosen))["level"] > 0
+        return list((chosen if alone else chosen[~has_twin]).tolist())
+
+    def _crowded(
+        self, maker: ListMaker, entries: list[Entry], moved: list[int], names: list[str], targets: Array
+    ) -> list[Entry]:
+        at = self.chance.randrange(len(targets))
+        target = int(targets[at])
+        if self.chance.random() < (0.2 if target in moved else 0.7):
+            return entries + maker.named_after(names[at].title())
+        crowd = maker.namesakes(maker.entry(target) if target not in moved else entries[moved.index(target)])
+        return entries + crowd
+
+
+def has_place_called(kb: KnowledgeBase, name: str) -> bool:
+    postings = kb.named(name_key(name))
+    return bool(kb.facts(postings[postings[:, KINDS] & FULL_NAME > 0, ENTITY])["level"].any())
+
+
+def excerpt(
+    article: dict[str, Any], characters: int, chance: random.Random, whole_sentences: bool = True
+) -> tuple[str, list[Link]]:
+    """The text around one of the links, with the links in it."""
+    text = article["text"]
+    start, end, _ = chance.choice(article["links"])
+    reach = max(start - chance.randint(0, characters), 0)
+    boundary, earliest = _SENTENCE_END if whole_sentences else _WORD_END, max(reach - 400, 0)
+    first = max((found.end() for found in boundary.finditer(text, earliest, reach)), default=earliest)
+    following = boundary.search(text, max(end, reach + characters))
+    last = min(following.start() if following else len(text), end + characters + 400)
+    inside = [(s - first, e - first, entity) for s, e, entity in article["links"] if first <= s and e <= last]
+    return text[first:last], inside

@@ -1,0 +1,72 @@
+"""Make up the list that a user might have: some of a wiki's entities, and crowds of namesakes."""
+
+import math
+import random
+from collections.abc import Iterable
+
+import numpy as np
+
+from denota.kb.additions import Entry
+from denota.kb.implied import base_name
+from denota.kb.protocol import KnowledgeBase
+from denota.kb.schema import ENTITY, type_name
+from denota.text.normalize import fold, name_key
+
+_LARGEST_CROWD = 60
+_RIVALS = 24
+
+
+class ListMaker:
+    """One list's entries are all written in one manner."""
+
+    def __init__(self, wiki: KnowledgeBase, chance: random.Random) -> None:
+        self._wiki, self._chance = wiki, chance
+        self._has_types, self._has_popularity = chance.random() < 0.75, chance.random() < 0.35
+        self._most_words = chance.choice([0, 6, 12, 12, 20, 20, 30, 30, 45, 45])
+
+    def entry(self, entity: int) -> Entry:
+        card, facts = self._wiki.card(entity), self._wiki.facts(np.array([entity]))[0]
+        kind = type_name(facts["type"])
+        name = base_name(card["name"], kind)
+        own = set(fold(name).split())  # which would give it away among made-up namesakes
+        words = [word for word in card.get("description", "").split() if fold(word) not in own]
+        entry = {
+            "id": str(entity),
+            "name": name,
+            "aliases": [alias for alias in card.get("aliases", ())[:4] if self._chance.random() < 0.3],
+            "type": kind if self._has_types else None,
+            "description": " ".join(words[: self._chance.randint(self._most_words // 2, self._most_words)]),
+        }
+        popularity = (int(facts["links"]) + 1) * self._chance.lognormvariate(0, 1)
+        return entry | {"popularity": popularity} if self._has_popularity else entry
+
+    def rivals(self, names: Iterable[str], share: float) -> list[int]:
+        """Some of the other entities that have these names, or nearly."""
+        keys = [near for key in map(name_key, names) for near in (key, *self._wiki.keys_near(key, 2, 1))]
+        found = dict.fromkeys(row for key in keys for row in self._wiki.named(key)[:_RIVALS, ENTITY].tolist())
+        chosen = np.array([row for row in found if self._chance.random() < share], np.int64)
+        return list(chosen[~self._wiki.facts(chosen)["outside"]].tolist())
+
+    def strangers(self, count: int) -> list[Entry]:
+        """The first rows of a wiki are its articles."""
+        rows = (self._chance.randrange(self._wiki.counts["entities"]) for _ in range(count))
+        return [self.entry(row) | {"id": "stranger"} for row in rows]
+
+    def namesakes(self, entry: Entry) -> list[Entry]:
+        """Others of just the same name, whom only their descriptions and popularity tell apart."""
+        same = {field: entry[field] for field in ("name", "type", "aliases")}
+        return [stranger | same for stranger in self._crowd()]
+
+    def named_after(self, name: str) -> list[Entry]:
+        """Firms that start with a name, or people whose surname it is."""
+        are_people = self._chance.random() < 0.5
+        kind = ("PER" if are_people else "ORG") if self._has_types else None
+        crowd: list[Entry] = []
+        for stranger in self._crowd():
+            words = [word for word in stranger["name"].split() if word.istitle()] or ["New"]
+            own = f"{words[0]} {name}" if are_people else f"{name} {' '.join(words[-2:])}"
+            crowd.append(stranger | {"name": own, "type": kind, "aliases": []})
+        return crowd
+
+    def _crowd(self) -> list[Entry]:
+        return self.strangers(round(math.exp(self._chance.uniform(0, math.log(_LARGEST_CROWD)))))

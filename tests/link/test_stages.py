@@ -1,0 +1,65 @@
+"""A stage can be replaced."""
+
+import numpy as np
+import pytest
+from helpers import links, list_kb
+
+from denota import DenotaError, Linker, Span
+from denota.documents import Document
+from denota.link.pipeline import passages_of
+from denota.recognize.crf import Crf, crf_for
+from denota.recognize.reader import Reader
+
+
+class Fixed:
+    def __init__(self, *spans):
+        self.spans = list(spans)
+
+    def find(self, text, lang):
+        return self.spans
+
+
+def test_known_names_are_spotted_with_any_recogniser(tmp_path):
+    kb = list_kb(tmp_path / "kb", "id,name,type\nz,Zorblatt Widgets,ORG\n")
+    text = "Ana Okafor left Zorblatt Widgets today."
+    assert links(Linker(kb, recognizer=Fixed()).link(text)) == {"Zorblatt Widgets": "z"}
+    nested = Fixed(Span(16, 24), Span(4, 10), Span(0, 10, "PER"))
+    assert links(Linker(kb, recognizer=nested).link(text)) == {
+        "Ana Okafor": None,
+        "Okafor": None,
+        "Zorblatt Widgets": "z",
+    }
+
+
+def test_a_recognisers_type_probabilities_count_and_do_not_bind(world):
+    def answer(probabilities):
+        linker = Linker(recognizer=Fixed(Span(8, 14, probabilities=probabilities)))
+        (mention,) = linker.link("We love Jordan a lot.").mentions
+        return mention.type, mention.name
+
+    assert answer({"PER": 0.95, "LOC": 0.05}) == ("PER", None)
+    assert answer({"MISC": 0.45, "LOC": 0.4}) == ("LOC", "Jordan")
+    for wrong in {"PER": 0.9, "LOC": 0.9}, {"GPE": 1}, {"PER": float("nan")}:
+        with pytest.raises(DenotaError, match="probabilities"):
+            answer(wrong)
+
+
+def test_linking_reads_the_lexicon_of_the_recogniser_in_use(example_kb):
+    own = Crf.load(crf_for("en").lang.recognizer_path)
+    (passage,) = passages_of(Reader(example_kb, "en", own).read(Document("He left Dallas.")), "all")
+    assert passage.lexicon is own.features.lexicon is not crf_for("en").features.lexicon
+
+
+def test_a_ranker_gets_the_passage_and_the_features(example_kb):
+    class Cyclists:
+        def rank(self, passage, shortlist):
+            assert (passage.text, len(shortlist.table["prior"])) == (
+                "Armstrong joined NASA in 1962",
+                len(shortlist.candidates),
+            )
+            return np.array(
+                [5.0 * title.startswith("lance") for title in passage.kb.titles(shortlist.candidates.entity)]
+            )
+
+    linker = Linker(example_kb.folder, ranker=Cyclists(), top_k=1, explain=True)
+    assert linker.link("Armstrong joined NASA in 1962").mentions[0].candidates[0].entity == "Lance Armstrong"
