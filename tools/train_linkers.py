@@ -20,7 +20,7 @@ from denota.documents import Document, Span
 from denota.kb.layer import Layer
 from denota.kb.layering import Layering
 from denota.kb.protocol import KnowledgeBase
-from denota.kb.schema import Level
+from denota.kb.schema import ENTITY, KINDS, Level, NameKind
 from denota.kb.space import Space
 from denota.labelled.gold import read_labelled_lines
 from denota.languages import language
@@ -29,6 +29,7 @@ from denota.link.settings import Settings
 from denota.models.archive import SHIPPED
 from denota.recognize.reader import Reader
 from denota.support.progress import shown
+from denota.text.normalize import name_key
 from denota.train.cases import Case, make_cases
 from denota.train.examples import Answer, Example, from_gold
 from denota.train.excerpts import STYLES, excerpt, from_links, has_place_called, styles_for
@@ -180,6 +181,42 @@ def layered_places(space: Space, data: Path) -> Iterator[Example]:
                 yield replace(example, document=replace(example.document, near=near), style="near, layered")
 
 
+def nationalities(space: Space, count: int) -> Iterator[Example]:
+    """Wikipedia seldom links `French` in "French troops", so its links alone would teach that it means the language."""
+    chance, (wiki, gazetteer) = random.Random(0), space.layering.layers
+
+    def country(word: str, following: str) -> int | None:
+        postings = gazetteer.named(name_key(word))
+        places = postings[postings[:, KINDS] & NameKind.DEMONYM > 0, ENTITY]
+        # `French language` is a name of its own.
+        is_adjective = following not in language(wiki.stems).stop_words and not len(
+            wiki.named(name_key(word + following))
+        )
+        return (
+            int(space.layering.entities_of(gazetteer, places)[0])
+            if len(places) == 1 and is_adjective
+            else None
+        )
+
+    articles = []
+    for article in wiki.sample():
+        found = re.finditer(r"(?<=[a-z,] )([A-Z][a-z]+) ([a-z]+)", article["text"])
+        uses = [(*each.span(1), place) for each in found if (place := country(*each.groups())) is not None]
+        if uses:
+            articles.append((article | {"links": uses}, HeldOut(wiki, OwnLinks.of_sampled(wiki, article))))
+    for article, view in chance.choices(articles, k=count):
+        text, uses = excerpt(article, chance.choice([40, 100, 300, 1200]), chance)
+        document = Document(text, lang=wiki.lang, spans=[Span(start, end) for start, end, _ in uses])
+        answers = [Answer(place) for _, _, place in uses]
+        yield Example(
+            document,
+            answers,
+            Space(space.layering.replacing(wiki, view)),
+            wiki.id(article["entity"]),
+            "nationality",
+        )
+
+
 def crowded(examples: list[Example], wiki: Layer, count: int) -> Iterator[Example]:
     """Under additions that are named after one of the text's places, and are not meant."""
     chance = random.Random(0)
@@ -237,7 +274,8 @@ def place_cases(data: Path, work: Path, settings: Settings) -> list[Case]:
             *any_town(gazetteer, wiki, 400),
         ]
         with_lists += [*crowded(examples, wiki, 400), *lists_over_places(gazetteer, stack.kb, 200)]
-    examples += layered_places(Stack([work / "kb-en", "default"]).kb, data)
+    english = Stack([work / "kb-en", "default"]).kb
+    examples += [*layered_places(english, data), *nationalities(english, 600)]
     return list(make_cases(examples + with_lists, settings))
 
 

@@ -221,3 +221,17 @@ def test_feature_names_are_unique():
 
 def test_every_rising_feature_exists():
     assert _RISING - {name for group in GROUPS.values() for name in group.features} == {"draft", "draft_gap"}
+
+
+def test_a_place_in_a_country_of_the_texts_language(world):
+    table = feature_table(world.kb, "Cambridge or Lisbon", [Span(0, 9), Span(13, 19)], "places")
+    assert [table[key]["in_country_of_language"] for key in ("geonames:2653941", "geonames:2267057")] == [
+        1,
+        0,
+    ]
+
+
+def test_an_adjective_is_told_by_the_word_after_it(kb):
+    texts = "Mercury orbit", "Mercury and Venus", "Mercury, orbit"
+    tables = (feature_table(kb, text, [Span(0, 7)], "mention") for text in texts)
+    assert [table["Mercury (planet)"]["modifies"] for table in tables] == [1, 0, 0]

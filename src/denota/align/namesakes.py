@@ -44,10 +44,10 @@ def _twin(entries: Layer, row: int, other: Layer, postings: Array, among_entries
     fits &= (facts["level"] == Level.NONE) & (among_entries | ~facts["from_list"])
     rows = postings[:, ENTITY]
 
-    # A title that is only linked to has nothing to contradict.
-    for linked_to in rows[fits & facts["outside"] & (facts["length"] == 0)].tolist():
-        if other.id(linked_to) == card["name"]:
-            return int(linked_to)
+    # An outside entity of just its title would only ever turn its mentions into NILs.
+    for outside in rows[fits & facts["outside"]].tolist():
+        if other.id(outside) == card["name"]:
+            return int(outside)
     fits &= ~facts["outside"]
     if not fits.any() or entries.id(row).startswith(GENERATED_PREFIX):  # which was found to be none of them
         return None

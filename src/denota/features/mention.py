@@ -1,5 +1,6 @@
 """What the name itself is like. The same for all its candidates, so it only sets how to weigh the rest."""
 
+import re
 from functools import lru_cache
 
 import numpy as np
@@ -9,6 +10,7 @@ from denota.link.shapes import Candidates, Lookup, Passage
 from denota.models.scorers import Table
 from denota.text.lexicon import Lexicon
 
+_NEXT_WORD = re.compile(r" (\w{1,40})")
 FEATURES = {
     "words": "words in the name",
     "letters": "letters in the name",
@@ -18,6 +20,7 @@ FEATURES = {
     "occurrences": "times the name occurs",
     "has_long_form": "the text has a fuller form of the name",
     "has_qualifier": "a place name follows it",
+    "modifies": "share of its occurrences that stand right before an ordinary word, as an adjective does",
     "passage_words": "length of the text",
     "passage_names": "names in the text",
     "name_in_kb_text": "how common the name is in the KB's text",
@@ -34,6 +37,11 @@ def _written(text: str, folded: str, lexicon: Lexicon) -> tuple[float, ...]:
     return spaces + 1, len(folded) - spaces, text.isupper(), text.islower(), least_capitalised
 
 
+def _modifies(passage: Passage, end: int) -> bool:
+    following = _NEXT_WORD.match(passage.text, end - passage.offset)
+    return following is not None and following[1].islower() and following[1] not in passage.lang.stop_words
+
+
 def of_queries(passage: Passage) -> Table:
     rows = [
         (
@@ -41,6 +49,7 @@ def of_queries(passage: Passage) -> Table:
             min(len(query.names), 5),
             query.long_form is not None,
             query.qualifier is not None,
+            sum(_modifies(passage, name.end) for name in query.names) / len(query.names),
         )
         for query in passage.queries
     ]

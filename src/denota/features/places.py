@@ -5,7 +5,7 @@ import numpy as np
 from denota.features.group import Group, unless
 from denota.features.priors import directness
 from denota.kb.protocol import KnowledgeBase
-from denota.kb.schema import ENTITY, PLACE, Level
+from denota.kb.schema import ENTITY, NO_POSTINGS, PLACE, Level
 from denota.link.shapes import Candidates, Passage
 from denota.models.scorers import Table
 from denota.support.arrays import Array
@@ -31,6 +31,7 @@ FEATURES = {
     "any_in_qualifier": "some candidate lies in the place named right after it",
     "holds_qualified": "it holds the place named right before it",
     "is_unit_named": "it is the kind of place that the text says: town, district or region",
+    "in_country_of_language": "it lies in a country of the text's language",
     "holds_namesake": "it holds another candidate for the name",
     "inside_namesake": "it lies in another candidate for the name",
     "near_km": "its distance from where the text comes from, in log km",
@@ -105,6 +106,12 @@ def _qualifier_evidence(passage: Passage, candidates: Candidates, lineages: Arra
     }
 
 
+def _in_country_of_language(passage: Passage, lineages: Array) -> Array:
+    named = np.concatenate([NO_POSTINGS, *map(passage.kb.named, passage.lang.country_keys)])[:, ENTITY]
+    country = _area_of(passage, lineages)["country"]
+    return unless((country < 0) | (not len(named)), (country[:, None] == named).any(axis=1))
+
+
 def compute(passage: Passage, candidates: Candidates) -> Table:
     facts = candidates.facts
     is_place = ~np.isnan(facts["lat"]) | (facts["level"] > 0) | (facts["parent"] >= 0)
@@ -139,6 +146,7 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
     }
     if facts["level"].any():
         table |= hierarchy_evidence(passage, candidates, lineages, weights)
+        table["in_country_of_language"] = _in_country_of_language(passage, lineages)
     return {name: unless(~is_place, table.get(name, np.nan)) for name in FEATURES}
 
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from denota.errors import DenotaError, UsageError
 from denota.support.homes import data_folder
-from denota.text.normalize import fold
+from denota.text.normalize import fold, name_key
 
 _SETTINGS = "language.toml"
 Words = frozenset[str]
@@ -51,6 +51,7 @@ class Language:
     stop_words: Words
     stemmer: str | None = None  # Snowball's
     locales: list[str] = field(default_factory=list)  # of CLDR, for the names of countries
+    countries: list[str] = field(default_factory=list)
     own_letters: str = ""
     sure_shares: tuple[float, float] = (0.35, 0.9)
     example: str = ""
@@ -82,6 +83,10 @@ class Language:
         """Folded words for kinds of place, each with its kind: town, district or region."""
         kinds = {"town": self.town_words, "district": self.district_words, "region": self.region_words}
         return {fold(word): kind for kind, words in kinds.items() for word in words}
+
+    @cached_property
+    def country_keys(self) -> list[str]:
+        return list(map(name_key, self.countries))
 
     @cached_property
     def places(self) -> dict[str, PlaceNames]:

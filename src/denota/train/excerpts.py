@@ -89,10 +89,7 @@ def from_links(
     chance = random.Random(seed)
     drawn = np.bincount(chance.choices(range(len(articles)), weights, k=count))
     for (wiki, article), times in zip(articles, drawn, strict=False):
-        anchors = [(article["text"][start:end], entity) for start, end, entity in article["links"]]
-        sampled = _Article(
-            space, wiki, article, OwnLinks(wiki, article["entity"], [*anchors, *article["asides"]]), chance
-        )
+        sampled = _Article(space, wiki, article, OwnLinks.of_sampled(wiki, article), chance)
         for style in chance.choices(styles, [style.share for style in styles], k=times):
             yield sampled.example(style)
 

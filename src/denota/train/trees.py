@@ -50,6 +50,7 @@ _RISING = frozenset(
         "type_agrees",
         "population_gap",
         "in_qualifier",
+        "in_country_of_language",
         "holds_qualified",
         "near_gap",
         "same_region",

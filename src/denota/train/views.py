@@ -30,6 +30,11 @@ class OwnLinks:
         self.least_pagerank = kb.facts(np.arange(0, len(kb), len(kb) // 500 + 1))["pagerank"].min()
         self.gone = {article, *entities[only_here].tolist()}
 
+    @classmethod
+    def of_sampled(cls, kb: KnowledgeBase, article: dict[str, Any]) -> "OwnLinks":
+        anchors = [(article["text"][start:end], entity) for start, end, entity in article["links"]]
+        return cls(kb, article["entity"], [*anchors, *article["asides"]])
+
 
 class HeldOut(KnowledgeBase):
     """`withheld` entities are gone too, and `unlinked` ones keep their article but have no links to them."""
