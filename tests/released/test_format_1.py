@@ -78,15 +78,16 @@ def test_the_vectors_are_the_same(stored):
 
 
 @pytest.mark.parametrize("cache_too", [False, True])
-def test_it_opens_where_nothing_can_be_written(stored, tmp_path, monkeypatch, cache_too):
+def test_it_opens_from_a_read_only_folder(stored, tmp_path, monkeypatch, cache_too):
     kb, said = stored
-    # A file in the folder's place stops root too, as a read-only disk would.
-    (kb / "derived").touch()
-    monkeypatch.setenv("DENOTA_HOME", str(kb / "derived" if cache_too else tmp_path / "home"))
+    kb.chmod(0o555)
+    # No folder can be made under a file.
+    monkeypatch.setenv("DENOTA_HOME", str(kb / "denota.json" if cache_too else tmp_path / "home"))
     first, second = (denota("link", "--kb", kb, "--text", said["texts"][2]) for _ in range(2))
     entities = [each["entity"] for each in said["linked"][2]["mentions"]]
     assert [each["entity"] for each in json_lines(second.stdout)[0]["mentions"]] == entities
     assert ("Converting" in first.stderr, "Converting" in second.stderr) == (True, cache_too)
+    assert not (kb / "derived").exists()
 
 
 KILLED = """

@@ -69,7 +69,10 @@ class Shelf:
                 stack.enter_context(FileLock(shelf / "lock"))
             return shelf
 
-        for shelf in self._lasting():
+        beside, in_cache = self._lasting()
+        # Root could write to a folder that was made read-only, and should not.
+        is_frozen = self.home.exists() and not self.home.stat().st_mode & 0o222
+        for shelf in [in_cache] if is_frozen else [beside, in_cache]:
             with suppress(OSError):
                 return locked(shelf)
         return locked(self._within(_for_this_run()))
