@@ -23,6 +23,21 @@ class Progress:
     def note(self, message: str) -> None:
         pass
 
+    def within(self, first: float, last: float) -> "Progress":
+        """For a part of the job, which counts its own share from 0 to 1."""
+        return _Part(self, first, last)
+
+
+class _Part(Progress):
+    def __init__(self, whole: Progress, first: float, last: float) -> None:
+        self._whole, self._first, self._last = whole, first, last
+
+    def update(self, task: str, share: float) -> None:
+        self._whole.update(task, self._first + share * (self._last - self._first))
+
+    def note(self, message: str) -> None:
+        self._whole.note(message)
+
 
 class _Lines(Progress):
     """For logs."""
