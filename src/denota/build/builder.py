@@ -13,14 +13,15 @@ import duckdb
 from filelock import FileLock, Timeout
 
 from denota.align.pairs import twins_within
+from denota.build.checkpoints import Checkpoints
 from denota.build.clashes import check_additions_fit, check_sources_differ
 from denota.build.database import Database
+from denota.build.job import Job
 from denota.build.journal import Journal
 from denota.build.lineage import check_nothing_dropped, describe
 from denota.build.options import BuildOptions
 from denota.build.publish import check_destination, publish, seal
-from denota.build.reduce import reduce_layer
-from denota.build.resolve import resolve
+from denota.build.reduce import COUNTS, reduce_layer
 from denota.build.shards import MapTask, map_batch
 from denota.errors import DenotaError, require_extra
 from denota.kb.folder import TWINS_FILE, LayerNote, Manifest, work_folder
@@ -34,7 +35,11 @@ from denota.support.workers import workers
 
 # After a failure, fewer shards than this are quicker made again than explained.
 _SHARDS_WORTH_KEEPING = 4
-_GO_ON = "then run the same command, and it will go on from the last finished shard"
+_GO_ON = "then run the same command, and it will go on from where it stopped"
+# Of a build's time.
+_MAPPED, _REDUCED = 0.35, 0.98
+# With fewer bytes of shards, starting workers would take longer than their work.
+WORTH_WORKERS = 10**7
 
 
 def build(sources: Sequence[Source], folder: Path, options: BuildOptions, progress: Progress) -> Manifest:
@@ -78,8 +83,9 @@ def _language_of(sources: Sequence[Source]) -> str | None:
 def _build_in(
     work: Path, sources: Sequence[Source], folder: Path, options: BuildOptions, progress: Progress
 ) -> Manifest:
-    scratch, tables = work / "scratch", work / "scratch" / "tables"
-    shutil.rmtree(scratch, ignore_errors=True)
+    tables = work / "scratch" / "tables"
+    for warning in filter(None, (source.warning for source in sources)):
+        progress.note(warning)
     journal = Journal(work / "shards", sources, options)
     if journal.discarded:
         progress.note(
@@ -88,8 +94,8 @@ def _build_in(
     if journal.shards:
         progress.note(f"Resuming the last try: {journal.shards} shards are done.")
     try:
-        _map(sources, journal, options, progress)
-        layers = list(_reduce(sources, journal, folder, tables, options, progress))
+        _map(sources, journal, options, progress.within(0, _MAPPED))
+        layers = list(_reduce(sources, journal, folder, tables, options, progress.within(_MAPPED, _REDUCED)))
         if not any(layer.counts["entities"] for layer in layers):
             raise DenotaError("No entity is of those types, or in that subset.")
         counts = {name: sum(layer.counts[name] for layer in layers) for name in layers[0].counts}
@@ -110,8 +116,6 @@ def _build_in(
         if journal.shards < _SHARDS_WORTH_KEEPING:
             shutil.rmtree(work, ignore_errors=True)
         raise
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
     # The journal goes first, so that a kill here cannot leave one that names missing shards.
     journal.forget()
     shutil.rmtree(work, ignore_errors=True)
@@ -125,10 +129,11 @@ def _build_in(
 
 def _map(sources: Sequence[Source], journal: Journal, options: BuildOptions, progress: Progress) -> None:
     with workers(options.map_jobs, options.scheduler) as pool:
-        for source, step in zip(sources, journal.steps, strict=True):
+        parts = progress.split([describe(source)["size"] + 1 for source in sources])
+        for source, step, part in zip(sources, journal.steps, parts, strict=True):
             if step.finished:
                 continue
-            progress.update(f"Reading {source.name}", 0.0)
+            part.update(f"Reading {source.name}", 0.0)
             batches = enumerate(islice(source.batches(), step.shards, None), journal.shards)
             tasks = (
                 MapTask(number, batch, options.lang or "en", "minhash" in options.indexes)
@@ -136,7 +141,7 @@ def _map(sources: Sequence[Source], journal: Journal, options: BuildOptions, pro
             )
             for shard in pool.map(map_batch, tasks):
                 journal.record(step, shard)
-                progress.update(f"Reading {source.name}", shard.progress)
+                part.update(f"Reading {source.name}", shard.progress)
             journal.finish(step)
 
 
@@ -151,30 +156,51 @@ def _reduce(
     of_shard = [
         source for source, step in zip(sources, journal.steps, strict=True) for _ in range(step.shards)
     ]
-    for name in LAYERS:
-        if not (own := [source for source in sources if source.layer == name]):
-            continue
-        scratch = tables.with_name(name)
-        scratch.mkdir(parents=True)
-        shards = [number for number, source in enumerate(of_shard) if source.layer == name]
-        with closing(Database(journal.folder, shards, scratch, options)) as db:
-            progress.update("Resolving links", 0.0)
-            resolve(db, options.types)
-            if name == "list" and len(own) > 1:
-                check_sources_differ(db, of_shard)
-            if not options.replace:
-                check_additions_fit(db, folder)
-            counts, buckets = reduce_layer(db, tables / name, options, progress)
-        shutil.rmtree(scratch)
-        yield LayerNote(
-            name, next((source.url_prefix for source in own if source.url_prefix), None), counts, buckets
-        )
+    shards = {
+        name: [number for number, source in enumerate(of_shard) if source.layer == name]
+        for name in LAYERS
+        if any(source.layer == name for source in sources)
+    }
+    identity = [
+        [step.identity for step in journal.steps],
+        sorted(options.types),
+        sorted(options.indexes),
+        options.replace,
+    ]
+    for stale in (tables / name for name in LAYERS if name not in shards):
+        shutil.rmtree(stale, ignore_errors=True)
+
+    def check(job: Job) -> None:
+        if job.tables.name == "list" and sum(source.layer == "list" for source in sources) > 1:
+            check_sources_differ(job.db, of_shard)
+        if not options.replace:
+            check_additions_fit(job.db, folder)
+
+    with workers(options.reduce_jobs if journal.size > WORTH_WORKERS else 1) as pool:
+        for name, part in zip(
+            shards, progress.split([len(each) + 1 for each in shards.values()]), strict=True
+        ):
+            scratch = tables.with_name(name)
+            done = Checkpoints(scratch, tables / name, identity)
+            if not done.is_finished:
+                with closing(Database(journal.folder, shards[name], scratch, options)) as db:
+                    reduce_layer(
+                        Job(db, tables / name, options, pool, done.counts, progress=part), done, check
+                    )
+                done.finish()
+            url_prefix = next(
+                (each.url_prefix for each in sources if each.layer == name and each.url_prefix), None
+            )
+            yield LayerNote(
+                name, url_prefix, {key: done.counts[key] for key in COUNTS}, done.counts["trigram_buckets"]
+            )
 
 
 def _with_twins(tables: Path, draft: Manifest, progress: Progress) -> Manifest:
     """Aligns the layers, and counts once what several of them have."""
     if len(draft.layers) > 1:
-        progress.update("Aligning the sources", 0.97)
+        progress.update("Aligning the sources", _REDUCED)
+    (tables / TWINS_FILE).unlink(missing_ok=True)  # of a build that was stopped here
     draft = seal(tables, draft)
     layers = [Layer(tables, draft, note) for note in draft.layers]
     pairs = twins_within(layers)

@@ -38,7 +38,7 @@ def check_additions_fit(db: Database, folder: Path) -> None:
         built = open_built(folder).space("")
     except DenotaError:
         return  # Only a rebuild can mend it.
-    db.run("CREATE TABLE added AS SELECT unnest($ids) AS id", ids=list(entries))
+    db.run("CREATE OR REPLACE TABLE added AS SELECT unnest($ids) AS id", ids=list(entries))
     cases = []
     for key, name in db.rows(
         "SELECT id, name FROM entities SEMI JOIN added USING (id) WHERE NOT outside ORDER BY id"

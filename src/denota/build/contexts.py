@@ -1,76 +1,108 @@
-"""Gather the words around the links to each entity.
+"""Gather the words around the links to each entity, and write their vectors.
 
-This is the largest data of a build, so DuckDB only chooses the links. Their words go straight from the shards to one
-file for each range of entities, small enough to be counted in memory.
+This is the largest data of a build, so DuckDB only chooses the links. Their words go straight from the shards to a
+pair of files for each range of entities, small enough to be counted in memory.
 """
 
-from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.parquet as pq
 
-from denota.build.database import Database, flattened, numbers
+from denota.build.database import Database, flattened, numbers, read_shard
+from denota.build.job import Job
+from denota.build.standing import read_standing
+from denota.build.texts import Statistics
 from denota.kb.mapping import append_array
-from denota.support.arrays import Array, run_starts
+from denota.kb.vectors import PackedTerms, TermWriter, pack_terms
+from denota.support.arrays import Array, ranges
 from denota.support.bags import Bags
 
 _LINKS_PER_ENTITY = 100
 LINKS_PER_FILE = 60_000
-_WORDS_HELD = 4_000_000
+_WORDS_HELD = 8_000_000
+# The words around an entity's links repeat themselves, so fewer of them say as much.
+_CONTEXT_TERMS = 80
 
 
-def gather_contexts(db: Database) -> None:
+def gather_contexts(job: Job) -> None:
     """The training sample's links are left out, so that they never describe themselves."""
-    firsts = _first_entities(db)
-    held: list[Array] = []
+    db, links = job.db, read_standing(job.db.scratch)["links"]
+    totals = np.minimum(links, _LINKS_PER_ENTITY).cumsum()
+    firsts = np.append(0, np.diff(totals // LINKS_PER_FILE).nonzero()[0] + 1)
+    db.make(
+        "much_linked",
+        f"SELECT entity, sum(links)::BIGINT AS links FROM anchors GROUP BY entity HAVING sum(links) > {_LINKS_PER_ENTITY}",
+    )
     chosen = f"""
-        SELECT serial >> 32 AS shard, position, entity FROM resolved JOIN prominence USING (entity)
-        WHERE start >= 0 AND NOT sampled AND NOT disambiguates
-            AND hash(serial, position) % greatest(prominence.links, 1) < {_LINKS_PER_ENTITY}
+        SELECT (serial >> 32)::INTEGER AS shard, position, entity FROM resolved LEFT JOIN much_linked USING (entity)
+        WHERE start >= 0 AND NOT sampled AND source IS NOT NULL
+            AND hash(serial, position) % coalesce(links, 1) < {_LINKS_PER_ENTITY}
         ORDER BY shard
     """
+    held, done = [], 0
     for piece in db.whole_groups(chosen):
         shards, positions, entities = (numbers(piece, name) for name in piece.column_names)
         for shard in np.unique(shards).tolist():
-            links: pa.Table = pq.ParquetFile(db.shard(shard, "links")).read(["context"], use_threads=False)
-            lengths, terms = flattened(links.take(positions[shards == shard]), "context")
-            held.append(entities[shards == shard].astype(np.int64).repeat(lengths) << 32 | terms)
-            if sum(map(len, held)) > _WORDS_HELD:
+            held.append((entities[shards == shard], *_contexts(db, shard, positions[shards == shard])))
+            if sum(len(terms) for _, _, terms in held) > _WORDS_HELD:
                 _file_away(held, firsts, db.scratch)
+        job.advance(done := done + len(piece), totals[-1])
     _file_away(held, firsts, db.scratch)
+    db.drop("much_linked")
 
 
-def _first_entities(db: Database) -> Array:
-    firsts, links = [0], 0
-    for piece in db.pieces(
-        f"SELECT entity, least(links, {_LINKS_PER_ENTITY}) AS links FROM prominence ORDER BY entity"
-    ):
-        totals = np.append(links, links + numbers(piece, "links").cumsum())
-        firsts += numbers(piece, "entity")[np.diff(totals // LINKS_PER_FILE) > 0].tolist()
-        links = totals[-1]
-    return np.array(firsts, np.int64)
+def _contexts(db: Database, shard: int, links: Array) -> tuple[Array, Array]:
+    """The number of terms around each link, and those terms end to end."""
+    first, before, inside, after = (
+        column.to_numpy()[links] for column in read_shard(db.shard(shard, "windows")).columns
+    )
+    starts, lengths = np.column_stack([first, first + before + inside]), np.column_stack([before, after])
+    terms = flattened(read_shard(db.shard(shard, "words")), "terms")[1]
+    return before + after, terms[ranges(starts.ravel(), lengths.ravel())]
 
 
-def _file_away(held: list[Array], firsts: Array, folder: Path) -> None:
-    pairs = np.concatenate([np.zeros(0, np.int64), *held])
+def _file_away(held: list[tuple[Array, Array, Array]], firsts: Array, folder: Path) -> None:
+    if not held:
+        return
+    entities, lengths, terms = map(np.concatenate, zip(*held, strict=True))
     held.clear()
-    pairs.sort()
-    for number, part in enumerate(np.split(pairs, pairs.searchsorted(firsts[1:] << 32))):
-        if len(part):
-            append_array(folder / f"{number:06}.contexts", part, "<i8")
+    order, starts = entities.argsort(), lengths.cumsum() - lengths
+    for number, links in enumerate(np.split(order, entities[order].searchsorted(firsts[1:]))):
+        if lengths[links].any():
+            path = folder / f"{number:06}.contexts"
+            append_array(path, terms[ranges(starts[links], lengths[links])], "<u4")
+            append_array(
+                path.with_suffix(".owners"), np.column_stack([entities[links], lengths[links]]), "<i4"
+            )
 
 
-def context_counts(db: Database) -> Iterator[tuple[int, Bags]]:
-    """The first entity of a run, with the term counts of the run's contexts."""
-    for path in sorted(db.scratch.glob("*.contexts")):
-        pairs = np.fromfile(path, "<i8")
-        pairs.sort()
-        starts = run_starts(pairs)
-        entities, first = pairs[starts] >> 32, int(pairs[0] >> 32)
-        counts = np.diff(starts, append=len(pairs))
-        yield (
-            first,
-            Bags(int(entities[-1]) - first + 1, entities - first, pairs[starts].astype(np.uint32), counts),
-        )
+def context_files(db: Database) -> list[Path]:
+    return sorted(db.scratch.glob("*.contexts"))
+
+
+def context_counts(path: Path) -> tuple[int, Bags]:
+    """The first entity of a file, with the term counts of its entities' contexts."""
+    entities, lengths = np.fromfile(path.with_suffix(".owners"), "<i4").reshape(-1, 2).T
+    first, last = int(entities.min()), int(entities.max())
+    return first, Bags.counted(last - first + 1, (entities - first).repeat(lengths), np.fromfile(path, "<u4"))
+
+
+def write_contexts(job: Job) -> None:
+    statistics, files = Statistics.of(job), context_files(job.db)
+    writer = TermWriter(job.tables / "context", statistics.weights)
+    for done, (first, vectors) in enumerate(job.workers.map(partial(_pack, statistics), files)):
+        writer.add(first, vectors)
+        job.advance(done, len(files))
+    writer.close(job.rows)
+
+
+def drop_contexts(job: Job) -> None:
+    job.db.spent.update(
+        each for path in context_files(job.db) for each in (path, path.with_suffix(".owners"))
+    )
+
+
+def _pack(statistics: Statistics, path: Path) -> tuple[int, PackedTerms]:
+    first, counts = context_counts(path)
+    return first, pack_terms(counts, statistics.weights, _CONTEXT_TERMS)

@@ -1,134 +1,155 @@
 """Write what is known of each entity, and the sample of articles kept for training."""
 
+from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
-from denota.build.database import Database, numbers
+from denota.build.database import numbers
+from denota.build.graph import read_pageranks
+from denota.build.job import Job
 from denota.build.name_tables import write_ids
-from denota.kb.columns import ObjectWriter, StringWriter
+from denota.build.standing import read_standing
+from denota.build.texts import Statistics
+from denota.kb.columns import ObjectWriter, StringWriter, pack_objects
 from denota.kb.described import term_counts
 from denota.kb.facts import FactWriter
 from denota.kb.implied import folded_title
 from denota.kb.layer import CARDS_PER_BLOCK
 from denota.kb.schema import FACTS, IdKind, NameKind, is_entry, type_code, type_name
-from denota.kb.sketch import VECTOR_TERMS, Sketch, TermWeights
-from denota.kb.vectors import TermWriter
+from denota.kb.sketch import VECTOR_TERMS
+from denota.kb.vectors import PackedTerms, TermWriter, pack_terms
 from denota.support.arrays import Array
 from denota.text.normalize import without_qualifier
 from denota.text.terms import text_hash
 
 _ALIASES_KEPT = 12
-_ENTITIES_AT_ONCE = 50_000
-_OTHER_NAME = int(NameKind.ALIAS | NameKind.BOLD | NameKind.ABBREVIATION)
+_ENTITIES_AT_ONCE = 500 * CARDS_PER_BLOCK
 _CARD_FIELDS = ("name", "description", "aliases", "url", "qid", "image", "page", "same_as", "contexts")
 
 
-def rank_by_prominence(db: Database) -> None:
-    """Makes the table `prominence`, which orders the entities that share a name."""
-    db.run(f"""
-        CREATE TABLE prominence AS
-        SELECT entity, coalesce(links, 0) AS links, least(coalesce(names, 0), 65535) AS names,
-            entities.from_list AND coalesce(level, 0) = 0 AS is_entry,
-            coalesce(links, 0) + coalesce(popularity + 100, 0) + ln(1 + coalesce(length, 0))
-                + ln(1 + greatest(coalesce(population, 0), 0)) AS prominence
-        FROM entities LEFT JOIN known USING (serial) LEFT JOIN (
-            SELECT entity, sum(links)::BIGINT AS links, count(*) FILTER (kinds & {_OTHER_NAME} > 0) AS names
-            FROM spellings GROUP BY entity
-        ) USING (entity)
-    """)
-
-
-def write_entities(
-    db: Database, folder: Path, pageranks: Array, phrases: Sketch, weights: TermWeights, lang: str
-) -> None:
-    titles, cards = StringWriter(folder / "titles"), ObjectWriter(folder / "cards", CARDS_PER_BLOCK)
-    table, title_vectors = FactWriter(folder / "facts"), TermWriter(folder / "title", weights)
-    _find_parents(db)
-    _choose_other_names(db, len(pageranks))
-    db.run("""
-        CREATE TABLE articles AS
-        SELECT serial, description, same_as, contexts, known.url, known.qid, known.image, page, known.lat, known.lon,
-            known.population, known.area, known.popularity, known.level, known.length
-        FROM (SELECT serial, description, same_as, contexts FROM pages WHERE redirect IS NULL) JOIN known USING (serial);
-
-        CREATE TABLE named AS
-        FROM entities JOIN prominence USING (entity) LEFT JOIN other_names USING (entity) LEFT JOIN parents USING (serial);
-
-        CREATE TABLE described AS FROM named LEFT JOIN articles USING (serial)
-    """)
-    for piece in db.pieces(
-        """
-        SELECT * REPLACE (
-            coalesce(level, 0) AS level, coalesce(length, 0) AS length, coalesce(nullif(parent, entity), -1) AS parent,
-            CASE WHEN name = '' THEN [id] ELSE same_as END AS same_as
-        ) FROM described ORDER BY entity
+def find_parents(job: Job) -> None:
+    """Makes `parents`. A place's title may name its parent after a comma."""
+    db, place = job.db, f"type IN (0, {type_code('LOC')})"
+    db.make(
+        "children",
+        rf"""
+        SELECT entity, parent_qid, coalesce(parent, regexp_extract(title, '^[^,]+, ([^,]+?)(,.*| \(.*\))?$', 1)) AS title
+        FROM entities WHERE parent IS NOT NULL OR parent_qid IS NOT NULL OR (is_page AND {place} AND title LIKE '%, %')
         """,
-        rows=20_000,
-    ):
-        rows = piece.select(["id", "type", *_CARD_FIELDS]).to_pylist()
-        names = [row["name"] for row in rows]
-        facts = np.zeros(len(rows), FACTS)
-        for column in set(FACTS.names or ()) & set(piece.column_names):
-            facts[column] = numbers(piece, column)
-        facts["pagerank"] = pageranks[numbers(piece, "entity")]
-        facts["mentions"] = phrases[np.array([text_hash(name) for name in names], np.uint32)]
-        facts["in_own_list"] = is_entry(facts) & ~facts["outside"]
-        table.add(facts)
-        titles.add(folded_title(row["name"], type_name(row["type"])) for row in rows)
-        title_vectors.add(piece["entity"][0].as_py(), term_counts(lang, names), VECTOR_TERMS)
-        cards.add(_card(row) for row in rows)
+    )
+    db.make("named_parents", "SELECT title, entity FROM titles SEMI JOIN children USING (title)")
+    db.make(
+        "place_parents",
+        f"SELECT named_parents.* FROM (FROM entities WHERE {place}) JOIN named_parents USING (entity)",
+    )
+    db.make("qid_parents", "SELECT qid, entity FROM entities SEMI JOIN children ON children.parent_qid = qid")
+    db.make(
+        "parents",
+        """
+        SELECT child.entity, min(coalesce(by_qid.entity, by_title.entity)) AS parent FROM children child
+            LEFT JOIN qid_parents by_qid ON by_qid.qid = child.parent_qid LEFT JOIN place_parents by_title USING (title)
+        GROUP BY ALL ORDER BY child.entity
+        """,
+    )
+    db.make("names_by_entity", "SELECT entity, key AS name, links, kinds FROM other_names ORDER BY entity")
+    db.drop("children", "named_parents", "place_parents", "qid_parents", "other_names")
+
+
+class _Packed(NamedTuple):
+    facts: Array
+    titles: list[str]
+    title_vectors: PackedTerms
+    cards: list[bytes]
+
+
+def write_entities(job: Job) -> None:
+    statistics, first = Statistics.of(job), 0
+    titles, cards = StringWriter(job.tables / "titles"), ObjectWriter(job.tables / "cards")
+    facts, title_vectors = (
+        FactWriter(job.tables / "facts"),
+        TermWriter(job.tables / "title", statistics.weights),
+    )
+    for packed in job.workers.map(partial(_pack, statistics, job.db.scratch, job.lang), _described(job)):
+        facts.add(packed.facts)
+        titles.add(packed.titles)
+        title_vectors.add(first, packed.title_vectors)
+        cards.add(packed.cards)
+        job.advance(first := first + len(packed.facts), job.rows)
     titles.close()
     cards.close()
-    title_vectors.close(len(pageranks))
-    ids = f"""
-        SELECT id AS key, entity, if(name = '', {IdKind.LINKED}, {IdKind.OWN}) AS kind, level FROM described
-        UNION ALL SELECT qid, entity, {IdKind.WIKIDATA}, level FROM described WHERE qid IS NOT NULL
-    """
-    write_ids(db, folder, ids, len(pageranks))
+    title_vectors.close(job.rows)
+    job.db.drop("parents", "names_by_entity")
 
 
-def _find_parents(db: Database) -> None:
-    db.run(f"""
-        CREATE TABLE parents AS
-        SELECT child.serial, min(coalesce(by_qid.entity, by_title.entity)) AS parent
-        FROM known child
-            LEFT JOIN (SELECT qid, entity FROM known JOIN entities USING (serial)) by_qid
-                ON by_qid.qid = child.parent_qid
-            LEFT JOIN (
-                SELECT title, entity FROM titles JOIN entities USING (entity) WHERE type IN (0, {type_code("LOC")})
-            ) by_title ON by_title.title = child.parent
-        WHERE child.parent IS NOT NULL OR child.parent_qid IS NOT NULL GROUP BY ALL
-    """)
-
-
-def _choose_other_names(db: Database, entities: int) -> None:
-    """For a range of entities at a time, because DuckDB cannot spill lists to disk while it gathers them."""
-    db.run("CREATE TABLE other_names (entity INTEGER, aliases VARCHAR[])")
-    for first in range(0, entities, _ENTITIES_AT_ONCE):
-        db.run(f"""
-            INSERT INTO other_names
-            SELECT entity,
-                min_by(name, (-links, NOT regexp_full_match(name, '[ -ſ]*'), length(name), name), {_ALIASES_KEPT})
-            FROM spellings
-            WHERE entity >= {first} AND entity < {first + _ENTITIES_AT_ONCE}
-                AND kinds & {_OTHER_NAME} > 0 AND kinds & {NameKind.TITLE} = 0
-            GROUP BY entity
+def _described(job: Job) -> Iterator[pa.Table]:
+    """A range at a time. All three tables are in the entities' order, so DuckDB reads only that part of them."""
+    for first in range(0, job.rows, _ENTITIES_AT_ONCE):
+        within = f"entity >= {first} AND entity < {first + _ENTITIES_AT_ONCE}"
+        yield job.db.table(f"""
+            SELECT entities.* EXCLUDE (title) REPLACE (
+                coalesce(nullif(parents.parent, entity), -1) AS parent, if(name = '', [id], same_as) AS same_as
+            ), aliases, least(coalesce(names, 0), 65535) AS names
+            FROM (FROM entities WHERE {within}) entities
+                LEFT JOIN (FROM parents WHERE {within}) parents USING (entity)
+                LEFT JOIN (
+                    SELECT entity, count(*) AS names,
+                        min_by(name, (-links, NOT regexp_full_match(name, '[ -ſ]*'), length(name), name), {_ALIASES_KEPT})
+                            FILTER (kinds & {NameKind.TITLE} = 0) AS aliases
+                    FROM names_by_entity WHERE {within} GROUP BY entity
+                ) USING (entity)
+            ORDER BY entity
         """)
 
 
-def _card(row: dict[str, Any]) -> dict[str, Any]:
-    """As `Layer.card` reads it."""
-    shown = without_qualifier(row["name"]) if row["page"] else row["name"]
-    page = row["page"] and (row["name"] == row["id"] or row["name"])
-    row = {**row, "name": shown if shown != row["id"] else None, "page": page}
-    return {field: row[field] for field in _CARD_FIELDS if row[field]}
+def _pack(statistics: Statistics, scratch: Path, lang: str, piece: pa.Table) -> _Packed:
+    entities, names = numbers(piece, "entity"), piece["name"].to_pylist()
+    facts = np.zeros(len(piece), FACTS)
+    for column in set(FACTS.names or ()) & set(piece.column_names):
+        facts[column] = numbers(piece, column)
+    facts["pagerank"], facts["links"] = (
+        read_pageranks(scratch)[entities],
+        read_standing(scratch)["links"][entities],
+    )
+    facts["mentions"] = statistics.phrases[np.array(list(map(text_hash, names)), np.uint32)]
+    facts["in_own_list"] = is_entry(facts) & ~facts["outside"]
+    return _Packed(
+        facts,
+        list(map(folded_title, names, map(type_name, facts["type"].tolist()))),
+        pack_terms(term_counts(lang, names), statistics.weights, VECTOR_TERMS),
+        pack_objects(_cards(piece), CARDS_PER_BLOCK),
+    )
 
 
-def write_sample(db: Database, folder: Path) -> None:
-    writer = ObjectWriter(folder / "sample", 1)
+def _cards(piece: pa.Table) -> list[dict[str, Any]]:
+    """As `Layer.card` reads them."""
+    columns = piece.select([field for field in _CARD_FIELDS if field != "page"]).to_pydict()
+    rows = list(zip(piece["id"].to_pylist(), columns["name"], piece["is_page"].to_pylist(), strict=True))
+    columns["page"] = [is_page and (name == key or name) for key, name, is_page in rows]
+    shown = ((key, without_qualifier(name) if is_page else name) for key, name, is_page in rows)
+    columns["name"] = [name if name != key else None for key, name in shown]
+    cards: list[dict[str, Any]] = [{} for _ in rows]
+    for field in _CARD_FIELDS:
+        for card, value in zip(cards, columns[field], strict=True):
+            if value:
+                card[field] = value
+    return cards
+
+
+def write_entity_ids(job: Job) -> None:
+    ids = f"""
+        SELECT id AS key, entity, if(name = '', {IdKind.LINKED}, {IdKind.OWN}) AS kind, level FROM entities
+        UNION ALL SELECT qid, entity, {IdKind.WIKIDATA}, level FROM entities WHERE qid IS NOT NULL
+    """
+    write_ids(job.db, job.tables, ids, job.rows, job.workers)
+
+
+def write_sample(job: Job) -> None:
+    db, writer = job.db, ObjectWriter(job.tables / "sample")
     texts = "SELECT entity, text FROM drawn JOIN sample USING (serial) ORDER BY entity"
     links = """
         SELECT sample.entity AS source, anchor, start, "end", resolved.entity
@@ -142,5 +163,5 @@ def write_sample(db: Database, folder: Path) -> None:
             (row["start"], row["end"], row["entity"]) for row in own if row["start"] >= 0
         )
         article["asides"] = [(row["anchor"], row["entity"]) for row in own if row["start"] < 0]
-        writer.add([article])
+        writer.add(pack_objects([article], 1))
     writer.close()

@@ -11,13 +11,12 @@ from pathlib import Path
 import marisa_trie
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from denota.build.database import Database
 from denota.build.name_tables import write_ids
 from denota.build.options import BuildOptions
 from denota.build.texts import bodies_and_leads
-from denota.kb.columns import ObjectWriter, StringWriter
+from denota.kb.columns import ObjectWriter, StringWriter, pack_objects
 from denota.kb.facts import FactWriter
 from denota.kb.folder import FORMAT, TWINS_FILE, LayerNote, Manifest
 from denota.kb.layer import CARDS_PER_BLOCK
@@ -25,15 +24,16 @@ from denota.kb.mapping import append_array, mapped, read_array
 from denota.kb.ngrams import TrigramWriter
 from denota.kb.schema import LEAD_WORDS, NEIGHBOUR_BAGS, IdKind, blank_facts, is_entry
 from denota.kb.sketch import VECTOR_TERMS, Sketch, TermWeights, as_cells, cells_of
-from denota.kb.tries import NameTableWriter
-from denota.kb.vectors import STORED_FREQUENCIES, NeighbourWriter, TermWriter, nearest_step
+from denota.kb.tries import NameTableWriter, pack_names
+from denota.kb.vectors import STORED_FREQUENCIES, NeighbourWriter, TermWriter, nearest_step, pack_terms
 from denota.support.arrays import Array, group_max, owners, ranges
 from denota.support.bags import Bags
 from denota.support.cancel import checkpoint
 from denota.support.progress import Progress
+from denota.support.workers import Workers
 
 _LAYER = "entities"
-_ROWS_AT_ONCE = 20_000
+_ROWS_AT_ONCE = 300 * CARDS_PER_BLOCK
 _FACTS = np.dtype(
     [
         *((name, "<f8") for name in ("lat", "lon", "population", "area")),
@@ -58,7 +58,9 @@ def convert_tables(old: Path, manifest: Manifest, tables: Path, progress: Progre
         for first, last in _pieces(len(counts), 1 << 22):
             append_array(new / path.name, as_cells(counts[first:last]), np.uint8)
     progress.update("Converting entities", 0.1)
-    _convert_entities(old, new, facts, tables.parent)
+    with closing(Database(tables.parent, [], tables.parent, BuildOptions())) as db:
+        _convert_entities(old, new, facts, db)
+        write_ids(db, new, "FROM ids", len(facts), Workers())
     progress.update("Converting names", 0.35)
     _convert_names(old / "spellings", new / "spellings", len(facts))
     buckets = _convert_trigrams(old, new, _convert_names(old / "keys", new / "keys", len(facts)))
@@ -90,10 +92,10 @@ def _strings(stem: Path, first: int, last: int) -> list[str]:
     return [data[start:end].decode() for start, end in pairwise(offsets)]
 
 
-def _convert_entities(old: Path, new: Path, facts: Array, scratch: Path) -> None:
+def _convert_entities(old: Path, new: Path, facts: Array, db: Database) -> None:
     table, titles = FactWriter(new / "facts"), StringWriter(new / "titles")
-    cards, sample = ObjectWriter(new / "cards", CARDS_PER_BLOCK), ObjectWriter(new / "sample", 1)
-    with pq.ParquetWriter(scratch / "ids.parquet", _IDS) as ids:
+    cards, sample = ObjectWriter(new / "cards"), ObjectWriter(new / "sample")
+    with db.writing("ids", _IDS) as write:
         for first, last in _pieces(len(facts)):
             rows = blank_facts(last - first)
             for name in _FACTS.names or ():
@@ -104,7 +106,7 @@ def _convert_entities(old: Path, new: Path, facts: Array, scratch: Path) -> None
             table.add(rows)
             titles.add(_strings(old / "titles", first, last))
             own_cards = list(map(json.loads, _strings(old / "cards", first, last)))
-            cards.add(own_cards)
+            cards.add(pack_objects(own_cards, CARDS_PER_BLOCK))
             keys = {
                 IdKind.OWN: _strings(old / "ids", first, last),
                 IdKind.WIKIDATA: [card.get("qid") for card in own_cards],
@@ -116,14 +118,11 @@ def _convert_entities(old: Path, new: Path, facts: Array, scratch: Path) -> None
                     np.full(len(own), kind),
                     rows["level"].astype(np.int64),
                 ]
-                ids.write(pa.table(columns, schema=_IDS).drop_null())
+                write(pa.table(columns, schema=_IDS).drop_null())
     for first, last in _pieces(len(_offsets(old / "sample")) - 1, 100):
-        sample.add(map(json.loads, _strings(old / "sample", first, last)))
+        sample.add(pack_objects(list(map(json.loads, _strings(old / "sample", first, last))), 1))
     for column in titles, cards, sample:
         column.close()
-    with closing(Database(scratch, [], scratch, BuildOptions())) as db:
-        db.view("ids", [scratch / "ids.parquet"])
-        write_ids(db, new, "FROM ids", len(facts))
 
 
 def _convert_names(old: Path, new: Path, entities: int) -> Array:
@@ -136,9 +135,8 @@ def _convert_names(old: Path, new: Path, entities: int) -> Array:
         trie = marisa_trie.Trie().frombytes(old.with_suffix(f".trie{number}").read_bytes())
         starts, ends = bounds[sum(map(len, numbers)) :][: len(trie)].T
         keys = [trie.restore_key(key) for key in range(len(trie))]
-        numbers.append(
-            writer.add_trie(keys, ends - starts, postings[ranges(starts, ends - starts)]).astype(np.uint32)
-        )
+        packed = pack_names(keys, ends - starts, postings[ranges(starts, ends - starts)])
+        numbers.append((writer.add(packed) + packed.numbers).astype(np.uint32))
     writer.close()
     return np.concatenate(numbers)
 
@@ -178,9 +176,10 @@ def _convert_vectors(old: Path, new: Path, facts: Array, texts: int) -> None:
     for first, last in _pieces(len(facts)):
         leads = counts("lead", first, last)
         leads = leads.where(facts["length"][first + leads.rows] > LEAD_WORDS)
-        terms["text"].add(2 * first, bodies_and_leads(counts("body", first, last), leads), VECTOR_TERMS)
+        texts_of_run = bodies_and_leads(counts("body", first, last), leads)
+        terms["text"].add(2 * first, pack_terms(texts_of_run, weights, VECTOR_TERMS))
         for name in "title", "context":
-            terms[name].add(first, counts(name, first, last), VECTOR_TERMS)
+            terms[name].add(first, pack_terms(counts(name, first, last), weights, VECTOR_TERMS))
         for name, writer in neighbours.items():
             writer.add(first, _bags(old / name, first, last))
     for name, column in (terms | neighbours).items():

@@ -1,19 +1,18 @@
 """Indexes that only the presets read, built on request."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 
-from denota.build.contexts import context_counts
-from denota.build.database import Database, flattened, numbers
-from denota.build.texts import article_counts, article_rows, count_texts
+from denota.build.contexts import context_counts, context_files
+from denota.build.database import Database, flattened, numbers, read_shard
+from denota.build.job import Job
+from denota.build.texts import Statistics, article_runs
 from denota.kb import topics
 from denota.kb.mapping import append_array
 from denota.kb.minhash import HASHES, band_keys
-from denota.kb.sketch import SKETCHED_BAGS, WEIGHTINGS, Sketch, TermWeights, entity_terms
+from denota.kb.sketch import SKETCHED_BAGS, WEIGHTINGS, Sketch, entity_terms
 from denota.support.arrays import Array
 from denota.support.bags import Bags
 
@@ -23,9 +22,15 @@ _TOPIC_TERMS = 60  # of each article, for its mixture
 _TOPIC_SWEEPS = 200
 
 
-def write_sketches(db: Database, folder: Path, weights: TermWeights, entities: int) -> None:
+def write_indexes(job: Job) -> None:
+    for index in sorted(job.options.indexes):
+        {"minhash": _write_minhash, "sketches": _write_sketches, "topics": _write_topics}[index](job)
+
+
+def _write_sketches(job: Job) -> None:
+    db, folder, weights = job.db, job.tables, Statistics.of(job).weights
     for bag in SKETCHED_BAGS:
-        norms, keys = np.zeros((entities, len(WEIGHTINGS)), np.float32), 0
+        norms, keys = np.zeros((job.rows, len(WEIGHTINGS)), np.float32), 0
         for first, counts in _whole_bags(db, bag):
             keys += len(counts.keys)
             for column, weighting in enumerate(WEIGHTINGS):
@@ -39,30 +44,31 @@ def write_sketches(db: Database, folder: Path, weights: TermWeights, entities: i
 
 
 def _whole_bags(db: Database, bag: str) -> Iterator[tuple[int, Bags]]:
-    return (
-        context_counts(db) if bag == "context" else ((first, body) for first, body, _ in article_counts(db))
-    )
+    return map(context_counts, context_files(db)) if bag == "context" else _bodies(db)
 
 
-def write_minhash(db: Database, folder: Path, weights: TermWeights, entities: int) -> None:
-    path, schema = db.scratch / "bands.parquet", pa.schema({"filed": pa.int64()})
-    with pq.ParquetWriter(path, schema) as writer:
-        for shard, first, rows in article_rows(db):
-            table = pq.ParquetFile(db.shard(shard, "signatures")).read().take(rows)
+def _bodies(db: Database) -> Iterator[tuple[int, Bags]]:
+    return ((articles.first, articles.counts()[0]) for articles in article_runs(db))
+
+
+def _write_minhash(job: Job) -> None:
+    db, folder, schema = job.db, job.tables, pa.schema({"filed": pa.int64()})
+    with db.writing("bands", schema) as write:
+        for shard, _, first, rows in article_runs(db):
+            table = read_shard(db.shard(shard, "signatures")).take(rows)
             signatures = flattened(table, "signature")[1].reshape(-1, HASHES)
             append_array(folder / "minhash.signatures", signatures, "<u4")
             filed = band_keys(signatures) << 32 | np.arange(first, first + len(rows))[:, None]
-            writer.write(pa.table([filed[signatures.any(axis=1)].ravel()], schema=schema))
-    db.view("bands", [path])
+            write(pa.table([filed[signatures.any(axis=1)].ravel()], schema=schema))
     (folder / "minhash.bands").touch()
     for piece in db.pieces("SELECT filed FROM bands ORDER BY filed", 1 << 20):
         append_array(folder / "minhash.bands", numbers(piece, "filed"), "<i8")
 
 
-def write_topics(db: Database, folder: Path, weights: TermWeights, entities: int) -> None:
+def _write_topics(job: Job) -> None:
     import tomotopy
 
-    texts = count_texts(db)
+    db, folder, texts = job.db, job.tables, job.counts["texts"]
     model = tomotopy.LDAModel(k=topics.TOPICS, alpha=topics.ALPHA, min_df=5 if texts > 1000 else 0, seed=0)
     model.optim_interval = 0
     for words in _topic_sample(db, max(texts // _TOPIC_ARTICLES, 1)):
@@ -75,7 +81,7 @@ def write_topics(db: Database, folder: Path, weights: TermWeights, entities: int
         vocabulary, words = np.sort(vocabulary), words[vocabulary.argsort()]
     append_array(folder / "topics.terms", vocabulary, "<u4")
     append_array(folder / "topics.words", words, "<f4")
-    for _, counts, _ in article_counts(db):
+    for _, counts in _bodies(db):
         common = counts.where(np.isin(counts.keys, vocabulary)).top(_TOPIC_TERMS)
         for first in range(0, counts.count, 100):
             part = common.where(slice(*common.rows.searchsorted([first, first + 100])))
@@ -85,12 +91,9 @@ def write_topics(db: Database, folder: Path, weights: TermWeights, entities: int
 
 def _topic_sample(db: Database, step: int) -> Iterator[Array]:
     chance = np.random.default_rng(0)
-    for first, counts, _ in article_counts(db):
+    for first, counts in _bodies(db):
         bounds = counts.rows.searchsorted(np.arange(counts.count + 1))
         for row in range(-first % step, counts.count, step):
             entries = slice(bounds[row], bounds[row + 1])
             if len(words := counts.keys[entries].repeat(counts.weights[entries])):
                 yield chance.permutation(words)[:_TOPIC_WORDS]
-
-
-WRITERS = {"minhash": write_minhash, "sketches": write_sketches, "topics": write_topics}

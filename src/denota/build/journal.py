@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from denota.build.options import BuildOptions
-from denota.build.shards import Shard, shard_path
+from denota.build.shards import SCHEMAS, Shard, shard_path
 from denota.kb.folder import FORMAT
 from denota.sources.chunks import CHUNK_BYTES
 from denota.sources.records import Source
 from denota.support.files import fingerprint, replacing, sync
+from denota.text.terms import text_hash
 
 _EXAMPLES_KEPT = 5
 
@@ -35,7 +36,14 @@ class Journal:
         self.folder, self._path = folder, folder / "journal.json"
         folder.mkdir(exist_ok=True)
         # All that a shard's content depends on.
-        shaping = [version("denota"), FORMAT, CHUNK_BYTES, options.lang, "minhash" in options.indexes]
+        shaping = [
+            version("denota"),
+            FORMAT,
+            text_hash(str(SCHEMAS)),
+            CHUNK_BYTES,
+            options.lang,
+            "minhash" in options.indexes,
+        ]
         self.steps = [Step([*shaping, source.name, *map(fingerprint, source.files)]) for source in sources]
         earlier = (
             [Step(**step) for step in json.loads(self._path.read_bytes())] if self._path.exists() else []
@@ -53,6 +61,10 @@ class Journal:
     @property
     def shards(self) -> int:
         return sum(step.shards for step in self.steps)
+
+    @property
+    def size(self) -> int:
+        return sum(path.stat().st_size for path in self.folder.glob("*.parquet"))
 
     def record(self, step: Step, shard: Shard) -> None:
         for table, parquet in shard.tables.items():

@@ -28,9 +28,15 @@ class BuildOptions:
         return max(1, min(self.jobs, (self.memory - _COORDINATOR_MEMORY) // _WORKER_MEMORY))
 
     @property
+    def reduce_jobs(self) -> int:
+        """They leave most of the memory to DuckDB."""
+        return max(1, min(self.jobs, self.memory // (3 * _WORKER_MEMORY)))
+
+    @property
     def database_memory(self) -> int:
-        """The workers have ended by then. DuckDB's limit does not cover all that it allocates."""
-        return (self.memory - _COORDINATOR_MEMORY) * 6 // 10
+        """DuckDB's limit does not cover all that it allocates."""
+        workers = self.reduce_jobs * _WORKER_MEMORY if self.reduce_jobs > 1 else 0
+        return (self.memory - _COORDINATOR_MEMORY - workers) * 6 // 10
 
     @property
     def database_threads(self) -> int:

@@ -1,46 +1,74 @@
-"""The reduce stage: a layer's shards in, its tables out."""
+"""The reduce stage: a layer's shards in, its tables out, in steps that a stopped build need not repeat."""
 
-from pathlib import Path
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
 
-from denota.build import entities, graph, indexes, name_tables, texts
-from denota.build.database import Database
-from denota.build.options import BuildOptions
-from denota.languages import language
-from denota.support.progress import Progress
+from denota.build import contexts, entities, graph, indexes, name_tables, pages, resolve, standing, texts
+from denota.build.checkpoints import Checkpoints
+from denota.build.job import Job
+
+COUNTS = (
+    *("entities", "textless", "outside", "names", "links", "redirects", "disambiguations"),
+    *("located", "texts", "phrases", "sample"),
+)
+"""What a manifest says of each layer."""
 
 
-def reduce_layer(
-    db: Database, tables: Path, options: BuildOptions, progress: Progress
-) -> tuple[dict[str, int], int]:
-    """After `resolve`. Returns the counts for the manifest, and the number of trigram buckets."""
-    lang = options.lang or "en"
-    tables.mkdir(parents=True)
-    name_tables.collect_spellings(db)
-    entities.rank_by_prominence(db)
-    total = db.value("SELECT count(*) FROM entities")
-    progress.update("Indexing names", 0.15)
-    keys, buckets = name_tables.write_names(db, tables, language(lang), total)
-    progress.update("Weighing words", 0.5)
-    weights, phrases = texts.write_statistics(db, tables)
-    texts.write_vectors(db, tables, weights, total)
-    progress.update("Ranking entities", 0.75)
-    pageranks = graph.write_graph(db, tables, total)
-    progress.update("Writing entities", 0.85)
-    entities.write_entities(db, tables, pageranks, phrases, weights, lang)
-    entities.write_sample(db, tables)
-    for index in sorted(options.indexes):
-        progress.update(f"Building the index of {index}", 0.95)
-        indexes.WRITERS[index](db, tables, weights, total)
-    counts = {
-        "entities": db.value("SELECT count(*) FROM entities WHERE NOT outside"),
-        "outside": db.value("SELECT count(*) FROM entities WHERE outside AND name <> ''"),
-        "names": keys,
-        "links": db.value("SELECT sum(links) FROM prominence"),
-        "redirects": db.value("SELECT count(*) FROM titles WHERE redirected"),
-        "disambiguations": db.value("SELECT count(*) FROM known WHERE disambiguation"),
-        "located": db.value("SELECT count(lat) FROM entities JOIN known USING (serial) WHERE NOT outside"),
-        "texts": texts.count_texts(db),
-        "phrases": db.value("SELECT count(*) FROM phrase_counts"),
-        "sample": db.value("SELECT count(*) FROM sample"),
+class Step(NamedTuple):
+    task: str
+    work: Callable[[Job], None]
+    weight: int  # its seconds in a large build, for the progress bar
+
+
+def _count(job: Job) -> None:
+    queries = {
+        "entities": "entities WHERE NOT outside",
+        "textless": "entities WHERE NOT outside AND is_page AND NOT was_read",
+        "outside": "entities WHERE outside AND name <> ''",
+        "redirects": "titles WHERE redirected",
+        "disambiguations": "disambiguations",
+        "located": "entities WHERE NOT outside AND lat IS NOT NULL",
+        "sample": "sample",
     }
-    return counts, buckets
+    job.counts.update({name: job.db.value(f"SELECT count(*) FROM {rows}") for name, rows in queries.items()})
+
+
+def _steps(check: Callable[[Job], None]) -> list[Step]:
+    return [
+        Step("Listing pages", pages.list_pages, 20),
+        Step("Listing pages", pages.describe_pages, 20),
+        Step("Listing pages", resolve.find_outside, 10),
+        Step("Telling types", resolve.number_entities, 40),
+        Step("Resolving links", check, 0),
+        Step("Resolving links", resolve.resolve_links, 20),
+        Step("Resolving links", standing.rank_by_prominence, 10),
+        Step("Resolving links", name_tables.collect_names, 5),
+        Step("Weighing words", texts.write_statistics, 10),
+        Step("Gathering contexts", contexts.gather_contexts, 20),
+        Step("Gathering contexts", contexts.write_contexts, 50),
+        Step("Building the presets' indexes", indexes.write_indexes, 0),
+        Step("Gathering contexts", contexts.drop_contexts, 0),
+        Step("Keeping a sample", entities.write_sample, 10),
+        Step("Ranking entities", graph.write_graph, 20),
+        Step("Indexing names", name_tables.write_spellings, 80),
+        Step("Indexing names", name_tables.imply_names, 40),
+        Step("Indexing names", name_tables.write_keys, 90),
+        Step("Indexing names", name_tables.write_trigrams, 20),
+        Step("Writing texts", texts.write_texts, 40),
+        Step("Writing entities", entities.find_parents, 10),
+        Step("Writing entities", entities.write_entities, 90),
+        Step("Writing entities", entities.write_entity_ids, 30),
+        Step("Writing entities", _count, 0),
+    ]
+
+
+def reduce_layer(job: Job, checkpoints: Checkpoints, check: Callable[[Job], None]) -> None:
+    """`check` is shown the entities as soon as they are known, and may refuse them."""
+    steps = _steps(check)
+    parts = job.progress.split([step.weight for step in steps])
+    for step, progress in list(zip(steps, parts, strict=True))[checkpoints.steps :]:
+        if step.weight:
+            progress.update(step.task, 0)
+        step.work(replace(job, task=step.task, progress=progress))
+        checkpoints.record(job.db.spent)

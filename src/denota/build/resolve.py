@@ -1,129 +1,162 @@
 """Decide what the entities are, and which of them each link means."""
 
-from denota.build.database import Database
-from denota.errors import DenotaError
+from functools import cache, partial
+
+import numpy as np
+import pyarrow as pa
+
+from denota.build.database import numbers
+from denota.build.job import Job
 from denota.kb.schema import type_code
+from denota.sources.wikipedia.kinds import Kinds
+from denota.support.arrays import Array
 
 SAMPLE_ARTICLES = 4000
-# When nearly every link of a large dump finds its article, the rest are red links, mostly typos.
-_FULL_DUMP_ARTICLES = 100_000
-_FULL_DUMP_RESOLVED = 0.8
-_FULL_DUMP_LEAST_LINKS = 3
-
-_SIDE_FACTS = """
-    max(disambiguation) AS disambiguation, max(type) AS type, max(qid) AS qid, max(image) AS image,
-    max(lat) AS lat, arg_max(lon, (lat, lon)) AS lon, max(population) AS population, max(area) AS area,
-    max(parent_qid) AS parent_qid
-"""
+# When nearly every link of a large wiki finds its page, the rest are red links, mostly typos.
+_WHOLE_WIKI_PAGES = 100_000
+_WHOLE_WIKI_RESOLVED = 0.8
+_WHOLE_WIKI_LEAST_LINKS = 3
 
 
-def resolve(db: Database, types: frozenset[str]) -> None:
-    """Makes the tables `entities`, `titles`, `resolved` and `sample`."""
-    _merge_side_facts(db)
-    _follow_redirects(db)
-    _number_entities(db)
-    _restrict_answers(db, types)
-    db.run(f"""
-        CREATE TABLE sample AS
-        SELECT serial, entity FROM drawn JOIN entities USING (serial) ORDER BY draw, serial LIMIT {SAMPLE_ARTICLES};
-
-        CREATE TABLE linking AS
-        SELECT serial, entity AS source, false AS disambiguates, serial IN (SELECT serial FROM sample) AS sampled
-        FROM entities WHERE serial IS NOT NULL
-        UNION ALL SELECT serial, NULL, true, false FROM known WHERE disambiguation;
-
-        CREATE TABLE resolved AS
-        SELECT links.* EXCLUDE (target, context), entity, source, disambiguates, sampled
-        FROM links JOIN linking USING (serial) JOIN titles ON title = target
-        WHERE entity IS DISTINCT FROM source
-    """)
-
-
-def _merge_side_facts(db: Database) -> None:
-    merged = ", ".join(
-        f"coalesce(by_id.{name}, by_page.{name}, pages.{name}) AS {name}"
-        for name in ("qid", "image", "lat", "lon", "population", "area")
+def find_outside(job: Job) -> None:
+    """Makes `link_targets`, and `outside` for those of them that are no page."""
+    db = job.db
+    db.make(
+        "link_targets",
+        "SELECT target, count(*) FILTER (anchor IS DISTINCT FROM '') AS links FROM links GROUP BY target",
     )
-    db.run(f"""
-        CREATE TABLE known AS
-        SELECT pages.serial, pages.id, pages.name, pages.redirect, pages.url, pages.parent, pages.level,
-            pages.from_list, pages.popularity, pages.length, pages.page_id IS NOT NULL AS page, by_id.parent_qid, {merged},
-            pages.disambiguation OR coalesce(by_page.disambiguation, by_id.disambiguation, false) AS disambiguation,
-            coalesce(by_id.type, pages.type,
-                CASE WHEN coalesce(by_id.lat, by_page.lat, pages.lat) IS NOT NULL THEN {type_code("LOC")} END, 0
-            ) AS type
-        FROM pages
-            LEFT JOIN (SELECT page_id, {_SIDE_FACTS} FROM facts GROUP BY page_id) by_page USING (page_id)
-            LEFT JOIN (SELECT id, {_SIDE_FACTS} FROM facts GROUP BY id) by_id ON by_id.id = pages.id
-        WHERE pages.serial IN (SELECT min(serial) FROM pages GROUP BY id)
-    """)
-
-
-def _follow_redirects(db: Database) -> None:
-    """Each round doubles the hops followed. What still ends at a redirect is a cycle, and leads nowhere."""
-    db.run(
-        "CREATE TABLE hops AS SELECT id AS title, redirect AS target FROM known WHERE redirect IS NOT NULL"
+    db.make(
+        "redirected_targets",
+        "SELECT title, hops.target FROM hops SEMI JOIN link_targets ON link_targets.target = title",
     )
-    for _ in range(6):
-        db.run("""
-            CREATE OR REPLACE TABLE hops AS
-            SELECT hops.title, coalesce(next.target, hops.target) AS target
-            FROM hops LEFT JOIN hops next ON next.title = hops.target
-        """)
-
-
-def _number_entities(db: Database) -> None:
-    """Articles come first, in their source's order, so that their texts can be written shard by shard."""
-    db.run("""
-        CREATE TABLE entities AS
-        SELECT (row_number() OVER (ORDER BY serial) - 1)::INTEGER AS entity, serial, id, name, type, from_list,
-            false AS outside
-        FROM known WHERE redirect IS NULL AND NOT disambiguation;
-
-        CREATE TABLE targets AS
-        SELECT coalesce(hops.target, counted.target) AS id, sum(links) AS links
-        FROM (SELECT target, count(*) AS links FROM links WHERE anchor <> '' GROUP BY target) counted
-            LEFT JOIN hops ON hops.title = counted.target
-        GROUP BY ALL
-    """)
-    articles = db.value("SELECT count(*) FROM entities")
-    if not articles:
-        raise DenotaError(
-            "The sources hold no articles or entities. For Wikipedia, take a pages-articles dump."
-        )
-    resolved = (
-        db.value("SELECT sum(links) FILTER (id IN (SELECT id FROM known)) / sum(links) FROM targets") or 0
+    db.make(
+        "final_targets",
+        """
+        SELECT coalesce(hop.target, counted.target) AS title, sum(links)::BIGINT AS links
+        FROM link_targets counted LEFT JOIN redirected_targets hop ON hop.title = counted.target GROUP BY ALL
+        """,
     )
-    full_dump = articles >= _FULL_DUMP_ARTICLES and resolved >= _FULL_DUMP_RESOLVED
-    db.run(f"""
-        INSERT INTO entities
-        SELECT {articles} + row_number() OVER (ORDER BY id) - 1, NULL, id, id, 0, false, true
-        FROM targets ANTI JOIN known USING (id) WHERE links >= {_FULL_DUMP_LEAST_LINKS if full_dump else 1};
-
+    db.make("not_articles", "FROM final_targets ANTI JOIN described USING (title)")
+    db.make("cycles", "SELECT title FROM hops SEMI JOIN not_articles USING (title)")
+    db.make("missing", "FROM not_articles ANTI JOIN cycles USING (title)")
+    missing, links = (
+        db.value(f"SELECT sum(links) FROM {table}") or 0 for table in ("missing", "final_targets")
+    )
+    is_whole = (
+        db.value("SELECT count(*) FROM described") >= _WHOLE_WIKI_PAGES
+        and missing <= (1 - _WHOLE_WIKI_RESOLVED) * links
+    )
+    db.make(
+        "outside",
+        f"""
+        SELECT title, title AS name, false AS from_list FROM missing
+        WHERE links >= {_WHOLE_WIKI_LEAST_LINKS if is_whole else 1}
         -- What a list links to may be in another layer. A nameless entity stands in for it.
-        INSERT INTO entities
-        SELECT (SELECT count(*) FROM entities) + row_number() OVER (ORDER BY id) - 1, NULL, id, '', 0, true, true
-        FROM (SELECT DISTINCT target AS id FROM links SEMI JOIN (FROM known WHERE from_list) USING (serial))
-            ANTI JOIN known USING (id);
-
-        CREATE TABLE titles AS
-        SELECT id AS title, entity, false AS redirected FROM entities
-        UNION ALL SELECT title, entity, true FROM hops JOIN entities ON entities.id = hops.target
-    """)
+        UNION ALL SELECT title, '', true FROM missing WHERE links = 0 AND EXISTS (FROM pages WHERE from_list)
+        """,
+    )
+    db.drop("redirected_targets", "final_targets", "not_articles", "cycles", "missing")
 
 
-def _restrict_answers(db: Database, types: frozenset[str]) -> None:
-    """What is left out stays as an outside entity, so it still competes, and wins as NIL."""
-    if types:
-        codes = ", ".join(str(type_code(name)) for name in sorted(types))
-        db.run(f"UPDATE entities SET outside = true WHERE type NOT IN ({codes})")
-    if db.value("SELECT count(subset_id) FROM facts"):
-        db.run("""
-            CREATE TABLE subset AS
-            SELECT entity, arg_min(subset_id, (redirected, subset_id)) AS id, max(facts.type) AS type
-            FROM facts JOIN titles ON title = facts.id WHERE subset_id IS NOT NULL GROUP BY entity;
+def number_entities(job: Job) -> None:
+    """Makes `entities` and `disambiguations`. Articles come first, in their source's order, to be written shard by shard.
 
-            UPDATE entities SET outside = true;
-            UPDATE entities SET outside = false, id = subset.id, type = coalesce(subset.type, entities.type)
-            FROM subset WHERE subset.entity = entities.entity
-        """)
+    What `--types` or `--subset` leaves out stays as an outside entity, so it still competes, and wins as NIL.
+    """
+    db = job.db
+    db.make(
+        "subset",
+        """
+        SELECT coalesce(hops.target, id) AS title, arg_min(subset_id, (hops.target IS NOT NULL, subset_id)) AS id,
+            max(type) AS type
+        FROM (FROM facts WHERE subset_id IS NOT NULL) LEFT JOIN hops ON hops.title = id GROUP BY ALL
+        """,
+    )
+    has_subset = db.value("SELECT count(*) > 0 FROM subset")
+    rows = f"""
+        SELECT page.* REPLACE (coalesce(subset.type, page.type) AS type), coalesce(subset.id, title) AS id,
+            {"subset.id IS NULL" if has_subset else "serial IS NULL"} AS outside, 0 AS entity
+        FROM (
+            FROM described UNION ALL BY NAME
+            SELECT *, false AS was_read, false AS is_page, false AS disambiguation, 0 AS type, 0 AS level, 0 AS length
+            FROM outside
+        ) page LEFT JOIN subset USING (title)
+    """
+    schema, count = db.schema(rows), 0
+    total = db.value("SELECT (SELECT count(*) FROM described) + (SELECT count(*) FROM outside)")
+    allowed = [type_code(name) for name in job.options.types]
+    pieces = db.pieces(f"{rows} ORDER BY serial NULLS LAST, if(serial IS NULL, title, '')")
+    with (
+        db.writing("entities", schema.remove(schema.get_field_index("summary"))) as write,
+        db.writing("disambiguations", pa.schema(map(schema.field, ["serial", "title"]))) as set_aside,
+    ):
+        for piece, (types, lists_meanings) in job.alongside(partial(_guess, job.lang), pieces):
+            set_aside(piece.filter(lists_meanings))
+            piece, types = piece.filter(~lists_meanings), types[~lists_meanings]
+            is_left_out = bool(allowed) & (not has_subset) & ~np.isin(types, allowed)
+            decided = {
+                "type": types,
+                "outside": numbers(piece, "outside") | is_left_out,
+                "entity": count + np.arange(len(piece)),
+            }
+            write(pa.table(dict(zip(piece.column_names, piece.columns, strict=True)) | decided))
+            count += len(piece)
+            job.advance(count, total)
+    job.counts["rows"] = count
+    db.drop("described", "outside", "subset")
+
+
+_kinds = cache(Kinds)
+
+
+def _guess(lang: str, piece: pa.Table) -> tuple[Array, Array]:
+    """Each page's type, and whether it lists a name's meanings, by its title and summary where nothing else has said."""
+    types, lists_meanings = numbers(piece, "type").copy(), numbers(piece, "disambiguation").copy()
+    is_page, titles, summaries = (
+        numbers(piece, "is_page"),
+        piece["title"].to_pylist(),
+        piece["summary"].to_pylist(),
+    )
+    for row in (is_page & ~numbers(piece, "was_read")).nonzero()[0].tolist():
+        lists_meanings[row] |= _kinds(lang).is_disambiguation(titles[row], summaries[row])
+    untyped = (is_page & (types == 0)).nonzero()[0].tolist()
+    types[untyped] = [type_code(_kinds(lang).type_of(titles[row], summaries[row])) for row in untyped]
+    types[(types == 0) & ~np.isnan(numbers(piece, "lat"))] = type_code("LOC")
+    return types, lists_meanings
+
+
+def resolve_links(job: Job) -> None:
+    """Makes `titles`, `sample` and `resolved`."""
+    db = job.db
+    db.make(
+        "titles",
+        """
+        SELECT title, entity, false AS redirected FROM entities
+        UNION ALL SELECT hops.title, entity, true FROM hops JOIN entities ON entities.title = hops.target
+        """,
+    )
+    db.make("linked_titles", "SELECT title, entity FROM titles SEMI JOIN link_targets ON target = title")
+    db.make(
+        "sample",
+        f"""
+        SELECT serial, entity FROM drawn JOIN (FROM entities WHERE was_read) USING (serial)
+        ORDER BY draw, serial LIMIT {SAMPLE_ARTICLES}
+        """,
+    )
+    db.make(
+        "linking",
+        """
+        SELECT serial, entity AS source, serial IN (SELECT serial FROM sample) AS sampled FROM entities WHERE was_read
+        UNION ALL SELECT serial, NULL, false FROM disambiguations
+        """,
+    )
+    job.advance(1, 2)
+    db.make(
+        "resolved",
+        """
+        SELECT links.* EXCLUDE (target) REPLACE (coalesce(anchor, target) AS anchor), entity, source, sampled
+        FROM links JOIN linking USING (serial) JOIN linked_titles ON title = target
+        WHERE entity IS DISTINCT FROM source
+        """,
+    )
+    db.drop("link_targets", "linked_titles", "linking")

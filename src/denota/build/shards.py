@@ -13,8 +13,8 @@ import pyarrow.parquet as pq
 from denota.kb.minhash import HASHES, signature
 from denota.kb.schema import LEAD_WORDS, type_code
 from denota.languages import language
-from denota.sources.records import Batch, Fact, Record, SideName, Skipped
-from denota.support.arrays import Array, owners, ranges
+from denota.sources.records import Batch, Fact, Record, Rows, SideName, Skipped
+from denota.support.arrays import Array, owners
 from denota.support.bags import Bags
 from denota.text.terms import WINDOW, terms_for, text_hash
 
@@ -24,14 +24,13 @@ _DESCRIPTION_CHARACTERS = 300
 _CAPITALISED = r"[A-ZÀ-ÖØ-Þ]\w*+(?:(?:['’-]|(?<=\b\w)\. ?(?=[A-Z]))\w++)*+"
 
 _TEXT, _REAL, _INTEGER, _FLAG = pa.string(), pa.float64(), pa.int64(), pa.bool_()
-_TERMS = pa.list_(pa.uint32())
+_TERMS, _SMALL = pa.list_(pa.uint32()), pa.int32()
 _PLACE = {"lat": _REAL, "lon": _REAL, "population": _REAL, "area": _REAL}
 _COPIED = {
     **dict.fromkeys(["id", "name", "redirect", "url", "qid", "image", "parent"], _TEXT),
     "page_id": _INTEGER,
     "level": _INTEGER,
-    "disambiguation": _FLAG,
-    "from_list": _FLAG,
+    **dict.fromkeys(["disambiguation", "maybe_disambiguation", "from_list"], _FLAG),
     "popularity": _REAL,
     **dict.fromkeys(["same_as", "contexts"], pa.list_(_TEXT)),
     **_PLACE,
@@ -39,34 +38,40 @@ _COPIED = {
 # `serial` numbers the records of a whole build: the shard in its high half, the row in its low half.
 SCHEMAS = {
     "pages": {"serial": _INTEGER, **_COPIED, "type": _INTEGER, "description": _TEXT, "length": _INTEGER},
-    "texts": {"serial": _INTEGER, "terms": _TERMS, "counts": _TERMS, "lead": _TERMS},
+    # Each record's terms in their order, without stop words, and how many of them are its lead.
+    "words": {"terms": _TERMS, "lead": _SMALL},
+    "term_uses": {"term": pa.uint32(), "once": _SMALL, "twice": _SMALL},
     "signatures": {"signature": _TERMS},
-    "phrases": {"phrase": pa.uint32(), "count": pa.uint32()},
+    "phrases": {"phrase": pa.uint32(), "count": _SMALL},
     "aliases": {"serial": _INTEGER, "name": _TEXT, "kinds": _INTEGER},
     "links": {
         "serial": _INTEGER,
-        "position": _INTEGER,
+        "position": _SMALL,
         "target": _TEXT,
-        "anchor": _TEXT,
-        "start": _INTEGER,
-        "end": _INTEGER,
+        "anchor": _TEXT,  # null where it is the target
+        "start": _SMALL,  # -1 outside the running text. Only a drawn article's links have true offsets.
+        "end": _SMALL,
         "opens_line": _FLAG,
-        "context": _TERMS,
     },
+    # For each link, where its context starts among the shard's words, and how many are before, in and after its anchor.
+    "windows": dict.fromkeys(["first", "before", "inside", "after"], _SMALL),
     "drawn": {"serial": _INTEGER, "draw": _INTEGER, "text": _TEXT},
     "facts": {
-        "page_id": _INTEGER,
-        "id": _TEXT,
-        "disambiguation": _FLAG,
+        **dict.fromkeys(["id", "qid", "image", "parent_qid", "subset_id"], _TEXT),
         "type": _INTEGER,
-        "qid": _TEXT,
-        "image": _TEXT,
         **_PLACE,
-        "parent_qid": _TEXT,
-        "subset_id": _TEXT,
     },
     "side_names": {"id": _TEXT, "name": _TEXT, "kinds": _INTEGER, "external": _INTEGER},
+    "listed": {"serial": _INTEGER, "page_id": _INTEGER, "id": _TEXT, "is_redirect": _FLAG},
+    "redirect_targets": {"page_id": _INTEGER, "target": _TEXT},
+    "properties": {
+        "page_id": _INTEGER,
+        "disambiguation": _FLAG,
+        **dict.fromkeys(["qid", "image", "summary"], _TEXT),
+    },
+    "positions": {"page_id": _INTEGER, "lat": _REAL, "lon": _REAL},
 }
+_RISING = ("serial", "page_id", "position", "first", "term", "phrase")
 
 
 @dataclass(frozen=True)
@@ -102,6 +107,9 @@ def map_batch(task: MapTask) -> Shard:
         tables["facts"] = {**_columns(facts), "type": [type_code(fact.type) or None for fact in facts]}
     if names := [item for item in items if isinstance(item, SideName)]:
         tables["side_names"] = _columns(names)
+    for rows in (item for item in items if isinstance(item, Rows)):
+        columns = dict(zip(rows.columns.column_names, rows.columns.columns, strict=True))
+        tables[rows.table] = {**columns, "serial": task.number << 32 | np.arange(len(rows.columns))}
     parquet = {name: to_parquet(name, columns) for name, columns in tables.items()}
     return Shard(
         task.number, task.batch.progress, parquet, [item for item in items if isinstance(item, Skipped)]
@@ -109,13 +117,22 @@ def map_batch(task: MapTask) -> Shard:
 
 
 def to_parquet(name: str, columns: dict[str, Any]) -> bytes:
-    schema = SCHEMAS[name]
-    table = pa.table({column: pa.array(columns.get(column, []), kind) for column, kind in schema.items()})
-    sink = pa.BufferOutputStream()
+    schema, sink = SCHEMAS[name], pa.BufferOutputStream()
+    blank = [None] * len(next(iter(columns.values()), ()))
     pq.write_table(
-        table, sink, compression="zstd", compression_level=1, use_dictionary=False, row_group_size=1 << 15
+        pa.table({column: _array(columns.get(column, blank), kind) for column, kind in schema.items()}),
+        sink,
+        compression="zstd",
+        compression_level=1,
+        use_dictionary=["terms.list.element"],
+        column_encoding={column: "DELTA_BINARY_PACKED" for column in schema if column in _RISING},
+        row_group_size=1 << 16,
     )
     return bytes(sink.getvalue())
+
+
+def _array(values: Any, kind: pa.DataType) -> Any:
+    return values.cast(kind) if isinstance(values, pa.ChunkedArray) else pa.array(values, kind)
 
 
 def _columns(items: list[Any]) -> dict[str, Any]:
@@ -135,14 +152,14 @@ def _record_tables(records: list[Record], task: MapTask) -> dict[str, dict[str, 
         sequence, positions = terms.around(record.text, offsets)
         sequences.append(sequence)
         edges.append(positions)
-    counts = Bags.of(sequences)
     lengths = np.array([len(sequence) for sequence in sequences])
     words = np.concatenate(sequences)
     drawn = [row for row, record in enumerate(records) if _is_drawn(record)]
     aliases = [
         (serial, *alias) for serial, record in zip(serials, records, strict=True) for alias in record.aliases
     ]
-    lead_lengths = np.minimum(lengths, LEAD_WORDS)
+    starts = lengths.cumsum() - lengths
+    terms_before = np.append(0, (words != 0).cumsum())
     return {
         "pages": {
             **{column: [getattr(record, column) for record in records] for column in _COPIED},
@@ -151,23 +168,37 @@ def _record_tables(records: list[Record], task: MapTask) -> dict[str, dict[str, 
             "description": [record.description or opening(record.text) for record in records],
             "length": lengths,
         },
-        "texts": {
-            "serial": serials,
-            "terms": _lists(counts.sizes(), counts.keys),
-            "counts": _lists(counts.sizes(), counts.weights),
-            "lead": _lists(lead_lengths, words[ranges(lengths.cumsum() - lengths, lead_lengths)]),
+        "words": {
+            "terms": _lists(terms_before[starts + lengths] - terms_before[starts], words[words != 0]),
+            "lead": terms_before[starts + np.minimum(lengths, LEAD_WORDS)] - terms_before[starts],
         },
+        "term_uses": _term_uses(
+            [
+                sequence
+                for sequence, record in zip(sequences, records, strict=True)
+                if not record.disambiguation
+            ]
+        ),
         "phrases": _phrases(
             [record for record in records if not (record.from_list or _is_drawn(record))], task.lang
         ),
         "aliases": dict(zip(SCHEMAS["aliases"], zip(*aliases, strict=True), strict=False)),
-        "links": _links(records, serials, words, lengths, edges),
+        "links": _links(records, serials, set(drawn)),
+        "windows": _windows(records, lengths, np.concatenate(edges), terms_before),
         "drawn": {
             "serial": [serials[row] for row in drawn],
             "draw": [text_hash(records[row].id) for row in drawn],
             "text": [records[row].text for row in drawn],
         },
     }
+
+
+def _term_uses(sequences: list[Array]) -> dict[str, Any]:
+    """The texts that have each term once or more, and twice or more."""
+    counts = Bags.of(sequences)
+    terms, once = np.unique(counts.keys, return_counts=True)
+    twice = np.bincount(terms.searchsorted(np.sort(counts.keys[counts.weights > 1])), minlength=len(terms))
+    return {"term": terms, "once": once, "twice": twice}
 
 
 def _is_drawn(record: Record) -> bool:
@@ -196,37 +227,39 @@ def _phrases(records: list[Record], lang: str) -> dict[str, Any]:
     for record in records:
         # Once an article, so that an article does not make its own subject famous.
         found.update(set(run.findall(record.text)))
-    return {"phrase": [text_hash(phrase) for phrase in found], "count": list(found.values())}
+    hashes = np.fromiter(map(text_hash, found), np.uint32, len(found))
+    order = hashes.argsort()
+    return {"phrase": hashes[order], "count": np.array(list(found.values()), np.int32)[order]}
 
 
-def _links(
-    records: list[Record], serials: list[int], words: Array, lengths: Array, edges: list[Array]
-) -> dict[str, Any]:
+def _links(records: list[Record], serials: list[int], drawn: set[int]) -> dict[str, Any]:
     links = [link for record in records for link in record.links]
     if not links:
         return {}
-    targets, anchors, starts, ends = zip(*links, strict=True)
+    targets, _, starts, ends = zip(*links, strict=True)
     owner = owners(np.array([len(record.links) for record in records]))
-    in_text = np.array(starts) >= 0
-    first, last = np.zeros((2, len(links)), np.int64)
-    first[in_text], last[in_text] = np.concatenate(edges).reshape(-1, 2).T
-    before = np.minimum(first, WINDOW) * in_text
-    after = np.minimum(lengths[owner] - last, WINDOW) * in_text
-    base = (lengths.cumsum() - lengths)[owner]
-    window_starts = np.column_stack([base + first - before, base + last]).ravel()
-    context = words[ranges(window_starts, np.column_stack([before, after]).ravel())]
-    context_lengths = np.bincount(owners(before + after)[context != 0], minlength=len(links))
+    is_drawn = np.isin(owner, list(drawn))
     return {
         "serial": np.array(serials)[owner],
         "position": np.arange(len(links)),
         "target": targets,
-        "anchor": anchors,
-        "start": starts,
-        "end": ends,
+        "anchor": [None if link.anchor == link.target else link.anchor for link in links],
+        "start": np.where(is_drawn, starts, np.minimum(starts, 0)),
+        "end": np.where(is_drawn, ends, 0),
         "opens_line": [
             link.start == 0 or (link.start > 0 and "\n" in record.text[max(link.start - 2, 0) : link.start])
             for record in records
             for link in record.links
         ],
-        "context": _lists(context_lengths, context[context != 0]),
     }
+
+
+def _windows(records: list[Record], lengths: Array, edges: Array, terms_before: Array) -> dict[str, Any]:
+    """`edges` has the first and the past-the-last word of each link in the running text, within its record."""
+    owner = owners(np.array([len(record.links) for record in records]))
+    in_text = np.array([link.start >= 0 for record in records for link in record.links], bool)
+    first, last = np.zeros((2, len(owner)), np.int64)
+    first[in_text], last[in_text] = edges.reshape(-1, 2).T
+    bounds = [np.maximum(first - WINDOW, 0), first, last, np.minimum(last + WINDOW, lengths[owner]) * in_text]
+    at = terms_before[(lengths.cumsum() - lengths)[owner] + bounds]
+    return dict(zip(SCHEMAS["windows"], [at[0], *np.diff(at, axis=0)], strict=True))

@@ -1,81 +1,127 @@
-"""Write the term statistics, and each entity's vectors: its article, its lead and the contexts of links to it."""
+"""Write the term statistics, and each entity's vectors of its article and its lead, or else of its short description."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-import pyarrow.parquet as pq
+import pyarrow as pa
 
-from denota.build.contexts import context_counts, gather_contexts
-from denota.build.database import Database, flattened, numbers
-from denota.kb.sketch import VECTOR_TERMS, Sketch, TermWeights
-from denota.kb.vectors import TermWriter
-from denota.support.arrays import Array, owners
+from denota.build.database import Database, flattened, numbers, read_shard
+from denota.build.job import Job
+from denota.kb.described import term_counts
+from denota.kb.sketch import Sketch, TermWeights
+from denota.kb.vectors import PackedTerms, TermWriter, pack_terms
+from denota.support.arrays import Array, owners, ranges
 from denota.support.bags import Bags
 
-# The words around an entity's links repeat themselves, so fewer of them say as much.
-_CONTEXT_TERMS = 128
+# More link no better, and vectors are most of a KB.
+_BODY_TERMS, _LEAD_TERMS = 96, 48
 
 
-def write_statistics(db: Database, folder: Path) -> tuple[TermWeights, Sketch]:
-    """Returns the term weights and the counts of capitalised phrases. Makes the table `phrase_counts`."""
-    db.run("""
-        CREATE TABLE term_counts AS
-        SELECT term AS key, count(*) AS once, count(*) FILTER (times > 1) AS twice
-        FROM (SELECT unnest(terms) AS term, unnest(counts) AS times FROM texts SEMI JOIN entities USING (serial))
-        GROUP BY term;
-
-        CREATE TABLE phrase_counts AS SELECT phrase AS key, sum(count)::BIGINT AS phrases FROM phrases GROUP BY phrase
-    """)
-    once, twice = (_write_sketch(db, folder, "term_counts", column) for column in ("once", "twice"))
-    return TermWeights(count_texts(db), once, twice), _write_sketch(db, folder, "phrase_counts", "phrases")
-
-
-def _write_sketch(db: Database, folder: Path, table: str, column: str) -> Sketch:
-    rows = f"FROM {table} WHERE {column} > 0"
-    pieces = db.pieces(f"SELECT key, {column} {rows}", 1_000_000)
-    totals = ((numbers(piece, "key"), numbers(piece, column)) for piece in pieces)
-    return Sketch.of(totals, db.value(f"SELECT count(*) {rows}"), folder / f"{column}.sketch")
-
-
-def count_texts(db: Database) -> int:
-    return int(db.value("SELECT count(*) FROM entities JOIN known USING (serial) WHERE length > 0"))
+def write_statistics(job: Job) -> None:
+    db = job.db
+    db.make(
+        "term_counts",
+        "SELECT term AS key, sum(once)::BIGINT AS once, sum(twice)::BIGINT AS twice FROM term_uses GROUP BY term",
+    )
+    db.make(
+        "phrase_counts", "SELECT phrase AS key, sum(count)::BIGINT AS phrases FROM phrases GROUP BY phrase"
+    )
+    for table, column in ("term_counts", "once"), ("term_counts", "twice"), ("phrase_counts", "phrases"):
+        rows = f"FROM {table} WHERE {column} > 0"
+        totals = (
+            (piece[0].to_numpy(), piece[1].to_numpy())
+            for piece in db.pieces(f"SELECT key, {column} {rows}", 1 << 20)
+        )
+        Sketch.of(totals, db.value(f"SELECT count(*) {rows}"), job.tables / f"{column}.sketch")
+    job.counts["texts"] = db.value("SELECT count(*) FROM entities WHERE length > 0")
+    job.counts["phrases"] = db.value("SELECT count(*) FROM phrase_counts")
+    db.drop("term_counts", "phrase_counts")
 
 
-def write_vectors(db: Database, folder: Path, weights: TermWeights, entities: int) -> None:
-    text, context = TermWriter(folder / "text", weights), TermWriter(folder / "context", weights)
-    for first, body, lead in article_counts(db):
-        words, lead_words = (np.bincount(bags.rows, bags.weights, bags.count) for bags in (body, lead))
-        text.add(2 * first, bodies_and_leads(body, lead.where((lead_words < words)[lead.rows])), VECTOR_TERMS)
-    text.close(2 * entities)
-    gather_contexts(db)
-    for first, counts in context_counts(db):
-        context.add(first, counts, _CONTEXT_TERMS)
-    context.close(entities)
+class Statistics(NamedTuple):
+    """Where a worker finds them."""
+
+    tables: Path
+    texts: int
+
+    @classmethod
+    def of(cls, job: Job) -> "Statistics":
+        return cls(job.tables, job.counts["texts"])
+
+    @property
+    def weights(self) -> TermWeights:
+        return TermWeights(
+            self.texts, *(Sketch.open(self.tables / f"{name}.sketch") for name in ("once", "twice"))
+        )
+
+    @property
+    def phrases(self) -> Sketch:
+        return Sketch.open(self.tables / "phrases.sketch")
+
+
+class Articles(NamedTuple):
+    """A run of entities whose texts are in one shard."""
+
+    shard: int
+    words: Path
+    first: int
+    rows: Array
+
+    def counts(self) -> tuple[Bags, Bags]:
+        """Of the terms of their bodies, and of their leads where those are not all of them."""
+        table = read_shard(self.words).take(self.rows)
+        (lengths, terms), leads = flattened(table, "terms"), numbers(table, "lead")
+        leads = leads * (leads < lengths)
+        return (
+            Bags.counted(len(table), owners(lengths), terms),
+            Bags.counted(len(table), owners(leads), terms[ranges(lengths.cumsum() - lengths, leads)]),
+        )
+
+
+def article_runs(db: Database) -> Iterator[Articles]:
+    for piece in db.whole_groups(
+        "SELECT serial >> 32 AS shard, entity, serial FROM entities WHERE was_read ORDER BY entity"
+    ):
+        shards, entities, serials = (numbers(piece, name) for name in piece.column_names)
+        for shard in np.unique(shards).tolist():
+            own = shards == shard
+            yield Articles(shard, db.shard(shard, "words"), int(entities[own][0]), serials[own] & 0xFFFFFFFF)
+
+
+def write_texts(job: Job) -> None:
+    statistics = Statistics.of(job)
+    writer = TermWriter(job.tables / "text", statistics.weights)
+    for articles, vectors in job.alongside(partial(_pack_articles, statistics), article_runs(job.db)):
+        writer.add(2 * articles.first, vectors)
+        job.advance(articles.first, 2 * job.counts["texts"])
+    described = job.db.pieces(
+        "SELECT entity, description FROM entities WHERE NOT was_read AND description <> '' ORDER BY entity"
+    )
+    for first, vectors in job.workers.map(partial(_pack_descriptions, statistics, job.lang), described):
+        writer.add(2 * first, vectors)
+        job.advance(job.rows + first, 2 * job.rows)
+    writer.close(2 * job.rows)
+
+
+def _pack_articles(statistics: Statistics, articles: Articles) -> PackedTerms:
+    most = np.tile([_BODY_TERMS, _LEAD_TERMS], len(articles.rows))
+    return pack_terms(bodies_and_leads(*articles.counts()), statistics.weights, most)
+
+
+def _pack_descriptions(statistics: Statistics, lang: str, piece: pa.Table) -> tuple[int, PackedTerms]:
+    entities, counts = (
+        numbers(piece, "entity").astype(np.int64),
+        term_counts(lang, piece["description"].to_pylist()),
+    )
+    rows = 2 * (entities - entities[0])
+    bodies = Bags(int(rows[-1]) + 1, rows[counts.rows], counts.keys, counts.weights)
+    return int(entities[0]), pack_terms(bodies, statistics.weights, _BODY_TERMS)
 
 
 def bodies_and_leads(bodies: Bags, leads: Bags) -> Bags:
     """In turn, as `Layer.bags` reads them."""
     rows = 2 * np.arange(bodies.count)
     return Bags.gathered(2 * bodies.count, [(rows, bodies), (rows + 1, leads)])
-
-
-def article_rows(db: Database) -> Iterator[tuple[int, int, Array]]:
-    """For each shard with articles: its number, its first entity, and the rows that became entities."""
-    query = (
-        "SELECT serial >> 32 AS shard, entity, serial FROM entities WHERE serial IS NOT NULL ORDER BY entity"
-    )
-    for piece in db.whole_groups(query):
-        shards, entities, serials = (numbers(piece, name) for name in piece.column_names)
-        for shard in np.unique(shards).tolist():
-            yield shard, int(entities[shards == shard][0]), serials[shards == shard] & 0xFFFFFFFF
-
-
-def article_counts(db: Database) -> Iterator[tuple[int, Bags, Bags]]:
-    """The first entity of a run, with the term counts of the run's articles and of their leads."""
-    for shard, first, rows in article_rows(db):
-        table = pq.ParquetFile(db.shard(shard, "texts")).read(use_threads=False).take(rows)
-        lengths, terms = flattened(table, "terms")
-        lead_lengths, lead_terms = flattened(table, "lead")
-        body = Bags(len(rows), owners(lengths), terms, flattened(table, "counts")[1])
-        yield first, body, Bags.counted(len(rows), owners(lead_lengths), lead_terms)

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,8 @@ from denota.kb.mapping import mapped
 from denota.kb.numbers import Numbers, NumberWriter
 from denota.support.arrays import Array, owners, ranges
 from denota.support.recent import Recent
+
+_to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 class Offsets:
@@ -110,27 +112,24 @@ class Objects:
         return zlib.decompress(self._bytes[slice(*self._offsets[block])]).split(b"\n")
 
 
+def pack_objects(objects: Sequence[dict[str, Any]], per_block: int) -> list[bytes]:
+    lines = list(map(_to_json, objects))
+    return [
+        zlib.compress("\n".join(lines[first : first + per_block]).encode())
+        for first in range(0, len(lines), per_block)
+    ]
+
+
 class ObjectWriter:
-    def __init__(self, stem: Path, per_block: int) -> None:
+    def __init__(self, stem: Path) -> None:
         self._offsets, self._path = OffsetWriter(stem), stem.with_suffix(".zlib")
         self._path.touch()
-        self._per_block = per_block
-        self._held: list[str] = []
 
-    def add(self, objects: Iterable[dict[str, Any]]) -> None:
-        self._held += (json.dumps(each, ensure_ascii=False, separators=(",", ":")) for each in objects)
-        self._write(len(self._held) // self._per_block * self._per_block)
-
-    def close(self) -> None:
-        self._write(len(self._held))
-        self._offsets.close()
-
-    def _write(self, count: int) -> None:
-        blocks = [
-            zlib.compress("\n".join(self._held[first : first + self._per_block]).encode())
-            for first in range(0, count, self._per_block)
-        ]
-        del self._held[:count]
+    def add(self, blocks: list[bytes]) -> None:
+        """Only the column's last block may be short."""
         self._offsets.add(np.array([len(block) for block in blocks], np.int64))
         with self._path.open("ab") as file:
             file.writelines(blocks)
+
+    def close(self) -> None:
+        self._offsets.close()

@@ -22,7 +22,7 @@ def folded_title(name: str, entity_type: str | None) -> str:
 
 
 def implied_names(
-    name: str, entity_type: str | None, lang: Language, *, from_list: bool
+    name: str, entity_type: str | None, lang: Language, *, from_list: bool, in_parts: bool = True
 ) -> Iterator[tuple[str, int]]:
     """The shorter ways in which people write a name, each with its NameKind."""
     base = base_name(name, entity_type)
@@ -36,9 +36,10 @@ def implied_names(
     if len(words) <= base.count(" "):
         yield " ".join(words).rstrip(","), NameKind.BASE
 
+    # A gazetteer has a York of its own, and no links to say when New York is meant.
+    if not in_parts or (from_list and entity_type == "LOC"):
+        return
     capitalised = [word for word in words if word[0].isupper()]
-    if from_list and entity_type == "LOC":
-        return  # A gazetteer has a York of its own, and no links to say when New York is meant.
     if not 1 < len(capitalised) <= 6 or any(not w[0].isupper() and w not in lang.particles for w in words):
         return
     if len(capitalised) == 3 or (entity_type != "PER" and (len(capitalised) > 2 or entity_type)):

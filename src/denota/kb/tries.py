@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import marisa_trie
 import numpy as np
@@ -90,6 +90,33 @@ class NameTable:
             yield from trie.checked.iterkeys(prefix)
 
 
+class PackedNames(NamedTuple):
+    """One trie of a name table, with its postings in the order of its keys' numbers."""
+
+    trie: bytes
+    first_key: str
+    numbers: Array  # of the keys as they were given
+    lengths: Array
+    entities: Array
+    traits: Array  # the distinct ones
+    trait_rows: Array
+
+
+def pack_names(keys: list[str], lengths: Array, postings: Array) -> PackedNames:
+    trie = marisa_trie.Trie(keys)
+    numbers = np.fromiter(map(trie.key_id, keys), np.int32, len(keys))
+    order = numbers.argsort()
+    ordered = postings[ranges((lengths.cumsum() - lengths)[order], lengths[order])].astype("<u4")
+    entities = ordered[:, ENTITY].copy()
+    ordered[:, ENTITY] = 0
+    by_traits = np.lexsort(ordered.view("<u8").T)
+    is_new = np.append(True, np.diff(ordered[by_traits].view("<u8"), axis=0).any(axis=1))
+    trait_rows = np.empty(len(ordered), np.int32)
+    trait_rows[by_traits] = is_new.cumsum() - 1
+    traits = ordered[by_traits[is_new]]
+    return PackedNames(trie.tobytes(), min(keys), numbers, lengths[order], entities, traits, trait_rows)
+
+
 class NameTableWriter:
     def __init__(self, stem: Path, entities: int) -> None:
         self._stem, self._entities = stem, entities
@@ -98,27 +125,16 @@ class NameTableWriter:
         self._traits: dict[bytes, int] = {}
         self._tries = 0
 
-    def add_trie(self, keys: list[str], lengths: Array, postings: Array) -> Array:
-        """A call's keys must all follow the last call's. Returns the number that each key was given."""
-        trie = marisa_trie.Trie(keys)
-        self._stem.with_suffix(f".trie{self._tries}").write_bytes(trie.tobytes())
+    def add(self, names: PackedNames) -> int:
+        """Its keys must all follow the last one's. Returns what is added to their numbers."""
+        self._stem.with_suffix(f".trie{self._tries}").write_bytes(names.trie)
         self._tries += 1
-        self._first_keys.add([min(keys)])
-        numbers = np.fromiter(map(trie.key_id, keys), np.int64, len(keys))
-        order, first = numbers.argsort(), self._offsets.rows
-        self._offsets.add(lengths[order])
-        self._postings.add(
-            self._stored(postings[ranges((lengths.cumsum() - lengths)[order], lengths[order])])
-        )
-        return numbers + first
-
-    def _stored(self, postings: Array) -> Array:
-        traits = postings.astype("<u4")
-        traits[:, ENTITY] = 0
-        rows = traits.view(f"V{traits.itemsize * traits.shape[1]}").ravel().tolist()
-        numbers = [self._traits.setdefault(row, len(self._traits)) for row in rows]
-        stored: Array = np.array(numbers, np.int64) * self._entities + postings[:, ENTITY]
-        return stored
+        self._first_keys.add([names.first_key])
+        first = self._offsets.rows
+        self._offsets.add(names.lengths)
+        traits = np.array([self._traits.setdefault(row.tobytes(), len(self._traits)) for row in names.traits])
+        self._postings.add(traits[names.trait_rows] * self._entities + names.entities)
+        return first
 
     def close(self) -> None:
         self._stem.with_suffix(".traits").write_bytes(b"".join(self._traits))

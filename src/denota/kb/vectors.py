@@ -1,6 +1,7 @@
 """Stored sparse vectors: an entity's terms, and its neighbours in the link graph."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -39,6 +40,18 @@ class TermColumn:
         return vectors.first(limit) if limit else vectors
 
 
+class PackedTerms(NamedTuple):
+    sizes: Array
+    terms: Array
+    steps: Array
+
+
+def pack_terms(counts: Bags, weights: TermWeights, most: int | Array) -> PackedTerms:
+    """The `most` heaviest terms of each row."""
+    kept = counts.where(weights.tf_idf(counts).heaviest(most))
+    return PackedTerms(kept.sizes(), kept.keys, nearest_step(1 + np.log(kept.weights)).astype(np.uint8))
+
+
 class TermWriter:
     def __init__(self, stem: Path, weights: TermWeights) -> None:
         self._stem, self._weights, self._offsets = stem, weights, OffsetWriter(stem)
@@ -47,13 +60,11 @@ class TermWriter:
             Spill(stem.with_suffix(".steps"), "u1"),
         )
 
-    def add(self, first_row: int, counts: Bags, most: int) -> None:
-        """Keeps the `most` heaviest terms of each row."""
-        kept = counts.where(self._weights.tf_idf(counts).heaviest(most))
+    def add(self, first_row: int, vectors: PackedTerms) -> None:
         self._offsets.fill(first_row)
-        self._offsets.add(kept.sizes())
-        self._terms.add(kept.keys)
-        self._steps.add(nearest_step(1 + np.log(kept.weights)))
+        self._offsets.add(vectors.sizes)
+        self._terms.add(vectors.terms)
+        self._steps.add(vectors.steps)
 
     def close(self, rows: int) -> None:
         self._offsets.fill(rows)

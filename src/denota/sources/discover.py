@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -15,15 +16,13 @@ from denota.sources.gazetteer.aliases import names_for_wikipedia
 from denota.sources.gazetteer.geonames import geonames_source, table_kind
 from denota.sources.records import Batch, Item, Source, batched
 from denota.sources.tac import subset_source, tac_source
-from denota.sources.wikipedia.dump import dump_source
-from denota.sources.wikipedia.sql import TABLES, sql_source
+from denota.sources.wikipedia.dump import dump_source, read_site
+from denota.sources.wikipedia.folders import DUMP_NAME, INDEX, RUN_NAME, dumps_in, tables_for, tables_in
+from denota.sources.wikipedia.index import INDEX_LINE, index_source
+from denota.sources.wikipedia.sql import declared_table, sql_source
 
-_DUMP_NAME = re.compile(
-    r"(?!.*-(?:index|rss))(?!.*(?:stub|abstract|logging))(.*)\.xml(-p\w+(-\w+)?)?(\.bz2|\.gz)?"
-)
-_RUN_NAME = re.compile(r"[a-z_]+wiki-(?:\d{8}|latest|\d{4}-\d\d-\d\d)")
-_PART = re.compile(r"-p\d+p\d+|\d\.xml")
 _ENTITY_SUFFIXES = (".csv", ".tsv", ".txt", *JSON_SUFFIXES)
+_GIVEN_BY = {"page_props": "Wikidata ids", "geo_tags": "many positions"}
 _SIDE_READERS: dict[str, Callable[[bytes, str], Iterable[Item]]] = {
     "wikidata": wikidata.read_items,
     "dbpedia": dbpedia.read_types,
@@ -37,9 +36,9 @@ def find_sources(
     found: dict[str, list[Path]] = defaultdict(list)
     for file in {file.resolve(): file for path in paths for file in _files(path)}.values():
         found[_kind(file)].append(file)
-    sources = [dump_source(file, lang, threads) for file in found.pop("dump", ())]
+    dumps, sql, indexes = (found.pop(kind, []) for kind in ("dump", "sql", INDEX))
+    sources = _wiki_sources(dumps, sql, indexes, lang, threads)
     wiki_lang = sources[0].lang if sources else None
-    sources += [sql_source(file) for file in found.pop("sql", ())]
     sources += [entity_source(file) for file in found.pop("entities", ())]
     if "tac" in found:
         sources.append(tac_source(found.pop("tac")))
@@ -59,6 +58,45 @@ def find_sources(
     return sources
 
 
+def _wiki_sources(
+    dumps: list[Path], sql: list[Path], indexes: list[Path], lang: str | None, threads: int
+) -> list[Source]:
+    _check_one_wiki(dumps, sql + indexes)
+    sources = [dump_source(file, lang, threads) for file in dumps]
+    tables = {file: declared_table(file)[0] for file in sql}
+    # One list of pages and one of redirects are enough, and the last that was named counts.
+    last = {table: file for file, table in tables.items()}
+    indexes = [] if "page" in last else indexes
+    if "redirect" not in last and (listing := last.get("page") or next(iter(indexes), None)):
+        raise DenotaError(
+            f"{listing} does not say where its redirects lead. Give the wiki's redirect.sql.gz too, or leave it out."
+        )
+    if dumps and RUN_NAME.match(dumps[0].name):
+        sources[0] = replace(sources[0], warning=_what_is_missing(last))
+    sources += [
+        sql_source(file) for file, table in tables.items() if table in _GIVEN_BY or file == last[table]
+    ]
+    return sources + [index_source(file, read_site(dumps[0], lang), threads) for file in indexes]
+
+
+def _check_one_wiki(dumps: list[Path], tables: list[Path]) -> None:
+    if tables and not dumps:
+        raise DenotaError(f"{tables[0]} describes a wiki's pages, so give at least one part of its dump too.")
+    wikis = {run[1] for dump in dumps if (run := RUN_NAME.match(dump.name))}
+    for table in tables:
+        if wikis and (run := RUN_NAME.match(table.name)) and run[1] not in wikis:
+            raise DenotaError(f"{table} is a table of {run[1]}, and the dump is of {min(wikis)}.")
+
+
+def _what_is_missing(tables: Container[str]) -> str | None:
+    if not (missing := {table: gives for table, gives in _GIVEN_BY.items() if table not in tables}):
+        return None
+    return (
+        f"Warning: found no {' or '.join(missing)} table, so the KB will lack {' and '.join(missing.values())}. "
+        f"Put the wiki's {' and '.join(f'{table}.sql.gz' for table in missing)} beside the dump, or among the sources."
+    )
+
+
 def _kind(path: Path) -> str:
     if kind := table_kind(path):
         return kind
@@ -67,6 +105,7 @@ def _kind(path: Path) -> str:
         "dump": re.match(r"\W*(?:\?xml[^>]*>\s*<)?mediawiki", start),
         "tac": re.match(r"\W*(?:\?xml[^>]*>\s*<)?knowledge_base", start),
         "sql": re.search(r"^CREATE TABLE `", start, re.M),
+        INDEX: len(INDEX_LINE.findall(start)) > start.count("\n") / 2,
         "wikidata": re.match(
             r'\s*\[\s*\{"(?:type|pageid|id)": ?(?:"item"|"property"|\d|"Q\d+", ?"(?:type|labels))', start
         ),
@@ -98,34 +137,13 @@ def _side_source(path: Path, kind: str, lang: str | None, threads: int) -> Sourc
 def _files(path: Path) -> list[Path]:
     if not path.exists():
         raise DenotaError(f"There is no file or folder {path}.")
-    return _run_files(path) if path.is_dir() else [path, *_side_files(path)]
-
-
-def _run_files(folder: Path) -> list[Path]:
-    dumps = sorted((path for path in folder.iterdir() if _DUMP_NAME.fullmatch(path.name)), key=_natural_order)
-    if not dumps:
-        if tables := [path for path in sorted(folder.iterdir()) if path.is_file() and table_kind(path)]:
-            return tables
-        raise DenotaError(
-            f"{folder} holds no dump: no file is named like pages-articles.xml.bz2, or is a GeoNames table."
-        )
-    runs = sorted({run[0] for path in dumps if (run := _RUN_NAME.match(path.name))})
-    if len(runs) > 1:
-        raise DenotaError(f"{folder} holds several dump runs ({', '.join(runs)}). Name the files of one.")
-    if runs:
-        # A run offers the same pages several times over: multistream or not, whole or in parts.
-        dumps = [path for path in dumps if "multistream" in path.name] or dumps
-        dumps = [path for path in dumps if not _PART.search(path.name)] or dumps
-    return dumps + [side for table in TABLES for side in sorted(folder.glob(f"{''.join(runs)}*{table}.sql*"))]
-
-
-def _side_files(dump: Path) -> list[Path]:
-    """Page ids only mean something within a run, so a side file must carry the dump's own run name."""
-    run = _RUN_NAME.match(dump.name)
-    if not run or not _DUMP_NAME.fullmatch(dump.name):
-        return []
-    return [side for table in TABLES for side in sorted(dump.parent.glob(f"{run[0]}-{table}.sql*"))]
-
-
-def _natural_order(path: Path) -> list[str]:
-    return [part.zfill(12) if part.isdigit() else part for part in re.split(r"(\d+)", path.name)]
+    if not path.is_dir():
+        return [path, *(tables_for(path, any_name=False) if DUMP_NAME.fullmatch(path.name) else ())]
+    if dumps := dumps_in(path):
+        return dumps + tables_for(dumps[0], any_name=True)
+    places = [file for file in sorted(path.iterdir()) if file.is_file() and table_kind(file)]
+    if tables := tables_in(path) + places:
+        return tables
+    raise DenotaError(
+        f"{path} holds no dump: no file is named like pages-articles.xml.bz2 or page_props.sql.gz, or is a GeoNames table."
+    )

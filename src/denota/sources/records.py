@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from denota.kb.schema import Level
 
@@ -53,11 +53,9 @@ class Record:
 
 @dataclass(slots=True)
 class Fact:
-    """What a side file says about the record with this page id, or else this id."""
+    """What a side file says about the record with this id."""
 
-    page_id: int | None = None
-    id: str | None = None
-    disambiguation: bool | None = None
+    id: str
     type: str | None = None
     qid: str | None = None
     image: str | None = None
@@ -87,7 +85,15 @@ class Skipped:
     reason: str
 
 
-Item = Record | Fact | SideName | Skipped
+@dataclass(slots=True)
+class Rows:
+    """Many rows of one of a shard's tables, as an Arrow table. A wiki's own tables have too many for an object each."""
+
+    table: str
+    columns: Any
+
+
+Item = Record | Fact | SideName | Rows | Skipped
 
 
 @dataclass(frozen=True)
@@ -107,6 +113,7 @@ class Source:
     url_prefix: str | None = None
     likely_lang: str | None = None  # a guess, which gives way to any other source's language
     layer: str = "wiki"  # one of LAYERS
+    warning: str | None = None  # what the user should know before it is read
 
 
 def batched(items: Iterable[Item], expected: int, size: int = 20_000) -> Iterator[Batch]:

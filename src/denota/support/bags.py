@@ -73,7 +73,7 @@ class Bags:
     def unit(self) -> "Bags":
         return self.weighted(self.weights / np.maximum(self.norms(), 1e-9)[self.rows])
 
-    def heaviest(self, size: int) -> Array:
+    def heaviest(self, size: int | Array) -> Array:
         """The positions of each row's heaviest entries, heaviest first."""
         # Positive floats sort as their bits do, so one integer sort orders by row and then by weight.
         bits = self.weights.astype(np.float32).view(np.uint32)
@@ -86,7 +86,7 @@ class Bags:
     def first(self, size: int) -> "Bags":
         return self.where(self._leading(size))
 
-    def _leading(self, size: int) -> Array:
+    def _leading(self, size: int | Array) -> Array:
         sizes = self.sizes()
         return ranges(sizes.cumsum() - sizes, np.minimum(sizes, size))
 

@@ -2,8 +2,9 @@
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
 from denota.support.safe import without_controls
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
     import rich.progress
 
 _SECONDS_BETWEEN_LINES = 30
+_SECONDS_TO_TELL = 3
+_LEAP = 0.03
 
 
 class Progress:
@@ -27,6 +30,10 @@ class Progress:
         """For a part of the job, which counts its own share from 0 to 1."""
         return _Part(self, first, last)
 
+    def split(self, weights: Sequence[float]) -> list["Progress"]:
+        ends = [0, *accumulate(weights)]
+        return [self.within(first / ends[-1], last / ends[-1]) for first, last in pairwise(ends)]
+
 
 class _Part(Progress):
     def __init__(self, whole: Progress, first: float, last: float) -> None:
@@ -39,16 +46,38 @@ class _Part(Progress):
         self._whole.note(message)
 
 
+class Pace:
+    """Tells the time left from the pace so far."""
+
+    def __init__(self) -> None:
+        self._start = self._last = time.monotonic(), 0.0
+
+    def time_left(self, share: float, now: float) -> str:
+        (then, was), self._last = self._last, (now, share)
+        # A new job has begun, or a resumed one has passed over what was done.
+        if share < was - _LEAP or (share > was + _LEAP and now - then < 1):
+            self._start = self._last
+        seconds, gain = now - self._start[0], share - self._start[1]
+        if seconds < _SECONDS_TO_TELL or gain <= 0:
+            return ""
+        minutes = round(seconds / gain * (1 - share) / 60)
+        if minutes >= 90:
+            return f"about {minutes / 60:.1f} hours left"
+        return f"about {minutes} min left" if minutes else "under a minute left"
+
+
 class _Lines(Progress):
     """For logs."""
 
     def __init__(self) -> None:
         self._task = ""
         self._said = 0.0
+        self._pace = Pace()
 
     def update(self, task: str, share: float) -> None:
+        left = self._pace.time_left(share, time.monotonic())
         if task != self._task or time.monotonic() - self._said > _SECONDS_BETWEEN_LINES:
-            self.note(f"{task}: {share:.0%}" if task == self._task else f"{task}…")
+            self.note(f"{task}: {share:.0%}, {left}" if left else f"{task}…")
             self._task, self._said = task, time.monotonic()
 
     def note(self, message: str) -> None:
@@ -58,10 +87,12 @@ class _Lines(Progress):
 class _Bar(Progress):
     def __init__(self, bar: "rich.progress.Progress") -> None:
         self._bar = bar
-        self._id = bar.add_task("", total=1.0)
+        self._id = bar.add_task("", total=1.0, left="")
+        self._pace = Pace()
 
     def update(self, task: str, share: float) -> None:
-        self._bar.update(self._id, description=without_controls(task), completed=min(share, 0.999))
+        left = self._pace.time_left(share, time.monotonic())
+        self._bar.update(self._id, description=without_controls(task), completed=min(share, 0.999), left=left)
 
     def note(self, message: str) -> None:
         self._bar.console.print(without_controls(message), markup=False, highlight=False, soft_wrap=True)
@@ -78,6 +109,10 @@ def shown() -> Iterator[Progress]:
     text = progress.TextColumn("{task.description}", markup=False)
     columns = text, progress.BarColumn(), progress.TaskProgressColumn(), progress.TimeElapsedColumn()
     with progress.Progress(
-        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+        *columns,
+        progress.TextColumn("{task.fields[left]}"),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
     ) as bar:
         yield _Bar(bar)

@@ -9,6 +9,7 @@ _DROPPED = re.compile(f"[{_MARKS}'’‘`ʻʼ]")
 _WORD = re.compile(r"[^\W_]+")
 # Letters that Unicode does not decompose.
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "đ": "d", "ł": "l", "ı": "i", "æ": "ae", "œ": "oe", "ð": "d"})
+_ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 _QUALIFIER = re.compile(r" \([^()]*\)$")
 _PICTOGRAPHS = "\U0001f000-\U0001faff\u2600-\u27bf\u2b00-\u2bff\ufe0f\u200d\U000e0020-\U000e007f"
 _INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
@@ -26,7 +27,8 @@ def fold(name: str) -> str:
 
 def name_key(name: str) -> str:
     """What names are looked up by. Without spaces, `U. S.` meets `US` and `#NewYork` meets `New York`."""
-    return fold(name).replace(" ", "") or _SURROGATE.sub("\ufffd", name.strip())
+    key = name.lower().encode().translate(None, _ASCII_SIGNS).decode() if name.isascii() else fold(name)
+    return key.replace(" ", "") or _SURROGATE.sub("\ufffd", name.strip())
 
 
 def without_qualifier(title: str) -> str:

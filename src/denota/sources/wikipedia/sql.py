@@ -1,85 +1,130 @@
-"""The `page_props` and `geo_tags` tables of a dump run."""
+"""The SQL tables of a dump run: `page`, `redirect`, `page_props` and `geo_tags`."""
 
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
 
 from denota.errors import DenotaError
 from denota.sources.chunks import read_chunks, read_start
-from denota.sources.records import Batch, Fact, Source
-
-Row = dict[str, str | None]
+from denota.sources.records import Batch, Rows, Source
 
 _TABLE = re.compile(r"CREATE TABLE `(\w+)` \((.*?)\n\)", re.S)
 _COLUMN = re.compile(r"^[ \t]*+`(\w+)`", re.M)
-_STRING = r"'(?:[^'\\\n]++|\\.|'')*+'"
-_VALUE = re.compile(rf"{_STRING}|[^,'()\s]++")
-_TUPLE = re.compile(rf"\(((?:{_STRING}|[^'()\n]++)*+)\),?")
-_LINE_START = re.compile(r"^(?:INSERT INTO `\w++` VALUES ?)?(?=\()", re.M)
-_ESCAPE = re.compile(r"\\(.)|''")
-_ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "0": "\0", "Z": "\x1a"}
+_STATEMENT = re.compile(r"^(?:INSERT INTO `\w++` VALUES ?)?\((.*)\)[,;]?$", re.M)
+_BETWEEN_TUPLES = "),("
+_WHOLE_NUMBER, _REAL_NUMBER = r"^\d{1,18}$", r"^-?\d{1,3}(\.\d+)?(e-\d\d?)?$"
+_PROPERTIES = {"qid": "wikibase_item", "image": "page_image_free", "summary": "wikibase-shortdesc"}
 
 
-def read_rows(sql: bytes, columns: list[str]) -> Iterator[Row]:
-    """Tuples come one to a line, or many to an INSERT line."""
-    text = sql.decode("utf-8", "replace")
-    for start in _LINE_START.finditer(text):
-        position = start.end()
-        while found := _TUPLE.match(text, position):
-            position = found.end()
-            values = _VALUE.findall(found[1])
-            if len(values) == len(columns):
-                yield dict(zip(columns, map(_value, values), strict=True))
+def read_rows(sql: bytes, columns: list[str], wanted: list[str]) -> pa.Table:
+    """As text. Tuples come one to a line, or many to an INSERT line, and less their brackets they are CSV."""
+    text = sql.decode("utf-8", "replace").replace("\r", "").replace("),\n(", _BETWEEN_TUPLES)
+    # A CR ends a row, except inside a string, where it is changed back.
+    lines = "\n".join(_STATEMENT.findall(text)).replace(_BETWEEN_TUPLES, "\r").encode() + b"\n"
+    table = csv.read_csv(
+        pa.BufferReader(lines),
+        csv.ReadOptions(column_names=columns, use_threads=False, block_size=len(lines) + 1),
+        csv.ParseOptions(
+            quote_char="'", escape_char="\\", newlines_in_values=True, invalid_row_handler=lambda _: "skip"
+        ),
+        csv.ConvertOptions(
+            column_types=dict.fromkeys(wanted, pa.string()),
+            include_columns=wanted,
+            null_values=["NULL"],
+            strings_can_be_null=True,
+            quoted_strings_can_be_null=False,
+        ),
+    )
+    return pa.table({name: pc.replace_substring(table[name], "\r", _BETWEEN_TUPLES) for name in wanted})
 
 
-def _value(written: str) -> str | None:
-    if not written.startswith("'"):
-        return None if written == "NULL" else written
-    if "\\" not in written and written.count("'") == 2:
-        return written[1:-1]
-    return _ESCAPE.sub(lambda escape: _ESCAPES.get(escape[1], escape[1] or "'"), written[1:-1])
+def _title(column: pa.Array) -> pa.Array:
+    return pc.replace_substring(column, "_", " ")
 
 
-def _property(row: Row) -> Fact | None:
-    name, value, page = row["pp_propname"], row["pp_value"], int(row["pp_page"] or "")
-    if name == "wikibase_item":
-        return Fact(page, qid=value)
-    if name == "page_image_free":
-        return Fact(page, image=value)
-    return Fact(page, disambiguation=True) if name == "disambiguation" else None
-
-
-def _position(row: Row) -> Fact | None:
-    if row["gt_globe"] != "earth" or row["gt_primary"] != "1":
-        return None
-    lat, lon = float(row["gt_lat"] or ""), float(row["gt_lon"] or "")
-    return (
-        Fact(int(row["gt_page_id"] or ""), lat=lat, lon=lon) if abs(lat) <= 90 and abs(lon) <= 180 else None
+def _pages(rows: pa.Table) -> Rows:
+    rows = rows.filter((pc.field("page_namespace") == "0") & (pc.field("page_title") != ""))
+    is_redirect = pc.equal(rows["page_is_redirect"], "1")
+    return Rows(
+        "listed", pa.table({"page_id": rows[0], "id": _title(rows["page_title"]), "is_redirect": is_redirect})
     )
 
 
-TABLES: dict[str, Callable[[Row], Fact | None]] = {"page_props": _property, "geo_tags": _position}
+def _redirects(rows: pa.Table) -> Rows:
+    """One that leaves this wiki's articles has an empty target."""
+    stays = pc.and_(pc.equal(rows["rd_namespace"], "0"), pc.equal(rows["rd_interwiki"].fill_null(""), ""))
+    return Rows(
+        "redirect_targets",
+        pa.table({"page_id": rows[0], "target": pc.if_else(stays, _title(rows["rd_title"]), "")}),
+    )
+
+
+def _properties(rows: pa.Table) -> Rows:
+    rows = rows.filter(pc.field("pp_propname").isin([*_PROPERTIES.values(), "disambiguation"]))
+    names, values = rows["pp_propname"], rows["pp_value"]
+    columns = {
+        column: pc.if_else(pc.equal(names, name), values, None) for column, name in _PROPERTIES.items()
+    }
+    return Rows(
+        "properties",
+        pa.table({"page_id": rows[0], "disambiguation": pc.equal(names, "disambiguation"), **columns}),
+    )
+
+
+def _positions(rows: pa.Table) -> Rows:
+    are_numbers = [pc.match_substring_regex(pc.field(name), _REAL_NUMBER) for name in ("gt_lat", "gt_lon")]
+    rows = rows.filter(
+        (pc.field("gt_globe") == "earth") & (pc.field("gt_primary") == "1") & are_numbers[0] & are_numbers[1]
+    )
+    positions = pa.table(
+        {"page_id": rows[0], "lat": rows["gt_lat"].cast("f8"), "lon": rows["gt_lon"].cast("f8")}
+    )
+    return Rows(
+        "positions", positions.filter((pc.abs(pc.field("lat")) <= 90) & (pc.abs(pc.field("lon")) <= 180))
+    )
+
+
+class _Reader(NamedTuple):
+    columns: str  # the page's id first
+    read: Callable[[pa.Table], Rows]
+
+
+TABLES = {
+    "page": _Reader("page_id page_namespace page_title page_is_redirect", _pages),
+    "redirect": _Reader("rd_from rd_namespace rd_title rd_interwiki", _redirects),
+    "page_props": _Reader("pp_page pp_propname pp_value", _properties),
+    "geo_tags": _Reader("gt_page_id gt_globe gt_primary gt_lat gt_lon", _positions),
+}
+
+
+def declared_table(path: Path) -> tuple[str, list[str]]:
+    """Its name and its columns, whose order varies with MediaWiki's version."""
+    table = _TABLE.search(read_start(path).decode("utf-8", "replace"))
+    if not table or table[1] not in TABLES:
+        raise DenotaError(f"{path} is none of the SQL tables that Denota reads: {', '.join(TABLES)}.")
+    name, columns = table[1], _COLUMN.findall(table[2])
+    if missing := [column for column in TABLES[name].columns.split() if column not in columns]:
+        raise DenotaError(f"{path} is a {name} table without the column {missing[0]}.")
+    return name, columns
 
 
 def sql_source(path: Path) -> Source:
-    table = _TABLE.search(read_start(path).decode("utf-8", "replace"))
-    if not table or table[1] not in TABLES:
-        raise DenotaError(f"{path} is not a dump of {' or '.join(TABLES)}, the SQL tables that Denota reads.")
-    name, columns = table[1], _COLUMN.findall(table[2])
+    name, columns = declared_table(path)
 
     def batches() -> Iterator[Batch]:
         for chunk, progress in read_chunks(path):
-            yield Batch(partial(read_facts, chunk, name, columns), progress)
+            yield Batch(partial(read_table, chunk, name, columns), progress)
 
     return Source(path.name, batches, [path])
 
 
-def read_facts(sql: bytes, table: str, columns: list[str]) -> Iterator[Fact]:
-    for row in read_rows(sql, columns):
-        try:
-            fact = TABLES[table](row)
-        except (KeyError, ValueError):  # NULL or garbage where a number belongs
-            continue
-        if fact:
-            yield fact
+def read_table(sql: bytes, table: str, columns: list[str]) -> Iterator[Rows]:
+    rows = read_rows(sql, columns, TABLES[table].columns.split())
+    rows = rows.filter(pc.match_substring_regex(rows[0], _WHOLE_NUMBER))
+    yield TABLES[table].read(rows)
