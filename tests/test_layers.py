@@ -16,7 +16,7 @@ recognize write
 features sources align
 link build
 cluster catalog
-linker
+linker install
 run spacy_component serve labelled
 train
 evaluate

@@ -1,114 +1,34 @@
-import bz2
-import gzip
-import hashlib
-import json
 import shutil
 import ssl
-import threading
-from collections import defaultdict
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 import trustme
-from helpers import denota, dump_xml, opened
+from helpers import denota, opened
+from mirror import PARTS, Mirror, serving
 
 from denota.errors import DenotaError
-from denota.sources.wikipedia.download import download
+from denota.install.dumps import download_for_build
+from denota.sources.wikipedia.selection import select_parts, select_quick
 from denota.sources.wikipedia.web import Server
 from denota.support.progress import Progress
 
-PARTS = {f"p{n}p{n}": bz2.compress(dump_xml({f"Página {n}": "Texto."}, "pt", n)) for n in (100, 2, 30, 4000)}
-PROPS = gzip.compress(
-    b"CREATE TABLE `page_props` (\n `pp_page` int,\n `pp_propname` x,\n `pp_value` x\n);\n"
-    b"INSERT INTO `page_props` VALUES (2,'wikibase_item','Q2');\n"
-)
 FIRST = "/ptwiki/20261101/ptwiki-20261101-pages-articles-multistream1.xml-p2p2.bz2"
-
-
-class Mirror(ThreadingHTTPServer):
-    """`troubles` lists, for a path, what goes wrong with its next requests."""
-
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.files, self.troubles, self.requests = {}, defaultdict(list), []
-        self.open = self.most_open = 0
-        self.url = f"http://127.0.0.1:{self.server_port}"
-
-    def add_run(self, date, status="done"):
-        def job(files):
-            self.files |= {f"/ptwiki/{date}/{name}": content for name, content in files.items()}
-            return {
-                "status": status,
-                "files": {n: {"size": len(c), "sha1": hashlib.sha1(c).hexdigest()} for n, c in files.items()},
-            }
-
-        prefix = f"ptwiki-{date}-pages-articles-multistream"
-        parts = {f"{prefix}1.xml-{pages}.bz2": content for pages, content in PARTS.items()}
-        jobs = {
-            "articlesmultistreamdump": job(parts | {f"{prefix}-index1.txt-p2p2.bz2": b"index"}),
-            "pagepropstable": job({f"ptwiki-{date}-page_props.sql.gz": PROPS}),
-        }
-        self.files[f"/ptwiki/{date}/dumpstatus.json"] = json.dumps({"jobs": jobs}).encode()
-
-    def add_export(self, date, complete=True):
-        folder = f"/other/mediawiki_content_current/ptwiki/{date}/xml/bzip2/"
-        parts = {f"ptwiki-{date}-{pages}.xml.bz2": content for pages, content in PARTS.items()}
-        self.files |= {folder + name: content for name, content in parts.items()}
-        if complete:
-            self.files[folder + "SHA256SUMS"] = "".join(
-                f"{hashlib.sha256(c).hexdigest()}  {n}\n" for n, c in parts.items()
-            ).encode()
-
-
-class Handler(BaseHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
-    def do_GET(self):
-        mirror = self.server
-        mirror.requests.append((self.path, self.headers))
-        mirror.open += 1
-        mirror.most_open = max(mirror.most_open, mirror.open)
-        threading.Event().wait(0.01)  # so that connections overlap
-        mirror.open -= 1
-        trouble = mirror.troubles[self.path].pop(0) if mirror.troubles[self.path] else None
-        inside = {
-            path.removeprefix(self.path).split("/")[0] for path in mirror.files if path.startswith(self.path)
-        }
-        body = mirror.files.get(
-            self.path, "".join(f'<a href="{name}/">{name}/</a>' for name in inside).encode()
-        )
-        offset = 0 if trouble == "no ranges" else int(self.headers.get("Range", "bytes=0-")[6:-1])
-        self.send_response(
-            trouble if isinstance(trouble, int) else 404 if not body else 206 if offset else 200
-        )
-        self.send_header("Retry-After", "7")
-        self.send_header("Content-Range", f"bytes {offset}-{len(body) - 1}/{len(body)}")
-        self.send_header("Content-Length", str(len(body) - offset))
-        self.end_headers()
-        if self.command == "GET":
-            self.wfile.write(
-                {"cut": body[offset : offset + 20], "corrupt": body[::-1]}.get(trouble, body[offset:])
-            )
-
-    do_HEAD = do_GET
+MB = 10**6
 
 
 @pytest.fixture
 def mirror():
-    with Mirror() as server:
+    with serving(Mirror()) as server:
         server.add_run("20261001")
         server.add_run("20261101")
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
-        server.shutdown()
 
 
 def fetch(mirror, folder, parts=1):
     """The files' names, and the pauses taken."""
     server, pauses = Server(mirror.url, None, Progress()), []
     server.stopped.wait = pauses.append
-    paths = download(server, "ptwiki", parts, folder, folder / "kb", Progress())
+    paths = download_for_build(server, "ptwiki", parts, folder, folder / "kb", Progress())
     assert paths[0].read_bytes() == PARTS["p2p2"]
     return [path.name for path in paths], pauses
 
@@ -183,14 +103,140 @@ def test_the_disk_is_checked_first(tmp_path, mirror, monkeypatch):
     assert ranges_asked(mirror) == []
 
 
-def test_a_certificate_error_is_not_tried_again(tmp_path):
-    trustme.CA().issue_cert("127.0.0.1").configure_cert(context := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER))
-    with Mirror() as untrusted:
-        untrusted.socket = context.wrap_socket(untrusted.socket, server_side=True)
-        threading.Thread(target=untrusted.serve_forever, args=[0.01], daemon=True).start()
-        server, pauses = Server(untrusted.url.replace("http", "https"), None, Progress()), []
-        server.stopped.wait = pauses.append
-        with pytest.raises(DenotaError, match=r"certificate .* is not trusted"):
-            download(server, "ptwiki", 1, tmp_path, tmp_path / "kb", Progress())
-        untrusted.shutdown()
+@pytest.fixture
+def secure():
+    """A mirror behind TLS, and the authority that signed its certificate."""
+    authority, server = trustme.CA(), Mirror()
+    authority.issue_cert("127.0.0.1").configure_cert(context := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER))
+    server.socket = context.wrap_socket(server.socket, server_side=True)
+    server.url = server.url.replace("http", "https")
+    server.add_run("20261101")
+    with serving(server):
+        yield server, authority
+
+
+def test_a_certificate_error_is_not_tried_again(tmp_path, secure):
+    server, pauses = Server(secure[0].url, None, Progress()), []
+    server.stopped.wait = pauses.append
+    with pytest.raises(DenotaError, match=r"certificate .* is not trusted"):
+        download_for_build(server, "ptwiki", 1, tmp_path, tmp_path / "kb", Progress())
     assert pauses == []
+
+
+def test_the_environment_names_whom_to_trust(tmp_path, secure, monkeypatch):
+    secure[1].cert_pem.write_to_path(tmp_path / "ours.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ours.pem"))
+    fetch(secure[0], tmp_path)
+
+
+@pytest.mark.parametrize("bypassed", [False, True])
+def test_the_environment_names_a_proxy(tmp_path, mirror, monkeypatch, bypassed):
+    with serving(Mirror()) as proxy:
+        proxy.files = {mirror.url + path: content for path, content in mirror.files.items()}
+        monkeypatch.setenv("http_proxy", proxy.url.replace("//", "//ana:s%40fe@"))
+        monkeypatch.setenv("no_proxy", "127.0.0.1" if bypassed else "")
+        fetch(mirror, tmp_path)
+    logins = {headers["Proxy-Authorization"] for _, headers in proxy.requests}
+    assert (bool(mirror.requests), logins) == (bypassed, set() if bypassed else {"Basic YW5hOnNAZmU="})
+
+
+def test_a_redirect_is_followed_with_its_range(tmp_path, mirror):
+    mirror.files["/moved"], mirror.redirects[FIRST] = mirror.files[FIRST], "/moved"
+    mirror.troubles["/moved"] = ["cut"]
+    fetch(mirror, tmp_path)
+    assert [headers["Range"] for path, headers in mirror.requests if path == "/moved"] == [None, "bytes=20-"]
+
+
+@pytest.mark.parametrize(("header", "pauses"), [("soon", [0, 2, 4]), ("7200", None)])
+def test_an_odd_retry_after(tmp_path, mirror, header, pauses):
+    mirror.retry_after, mirror.troubles[FIRST] = header, [503] * 3
+    if pauses:
+        assert fetch(mirror, tmp_path)[1] == pauses
+    else:
+        with pytest.raises(DenotaError, match="over an hour"):
+            fetch(mirror, tmp_path)
+
+
+def test_cuts_that_make_no_headway_come_to_an_end(tmp_path, mirror):
+    mirror.troubles[FIRST] = ["cut"] + ["silent"] * 99
+    with pytest.raises(DenotaError, match=r"was cut\. Run the same command later"):
+        fetch(mirror, tmp_path)
+    assert len(ranges_asked(mirror)) == 6
+
+
+@pytest.mark.parametrize("named", ["/wikimedia", "/wikimedia/dumps/"])
+def test_a_mirror_with_dumps_beside_other(tmp_path, mirror, named):
+    mirror.add_export("2026-12-01")
+    mirror.files = {
+        ("/wikimedia" if path.startswith("/other") else "/wikimedia/dumps") + path: content
+        for path, content in mirror.files.items()
+    }
+    mirror.url += named
+    assert fetch(mirror, tmp_path)[0] == [
+        "ptwiki-2026-12-01-p2p2.xml.bz2",
+        "ptwiki-20261101-page_props.sql.gz",
+    ]
+
+
+ALL_TABLES = dict.fromkeys(["page_props", "geo_tags", "redirect", "page"], b"table")
+FACTS = ["page_props.sql.gz", "geo_tags.sql.gz"]
+INDEX_PARTS = [f"pages-articles-multistream-index1.txt-p{n}p{n}.bz2" for n in (2, 30, 100, 4000)]
+
+
+def tables(selection):
+    return [file.name.split("-", 2)[2] for file in selection.tables]
+
+
+def client(mirror):
+    return Server(mirror.url, None, Progress())
+
+
+@pytest.mark.parametrize(
+    ("page_table", "index", "listing"),
+    [
+        (300 * MB, "whole", ["page.sql.gz"]),
+        (2000 * MB, "whole", ["pages-articles-multistream-index.txt.bz2"]),
+        (2000 * MB, "parts", INDEX_PARTS),
+        (2000 * MB, None, ["page.sql.gz"]),
+    ],
+)
+def test_the_listing_of_pages(mirror, page_table, index, listing):
+    mirror.add_run("20261201", tables=ALL_TABLES, index=index, sizes={"-page.sql": page_table})
+    assert tables(select_parts(client(mirror), "ptwiki", 1)) == [*FACTS, "redirect.sql.gz", *listing]
+    assert tables(select_quick(client(mirror), "ptwiki")) == [*FACTS, "redirect.sql.gz", *listing]
+    assert tables(select_parts(client(mirror), "ptwiki", None)) == FACTS
+
+
+def test_the_index_of_every_part_is_downloaded(tmp_path, mirror):
+    mirror.add_run("20261201", index="parts")
+    assert [name.split("-", 2)[2] for name in fetch(mirror, tmp_path)[0][2:]] == INDEX_PARTS
+
+
+def test_a_run_that_is_still_making_its_listing_serves_only_a_whole_dump(mirror):
+    mirror.add_run("20261201", tables=ALL_TABLES, waiting=["pagetable"])
+    assert [select_parts(client(mirror), "ptwiki", count).date for count in (1, None)] == [
+        "20261101",
+        "20261201",
+    ]
+
+
+@pytest.mark.parametrize(("size", "taken"), [(300 * MB, 2), (250 * MB, 3), (10 * MB, 4), (5000 * MB, 1)])
+def test_quick_comes_nearest_to_its_size(mirror, size, taken):
+    mirror.add_run("20261201", sizes={".xml": size})
+    assert len(select_quick(client(mirror), "ptwiki").parts) == taken
+
+
+@pytest.mark.parametrize(
+    ("legacy", "export", "date"),
+    [(300 * MB, 2400 * MB, "20261101"), (300 * MB, 800 * MB, "20261201"), (5000 * MB, 2400 * MB, "20261201")],
+)
+def test_quick_prefers_small_parts_to_a_newer_export(mirror, legacy, export, date):
+    mirror.add_run("20261101", sizes={".xml": legacy})
+    mirror.add_export("2026-12-01", size=export)
+    assert select_quick(client(mirror), "ptwiki").date == date
+
+
+@pytest.mark.parametrize("status", [b"[]", b'{"jobs": {"articlesdump": 1}}', b"<html>"])
+def test_a_status_that_cannot_be_read_is_passed_over(mirror, status):
+    mirror.files["/ptwiki/20261101/dumpstatus.json"] = status
+    assert select_quick(client(mirror), "ptwiki").date == "20261001"

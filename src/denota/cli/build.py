@@ -9,15 +9,20 @@ import typer
 from denota.cli.common import Lang, Scheduler
 from denota.errors import UsageError
 
+Jobs = Annotated[int | None, typer.Option(min=1, help="Worker processes. Default: one for each core.")]
+Memory = Annotated[str, typer.Option(help="For all the build's processes together.")]
+Mirror = Annotated[str | None, typer.Option(metavar="URL", help="Download from here instead of Wikimedia.")]
+Contact = Annotated[
+    str | None, typer.Option(envvar="DENOTA_CONTACT", help="Your email, which Wikimedia asks for.")
+]
+
 
 def build(
     sources: Annotated[list[str], typer.Argument(metavar="SOURCE...")],
     out: Annotated[Path, typer.Option("-o", "--output", metavar="KB", help="The KB's folder.")],
     lang: Lang = None,
-    jobs: Annotated[
-        int | None, typer.Option(min=1, help="Worker processes. Default: one for each core.")
-    ] = None,
-    memory: Annotated[str, typer.Option(help="For all the build's processes together.")] = "4GB",
+    jobs: Jobs = None,
+    memory: Memory = "4GB",
     scheduler: Scheduler = None,
     types: Annotated[
         str | None, typer.Option(metavar="PER,ORG,LOC", help="Answer only with entities of these types.")
@@ -30,12 +35,8 @@ def build(
         typer.Option("--preset", metavar="santos|websail", help="Also build the indexes that it needs."),
     ] = None,
     parts: Annotated[int | None, typer.Option(min=1, help="Download only the first parts of a dump.")] = None,
-    mirror: Annotated[
-        str | None, typer.Option(metavar="URL", help="Download from here instead of Wikimedia.")
-    ] = None,
-    contact: Annotated[
-        str | None, typer.Option(envvar="DENOTA_CONTACT", help="Your email, which Wikimedia asks for.")
-    ] = None,
+    mirror: Mirror = None,
+    contact: Contact = None,
     downloads: Annotated[
         Path | None, typer.Option(help="Where dumps are kept. Default: the user's cache.")
     ] = None,
@@ -53,13 +54,13 @@ def build(
     from denota.build.lineage import check_nothing_dropped, describe_download
     from denota.build.options import BuildOptions, parse_memory
     from denota.build.publish import check_destination
+    from denota.install.dumps import download_for_build, kept_dumps
     from denota.kb.schema import TYPES
     from denota.languages import language_code
     from denota.link.presets import indexes_for, preset
     from denota.sources.discover import find_sources
-    from denota.sources.wikipedia.download import WIKI_NAME, download
+    from denota.sources.wikipedia.runs import WIKI_NAME
     from denota.sources.wikipedia.web import Server
-    from denota.support.homes import cache_folder
     from denota.support.progress import shown
     from denota.support.workers import cores
 
@@ -90,11 +91,11 @@ def build(
         for name in sources:
             if wiki := wikis.get(name):
                 language_code(lang or wiki[1].replace("simple", "en"))
-                paths += download(
+                paths += download_for_build(
                     Server(mirror, contact, progress),
                     name,
                     parts,
-                    downloads or cache_folder() / "dumps",
+                    downloads or kept_dumps(),
                     out,
                     progress,
                 )

@@ -1,108 +1,135 @@
-"""Find a wiki's newest complete dump, in the legacy layout or among the Content File Exports."""
+"""Find a wiki's newest complete dumps, in the legacy layout and among the Content File Exports."""
 
 import json
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from denota.errors import DenotaError
-from denota.sources.wikipedia.web import Missing, Server
+from denota.sources.wikipedia.download import RemoteFile
+from denota.sources.wikipedia.web import Missing, Refused, Server
 
+WIKI_NAME = re.compile(r"([a-z]{2,12})wiki")
 _EXPORTS = "other/mediawiki_content_current"
-_ARTICLE_JOBS = ("articlesmultistreamdump", "articlesdump")
-_SIDE_JOBS = ("pagepropstable", "geotagstable")
+_MULTISTREAM, _RECOMBINED = "articlesmultistreamdump", "articlesmultistreamdumprecombine"
+_ARTICLE_JOBS = (_MULTISTREAM, "articlesdump")
+_FACT_JOBS = ("pagepropstable", "geotagstable")
+_REDIRECT_JOB, _PAGE_JOB = "redirecttable", "pagetable"
+# The page table has every namespace, so on a large wiki it is many times the size of the index.
+_LARGEST_PAGE_TABLE = 350 * 10**6
 # Names come from the server and become paths here.
 _SAFE_NAME = re.compile(r"\w[\w.-]*")
 _FIRST_PAGE = re.compile(r"-p(\d+)p\d+")
 
 
 @dataclass(frozen=True)
-class RemoteFile:
-    path: str
-    size: int = 0
-    checksum: tuple[str, str] | None = None  # the algorithm and the digest
-
-    @property
-    def name(self) -> str:
-        return self.path.rpartition("/")[2]
+class Run:
+    date: str
+    parts: list[RemoteFile]  # by page id
+    facts: list[RemoteFile] = field(default_factory=list)  # page_props and geo_tags
+    listing: list[RemoteFile] = field(default_factory=list)  # of all pages, and the redirect table
 
 
 @dataclass(frozen=True)
-class Run:
-    date: str
-    parts: list[RemoteFile]
-    sides: list[RemoteFile]
+class _Job:
+    is_over: bool = True
+    files: list[RemoteFile] = field(default_factory=list)
+    index: list[RemoteFile] = field(default_factory=list)
 
 
-def newest_run(server: Server, wiki: str, parts: int | None) -> Run:
-    legacy, export = None, _newest_export(server, wiki)
-    sides: list[RemoteFile] = []
+def newest_runs(server: Server, wiki: str, *, with_listing: bool) -> list[Run]:
+    """Each form of the newest legacy dump, and the newest export. The newer comes first."""
+    runs: list[Run] = []
+    facts: list[RemoteFile] = []
+    listing: list[RemoteFile] = []
     for date, jobs in _legacy_runs(server, wiki):
-        if all(_is_done(jobs[job]) for job in _SIDE_JOBS if job in jobs):
-            own = [file for job in _SIDE_JOBS for file in _files(jobs.get(job, {}), f"{wiki}/{date}")]
-            # Page ids hold from run to run, so an export, which has no tables, takes the newest there are.
-            sides = sides or own
-            found = (_files(jobs.get(job, {}), f"{wiki}/{date}") for job in _ARTICLE_JOBS)
-            if articles := next(filter(None, found), None):
-                legacy = Run(date, articles, own)
-            if legacy or (export and sides and date < export.date):
-                break
-    run = replace(export, sides=sides) if export and (not legacy or export.date > legacy.date) else legacy
-    if run is None:
-        raise DenotaError(f"{server.base} has no complete dump of {wiki}.")
-    chosen = sorted(run.parts, key=_first_page)[:parts]
-    sized = (
-        [replace(file, size=file.size or server.size(file.path)) for file in files]
-        for files in (chosen, run.sides)
-    )
-    return Run(run.date, *sized)
-
-
-def _first_page(file: RemoteFile) -> int:
-    found = _FIRST_PAGE.search(file.name)
-    return int(found[1]) if found else 0
-
-
-def _dates(server: Server, folder: str, shape: str) -> list[str]:
-    try:
-        return sorted(
-            set(re.findall(rf"""href=["'](?:[^"']*/)?({shape})/?["']""", server.text(f"{folder}/"))),
-            reverse=True,
-        )
-    except Missing:
-        return []
-
-
-def _legacy_runs(server: Server, wiki: str) -> Iterator[tuple[str, dict[str, Any]]]:
-    for date in _dates(server, wiki, r"\d{8}"):
-        try:
-            jobs = dict(json.loads(server.text(f"{wiki}/{date}/dumpstatus.json"))["jobs"])
-        except (Missing, ValueError, KeyError, TypeError):  # a run that has only just begun
+        own_listing = _listing(jobs) if with_listing else []
+        if own_listing is None or not all(jobs[name].is_over for name in _FACT_JOBS):
             continue
-        yield date, jobs
+        own_facts = [file for name in _FACT_JOBS for file in jobs[name].files]
+        facts, listing = facts or own_facts, listing or own_listing
+        forms = (jobs[name].files for name in _ARTICLE_JOBS)
+        if runs := [Run(date, parts, own_facts, own_listing) for parts in forms if parts]:
+            break
+    if export := _newest_export(server, wiki):
+        # Page ids hold from run to run, so an export, which has no tables, takes the newest there are.
+        runs.append(replace(export, facts=facts, listing=listing))
+    if not runs:
+        raise DenotaError(f"{server.base} has no complete dump of {wiki}. Try another --mirror.")
+    return sorted(runs, key=lambda run: run.date, reverse=True)
 
 
-def _is_done(job: dict[str, Any]) -> bool:
-    return job.get("status") in ("done", "skipped")
+def _listing(jobs: dict[str, _Job]) -> list[RemoteFile] | None:
+    """None while the run is still making it."""
+    pages, redirects = jobs[_PAGE_JOB], jobs[_REDIRECT_JOB]
+    if not (pages.is_over and redirects.is_over):
+        return None
+    size = sum(file.size for file in pages.files)
+    if size >= _LARGEST_PAGE_TABLE and not jobs[_MULTISTREAM].is_over:
+        return None
+    index = jobs[_RECOMBINED].index or jobs[_MULTISTREAM].index
+    return [*redirects.files, *(pages.files if 0 < size < _LARGEST_PAGE_TABLE or not index else index)]
 
 
-def _files(job: dict[str, Any], folder: str) -> list[RemoteFile]:
-    files = job.get("files") or {} if job.get("status") == "done" else {}
-    return [
+def _dated_folders(server: Server, usual: str, others: Iterable[str], shape: str) -> list[str]:
+    """Of the first place that has any, the newest first."""
+
+    def listed(folder: str) -> list[str]:
+        dates = re.findall(rf"""href=["'](?:[^"']*/)?({shape})/?["']""", server.text(f"{folder}/"))
+        return [f"{folder}/{date}" for date in sorted(set(dates), reverse=True)]
+
+    with suppress(Missing):
+        if found := listed(usual):
+            return found
+    for other in others:
+        with suppress(Missing, Refused):  # It is only a guess, and some servers refuse what they lack.
+            if found := listed(other):
+                return found
+    return []
+
+
+def _legacy_runs(server: Server, wiki: str) -> Iterator[tuple[str, dict[str, _Job]]]:
+    """Some mirrors keep these in `dumps/`, beside `other/`."""
+    wanted = (*_ARTICLE_JOBS, _RECOMBINED, *_FACT_JOBS, _REDIRECT_JOB, _PAGE_JOB)
+    for folder in _dated_folders(server, f"{server.base}/{wiki}", [f"{server.base}/dumps/{wiki}"], r"\d{8}"):
+        try:
+            status = json.loads(server.text(f"{folder}/dumpstatus.json"))["jobs"]
+            jobs = {name: _job(status[name], folder) if name in status else _Job() for name in wanted}
+        except (Missing, ValueError, KeyError, TypeError, AttributeError):  # a run that has only just begun
+            continue
+        yield folder.rpartition("/")[2], jobs
+
+
+def _job(job: dict[str, Any], folder: str) -> _Job:
+    if job.get("status") != "done":
+        return _Job(is_over=job.get("status") == "skipped")
+    files = _by_page_id(
         RemoteFile(
             f"{folder}/{name}",
+            name,
             int(about.get("size") or 0),
-            next(((k, about[k]) for k in ("sha1", "md5") if about.get(k)), None),
+            next(((kind, str(about[kind])) for kind in ("sha1", "md5") if about.get(kind)), None),
         )
-        for name, about in files.items()
-        if _SAFE_NAME.fullmatch(name) and "-index" not in name
-    ]
+        for name, about in (job.get("files") or {}).items()
+        if _SAFE_NAME.fullmatch(name)
+    )
+    return _Job(
+        files=[file for file in files if "-index" not in file.name],
+        index=[file for file in files if "-index" in file.name],
+    )
+
+
+def _by_page_id(files: Iterable[RemoteFile]) -> list[RemoteFile]:
+    return sorted(files, key=lambda file: int(found[1]) if (found := _FIRST_PAGE.search(file.name)) else 0)
 
 
 def _newest_export(server: Server, wiki: str) -> Run | None:
-    for date in _dates(server, f"{_EXPORTS}/{wiki}", r"\d{4}-\d\d-\d\d"):
-        folder = f"{_EXPORTS}/{wiki}/{date}/xml/bzip2"
+    parent, _, last = server.base.rpartition("/")
+    beside = [f"{parent}/{_EXPORTS}/{wiki}"] if last == "dumps" and not parent.endswith("/") else []
+    for dated in _dated_folders(server, f"{server.base}/{_EXPORTS}/{wiki}", beside, r"\d{4}-\d\d-\d\d"):
+        folder = f"{dated}/xml/bzip2"
         try:
             # This file appears only when the export is complete.
             listed = re.findall(
@@ -113,9 +140,6 @@ def _newest_export(server: Server, wiki: str) -> Run | None:
         except Missing:
             continue
         if listed:
-            return Run(
-                date.replace("-", ""),
-                [RemoteFile(f"{folder}/{name}", 0, ("sha256", digest)) for digest, name in listed],
-                [],
-            )
+            parts = (RemoteFile(f"{folder}/{name}", name, 0, ("sha256", digest)) for digest, name in listed)
+            return Run(dated.rpartition("/")[2].replace("-", ""), _by_page_id(parts))
     return None

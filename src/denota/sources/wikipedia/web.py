@@ -1,16 +1,18 @@
-"""Requests to Wikimedia's dump server, or a mirror, under its access rules."""
+"""Requests to Wikimedia's dump server, or any other, under Wikimedia's access rules."""
 
 import ssl
 import threading
-from collections.abc import Callable
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
-from http.client import HTTPException, HTTPResponse
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from http.client import IncompleteRead
 from importlib.metadata import version
-from typing import TypeVar
-from urllib.error import HTTPError
-from urllib.parse import quote
-from urllib.request import Request, urlopen
+from typing import Any, Self, TypeVar
+from urllib.parse import quote, unquote, urljoin
+from urllib.request import getproxies, proxy_bypass
+
+from urllib3 import BaseHTTPResponse, PoolManager, ProxyManager, Retry, make_headers
+from urllib3.exceptions import HTTPError, InvalidHeader, MaxRetryError, ProxySchemeUnknown
+from urllib3.util import parse_url
 
 from denota.errors import DenotaError, UsageError
 from denota.support.progress import Progress
@@ -18,9 +20,10 @@ from denota.support.progress import Progress
 T = TypeVar("T")
 
 WIKIMEDIA = "https://dumps.wikimedia.org"
-FIRST_PAUSE = 1.0
-_ATTEMPTS = 6
+_RETRIES = 5
+_PASSING_STATUSES = frozenset({408, 429, *range(500, 600)}) - {501}
 _LONGEST_PAUSE = 3600
+_MOST_REDIRECTS = 10
 _TIMEOUT = 60
 _LARGEST_LISTING = 32 << 20
 
@@ -29,91 +32,186 @@ class Missing(DenotaError):
     pass
 
 
-class CutShort(Exception):
-    """A transfer that ended early after making headway, and so does not count as a failed attempt."""
+class Refused(DenotaError):
+    pass
+
+
+class Unreachable(DenotaError):
+    """For now, so what was fetched is worth keeping."""
+
+    def __init__(self, url: str, cause: str) -> None:
+        super().__init__(
+            f"Could not fetch {url}: {cause}. Run the same command later, and it will go on from here."
+        )
+
+
+def is_url(text: str) -> bool:
+    return text.lower().startswith(("https://", "http://"))
 
 
 class Server:
     def __init__(self, mirror: str | None, contact: str | None, progress: Progress) -> None:
         self.base = (mirror or WIKIMEDIA).rstrip("/")
-        if not self.base.startswith(("https://", "http://")):
+        if not is_url(self.base):
             raise UsageError(f"--mirror must be a URL such as {WIKIMEDIA}.")
         contact = quote(contact or "operator gave no contact", safe=" @:/.,;+-_?=&%#~")
         self._agent = f"Denota/{version('denota')} ({contact})"
         self._progress = progress
         self.stopped = threading.Event()
 
-    def text(self, path: str) -> str:
-        def read(response: HTTPResponse) -> str:
-            body = response.read(_LARGEST_LISTING)
-            if response.length:
-                raise HTTPException("the answer was cut short")
+    def text(self, url: str) -> str:
+        def read(response: BaseHTTPResponse) -> str:
+            body = bytearray()
+            for block in response.stream():
+                body += block
+                if len(body) > _LARGEST_LISTING:
+                    raise DenotaError(f"{url} is too large to be a list of dumps. Try another --mirror.")
             return body.decode("utf-8", "replace")
 
-        return self.request(path, read)
+        return self.request(url, read)
 
-    def size(self, path: str) -> int:
-        return self.request(
-            path, lambda response: int(response.headers.get("Content-Length") or 0), method="HEAD"
-        )
+    def about(self, url: str) -> tuple[int, str]:
+        """A file's size, or 0, and whatever the server has that changes when the file does."""
+
+        def read(response: BaseHTTPResponse) -> tuple[int, str]:
+            size = response.headers.get("Content-Length", "")
+            edition = response.headers.get("ETag") or response.headers.get("Last-Modified", "")
+            return int(size) if size.isdecimal() else 0, edition
+
+        try:
+            return self.request(url, read, method="HEAD")
+        except Refused:  # A signed link is good for GET alone.
+            return self.request(url, read)
 
     def request(
         self,
-        path: str,
-        read: Callable[[HTTPResponse], T],
+        url: str,
+        read: Callable[[BaseHTTPResponse], T],
         offset: Callable[[], int] = int,
         method: str = "GET",
     ) -> T:
         """Tries again after a passing failure. `offset` says, each time, where to go on from."""
-        url, failures = f"{self.base}/{path}", 0
-        while True:
-            headers = {"User-Agent": self._agent} | ({"Range": f"bytes={offset()}-"} if offset() else {})
-            pause = FIRST_PAUSE * 2**failures
-            try:
-                with urlopen(Request(url, headers=headers, method=method), timeout=_TIMEOUT) as response:
-                    return read(response)
-            except CutShort:
-                cause, pause, failures = "the connection was cut", FIRST_PAUSE, -1
-            except HTTPError as error:
-                error.close()
-                _give_up_on(error, url)
-                cause, pause = f"HTTP {error.code}", _retry_after(error.headers.get("Retry-After"), pause)
-            except (OSError, HTTPException) as error:
-                if getattr(error, "filename", None):  # the disk's trouble, not the network's
-                    raise
-                reason = getattr(error, "reason", error)
-                if isinstance(reason, ssl.SSLCertVerificationError):  # which no waiting mends
-                    raise DenotaError(
-                        f"The certificate of {self.base} is not trusted: {reason.verify_message}. "
-                        "Behind a proxy with its own certificates, name their file in SSL_CERT_FILE."
-                    ) from None
-                cause = str(reason)
-            failures += 1
-            if failures == _ATTEMPTS or pause > _LONGEST_PAUSE:
-                raise DenotaError(
-                    f"Could not fetch {url}: {cause}. Run the same command later, and it will go on from here."
-                )
-            self._progress.note(f"{path}: {cause}. Trying again in {pause:.0f} s.")
-            if self.stopped.wait(pause):
-                raise DenotaError("The download was stopped.")
+        retry = fresh = self._retry(url)
+        furthest = offset()
+        try:
+            while True:
+                headers = {"User-Agent": self._agent} | ({"Range": f"bytes={offset()}-"} if offset() else {})
+                with _opened(method, url, headers, retry) as response:
+                    _check_status(response.status, url)
+                    try:
+                        return read(response)
+                    except HTTPError as error:
+                        # urllib3 retries up to the headers only. A cut after some headway is no failed attempt.
+                        retry = (fresh if offset() > furthest else retry).increment(method, url, error=error)
+                        furthest = max(furthest, offset())
+                retry.sleep()
+        except MaxRetryError as error:
+            raise Unreachable(url, _cause(error.reason)) from None
+        except ProxySchemeUnknown:
+            raise DenotaError(
+                "The proxy that the environment names is no HTTP proxy. Mend https_proxy or http_proxy."
+            ) from None
+        except (HTTPError, ValueError) as error:
+            raise DenotaError(f"Could not fetch {url}: {error}. Check the address.") from None
 
+    def _retry(self, url: str) -> Retry:
+        server = self
 
-def _give_up_on(error: HTTPError, url: str) -> None:
-    if error.code == 403:
-        raise DenotaError(
-            f"{url} was refused (HTTP 403). Wikimedia wants to know who is asking: give --contact with your email address."
+        class Announced(Retry):
+            """Says why it waits, and wakes when the download is stopped."""
+
+            def increment(self, *arguments: Any, **named: Any) -> Self:
+                _check_certificate(named.get("error"), url)
+                return super().increment(*arguments, **named)
+
+            def sleep(self, response: BaseHTTPResponse | None = None) -> None:
+                pause = self.get_backoff_time()
+                with suppress(InvalidHeader):
+                    pause = (self.get_retry_after(response) if response else None) or pause
+                cause = f"HTTP {response.status}" if response else _cause(self.history[-1].error)
+                server._pause(url, cause, pause)
+
+        return Announced(
+            _RETRIES, status_forcelist=_PASSING_STATUSES, backoff_factor=1, raise_on_status=False
         )
-    if error.code in (404, 410):
+
+    def _pause(self, url: str, cause: str, seconds: float) -> None:
+        if seconds > _LONGEST_PAUSE:
+            raise Unreachable(url, f"{cause}, and the server asks for a wait of over an hour")
+        when = f" in {seconds:.0f} s" if seconds else ""
+        self._progress.note(f"{url.partition('?')[0]}: {cause}. Trying again{when}.")
+        if self.stopped.wait(seconds):
+            raise Unreachable(url, "the download was stopped")
+
+
+@contextmanager
+def _opened(method: str, url: str, headers: Mapping[str, str], retry: Retry) -> Iterator[BaseHTTPResponse]:
+    """Follows redirects itself, because each address may have another proxy."""
+    for _ in range(_MOST_REDIRECTS):
+        with (
+            _route(url) as route,
+            route.urlopen(
+                method,
+                url,
+                headers=headers,
+                retries=retry,
+                redirect=False,
+                timeout=_TIMEOUT,
+                preload_content=False,
+                decode_content=False,
+            ) as response,
+        ):
+            if not (location := response.get_redirect_location()):
+                yield response
+                return
+        url = urljoin(url, location)
+    raise DenotaError(f"Could not fetch {url}: it redirects without end. Check the address.")
+
+
+def _route(url: str) -> PoolManager:
+    """urllib3 does not read the environment's proxies."""
+    address = parse_url(url)
+    proxy = getproxies().get(address.scheme or "")
+    if not proxy or proxy_bypass(address.netloc or ""):
+        return PoolManager()
+    through = parse_url(proxy if "://" in proxy else f"http://{proxy}")
+    login = make_headers(proxy_basic_auth=through.auth and unquote(through.auth))
+    return ProxyManager(through._replace(auth=None).url, proxy_headers=login)
+
+
+def _check_status(status: int, url: str) -> None:
+    if status in (404, 410):
         raise Missing(f"{url} is not on the server.")
-    if error.code < 500 and error.code not in (408, 429):
-        raise DenotaError(f"Could not fetch {url}: HTTP {error.code}.")
+    if status in _PASSING_STATUSES:
+        raise Unreachable(url, f"HTTP {status}")
+    if status == 403:
+        raise Refused(
+            f"{url} was refused (HTTP 403). If the server wants to know who is asking, as Wikimedia's does, "
+            "give --contact with your email address."
+        )
+    if status >= 300:
+        raise Refused(f"Could not fetch {url}: HTTP {status}.")
 
 
-def _retry_after(header: str | None, default: float) -> float:
-    """Seconds, or a date."""
-    try:
-        if header and header.strip().isdecimal():
-            return float(header)
-        return max((parsedate_to_datetime(header or "") - datetime.now(UTC)).total_seconds(), 0)
-    except (ValueError, TypeError):
-        return default
+def _check_certificate(error: BaseException | None, url: str) -> None:
+    """No waiting mends a bad one."""
+    if isinstance(root := _root(error), ssl.SSLCertVerificationError):
+        raise DenotaError(
+            f"The certificate of {parse_url(url).netloc} is not trusted: {root.verify_message}. "
+            "Behind a proxy with its own certificates, name their file in SSL_CERT_FILE."
+        ) from None
+
+
+def _root(error: BaseException | None) -> BaseException | None:
+    """urllib3 wraps an error as an argument of another, or as its cause."""
+    while isinstance(error, HTTPError):
+        wrapped = [each for each in (*error.args, error.__cause__) if isinstance(each, BaseException)]
+        if not wrapped:
+            break
+        error = wrapped[0]
+    return error
+
+
+def _cause(error: BaseException | None) -> str:
+    root = _root(error)
+    return "the connection was cut" if isinstance(root, IncompleteRead) else str(root)
