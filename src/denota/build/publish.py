@@ -5,6 +5,7 @@ import json
 import shutil
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from denota.errors import DenotaError
 from denota.kb.derived import conversions
@@ -30,8 +31,11 @@ def seal(tables: Path, manifest: Manifest) -> Manifest:
         if (name := path.relative_to(tables).as_posix()) not in manifest.files:
             sync(path)
         files[name] = manifest.files.get(name) or {"size": path.stat().st_size, "sha256": checksum(path)}
-    digest = hashlib.sha256(json.dumps(files).encode()).hexdigest()[:12]
-    return replace(manifest, tables=f"tables-{digest}", files=files)
+    return replace(manifest, tables=tables_name(files), files=files)
+
+
+def tables_name(files: dict[str, dict[str, Any]]) -> str:
+    return f"tables-{hashlib.sha256(json.dumps(files).encode()).hexdigest()[:12]}"
 
 
 def _files(tables: Path) -> list[Path]:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from denota.cli import build, edit, evaluate, info, link, serve, train
+from denota.cli import build, edit, evaluate, get, info, link, serve, train
 from denota.cli.common import complain
 from denota.errors import DenotaError, UsageError
 
@@ -20,6 +20,8 @@ app = typer.Typer(
 )
 for command in (
     link.link,
+    get.get,
+    get.pack,
     build.build,
     build.migrate,
     edit.add,

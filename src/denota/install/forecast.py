@@ -1,0 +1,82 @@
+"""What getting a Wikipedia will take, said before it starts and shared out over one progress bar."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from denota.build.costs import Cost
+from denota.catalog.gazetteer import gazetteer_folder
+from denota.install.dumps import cost_of
+from denota.install.room import shown_size
+from denota.sources.wikipedia.download import CONNECTIONS, left_to_fetch
+from denota.sources.wikipedia.selection import QUICK_TEXT, Selection
+from denota.support.progress import Progress
+
+_CONNECTION_SPEED = 5 * 10**6  # bytes a second: Wikimedia's limit
+_GAZETTEER_SECONDS, _ALIGNING_SECONDS = 60, 10
+
+
+@dataclass(frozen=True)
+class Forecast:
+    selection: Selection
+    to_fetch: int
+    cost: Cost
+    download_seconds: float
+    opening_seconds: float
+
+    @classmethod
+    def of(cls, selection: Selection, downloads: Path) -> "Forecast":
+        left = [left_to_fetch(file, downloads) for file in selection.files]
+        on_busiest_connection = max(sum(left) / CONNECTIONS, *left)
+        opening = _ALIGNING_SECONDS + (0 if gazetteer_folder().exists() else _GAZETTEER_SECONDS)
+        return cls(
+            selection, sum(left), cost_of(selection), on_busiest_connection / _CONNECTION_SPEED, opening
+        )
+
+    def stages(self, progress: Progress) -> tuple[Progress, Progress, Progress]:
+        """The download, the build and the first opening, each as wide as it is long."""
+        total = self.download_seconds + self.cost.seconds + self.opening_seconds
+        fetched, built = self.download_seconds / total, 1 - self.opening_seconds / total
+        return progress.within(0, fetched), progress.within(fetched, built), progress.within(built, 1)
+
+    def lines(self, size: str) -> Iterator[str]:
+        chosen = self.selection
+        total = sum(file.size for file in chosen.files)
+        text = "all the text" if chosen.is_whole else f"{len(chosen.parts)} of {chosen.parts_in_run} parts"
+        left = f", {shown_size(self.to_fetch)} still to fetch" if self.to_fetch < total else ""
+        yield f"{chosen.wiki} of {chosen.date}, {size}: {text}."
+        yield f"  Download  {shown_size(total)} in {len(chosen.files)} files{left}"
+        yield (
+            f"  Disk      about {shown_size(total + self.cost.peak_disk)} at the peak, "
+            f"and {shown_size(self.cost.kb_size)} for the KB"
+        )
+        yield (
+            f"  Time      about {_shown_time(self.download_seconds)} to download on a fast line, "
+            f"and {_shown_time(self.cost.seconds + self.opening_seconds)} to build on two cores"
+        )
+        if size == "quick" and chosen.is_too_large_to_be_quick:
+            yield (
+                f"The least text that this server offers is {shown_size(chosen.parts[0].size)}, "
+                f"where quick aims at {shown_size(QUICK_TEXT)}."
+            )
+        yield from _gaps(chosen)
+
+
+def _gaps(selection: Selection) -> Iterator[str]:
+    gaps = {
+        "page_props": (not selection.has_table("page_props"), "Wikidata ids"),
+        "geo_tags": (not selection.has_table("geo_tags"), "positions but those in infoboxes"),
+        "list of pages": (not (selection.is_whole or selection.has_listing), "pages beyond these parts"),
+        "redirect table": (
+            not (selection.is_whole or selection.has_table("redirect")),
+            "redirects beyond these parts",
+        ),
+    }
+    for table, (is_missing, loss) in gaps.items():
+        if is_missing:
+            yield f"This server has no {table}, so the KB will have no {loss}. Another --mirror may have it."
+
+
+def _shown_time(seconds: float) -> str:
+    minutes = max(round(seconds / 60), 1)
+    return f"{minutes} min" if minutes < 100 else f"{minutes / 60:.1f} hours"
