@@ -57,6 +57,26 @@ def test_wikidata(tmp_path):
     assert (moon.qid, moon.lat, moon.image) == ("Q405", None, None)
 
 
+@pytest.mark.parametrize(
+    ("regions", "parent"),
+    [
+        ([("Q1", "preferred", {"time": "+1974"}), ("Q2", "normal", None)], "Q2"),
+        ([("Q1", "normal", {"time": "+1974"})], "Q9"),
+    ],
+)
+def test_a_wikidata_parent_that_has_ended_is_passed_over(regions, parent):
+    claims = {
+        "P625": [claim({"latitude": 1, "longitude": 2, "globe": "x/Q2"})],
+        "P131": [
+            claim({"id": qid}, rank, qualifiers={"P582": [claim(end)["mainsnak"]]})
+            for qid, rank, end in regions
+        ],
+        "P17": [claim({"id": "Q9"})],
+    }
+    items = wikidata_json([("Q8", "enwiki", "Zorb", {"claims": claims})])
+    assert next(read_items(items.encode(), "en")).parent_qid == parent
+
+
 @needs_data
 def test_real_wikidata_items(tmp_path):
     path = DATA / "native" / "wikidata-items.json.bz2"

@@ -66,14 +66,21 @@ def read_items(lines: bytes, lang: str) -> Iterator[Item]:
                 yield Skipped(line[:40].decode("utf-8", "replace"), f"not a Wikidata item ({error!r})")
 
 
-def _values(item: dict[str, Any], property_id: str) -> list[Any]:
+def _values(item: dict[str, Any], property_id: str, *, current: bool = False) -> list[Any]:
     """Of the preferred statements if there are any, else the normal ones; the latest first."""
     statements = (item.get("claims") or {}).get(property_id, [])
+    if current:
+        statements = [each for each in statements if not _has_ended(each)]
     for rank in "preferred", "normal":
         if ranked := [each for each in statements if each["rank"] == rank]:
             snaks = [each["mainsnak"] for each in sorted(ranked, key=_date, reverse=True)]
             return [snak["datavalue"]["value"] for snak in snaks if snak["snaktype"] == "value"]
     return []
+
+
+def _has_ended(statement: dict[str, Any]) -> bool:
+    """An unknown end date is an end too."""
+    return any(each["snaktype"] != "novalue" for each in (statement.get("qualifiers") or {}).get("P582", []))
 
 
 def _date(statement: dict[str, Any]) -> str:
@@ -88,6 +95,7 @@ def _describe(item: dict[str, Any], title: str, lang: str) -> Iterator[Item]:
         (each for each in _values(item, "P625") if each["globe"].endswith(_EARTH)), {}
     )
     areas = ((each["amount"], _KM2.get(each["unit"].rpartition("/")[2])) for each in _values(item, "P2046"))
+    parents = _values(item, "P131", current=True) + _values(item, "P17", current=True)
     yield Fact(
         id=title,
         qid=item["id"],
@@ -97,9 +105,7 @@ def _describe(item: dict[str, Any], title: str, lang: str) -> Iterator[Item]:
         population=next((float(each["amount"]) for each in _values(item, "P1082")), None),
         area=next((float(amount) * unit for amount, unit in areas if unit), None),
         image=next(iter(_values(item, "P18")), None),
-        parent_qid=next(
-            (each["id"] for each in _values(item, "P131") + _values(item, "P17") if position), None
-        ),
+        parent_qid=parents[0]["id"] if parents and position else None,
     )
     labels, aliases = item.get("labels") or {}, item.get("aliases") or {}
     label = [labels[code] for code in (lang, "mul", "en") if code in labels][:1]
