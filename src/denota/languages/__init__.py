@@ -17,6 +17,28 @@ Words = frozenset[str]
 
 
 @dataclass(frozen=True)
+class KindWords:
+    """What tells a page's type. Lists are split at spaces, and `_` joins the words of a phrase."""
+
+    head_comes_last: bool = False  # "rock band", as against "banda de rock"
+    nouns: dict[str, str] = field(default_factory=dict)  # by type, as are the next two
+    title_starts: dict[str, str] = field(default_factory=dict)
+    title_ends: dict[str, str] = field(default_factory=dict)
+    feminine_endings: dict[str, str] = field(default_factory=dict)
+    phrase_ends: str = ""
+    conjunctions: str = ""
+    modifiers: str = ""
+    modifier_endings: str = ""
+    copulas: str = ""
+    one_of: str = ""
+    indefinite_articles: str = ""
+    fictional: str = ""
+    born: str = ""
+    callings: str = ""
+    not_given_names: str = ""
+
+
+@dataclass(frozen=True)
 class WikiNames:
     """What the language's Wikipedia calls things."""
 
@@ -29,12 +51,31 @@ class WikiNames:
     other_namespaces: list[str] = field(default_factory=list)
     own_prefixes: list[str] = field(default_factory=list)
     disambiguation_templates: list[str] = field(default_factory=list)
+    not_disambiguation_templates: list[str] = field(default_factory=list)
+    disambiguation_descriptions: list[str] = field(default_factory=list)
+    may_refer: list[str] = field(default_factory=list)
+    refers: list[str] = field(default_factory=list)
+    several_meanings: list[str] = field(default_factory=list)
+    also_words: list[str] = field(default_factory=list)
+    text_templates: dict[str, str] = field(default_factory=dict)
+    person_templates: list[str] = field(default_factory=list)
+    soloist_values: list[str] = field(default_factory=list)
     person_or_band: list[str] = field(default_factory=list)
     person_fields: list[str] = field(default_factory=list)
     person_categories: list[str] = field(default_factory=list)
     population_fields: list[str] = field(default_factory=list)
     area_fields: dict[str, float] = field(default_factory=dict)
+    area_units: dict[str, float] = field(default_factory=dict)
+    number_words: dict[str, float] = field(default_factory=dict)
+    range_words: list[str] = field(default_factory=list)
+    year_words: list[str] = field(default_factory=list)
+    position_templates: list[str] = field(default_factory=list)
+    position_fields: list[str] = field(default_factory=list)
+    latitude_fields: list[str] = field(default_factory=list)
+    longitude_fields: list[str] = field(default_factory=list)
+    compass: dict[str, str] = field(default_factory=lambda: {"l": "e", "o": "w"})
     infoboxes: dict[str, list[str]] = field(default_factory=dict)
+    kinds: KindWords = field(default_factory=KindWords)
 
 
 class PlaceNames(NamedTuple):
@@ -129,7 +170,8 @@ def language(code: str) -> Language:
     try:
         data: dict[str, Any] = tomllib.loads(path.read_text("utf-8-sig"))
         data |= {name: frozenset(words.split()) for name, words in data.pop("words", {}).items()}
-        data["wiki"] = WikiNames(**data.get("wiki", {}))
+        wiki = data.get("wiki", {})
+        data["wiki"] = WikiNames(**wiki | {"kinds": KindWords(**wiki.get("kinds", {}))})
         return Language(folder=path.parent, code=code, **data)
     except (ValueError, TypeError, AttributeError) as error:
         cause = (
