@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from denota.sources.records import Record
-from denota.sources.wikipedia.infobox import Infoboxes, parse_number
+from denota.sources.wikipedia.infobox import Infoboxes
 from denota.sources.wikipedia.titles import Titles
 from denota.sources.wikipedia.wikitext import Scanner
 
@@ -59,20 +59,30 @@ def test_link_trail_is_the_languages_own():
 
 
 @pytest.mark.parametrize(
-    ("value", "mark", "whole", "number"),
+    ("lang", "wikitext", "text"),
     [
-        ("41,200.5", ".", False, 41200.5),
-        ("1,740", ".", False, 1740),
-        ("312.450", ",", False, 312.45),
-        ("41.200", ",", True, 41200),
-        ("41&nbsp;200 (2020)", ",", True, 41200),
-        ("{{fmtn|1234.5}}", ",", False, 1234.5),
-        ("1.234,5", ",", False, 1234.5),
-        ("{{wikidata|1082}}", ",", True, None),
+        ("pt", "{{Japonês|Tóquio|東京|Tōkyō}} e {{japonês||東京|Tōkyō}}", "Tóquio e Tōkyō"),
+        ("pt", "no {{séc|XIX}} e no {{-séc|V}}", "no século XIX e no século V a.C."),
+        ("es", "el {{siglo|XX||s}} y el siglo {{siglo|XIX}}", "el siglo XX y el siglo XIX"),
+        ("en", "{{lang-de|Köln}}, {{langx|fr|Cologne}}, {{lang-zh-hant|x}}", "Köln, Cologne, x"),
+        ("en", "{{flag|Spain}} {{flag|USA|name=America}} {{flagicon|Peru}}", "Spain America"),
+        ("en", "{{nowrap|1=a {{lang|fr|b}}{{cn}}}}{{snd}}{{formatnum:12}}", "a b – 12"),
     ],
 )
-def test_numbers(value, mark, whole, number):
-    assert parse_number(value, mark, whole=whole) == number
+def test_templates_that_carry_text(lang, wikitext, text):
+    assert Scanner(lang).scan(wikitext).text == text
+
+
+@pytest.mark.parametrize(
+    ("wikitext", "names"),
+    [
+        ("'''NEX''' ('''N'''ew '''Ex'''periment '''X''') or '''Nex One'''", ["NEX", "Nex One"]),
+        ("'''''Zorb''''' and '''[[A|O'Quin]]''''s ra'''dar'''", ["Zorb", "O'Quin"]),
+        ("{{nihongo|'''Zorb'''|ゾ}} is '''unclosed", ["Zorb"]),
+    ],
+)
+def test_bold_names_are_whole_words(wikitext, names):
+    assert Scanner("en").scan(wikitext).bold == names
 
 
 @pytest.mark.parametrize(

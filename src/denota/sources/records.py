@@ -31,6 +31,7 @@ class Record:
     page_id: int | None = None
     redirect: str | None = None
     disambiguation: bool = False
+    maybe_disambiguation: bool = False  # by a weak sign, which counts only where page_props is silent
     from_list: bool = False  # and so without link counts
     type: str | None = None
     text: str = ""

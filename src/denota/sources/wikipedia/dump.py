@@ -12,9 +12,10 @@ from lxml import etree
 
 from denota.errors import DenotaError
 from denota.kb.schema import NameKind
-from denota.languages import language, language_codes
+from denota.languages import language_codes
 from denota.sources.chunks import damaged, read_chunks, read_start
 from denota.sources.records import Batch, Item, Record, Skipped, Source
+from denota.sources.wikipedia.disambiguation import Disambiguations
 from denota.sources.wikipedia.infobox import Infoboxes
 from denota.sources.wikipedia.wikitext import Scanner
 from denota.text.normalize import without_qualifier
@@ -78,12 +79,12 @@ def read_pages(xml: bytes, site: Site) -> Iterator[Item]:
 
 
 @cache
-def _readers(site: Site) -> tuple[Scanner, Infoboxes]:
-    return Scanner(site.lang, site.namespaces), Infoboxes(site.lang)
+def _readers(site: Site) -> tuple[Scanner, Infoboxes, Disambiguations]:
+    return Scanner(site.lang, site.namespaces), Infoboxes(site.lang), Disambiguations(site.lang)
 
 
 def _record(element: etree._Element, site: Site) -> Record | None:
-    scanner, infoboxes = _readers(site)
+    scanner, infoboxes, disambiguations = _readers(site)
     title = element.find("title").text
     revision = element.findall("revision")[-1]
     namespace = element.findtext("ns") or ("0" if scanner.article(title) else "")
@@ -101,13 +102,10 @@ def _record(element: etree._Element, site: Site) -> Record | None:
 
     page = scanner.scan(wikitext)
     record.text, record.links = page.text, page.links
-    record.disambiguation = (
-        title.endswith(language(site.lang).wiki.disambiguation_suffix)
-        or "__DISAMBIG__" in wikitext
-        or infoboxes.is_disambiguation(page)
-    )
     record.aliases = [(name, NameKind.BOLD) for name in page.bold[:_BOLD_NAMES]]
     infoboxes.describe(record, page)
+    record.disambiguation = "__DISAMBIG__" in wikitext or disambiguations.is_sure(title, page)
+    record.maybe_disambiguation = not record.disambiguation and disambiguations.is_likely(page)
     if record.type in (None, "LOC") and (qualified := _COMMA_QUALIFIER.match(without_qualifier(title))):
         record.parent = qualified[2]
     return record

@@ -3,8 +3,12 @@
 Every step takes linear time, however nested or unclosed the markup is.
 """
 
+import fnmatch
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+
+from denota.text.normalize import name_key
 
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
 _UNPARSED_TAGS = (
@@ -21,7 +25,8 @@ _ESCAPED = {ord(mark): f"&#{ord(mark)};" for mark in "[]{}<>|'=*"}
 
 TEMPLATES = re.compile(r"\{\{|\}\}")
 TABLES = re.compile(r"^[ \t:]*+(?:\{\||\|\})", re.M)
-BRACKETS = re.compile(r"\[\[|\]\](?!\](?!\]))")
+# Nearly all links have no prefix and nothing inside them, and are passed over whole.
+PREFIXED_LINKS = re.compile(r"\[\[(?P<plain>[^\[\]:]*+\]\](?!\]))?|\]\](?!\](?!\]))")
 _ARGUMENT_MARKS = re.compile(r"\{\{|\}\}|\[\[|\]\]|\|")
 
 
@@ -55,6 +60,8 @@ def replace_blocks(text: str, marks: re.Pattern[str], replace: Callable[[str], s
     opened: list[int] = []
     blocks: list[tuple[int, int]] = []
     for mark in marks.finditer(text):
+        if mark.lastgroup == "plain":
+            continue
         if mark[0][-1] not in "]}":
             opened.append(mark.start())
         elif opened:
@@ -71,13 +78,15 @@ def replace_blocks(text: str, marks: re.Pattern[str], replace: Callable[[str], s
 
 
 def template_name(template: str) -> str:
-    name = template[2:200].partition("|")[0].partition("}")[0]
+    name = template[2:200].partition("|")[0].partition("}")[0].partition(":")[0]
     return " ".join(name.replace("_", " ").lower().split())
 
 
 def template_arguments(template: str) -> tuple[list[str], dict[str, str]]:
     """The positional and the named arguments of `{{name|…}}`."""
     body = template[2:-2] + "|"
+    if ":" in body.partition("|")[0]:  # a parser function, such as {{formatnum:1200}}
+        body = body.replace(":", "|", 1)
     arguments = []
     depth = start = 0
     for mark in _ARGUMENT_MARKS.finditer(body):
@@ -94,3 +103,14 @@ def template_arguments(template: str) -> tuple[list[str], dict[str, str]]:
         else:
             positional.append(argument.strip())
     return positional, named
+
+
+@lru_cache(20_000)
+def field_key(name: str) -> str:
+    """`População_total` and `populacao total` are one field."""
+    return name_key(name)
+
+
+def any_of(patterns: Iterable[str]) -> re.Pattern[str]:
+    """Matches a whole name by any of these shell patterns."""
+    return re.compile("|".join(map(fnmatch.translate, patterns)) or "(?!)", re.I)

@@ -19,6 +19,8 @@ _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e]")
 _SPACES = re.compile("[ _\u00a0\u1680\u180e\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]+")
 _ILLEGAL = re.compile(r"[<>\[\]{}|\x00-\x1f]|~~~|(^|/)\.\.?(/|$)")
 _LONGEST_TITLE = 255
+# Most targets need no more than their capital.
+_REGULAR = re.compile(r"[A-Za-z0-9][-A-Za-z0-9À-ſ–,.'()]*+(?: [-A-Za-z0-9À-ſ–,.'()]++)*+")
 
 
 class Titles:
@@ -33,6 +35,8 @@ class Titles:
 
     def article(self, target: str) -> str | None:
         """The article that a link target names. None for another namespace or wiki, or the same page."""
+        if len(target) <= _LONGEST_TITLE // 3 and _REGULAR.fullmatch(target):
+            return target[0].upper() + target[1:]
         if "&" in target or "%" in target:
             target = unquote(html.unescape(target))
         if not target.isascii():

@@ -2,35 +2,22 @@
 
 import html
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
 from denota.languages import language
 from denota.sources.records import Link
 from denota.sources.wikipedia import markup
+from denota.sources.wikipedia.inline import InlineTemplates
 from denota.sources.wikipedia.titles import Titles
-
-# Templates that only dress up some of their positional arguments.
-_INLINE_TEMPLATES = {
-    **dict.fromkeys(["nowrap", "nobr", "small", "big", "fmtn", "nihongo", "sic", "ill"], slice(0, 1)),
-    **dict.fromkeys(["lang", "transl", "transliteration"], slice(1, 2)),
-    **dict.fromkeys(["convert", "cvt", "converter", "convertir", "unidad"], slice(0, 2)),
-}
-_PUNCTUATION_TEMPLATES = {
-    "nbsp": " ",
-    "snd": " – ",
-    "spaced ndash": " – ",
-    "ndash": "–",
-    "mdash": "—",
-    "'s": "’s",
-}
 
 _LINE_BREAK_TAG = re.compile(r"<(?:br|/?p|/?div|/?li|/?blockquote)\b[^<>]*+>", re.I)
 _HTML_TAG = re.compile(r"</?[a-zA-Z][^<>]*+>")
 _EXTERNAL_LINK = re.compile(
     r"\[(?:(?:https?|ftp):)?//[^\s\[\]]*+ ?((?:[^\[\]\n]++|\[\[[^\[\]]*+\]\]){0,20}+)\]"
 )
-_BOLD = re.compile(r"'''((?:[^'\n]|'(?!'')){2,120}+)'''")
+_BOLD_MARK = re.compile(r"'''(?:'')?")
 _LABEL = re.compile(r"\[\[(?:[^\[\]|]*+\|)?|\]\]|''++")
 _QUOTES = re.compile(r"''++")
 _LINE_MARKUP = re.compile(r"\n[ \t]*+(?:[*#:;]++[ \t]*+|----++|(?:\{\||[|!])[^\n]*+|=++[ \t]*+([^\n]*+))")
@@ -56,6 +43,7 @@ class Scanner:
     def __init__(self, lang: str, namespaces: tuple[str, ...] = ()) -> None:
         self._titles = Titles(lang, namespaces)
         self.article = lru_cache(100_000)(self._titles.article)
+        self._inline = InlineTemplates(lang)
         trail = language(lang).wiki.link_trail
         label = r"(?:[^\[\]]++|\[(?!\[)|\](?!\])){0,50}+"
         self._link = re.compile(rf"\[\[([^\[\]|\n]++)(?:\|({label}))?\]\]([{trail}]*+)")
@@ -65,23 +53,22 @@ class Scanner:
         asides: list[str] = []
         text = self._running_text(wikitext, page, asides)
         lead = text.lstrip()[:_LEAD].partition("\n\n")[0]
-        page.bold = [
-            name for bold in _BOLD.findall(lead) if (name := _plain(_LABEL.sub("", bold)).strip(' "“”,'))
-        ]
+        page.bold = [name for line in lead.split("\n") for name in _bold_names(line)]
         self._read_text(_tidy(text), page)
         for target, label, trail in self._link.findall("\n".join(asides)):
             if title := self.article(target):
                 if "{" in label or "<" in label:
-                    label = _HTML_TAG.sub(" ", markup.replace_blocks(label, markup.TEMPLATES, _inline_text))
+                    label = _HTML_TAG.sub(" ", self._inline.expand(label))
                 anchor = " ".join(_plain(_QUOTES.sub("", label or target.lstrip(":")) + trail).split())
                 page.links.append(Link(title, anchor if len(anchor) <= _LONGEST_ANCHOR else ""))
         return page
 
     def _running_text(self, wikitext: str, page: Page, asides: list[str]) -> str:
         def template(block: str) -> str:
-            page.templates.append((markup.template_name(block), block))
-            shown = _inline_text(block)
-            if "[[" not in shown:
+            name = markup.template_name(block)
+            page.templates.append((name, block))
+            shown = self._inline.text(name, block)
+            if "[[" in block and "[[" not in shown:
                 asides.append(block)
             return shown
 
@@ -107,7 +94,7 @@ class Scanner:
         if "{|" in text:
             text = markup.replace_blocks(text, markup.TABLES, table)
         text = _EXTERNAL_LINK.sub(r"\1", text)
-        text = markup.replace_blocks(text, markup.BRACKETS, bracketed)
+        text = markup.replace_blocks(text, markup.PREFIXED_LINKS, bracketed)
         text = _HTML_TAG.sub("", _LINE_BREAK_TAG.sub(" ", text))
 
         def line(match: re.Match[str]) -> str:
@@ -138,12 +125,16 @@ class Scanner:
         page.text = "".join(shown)
 
 
-def _inline_text(template: str) -> str:
-    name = markup.template_name(template)
-    if name in _INLINE_TEMPLATES:
-        shown = " ".join(markup.template_arguments(template)[0][_INLINE_TEMPLATES[name]])
-        return markup.replace_blocks(shown, markup.TEMPLATES, lambda _: "")
-    return _PUNCTUATION_TEMPLATES.get(name, "")
+def _bold_names(line: str) -> Iterator[str]:
+    pieces = [_plain(_LABEL.sub("", piece)) for piece in _BOLD_MARK.split(line)]
+    for before, bold, after in zip(pieces[::2], pieces[1::2], pieces[2::2], strict=False):
+        # Bold inside a word only shows where an acronym comes from.
+        in_word = (before[-1:].isalpha() and bold[:1].isalpha()) or (
+            bold[-1:].isalpha() and after[:1].isalpha()
+        )
+        name = bold.strip(' "“”,')
+        if not in_word and 1 < len(name) <= _LONGEST_ANCHOR:
+            yield name
 
 
 def _tidy(text: str) -> str:
