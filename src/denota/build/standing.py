@@ -7,6 +7,7 @@ import numpy as np
 from denota.build.database import numbers
 from denota.build.job import Job
 from denota.kb.mapping import append_array, read_array
+from denota.kb.schema import FULL_NAME, NameKind
 from denota.support.arrays import Array
 
 # `searchable` has the kinds of an entity's names that are found when misspelt. With none, nor are parts of its name found.

@@ -18,12 +18,10 @@ from denota.sources.records import Batch, Item, Record, Skipped, Source
 from denota.sources.wikipedia.disambiguation import Disambiguations
 from denota.sources.wikipedia.infobox import Infoboxes
 from denota.sources.wikipedia.wikitext import Scanner
-from denota.text.normalize import without_qualifier
 
 _PAGE_END = b"</page>"
 _TITLE = re.compile(rb"<title>([^<]*)")
 _REDIRECT = re.compile(r"\s*+#(?:REDIREC|REDIRECIONAMENTO)\w*+\s*+:?\s*+\[\[([^\[\]|]++)", re.I)
-_COMMA_QUALIFIER = re.compile(r"([^,]+), ([^,]+)")
 _BOLD_NAMES = 6
 
 
@@ -106,6 +104,4 @@ def _record(element: etree._Element, site: Site) -> Record | None:
     infoboxes.describe(record, page)
     record.disambiguation = "__DISAMBIG__" in wikitext or disambiguations.is_sure(title, page)
     record.maybe_disambiguation = not record.disambiguation and disambiguations.is_likely(page)
-    if record.type in (None, "LOC") and (qualified := _COMMA_QUALIFIER.match(without_qualifier(title))):
-        record.parent = qualified[2]
     return record

@@ -66,6 +66,8 @@ def _listing(jobs: dict[str, _Job]) -> list[RemoteFile] | None:
     pages, redirects = jobs[_PAGE_JOB], jobs[_REDIRECT_JOB]
     if not (pages.is_over and redirects.is_over):
         return None
+    if not redirects.files:
+        return []  # Without them, a list of pages is of no use.
     size = sum(file.size for file in pages.files)
     if size >= _LARGEST_PAGE_TABLE and not jobs[_MULTISTREAM].is_over:
         return None
