@@ -2,7 +2,7 @@
 
     train_linkers.py DATA WORK [PRESET…]
 
-WORK must hold the sample KBs, as kb-en, kb-pt and kb-es.
+WORK must hold the sample KBs, as kb-en, kb-pt and kb-es, and the same with their tables, as kb-en-tables and so on.
 """
 
 import random
@@ -40,7 +40,9 @@ from denota.train.views import HeldOut, OwnLinks
 
 EXCERPTS = {"en": 5500, "pt": 4000, "es": 2000}
 # As many again, as a share of those, are read against the wiki over the gazetteer.
-LAYERED_SCALE = 0.6
+LAYERED_SCALE = 0.4
+# And against the wiki with its pages without text: alone, and over the gazetteer as `denota get` leaves it.
+TABLES_SCALE, LAYERED_TABLES_SCALE = 0.2, 0.5
 # Gives about 10,000 names to learn from, as many as Santos took.
 PRESET_SCALE = 0.05
 PLACE_FILES = ("places-lgl", "places-geowebnews")
@@ -257,10 +259,18 @@ def wikipedia_cases(work: Path, lang: str, settings: Settings, scale: float = 1.
     return list(make_cases(examples, settings))
 
 
-def layered_cases(work: Path, lang: str, settings: Settings) -> list[Case]:
+def wider_cases(work: Path, lang: str, settings: Settings) -> list[Case]:
     styles = tuple(each for each in STYLES if each.own_list != "alone")
-    space = Stack([work / f"kb-{lang}", "default"]).kb
-    return list(make_cases(from_links(space, int(LAYERED_SCALE * EXCERPTS[lang]), styles, seed=1), settings))
+    wiki, with_tables = work / f"kb-{lang}", work / f"kb-{lang}-tables"
+    stacks = (
+        ([wiki, "default"], LAYERED_SCALE, 1),
+        ([with_tables], TABLES_SCALE, 3),
+        ([with_tables, "default"], LAYERED_TABLES_SCALE, 4),
+    )
+    examples = (
+        from_links(Stack(kbs).kb, int(scale * EXCERPTS[lang]), styles, seed) for kbs, scale, seed in stacks
+    )
+    return list(make_cases(chain.from_iterable(examples), settings))
 
 
 def place_cases(data: Path, work: Path, settings: Settings) -> list[Case]:
@@ -274,14 +284,15 @@ def place_cases(data: Path, work: Path, settings: Settings) -> list[Case]:
             *any_town(gazetteer, wiki, 400),
         ]
         with_lists += [*crowded(examples, wiki, 400), *lists_over_places(gazetteer, stack.kb, 200)]
-    english = Stack([work / "kb-en", "default"]).kb
-    examples += [*layered_places(english, data), *nationalities(english, 600)]
+    for name in "kb-en", "kb-en-tables":
+        english = Stack([work / name, "default"]).kb
+        examples += [*layered_places(english, data), *nationalities(english, 400)]
     return list(make_cases(examples + with_lists, settings))
 
 
 def default_cases(data: Path, work: Path) -> dict[str, list[Case]]:
     cases = {
-        lang: wikipedia_cases(work, lang, Settings()) + layered_cases(work, lang, Settings())
+        lang: wikipedia_cases(work, lang, Settings()) + wider_cases(work, lang, Settings())
         for lang in EXCERPTS
     }
     return cases | {"places": place_cases(data, work, Settings())}

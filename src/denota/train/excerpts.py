@@ -24,28 +24,20 @@ from denota.train.examples import Answer, Example
 from denota.train.lists import ListMaker
 from denota.train.memory_list import MemoryList
 from denota.train.rewrite import rewrite
+from denota.train.strangers import stranger_name
 from denota.train.views import HeldOut, OwnLinks
 
 Link = tuple[int, int, int]
 
-
 _SENTENCE_END = re.compile(r"(?<=[a-z)]{2}\.) |\n")
-
-
 _WORD_END = re.compile(r"\s")
-
-
 _WITHHELD = 0.05
-
-
-# Most links of a partial dump have no article, and most names in the news have one.
-_OUTSIDE_IN_NEWS = 0.33
-
-
+# Of people and of other names, the share that go to someone whom the KB lacks, and who has an obscure page's name.
+_STRANGE_PEOPLE, _STRANGE_OTHERS = 0.12, 0.05
+# Most links of a partial dump lead to a page that nothing else links to, and most names in the news are better known.
+_OBSCURE_IN_NEWS = 0.33
 # News strays from the topics that a KB's links cover, so its entities often have an article and no links.
 _UNLINKED = 0.35
-
-
 _FAME_OF_UNKNOWN = 0.3
 # No spelling checker knows the names in a user's list.
 _TYPOS, _TYPOS_IN_OWN = 0.015, 0.1
@@ -109,10 +101,15 @@ class _Article:
         text, links = excerpt(self.article, chance.randint(*style.characters), chance, style.whole_sentences)
         targets = np.array([entity for _, _, entity in links], np.int64)
         withheld = [entity for entity in targets.tolist() if style.rewritten and chance.random() < _WITHHELD]
-        articles = targets[~self.wiki.facts(targets)["outside"]].tolist()
+        strangers = (
+            self._strangers(text, links) if style.rewritten and self.wiki.counts.get("textless") else {}
+        )
+        withheld += strangers
+        facts = self.wiki.facts(targets)
+        articles = targets[~facts["outside"] & (facts["length"] > 0)].tolist()
         unlinked = [entity for entity in articles if chance.random() < _UNLINKED * bool(style.rewritten)]
         view = HeldOut(self.wiki, self.own, withheld, unlinked)
-        document, targets = self._rewritten(text, links, view, unlinked, style)
+        document, targets = self._rewritten(text, links, view, unlinked, strangers, style)
         if not style.own_list:
             return self._against(view, document, targets, style)
 
@@ -122,6 +119,10 @@ class _Article:
             HeldOut(self.wiki, self.own, [*withheld, *moved], unlinked), document, targets, style
         )
         entries = list(map(maker.entry, moved))
+        for target, name in strangers.items():
+            if target not in moved and chance.random() < 0.6:
+                moved.append(target)
+                entries.append(maker.entry(target) | {"name": name, "aliases": []})
         if len(targets) and chance.random() < style.crowded:
             entries = self._crowded(maker, entries, moved, example.names, targets)
         entries += maker.strangers(chance.choice([1, 5, 40]))
@@ -139,8 +140,25 @@ class _Article:
         ]
         return replace(example, answers=answers)
 
+    def _strangers(self, text: str, links: list[Link]) -> dict[int, str]:
+        """Targets that stand for someone else from here on, each with that one's name."""
+        names = {}
+        for start, end, target in links:
+            facts = self.space.facts(self.space.layering.entities_of(self.wiki, np.array([target])))[0]
+            kind = type_name(facts["type"])
+            is_drawn = self.chance.random() < (_STRANGE_PEOPLE if kind == "PER" else _STRANGE_OTHERS)
+            if is_drawn and kind != "LOC" and not facts["level"] and text[start:end].istitle():
+                names[target] = stranger_name(self.space, self.wiki, self.chance, of_person=kind == "PER")
+        return {target: name for target, name in names.items() if name}
+
     def _rewritten(
-        self, text: str, links: list[Link], view: HeldOut, unlinked: list[int], style: Style
+        self,
+        text: str,
+        links: list[Link],
+        view: HeldOut,
+        unlinked: list[int],
+        strangers: dict[int, str],
+        style: Style,
     ) -> tuple[Document, Array]:
         """The text with its anchors as a writer might have them, and the targets of its spans."""
         chance, lang = self.chance, language(self.wiki.stems)
@@ -152,7 +170,9 @@ class _Article:
             if target in unlinked and chance.random() < 0.8:
                 name = base_name(self.wiki.id(target), type_name(facts["type"]))
                 anchor = name.lower() + "s" * (chance.random() < 0.25) if anchor.islower() else name
-            if chance.random() < style.rewritten:
+            if target in strangers:
+                anchor = strangers[target]
+            elif chance.random() < style.rewritten:
                 links_to_it = 0 if target in unlinked else int(facts["links"]) - self.own.by_entity[target]
                 fame = min(math.log1p(links_to_it + int(facts["mentions"])) / 5, 1) ** 2
                 # Whoever the KB lacks is often famous to the text's own readers.
@@ -181,7 +201,9 @@ class _Article:
         entities = self.space.layering.entities_of(self.wiki, targets)
         outside = kb.facts(entities)["outside"]
         is_red_link = outside & self.wiki.facts(targets)["outside"]
-        weights = np.where(is_red_link & bool(style.rewritten), _OUTSIDE_IN_NEWS, 1.0)
+        seen = view.facts(targets)
+        is_obscure = is_red_link | ((seen["length"] == 0) & (seen["links"] == 0) & ~seen["outside"])
+        weights = np.where(is_obscure & bool(style.rewritten), _OBSCURE_IN_NEWS, 1.0)
         for at, title in enumerate(self.wiki.titles(targets)):
             # Nothing says whether a page that the wiki lacks is the gazetteer's place of that name.
             if is_red_link[at] and has_place_called(kb, title):

@@ -49,7 +49,7 @@ class ListMaker:
 
     def strangers(self, count: int) -> list[Entry]:
         """The first rows of a wiki are its articles."""
-        rows = (self._chance.randrange(self._wiki.counts["entities"]) for _ in range(count))
+        rows = (self._chance.randrange(self._wiki.counts["texts"]) for _ in range(count))
         return [self.entry(row) | {"id": "stranger"} for row in rows]
 
     def namesakes(self, entry: Entry) -> list[Entry]:
