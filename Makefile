@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Labelled data and sample Wikipedias, laid out as docs/training.md says, and room for what is built from them.
 DATA ?= ../shared/data
 WORK ?= ../denota-work
-KBS := $(WORK)/kb-en $(WORK)/kb-pt $(WORK)/kb-es
+KBS := $(foreach lang,en pt es,$(WORK)/kb-$(lang) $(WORK)/kb-$(lang)-tables)
 
 .PHONY: demo test lint kbs models recognizers linkers bench bench-scale figures
 
@@ -29,6 +29,9 @@ lint: .venv/.dev
 	touch $@
 
 kbs: $(KBS)
+
+$(WORK)/kb-%-tables: | .venv/.dev
+	$(BIN)/denota build $(DATA)/wiki/$*wiki $(DATA)/wiki-tables/$*wiki -o $@
 
 $(WORK)/kb-%: | .venv/.dev
 	$(BIN)/denota build $(DATA)/wiki/$*wiki -o $@ --preset santos --preset websail
@@ -58,14 +61,16 @@ bench: $(WORK)/kb-en | .venv/.dev
 	$(BIN)/python benchmarks/load.py $(DATA) $(WORK)
 	$(BIN)/python benchmarks/layers.py $(DATA) $(WORK)
 
-bench-scale: $(WORK)/grown/part30.xml.bz2
+bench-scale: $(WORK)/run-quick $(WORK)/run-full $(WORK)/kb-en $(WORK)/kb-en-tables
 	$(BIN)/python benchmarks/scale.py $(DATA) $(WORK)
 
-$(WORK)/grown/part30.xml.bz2: | .venv/.dev
-	$(BIN)/python benchmarks/grow_dump.py $(DATA)/wiki/ptwiki/*multistream.xml.bz2 $(@D) 30
+$(WORK)/run-%: | .venv/.dev
+	$(BIN)/python benchmarks/grow_run.py $(DATA) $@.part $*
+	mv $@.part $@
 
 figures: $(KBS)
 	$(BIN)/python benchmarks/accuracy.py $(DATA) $(WORK)
+	$(BIN)/python benchmarks/pages.py $(DATA) $(WORK)
 	$(BIN)/python benchmarks/alignment.py $(DATA) $(WORK)
 	$(BIN)/python benchmarks/studies.py $(DATA) $(WORK)
 	$(BIN)/denota evaluate $(DATA)/gold/news-en.jsonl --kb $(WORK)/kb-en --ablate --examples 1000

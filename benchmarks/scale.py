@@ -1,105 +1,126 @@
-"""Time, memory and disk of a build as the dump grows, and the speed of linking against the largest KB.
+"""Time, memory and disk of builds of English Wikipedia's size and shape, and linking against the result.
 
-    scale.py DATA WORK
+    scale.py DATA WORK [quick|linking|full|resume …]
 
-WORK/grown must hold 30 parts from grow_dump.py.
+WORK must hold run-quick and run-full from grow_run.py, and the KBs kb-en and kb-en-tables.
 """
 
 import shutil
+import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from pathlib import Path
+from statistics import median
 
-from common import DENOTA, Cost, gold, print_table, run
+from common import DENOTA, gold, print_table, run
+from grow_run import FULL_MB
+from pages import english_table
 
 from denota import Linker
-from denota.build.shards import MapTask, map_batch
-from denota.sources.wikipedia.dump import dump_source
+from denota.build.costs import build_cost
+from denota.kb.folder import read_manifest, work_folder
+
+COLUMNS = ["", "text, MB", "tables, MB", "seconds", "against bzip2 -dc", "peak MB", "peak disk, GB", "KB, GB"]
+KILLED_AT = 0.7
 
 
-def with_peak_disk(folder: Path, *command: object) -> tuple[Cost, float]:
-    """In MB, by the whole disk's use, so nothing else should write to it meanwhile."""
-    before = peak = shutil.disk_usage(folder).used
+def size_of(*folders: Path) -> int:
+    total = 0
+    for path in (path for folder in folders for path in folder.rglob("*")):
+        with suppress(OSError):
+            total += path.stat().st_size
+    return total
+
+
+def build_command(work: Path, size: str, memory: str = "4GB") -> list:
+    """It starts from nothing."""
+    for folder in work / f"kb-{size}", work_folder(work / f"kb-{size}"):
+        shutil.rmtree(folder, ignore_errors=True)
+    return [*DENOTA, "build", work / f"run-{size}", "-o", work / f"kb-{size}", "--memory", memory]
+
+
+def build_rows(work: Path, size: str, memory: str = "4GB") -> list[list]:
+    """What was measured, and what the disk check would have expected."""
+    parts, kb, peak = sorted((work / f"run-{size}").glob("*.bz2")), work / f"kb-{size}", 0
     with ThreadPoolExecutor(1) as pool:
-        cost = pool.submit(run, *command)
-        while wait([cost], timeout=1).not_done:
-            peak = max(peak, shutil.disk_usage(folder).used)
-    return cost.result(), (peak - before) / 1e6
-
-
-def build_rows(data: Path, work: Path) -> object:
-    parts = [work / "grown" / f"part{number}.xml.bz2" for number in range(1, 31)]
-    (sample,) = (data / "wiki" / "ptwiki").glob("*multistream.xml.bz2")
-    for copies, files, memory in (1, [sample], "4GB"), (10, parts[:10], "4GB"), (30, parts, "2GB"):
-        kb = work / f"grown-{copies}"
-        shutil.rmtree(kb, ignore_errors=True)
-        cost, disk = with_peak_disk(work, *DENOTA, "build", *files, "-o", kb, "--memory", memory)
-        unpacking = run("bzip2", "-dc", *files).seconds if copies <= 10 else None
-        size = sum(file.stat().st_size for file in files) / 1e6
-        on_disk = sum(file.stat().st_size for file in kb.rglob("*.*")) / 1e6
-        against = cost.seconds / unpacking if unpacking else "–"
-        yield (
-            f"{copies}×",
-            size,
-            cost.seconds,
-            f"{cost.seconds / size:.2f}",
-            against,
-            memory,
-            round(cost.megabytes),
-            round(disk),
-            round(on_disk),
-        )
-
-
-def linking_row(kb: Path, texts: list[str]) -> tuple:
-    started = time.perf_counter()
-    linker = Linker(kb)
-    opened = time.perf_counter()
-    linker.link_all(texts)
-    rate = sum(len(text.split()) for text in texts) / (time.perf_counter() - opened)
-    return (
-        kb.name,
-        len(linker.kb),
-        linker.kb.counts["names"],
-        round(1000 * (opened - started)),
-        round(rate),
-    )
-
-
-def map_seconds_per_megabyte(dump: Path) -> float:
-    """Of compressed dump, on one core."""
-    source = dump_source(dump, None)
-    started = time.perf_counter()
-    for batch in source.batches():
-        map_batch(MapTask(0, batch, source.lang, False))
-    return (time.perf_counter() - started) / (dump.stat().st_size / 1e6)
-
-
-def main(data: Path, work: Path) -> None:
-    print_table(
+        running = pool.submit(run, *build_command(work, size, memory))
+        while wait([running], timeout=1).not_done:
+            with suppress(OSError):  # a folder that has just gone
+                peak = max(peak, size_of(work_folder(kb)))
+    cost, text = running.result(), sum(part.stat().st_size for part in parts)
+    tables = size_of(work / f"run-{size}") - text
+    against, expected = cost.seconds / run("bzip2", "-dc", *parts).seconds, build_cost(text, tables)
+    sizes = round(text / 1e6), round(tables / 1e6)
+    return [
         [
-            "dump",
-            "MB of bz2",
-            "seconds",
-            "seconds a MB",
-            "against bzip2 -dc",
-            "--memory",
-            "peak MB",
-            "peak disk MB",
-            "KB's MB",
+            f"{size}, {memory}",
+            *sizes,
+            cost.seconds,
+            against,
+            round(cost.megabytes),
+            peak / 1e9,
+            size_of(kb) / 1e9,
         ],
-        build_rows(data, work),
-    )
-    texts = [document["text"] for document in gold(data, "wiki-pt")][:200]
-    linking_row(work / "grown-10", texts)  # warms the caches that all KBs share
+        ["as foretold", *sizes, expected.seconds, "", "", expected.peak_disk / 1e9, expected.kb_size / 1e9],
+    ]
+
+
+def print_builds(rows: list[list]) -> None:
+    print_table(COLUMNS, ([*row[:-2], *(f"{size:.2f}" for size in row[-2:])] for row in rows))
+
+
+def quick(data: Path, work: Path) -> None:
+    print_builds(build_rows(work, "quick"))
+    print(read_manifest(work / "kb-quick").counts)
+    aligning = run(*DENOTA, "link", "--kb", work / "kb-quick", "--kb", "gazetteer", "--text", "Lisbon")
+    print(f"Aligning it with the gazetteer: {aligning.seconds:.0f} s, {aligning.megabytes:.0f} MB.")
+
+
+def linking(data: Path, work: Path) -> None:
+    texts = [document["text"] for document in gold(data, "wiki-en")]
+
+    def words_a_second(kbs: list) -> float:
+        linker, started = Linker(kbs), time.perf_counter()
+        linker.link_all(texts)
+        return sum(len(text.split()) for text in texts) / (time.perf_counter() - started)
+
+    wikis = [work / name for name in ("kb-en", "kb-en-tables", "kb-quick")]
+    stacks = [kbs for wiki in wikis for kbs in ([wiki], [wiki, "gazetteer"])]
+    # In turns, since the machine's speed drifts.
+    rates = [
+        round(median(each)) for each in zip(*([*map(words_a_second, stacks)] for _ in range(3)), strict=True)
+    ]
     print_table(
-        ["KB", "entities", "names", "ms to open", "words a second"],
-        (linking_row(work / f"grown-{n}", texts) for n in (1, 30)),
+        ["words a second", "alone", "over the gazetteer"],
+        zip([wiki.name for wiki in wikis], rates[::2], rates[1::2], strict=True),
     )
-    (real,) = (data / "native" / "dumps").glob("enwiki-latest*")
-    print(f"\nMap stage on real wikitext: {map_seconds_per_megabyte(real):.2f} core-seconds a MB of bz2.")
+    english_table(data, wikis[-1:])
+
+
+def full(data: Path, work: Path) -> None:
+    """Little memory makes the build spill to disk, as a whole dump's would."""
+    ample, tight = build_rows(work, "full"), build_rows(work, "full", "1GB")
+    print_builds([ample[0], *tight])
+    manifest, scale = read_manifest(work / "kb-full"), FULL_MB / ample[0][1]
+    sample = manifest.files["wiki/sample.zlib"]["size"] / 1e9  # which does not grow
+    print(manifest.counts)
+    print(
+        f"All of English: {scale * ample[0][3] / 3600:.1f} hours, "
+        f"{scale * (max(ample[0][-2], tight[0][-2]) + ample[0][2] / 1e3) + FULL_MB / 1e3:.0f} GB at the peak with the dump, "
+        f"and a KB of {scale * (ample[0][-1] - sample) + sample:.1f} GB."
+    )
+
+
+def resume(data: Path, work: Path) -> None:
+    whole, command = run(*build_command(work, "full")).seconds, build_command(work, "full")
+    with suppress(subprocess.TimeoutExpired):
+        subprocess.run(command, timeout=KILLED_AT * whole, stderr=subprocess.DEVNULL, check=True)
+    print(f"Killed at {KILLED_AT:.0%}, a build takes {run(*command).seconds / whole:.0%} of its time again.")
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    parts = {part.__name__: part for part in (quick, linking, full, resume)}
+    for chosen in sys.argv[3:] or parts:
+        parts[chosen](Path(sys.argv[1]), Path(sys.argv[2]))

@@ -1,5 +1,6 @@
 """Tiny real objects for tests."""
 
+import gzip
 import json
 import random
 import re
@@ -168,3 +169,18 @@ def wait_until(condition):
             return
         time.sleep(0.01)
     pytest.fail("it never happened")
+
+
+def sql_table(table, columns, rows):
+    """From tuples of numbers, text and None."""
+
+    def written(value):
+        if isinstance(value, str):
+            return "'" + value.replace("\\", "\\\\").replace("'", "\\'") + "'"
+        return "NULL" if value is None else str(value)
+
+    declared = ",\n".join(f"  `{column}` int" for column in columns.split())
+    tuples = ",".join(f"({','.join(map(written, row))})" for row in rows)
+    return gzip.compress(
+        f"CREATE TABLE `{table}` (\n{declared}\n);\nINSERT INTO `{table}` VALUES {tuples};\n".encode()
+    )

@@ -4,6 +4,7 @@ import os
 import shutil
 import signal
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from subprocess import PIPE
 
 import pytest
@@ -22,7 +23,7 @@ from helpers import (
 )
 
 from denota import DenotaError, Linker
-from denota.build import journal
+from denota.build import builder, journal, reduce
 from denota.sources.wikipedia.wikitext import Scanner
 
 
@@ -53,6 +54,40 @@ def test_a_killed_build_goes_on_and_gives_the_same_kb(tmp_path, parts, stage):
     assert "Resuming" in denota("build", parts[0], "-o", kb, "--jobs", 1).stderr
     assert opened(kb).manifest.files == parts[1]
     assert list(tmp_path.iterdir()) == [kb]
+
+
+def test_the_reduce_stage_goes_on_from_any_step(tmp_path, parts, monkeypatch):
+    """Each step is stopped once, after all its writing, and no other is run again."""
+    begun, steps = [], reduce._steps
+
+    def stopping(step):
+        def work(job):
+            begun.append(step.work.__name__)
+            step.work(job)
+            if begun.count(step.work.__name__) == 1:
+                raise KeyboardInterrupt
+
+        return step._replace(work=work)
+
+    monkeypatch.setattr(reduce, "_steps", lambda check: list(map(stopping, steps(check))))
+    kb = None
+    while kb is None:
+        with suppress(KeyboardInterrupt):
+            kb = build_kb([parts[0]], tmp_path / "kb")
+    assert (len(begun), kb.manifest.files) == (2 * len(steps(None)), parts[1])
+
+
+def test_finished_steps_serve_no_other_options(tmp_path, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(reduce, "_count", lambda _: 1 / 0)
+        build_kb([EXAMPLES / "wiki.xml"], tmp_path / "kb")
+    people = build_kb([EXAMPLES / "wiki.xml"], tmp_path / "kb", types=frozenset({"PER"}))
+    assert people.entity(people.find("NASA")).outside
+
+
+def test_workers_reduce_to_the_same_tables(tmp_path, parts, monkeypatch):
+    monkeypatch.setattr(builder, "WORTH_WORKERS", 0)
+    assert build_kb([parts[0]], tmp_path / "kb", jobs=2).manifest.files == parts[1]
 
 
 def test_a_full_disk_and_then_changed_inputs(tmp_path, parts, monkeypatch):

@@ -208,8 +208,13 @@ def test_the_listing_of_pages(mirror, page_table, index, listing):
 
 
 def test_the_index_of_every_part_is_downloaded(tmp_path, mirror):
-    mirror.add_run("20261201", index="parts")
+    mirror.add_run("20261201", index="parts", tables={"redirect": b"table"})
     assert [name.split("-", 2)[2] for name in fetch(mirror, tmp_path)[0][2:]] == INDEX_PARTS
+
+
+def test_no_listing_is_taken_without_the_redirects(mirror):
+    mirror.add_run("20261201", index="whole")
+    assert not select_parts(client(mirror), "ptwiki", 1).has_listing
 
 
 def test_a_run_that_is_still_making_its_listing_serves_only_a_whole_dump(mirror):

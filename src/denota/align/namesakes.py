@@ -54,18 +54,27 @@ def _twin(entries: Layer, row: int, other: Layer, postings: Array, among_entries
     if (fits & (km <= _SAME_SPOT_KM)).any():
         return _only(rows[fits & (km <= _SAME_SPOT_KM)])
     # One with a Wikidata id is no private namesake, whatever its description says.
-    if "qid" not in card and (text := described_text(card)) and (facts["length"][fits] > 0).any():
-        return _only(rows[fits][likeness(card["name"], text, other, rows[fits]) >= AGREES])
+    is_bare_page = (facts["length"] == 0) & ~facts["from_list"]
+    if (
+        "qid" not in card
+        and (text := described_text(card))
+        and (fits & (is_bare_page | (facts["length"] > 0))).any()
+    ):
+        agreement = likeness(card["name"], text, other, rows[fits])
+        around_links = likeness(card["name"], text, other, rows[fits], "context") * is_bare_page[fits]
+        return _only(rows[fits][np.maximum(agreement, around_links) >= AGREES])
+    # Millions of names are the title of some page that nothing links to.
+    fits &= ~is_bare_page | (facts["links"] > 0)
     # With nothing to compare, a name must be a full one, or be known to be of the same type.
     is_its_name = postings[:, KINDS] & (NameKind.TITLE | NameKind.ALIAS) > 0
     return _only(rows[fits & is_its_name & (same_type | (" " in card["name"]))])
 
 
-def likeness(name: str, description: str, layer: Layer, rows: Array) -> Array:
+def likeness(name: str, description: str, layer: Layer, rows: Array, bag: str = "body") -> Array:
     """Without the name's own words, which every namesake has."""
     vector = description_vectors(layer, [description])
     vector = vector.where(~np.isin(vector.keys, term_counts(layer.stems, [name]).keys)).unit()
-    return layer.bags("body", rows).dot(vector)[:, 0]
+    return layer.bags(bag, rows).dot(vector)[:, 0]
 
 
 def _only(rows: Array) -> int | None:

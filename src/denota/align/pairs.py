@@ -13,7 +13,7 @@ from denota.kb.layer import Layer
 from denota.kb.layering import Layering
 from denota.support.arrays import Array
 
-EDITION = 1
+EDITION = 2
 """Raise this when the rules change, so that kept alignments are worked out again."""
 
 
