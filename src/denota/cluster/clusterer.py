@@ -33,6 +33,7 @@ class _Sense:
     type: str
     sure: bool
     acronym: bool
+    lang: str | None  # of its first document
     count: int = 0  # of documents
     total: int = 0  # with those of the senses that joined it
     profile: "array[int]" = field(default_factory=lambda: array("I"))
@@ -47,9 +48,13 @@ class _Sense:
     def conflicts(self, other: "Unknown | _Sense") -> bool:
         return self.sure and other.sure and self.type != other.type and "MISC" not in (self.type, other.type)
 
-    def unrelated(self, terms: "list[int] | array[int]") -> bool:
-        """Only people: the name of a place or an organisation turns up in texts on anything."""
-        telling = self.type == "PER" and min(len(terms), len(self.profile)) >= _TELLING_TERMS
+    def unrelated(self, terms: "list[int] | array[int]", lang: str | None) -> bool:
+        """Only people: the name of a place or an organisation turns up in texts on anything.
+
+        Texts in two languages share few terms, whatever they are about.
+        """
+        is_comparable = self.type == "PER" and lang == self.lang
+        telling = is_comparable and min(len(terms), len(self.profile)) >= _TELLING_TERMS
         return telling and set(terms).isdisjoint(self.profile)
 
 
@@ -62,15 +67,15 @@ class Clusterer:
         self._by_name: dict[tuple[str, str | None], list[_Sense]] = defaultdict(list)
         self._particles = frozenset().union(*(each.particles for each in all_languages()))
 
-    def add(self, unknowns: list[Unknown]) -> list[int]:
+    def add(self, unknowns: list[Unknown], lang: str | None = None) -> list[int]:
         """One document's NILs. Returns a ticket for each, to exchange once all documents are in."""
         tickets: dict[tuple[object, ...], int] = {}
         for each in unknowns:
             if each[:-1] not in tickets:
-                tickets[each[:-1]] = self._place(each).number
+                tickets[each[:-1]] = self._place(each, lang).number
         return [tickets[each[:-1]] for each in unknowns]
 
-    def _place(self, unknown: Unknown) -> _Sense:
+    def _place(self, unknown: Unknown, lang: str | None) -> _Sense:
         if self._method != "variants":
             outside = unknown.outside if self._method == "outside" else None
             unknown = Unknown("", "" if outside else unknown.written, "MISC", False, False, outside, [])
@@ -81,7 +86,7 @@ class Clusterer:
             sense
             for sense in senses
             if unknown.outside
-            or not (sense.conflicts(unknown) or (by_context and sense.unrelated(unknown.context)))
+            or not (sense.conflicts(unknown) or (by_context and sense.unrelated(unknown.context, lang)))
         ]
         if not fitting and len(senses) < _SENSES_PER_NAME:
             fitting = [
@@ -92,6 +97,7 @@ class Clusterer:
                     unknown.type,
                     unknown.sure,
                     unknown.acronym,
+                    lang,
                 )
             ]
             self._senses += fitting
@@ -130,7 +136,7 @@ class Clusterer:
                 fitting = (
                     each
                     for each in namesakes
-                    if not each.conflicts(sense) and not each.unrelated(sense.profile)
+                    if not each.conflicts(sense) and not each.unrelated(sense.profile, sense.lang)
                 )
                 chosen = next(fitting, sense)
             if len(namesakes) < _RIVALS:

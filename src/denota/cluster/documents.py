@@ -13,7 +13,7 @@ Unclustered = tuple[LinkedDocument, list[Unknown]]
 
 def cluster_all(linked: Sequence[Unclustered], method: str) -> list[LinkedDocument]:
     clusterer = Clusterer(method)
-    tickets = [clusterer.add(unknowns) for _, unknowns in linked]
+    tickets = [clusterer.add(unknowns, document.lang) for document, unknowns in linked]
     clusters = clusterer.clusters()
     return [
         with_clusters(each, [clusters[t] for t in own])
