@@ -3,16 +3,19 @@
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from denota.catalog.naming import KbNames
 from denota.catalog.opening import Stack
+from denota.catalog.stacks import Stacks
 from denota.cluster.documents import Unclustered, cluster_all
 from denota.documents import Document, LinkedDocument, Span
-from denota.errors import UnsupportedLanguage, UsageError
+from denota.errors import DamagedKb, DenotaError, UnsupportedLanguage, UsageError
 from denota.kb.schema import Entity
+from denota.kb.space import Space
 from denota.languages import language_code
 from denota.link import presets
 from denota.link.answers import Detail, answers
@@ -29,7 +32,7 @@ Input = str | Document | Mapping[str, Any]
 
 
 class Linker:
-    """Links names to a KB, or to several as layers. Each is a folder from `denota build`, or `default`.
+    """Links names to a KB, or to several as layers: a folder, an installed KB's name, `default` or `gazetteer`.
 
     A linker may be shared between threads. One that is pickled opens its KBs anew where it is loaded.
     """
@@ -47,25 +50,27 @@ class Linker:
         top_k: int = 0,
         explain: bool = False,
         near: str | None = None,
+        by_language: bool = False,
     ) -> None:
         lang = language_code(lang) if lang is not None else None
         if not 0 <= min_confidence <= 1 or top_k < 0:
             raise UsageError("min_confidence must be from 0 to 1, and top_k must not be negative.")
-        preset = presets.preset(preset).name
-        self.stack = Stack(kb)
-        self.kb = self.stack.kb
-        self.model = model or presets.model_for(self.kb, preset, self.stack.trained_model_path(preset))
-        with self.stack.blaming_damage():
-            near = near and "{:.5f},{:.5f}".format(*locate(near, self.kb))
-        self._pipeline = Pipeline(
-            Reader(self.kb, lang, choose_recognizer(recognizer)), self.model, ranker, near
-        )
+        settings = presets.preset(preset)
+        self.stacks = Stacks(kb, by_language=by_language)
+        self.clustering = (model.settings if model else settings).clustering
+        self._lang, self._preset, self._model, self._ranker = lang, preset, model, ranker
+        self._near = near and self._locate(near)
+        self._recognizer = choose_recognizer(recognizer)
         self._detail = Detail(min_confidence, top_k, explain)
-        self._entity_at = lru_cache(2000)(self.kb.for_language(self.kb.stems).entity)
+        self._pipelines: dict[Stack, Pipeline] = {}
+        if not self.stacks.wikipedias:
+            # Nothing is left to open, so a model that does not fit is reported before any text is read.
+            for stack in self.stacks.as_named.values():
+                self._pipeline(stack)
         is_file = isinstance(recognizer, str | Path) and Path(recognizer).is_file()
         self._remake = partial(
             type(self),
-            self.stack.names,
+            self.stacks.names,
             lang=lang,
             preset=preset,
             model=model,
@@ -74,11 +79,47 @@ class Linker:
             min_confidence=min_confidence,
             top_k=top_k,
             explain=explain,
-            near=near,
+            near=self._near,
+            by_language=by_language,
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self._remake, ()
+
+    @property
+    def stack(self) -> Stack:
+        """The layers of its own language, or else of the likeliest. So are `kb` and `model`."""
+        return self.stacks.for_language(self._lang or self.stacks.lang)
+
+    @property
+    def kb(self) -> Space:
+        return self.stack.kb
+
+    @property
+    def model(self) -> Model:
+        return self.model_for(self.stack)
+
+    def model_for(self, stack: Stack) -> Model:
+        return self._pipeline(stack).model
+
+    def _pipeline(self, stack: Stack) -> Pipeline:
+        if stack not in self._pipelines:
+            trained = stack.trained_model_path(self._preset)
+            model = self._model or presets.model_for(stack.kb, self._preset, trained)
+            reader = Reader(stack.kb, recognizer=self._recognizer)
+            self._pipelines[stack] = Pipeline(reader, model, self._ranker, self._near)
+        return self._pipelines[stack]
+
+    def _locate(self, place: str) -> str:
+        """It is one position for every language. A Wikipedia is opened only for a place that the rest lack."""
+        failures = []
+        for stack in chain(self.stacks.as_named.values(), self.stacks.each(self._lang)):
+            try:
+                with stack.blaming_damage():
+                    return "{:.5f},{:.5f}".format(*locate(place, stack.kb))
+            except UsageError as error:
+                failures.append(error)
+        raise failures[0]
 
     def link(
         self, text: Input, *, lang: str | None = None, spans: Sequence[Span] | None = None
@@ -103,29 +144,48 @@ class Linker:
         return self._clustered(linked)
 
     def _clustered(self, linked: Sequence[Unclustered]) -> list[LinkedDocument]:
-        return [self.with_entities(each) for each in cluster_all(linked, self.model.settings.clustering)]
+        return [self.with_entities(each) for each in cluster_all(linked, self.clustering)]
 
-    def entity(self, entity_id: str) -> Entity | None:
-        with self.stack.blaming_damage():
-            found = self.kb.find(entity_id)
-            return None if found is None else self._entity_at(found)
+    def entity(self, entity_id: str, *, lang: str | None = None) -> Entity | None:
+        """Without `lang`, from the first language whose layers have it."""
+        stacks = [self.stacks.for_language(language_code(lang))] if lang else self.stacks.each(self._lang)
+        outside = None
+        for stack in stacks:
+            with stack.blaming_damage():
+                row = stack.kb.find(entity_id)
+                entity = None if row is None else stack.entity_at(row)
+            if entity and not entity.outside:
+                return entity
+            outside = outside or entity
+        return outside
 
     def with_entities(self, document: LinkedDocument) -> LinkedDocument:
         ids = {mention.entity for mention in document.mentions if mention.entity is not None}
-        entities = {each: entity for each in sorted(ids) if (entity := self.entity(each))}
+        entities = {each: entity for each in sorted(ids) if (entity := self.entity(each, lang=document.lang))}
         return replace(document, entities=entities, view=notebook_frame)
+
+    def language_of(self, document: Document) -> str:
+        return document.lang or self._lang or self.stacks.language_of(document)
 
     def link_unclustered(self, document: Document, detail: Detail | None = None) -> Unclustered:
         checkpoint()
-        with self.stack.blaming_damage():
-            return self._link(document, detail or self._detail)
+        lang = self.language_of(document)
+        try:
+            stack = self.stacks.for_language(lang)
+            pipeline = self._pipeline(stack)
+        except DenotaError as error:
+            # It is no fault of this document's, and the next would fare no better.
+            raise DamagedKb(str(error)) from error
+        with stack.blaming_damage():
+            return self._link(pipeline, stack, replace(document, lang=lang), detail or self._detail)
 
-    def _link(self, document: Document, detail: Detail) -> Unclustered:
-        reading, outcomes = self._pipeline.link(document)
+    @staticmethod
+    def _link(pipeline: Pipeline, stack: Stack, document: Document, detail: Detail) -> Unclustered:
+        reading, outcomes = pipeline.link(document)
         found = {
             name: (mention, unknown)
             for outcome in outcomes
-            for name, mention, unknown in answers(reading, outcome, self.model, detail, self._entity_at)
+            for name, mention, unknown in answers(reading, outcome, pipeline.model, detail, stack.entity_at)
         }
         pairs = [found[name] for name in reading.names if name.asked]
         mentions = [mention for mention, _ in pairs]

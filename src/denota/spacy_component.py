@@ -30,9 +30,7 @@ class DenotaComponent:
         spans = [Span(name.start_char, name.end_char, standard_type(name.label_)) for name in names]
         # The pipeline has found the names, and an error here would end the whole of `nlp.pipe`.
         lang = (
-            doc.lang_
-            if doc.lang_ in language_codes()
-            else detect(doc.text, default=self.linker.kb.lang or "en")
+            doc.lang_ if doc.lang_ in language_codes() else detect(doc.text, default=self.linker.stacks.lang)
         )
         linked = self.linker.link(doc.text, lang=lang, spans=spans)
         answers = {mention.start: mention for mention in linked.mentions}

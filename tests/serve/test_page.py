@@ -3,10 +3,12 @@ import re
 import shutil
 
 import pytest
-from helpers import denota
+from helpers import denota, wiki_kb
 from playwright.sync_api import expect, sync_playwright
 
 from denota import Linker
+from denota.support.homes import installed_folder
+from denota.write.html import write_html
 
 TEXT = "👨‍👩‍👧 <b>Hi</b>. Neil Armstrong left Dallas with Ana Okafor. Armstrong now advises Zorblatt Widgets."
 NAMES = ["Neil Armstrong", "Dallas", "Ana Okafor", "Armstrong", "Zorblatt Widgets"]
@@ -132,3 +134,26 @@ def test_the_same_view_as_a_file_and_in_a_notebook(tmp_path, served_kb, open_pag
     )
     frame = open_page((tmp_path / "notebook.html").as_uri()).frame_locator("iframe")
     expect(frame.locator(".text .name")).to_have_text(NAMES)
+
+
+def test_it_names_the_missing_wikipedia_and_keeps_two_wikis_apart(
+    example_kb, serve, open_page, home, world, tmp_path, monkeypatch
+):
+    (tmp_path / "cache").symlink_to(home / "cache")
+    monkeypatch.setenv("DENOTA_HOME", str(tmp_path))
+    with serve() as address:
+        page = open_page(address)
+        page.get_by_role("button", name="English").click()
+        expect(page.locator("#hint")).to_contain_text("denota get en")
+        expect(page.locator("#hint")).to_be_visible()
+        shutil.copytree(example_kb.folder, installed_folder("en"))
+        page.get_by_role("button", name="English").click()
+        expect(page.locator("#hint")).to_be_hidden(timeout=30_000)
+
+    wiki_kb(tmp_path, {"NASA": "A '''NASA''' é uma agência."}, "pt").folder.rename(installed_folder("pt"))
+    linked = Linker().link_all(["She works for NASA.", "Ela trabalha para a NASA."])
+    with (tmp_path / "out.html").open("w", encoding="utf-8") as file:
+        write_html(linked, file)
+    names = open_page((tmp_path / "out.html").as_uri()).locator(".text .name")
+    for at, code in enumerate(["en", "pt"]):
+        expect(names.nth(at)).to_have_attribute("href", f"https://{code}.wikipedia.org/wiki/NASA")

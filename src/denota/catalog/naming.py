@@ -3,69 +3,117 @@
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import Enum
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from denota.catalog.gazetteer import gazetteer_folder
+from denota.catalog.installed import installed_languages, installed_names, no_such_kb
 from denota.errors import UsageError
 from denota.kb.folder import ADDITIONS_FILE, MANIFEST, MODELS_FOLDER, home_of, read_manifest
 from denota.support.files import fingerprint
+from denota.support.homes import installed_folder
 
-DEFAULT = "default"
 
-KbName = str | os.PathLike[str] | None
-"""None is the built-in KB, even beside a folder called `default`."""
-KbNames = KbName | Iterable[KbName]
+class BuiltIn(Enum):
+    """Both are the gazetteer under the user's additions. The default also brings a language's Wikipedia."""
+
+    DEFAULT = "default"
+    GAZETTEER = "gazetteer"
+
+
+BUILT_IN_NAMES = tuple(each.value for each in BuiltIn)
+
+KbName: TypeAlias = "str | os.PathLike[str] | BuiltIn | Address | None"
+"""None is the default, even beside a folder called `default`."""
+KbNames: TypeAlias = "KbName | Iterable[KbName]"
 
 
 @dataclass(frozen=True)
 class Address:
     folder: Path
-    is_default: bool = False
+    built_in: BuiltIn | None = None
+    in_default: bool = False  # a Wikipedia that the default brings, and that its additions lie over
 
     @classmethod
     def of(cls, name: KbName) -> "Address":
-        """A KB of the user's own that is called `default` goes first, as any folder would."""
-        if name is None or (Path(name) == Path(DEFAULT) and not Path(name, MANIFEST).exists()):
-            return cls(gazetteer_folder(), is_default=True)
-        return cls(Path(name).expanduser())
+        """A folder that is a KB goes first, then the built-in names, then what is installed."""
+        if isinstance(name, Address):
+            return name
+        if name is None or isinstance(name, BuiltIn):
+            return cls(gazetteer_folder(), name or BuiltIn.DEFAULT)
+        word, folder = os.fspath(name), Path(name).expanduser()
+        if word != folder.name or (folder / MANIFEST).exists():
+            return cls(folder)
+        if word in BUILT_IN_NAMES:
+            return cls.of(BuiltIn(word))
+        if word in installed_names():
+            return cls(installed_folder(word))
+        raise no_such_kb(word, is_folder=folder.is_dir())
 
     @classmethod
     def existing(cls, name: KbName) -> "Address":
         address = cls.of(name)
-        if not address.is_default:
+        if not address.built_in:
             read_manifest(address.folder)
         return address
 
     @property
-    def label(self) -> str:
-        return DEFAULT if self.is_default else self.folder.resolve().name
+    def name(self) -> str:
+        return BuiltIn.GAZETTEER.value if self.built_in else self.folder.resolve().name
 
     @property
-    def portable(self) -> str | None:
+    def label(self) -> str:
+        """What stands for it in ids, and in the names of stored models."""
+        return BuiltIn.DEFAULT.value if self.built_in else self.name
+
+    @property
+    def portable(self) -> str | BuiltIn:
         """Means the same KB in another working folder, or on another machine with the same paths."""
-        return None if self.is_default else str(self.folder.absolute())
+        return self.built_in or str(self.folder.absolute())
 
     @property
     def home(self) -> Path:
         return home_of(self.folder)
+
+    def wikipedias(self) -> dict[str, "Address"]:
+        """Those that it brings now, by language."""
+        codes = installed_languages() if self.built_in is BuiltIn.DEFAULT else []
+        return {code: Address(installed_folder(code).absolute(), in_default=True) for code in codes}
 
     def made_for(self) -> list[Path]:
         """The user's files that its answers depend on."""
         return [self.home / ADDITIONS_FILE, *sorted((self.home / MODELS_FOLDER).glob("*.npz"))]
 
     def revision(self) -> list[Any]:
-        """Changes when it is rebuilt, added to or trained."""
-        return list(
-            map(fingerprint, [*([] if self.is_default else [self.folder / MANIFEST]), *self.made_for()])
-        )
+        """Changes when it or a Wikipedia that it brings is installed, rebuilt, added to or trained."""
+        own = [*([] if self.built_in else [self.folder / MANIFEST]), *self.made_for()]
+        return [*map(fingerprint, own), *(each.revision() for each in self.wikipedias().values())]
 
 
 def addresses(names: KbNames) -> list[Address]:
-    """In their order. One that is named twice counts where it first stands."""
-    found: dict[Path, Address] = {}
-    for address in map(Address.of, [names] if isinstance(names, str | os.PathLike | None) else names):
-        found.setdefault(address.folder.resolve(), address)
+    """In their order, and as often as they are named."""
+    several = names if isinstance(names, Iterable) and not isinstance(names, str) else [names]
+    found = list(map(Address.of, several))
     if not found:
         raise UsageError("The list of KBs is empty. Leave it out for the default one.")
+    return found
+
+
+def every_installed() -> list[Address]:
+    return [Address(installed_folder(name)) for name in installed_names()]
+
+
+def distinct(kbs: Iterable[Address]) -> list[Address]:
+    """One that is named twice counts where it first stands."""
+    found: dict[Path, Address] = {}
+    for address in kbs:
+        found.setdefault(address.folder.resolve(), address)
     return list(found.values())
+
+
+def with_wikipedias(kbs: Iterable[Address], wikipedias: Iterable[Address]) -> list[Address]:
+    """Those go where the default stands, over its gazetteer."""
+    return distinct(
+        each for kb in kbs for each in ([*wikipedias, kb] if kb.built_in is BuiltIn.DEFAULT else [kb])
+    )

@@ -13,7 +13,8 @@ Kb = Annotated[
     typer.Option(
         "--kb",
         metavar="KB",
-        help="A KB's folder, or `default`, the built-in gazetteer. Repeat it for layers, the first on top.",
+        help="A KB's folder, an installed KB's name, `gazetteer`, or `default`: the installed Wikipedia of the "
+        "text's language over the gazetteer. Repeat it for layers, the first on top.",
     ),
 ]
 Lang = Annotated[

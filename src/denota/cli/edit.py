@@ -10,7 +10,7 @@ from denota.errors import DenotaError, UsageError
 from denota.write.files import check_outputs, output
 
 KbArgument = Annotated[
-    str, typer.Argument(metavar="KB", help="A KB's folder, or `default` for the built-in one.")
+    str, typer.Argument(metavar="KB", help="A KB's folder, an installed KB's name, or `default`.")
 ]
 
 
@@ -25,16 +25,23 @@ def add(
 
     A row with the id and a like name of an entity that is there amends it, and keeps what the row leaves out.
     """
-    from denota.catalog.changing import changing
+    from denota.catalog.changing import changing, unlike_their_pages
     from denota.kb.editing import add_entries
     from denota.sources.entity_file import read_entries
 
     if file is None and not Path(kb).is_file():
-        raise UsageError("Give a KB and an entity file, or only the file to add it to the built-in KB.")
+        raise UsageError("Give a KB and an entity file, or only the file to add it to the default KB.")
     entries = list(read_entries(file or Path(kb)))
-    with changing(kb if file else None) as (built, additions, home):
+    target = kb if file else None
+    with changing(target) as (built, additions, home):
         added = add_entries(built, additions, entries, replace=replace)
     print(f"Added {added.new:,} entities and amended {added.amended:,}, in {home}.")
+    if apart := unlike_their_pages(target, entries):
+        key, lang = next(iter(apart.items()))
+        complain(
+            f"Some ids ({len(apart):,}, such as {key!r}) are also titles in the Wikipedia {lang}, but the names "
+            "differ, so they stay apart. To join a row to its page, put the title in `same_as`."
+        )
     for known, given in added.clashes:
         other = (
             f"a {given['name']!r} of other texts" if known["name"] == given["name"] else repr(given["name"])
@@ -54,11 +61,9 @@ def remove(kb: KbArgument, ids: Annotated[list[str], typer.Argument(metavar="ID.
 
     A built entity that you amended goes back to how it was built, and is removed the next time.
     """
-    from denota.catalog.changing import changing
-    from denota.kb.editing import remove_ids
+    from denota.catalog.changing import remove_from
 
-    with changing(kb) as (built, additions, home):
-        restored = remove_ids(built, additions, dict.fromkeys(ids))
+    restored, home = remove_from(kb, dict.fromkeys(ids))
     for key in restored:
         print(f"{key!r} is back as it was built. Remove it once more to take it out of the KB.")
     if removed := len(set(ids)) - len(restored):

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -46,10 +47,10 @@ def evaluate(
     ] = None,
 ) -> None:
     """Score the linker on labelled documents, beside the commonest-target baseline."""
-    from denota.catalog.opening import Stack
+    from denota.catalog.stacks import Stacks
     from denota.evaluate import evaluation
+    from denota.evaluate.gold import in_own_ids, read_by_language, with_language
     from denota.evaluate.report import html_report
-    from denota.labelled.carry import as_answered, carry
     from denota.labelled.corpora import read_gold, without_foreign
     from denota.labelled.tac import read_tac_gold, read_tac_output
     from denota.linker import Linker
@@ -72,25 +73,26 @@ def evaluate(
         ]
     else:
         linker = Linker(kbs, lang=lang, preset=preset, recognizer=recognizer, top_k=evaluation.ALL_CANDIDATES)
-        labelled_in = Stack(gold_kb).kb if gold_kb else linker.kb
+        labelled_in = Stacks(gold_kb) if gold_kb else None
         corpora = {}
         for path in gold:
             documents = (
-                read_tac_gold(path, tac_queries, tac_docs) if tac_queries else read_gold(path, labelled_in)
+                with_language(read_tac_gold(path, tac_queries, tac_docs), lang)
+                if tac_queries
+                else read_by_language(partial(read_gold, path), labelled_in or linker.stacks, lang)
             )
-            documents = documents if lang else without_foreign(documents, path, complain)
-            documents, lost = carry(documents, labelled_in, linker.kb) if gold_kb else (documents, 0)
-            corpora[str(path)] = as_answered(documents, linker.kb)
+            documents = without_foreign(documents, path, complain)
+            corpora[str(path)], lost = in_own_ids(documents, linker.stacks, labelled_in)
             if lost:
                 complain(f"{path}: {lost:,} answers have no Wikidata id in {gold_kb}, and are not scored.")
-        with linker.stack.blaming_damage():
+        with linker.stacks.blaming_damage():
             done = [
                 evaluation.evaluate(name, each, linker, from_text=from_text) for name, each in corpora.items()
             ]
         if ablate:
             from denota.evaluate.ablation import ablate as run_ablation
 
-            with progress.shown() as bar, linker.stack.blaming_damage():
+            with progress.shown() as bar, linker.stacks.blaming_damage():
                 ablation = run_ablation(dict(corpora), linker, examples, bar)
     if report:
         with output(report, "html") as file:

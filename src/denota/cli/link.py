@@ -12,9 +12,7 @@ from denota.errors import UsageError
 _FORMATS = (
     "jsonl, text, csv, tsv, geojson, xml, html, tac, tac13 or neleval. Default: by the output's suffix."
 )
-_WIKIPEDIA_HINT = (
-    "The built-in KB has only places. For people and organisations: denota build {lang}wiki -o kb"
-)
+_WIKIPEDIA_HINT = "To link well-known people and organisations too, install Wikipedia: {commands}"
 
 
 def link(
@@ -67,8 +65,7 @@ def link(
 
     if not files and text is None and sys.stdin.isatty():
         raise UsageError("Nothing to link. Give a file, or --text, or pipe text in.")
-    on_terminal = out is None and sys.stdout.isatty()
-    format_name = choose_format(format_name, out, terminal=on_terminal)
+    format_name = choose_format(format_name, out, terminal=out is None and sys.stdout.isatty())
     if format_name == "html":
         top_k, explain = top_k or VIEW_CANDIDATES, True
     recipe = Recipe.of(
@@ -96,8 +93,9 @@ def link(
         scheduler=scheduler,
         resume=resume,
     )
-    failed, first = run(job, complain)
-    if on_terminal and not kbs and format_name == "text" and first:
-        print(_WIKIPEDIA_HINT.format(lang=first.lang), file=sys.stderr)
+    failed, without_wikipedia = run(job, complain)
+    if without_wikipedia and sys.stderr.isatty():
+        commands = "; ".join(f"denota get {each}" for each in without_wikipedia)
+        print(_WIKIPEDIA_HINT.format(commands=commands), file=sys.stderr)
     if failed:
         raise typer.Exit(1)

@@ -12,9 +12,7 @@ from denota.errors import DenotaError, require_extra
 def serve(
     kb: Annotated[
         list[str] | None,
-        typer.Option(
-            help="Repeat it: a text gets the KBs of its language and those of none. Default: the gazetteer."
-        ),
+        typer.Option(help="As for `link`, but a text gets only the KBs of its language and those of none."),
     ] = None,
     host: Annotated[str, typer.Option(help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,

@@ -1,8 +1,9 @@
 """`denota train`."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,6 +12,11 @@ from denota.cli.tables import print_table
 from denota.errors import UsageError, require_extra
 from denota.support.files import keep_previous, unused_name
 from denota.write.files import check_outputs
+
+if TYPE_CHECKING:
+    from denota.catalog.opening import Stack
+    from denota.labelled.gold import GoldDocument
+    from denota.link.settings import Settings
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Train a linker or a recogniser.")
 
@@ -22,6 +28,7 @@ def linker(
         typer.Argument(metavar="[LABELLED]...", help="JSON Lines whose mentions have an `entity`."),
     ] = None,
     kbs: Kb = None,
+    lang: Lang = None,
     preset: Preset = "default",
     ranker: Annotated[str | None, typer.Option(metavar="lambdamart|svm|linear|logistic|ascent")] = None,
     validator: Annotated[str | None, typer.Option(metavar="boosting|forest|svm|none")] = None,
@@ -36,14 +43,17 @@ def linker(
     """Train a linker on a KB's own links and on any labelled documents, and store it with the KB.
 
     It is put to use unless it scores worse than the model in use. No model is ever deleted.
+
+    Each installed Wikipedia of the default gets its own: those of the documents' languages, else that of
+    --lang, else all.
     """
     require_extra("train", "lightgbm", "sklearn")
-    from denota.catalog.opening import Stack
+    from denota.catalog.stacks import Stacks
+    from denota.evaluate.gold import by_stack, read_by_language
     from denota.kb.sketch import WEIGHTINGS
     from denota.labelled.corpora import read_gold, without_foreign
+    from denota.languages import language_code
     from denota.link import presets
-    from denota.support.progress import shown
-    from denota.train.holdout import score, train_for
     from denota.train.learners import RANKERS, VALIDATORS
 
     settings = presets.preset(preset)
@@ -56,16 +66,34 @@ def linker(
     for value, known in (settings.ranker, RANKERS), (settings.validator, VALIDATORS), (weighting, WEIGHTINGS):
         if value not in known:
             raise UsageError(f"{value!r} is not one of {', '.join(known)}.")
-    stack = Stack(kbs)
-    opened, path = stack.kb, stack.trained_model_path(preset)
-    in_use = presets.model_for(opened, preset, path)
+    stacks, lang = Stacks(kbs), lang and language_code(lang)
     documents = [
         document
         for path in labelled or ()
-        for document in without_foreign(read_gold(path, opened), path, complain)
+        for document in without_foreign(
+            read_by_language(partial(read_gold, path), stacks, lang), path, complain
+        )
     ]
+    groups = by_stack(documents, stacks) or {
+        stack: [] for stack in ([stacks.for_language(lang)] if lang else stacks.each())
+    }
+    for stack, own in groups.items():
+        if stacks.wikipedias:
+            print(f"For {stack}:")
+        _train_linker(stack, own, settings, examples, force=force)
+
+
+def _train_linker(
+    stack: "Stack", documents: list["GoldDocument"], settings: "Settings", examples: int, *, force: bool
+) -> None:
+    from denota.link import presets
+    from denota.support.progress import shown
+    from denota.train.holdout import score, train_for
+
+    path = stack.trained_model_path(settings.name)
+    in_use = presets.model_for(stack.kb, settings.name, path)
     with shown() as progress, stack.blaming_damage():
-        model, held_out = train_for(opened, documents, settings, examples, progress)
+        model, held_out = train_for(stack.kb, documents, settings, examples, progress)
         progress.update("Scoring", 0.9)
         scores = {
             "commonest target": score(held_out, model, baseline=True),

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from denota.evaluate import measures
 from denota.evaluate.evaluation import untyped
+from denota.evaluate.gold import by_stack
 from denota.evaluate.measures import Figure
 from denota.evaluate.results import Result, pair_up
 from denota.features.registry import GROUPS
@@ -44,14 +45,15 @@ def ablate(
     progress: Progress,
 ) -> dict[str, dict[str, Figure]]:
     """Accuracy by variation and corpus. Models learn from the KB's links; with none, from the other half of the gold."""
-    settings = linker.model.settings
+    groups = by_stack([each for gold in corpora.values() for each in gold], linker.stacks)
+    settings = linker.model_for(next(iter(groups))).settings
     progress.update("Making training examples", 0.0)
-    cases = list(make_cases(from_links(linker.kb, examples, styles_for(settings)), settings))
+    excerpts = (each for stack in groups for each in from_links(stack.kb, examples, styles_for(settings)))
+    cases = list(make_cases(excerpts, settings))
     folds = 1 if cases else _FOLDS
     if not cases:
-        cases = list(
-            make_cases(from_gold(linker.kb, [each for gold in corpora.values() for each in gold]), settings)
-        )
+        labelled = (each for stack, gold in groups.items() for each in from_gold(stack.kb, gold))
+        cases = list(make_cases(labelled, settings))
     table = {}
     chosen = list(variations(settings))
     for number, (label, variation) in enumerate(chosen):
@@ -59,7 +61,7 @@ def ablate(
         results: dict[str, list[Result]] = {name: [] for name in corpora}
         for fold in range(folds):
             training = [case for case in cases if folds == 1 or fold_of(case.origin, folds) != fold]
-            trained = Linker(linker.stack.names, model=fit(training, variation, Progress()))
+            trained = Linker(linker.stacks.names, model=fit(training, variation, Progress()))
             for name, gold in corpora.items():
                 tested = [each for each in gold if fold_of(each.origin, folds) == fold]
                 paired = pair_up(tested, trained.link_all([untyped(each.document) for each in tested]))

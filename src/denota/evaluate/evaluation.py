@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
@@ -42,8 +41,13 @@ def evaluate(
     labels = any(label.linked for each in gold for label in each.labels)
     if not labels and not _has_types(gold):
         raise DenotaError(f"{name} has no labels. Its mentions need `entity`, `lat` and `lon`, or `type`.")
-    commonest, baseline = _measure(gold, partial(link_commonest, linker.kb), linker.kb, from_text)
-    results, ours = _measure(gold, linker.link_all, linker.kb, from_text)
+    kbs = [linker.stacks.for_language(linker.language_of(each.document)).kb for each in gold]
+
+    def link_by_baseline(documents: Sequence[Document]) -> list[LinkedDocument]:
+        return [link_commonest(kb, [document])[0] for kb, document in zip(kbs, documents, strict=True)]
+
+    commonest, baseline = _measure(gold, link_by_baseline, kbs, from_text)
+    results, ours = _measure(gold, linker.link_all, kbs, from_text)
     baseline |= measures.by_type(commonest, typed_as=results)
     return Evaluation(name, len(gold), mentions, results, _figures(baseline, ours, len(gold)))
 
@@ -77,14 +81,15 @@ def untyped(document: Document) -> Document:
 
 
 def _measure(
-    gold: Sequence[GoldDocument], system: System, kb: KnowledgeBase, from_text: bool
+    gold: Sequence[GoldDocument], system: System, kbs: Sequence[KnowledgeBase], from_text: bool
 ) -> tuple[list[Result], Measures]:
+    """`kbs` has each document's own."""
     found: Measures = {}
     results = []
     if any(label.linked for each in gold for label in each.labels):
         results = pair_up(gold, system([untyped(each.document) for each in gold]))
         places = [result for result in results if result.gold.position]
-        found |= _place_measures(places, kb) if places else {}
+        found |= _place_measures(places, kbs) if places else {}
         if len(places) < len(results):
             found |= measures.linking(results)
         found |= measures.calibration(results)
@@ -95,31 +100,33 @@ def _measure(
     return results, found
 
 
-def _place_measures(results: list[Result], kb: KnowledgeBase) -> Measures:
+def _place_measures(results: list[Result], kbs: Sequence[KnowledgeBase]) -> Measures:
     answered = np.array([result.km for result in results])
     found = {
         **measures.distances(results, answered, "all", unresolved_count=True),
         **measures.distances(results, answered, "resolved", unresolved_count=False),
         **measures.distances(
-            results, _winners_km(results, kb, borrow=False), "NIL ignored", unresolved_count=True
+            results, _winners_km(results, kbs, borrow=False), "NIL ignored", unresolved_count=True
         ),
     }
-    if "minhash" in kb.indexes.names:
+    if any("minhash" in kb.indexes.names for kb in kbs):
         found |= measures.distances(
-            results, _winners_km(results, kb, borrow=True), "by neighbours", unresolved_count=True
+            results, _winners_km(results, kbs, borrow=True), "by neighbours", unresolved_count=True
         )
     return found
 
 
-def _winners_km(results: list[Result], kb: KnowledgeBase, *, borrow: bool) -> Array:
+def _winners_km(results: list[Result], kbs: Sequence[KnowledgeBase], *, borrow: bool) -> Array:
     """The error of each first candidate. With `borrow`, one with no position takes its nearest articles'."""
     errors = np.full(len(results), np.nan)
     for at, result in enumerate(results):
+        kb = kbs[result.document]
         row = kb.find(result.answer.candidates[0].entity) if result.answer.candidates else None
         if row is not None:
             winner = kb.entity(row)
             lat, lon = winner.lat, winner.lon
-            signatures = kb.indexes.similar_texts.signatures if borrow and lat is None else np.zeros(0)
+            borrows = borrow and lat is None and "minhash" in kb.indexes.names
+            signatures = kb.indexes.similar_texts.signatures if borrows else np.zeros(0)
             at_index = int(kb.index_rows(np.array([row]))[0])
             if at_index < len(signatures) and (nearby := neighbours_position(kb, signatures[at_index])):
                 lat, lon = position(nearby[0])

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from denota.errors import DamagedKb, DenotaError
-from denota.support.homes import cache_folder, data_folder
+from denota.support.homes import cache_folder, data_folder, installed_folder
 
 FORMAT = 2
 MANIFEST = "denota.json"
@@ -52,6 +52,8 @@ def read_manifest(folder: Path) -> Manifest:
     if not folder.exists():
         raise DenotaError(f"There is no KB at {folder}. Build one with: denota build DUMP -o {folder}")
     if not (folder / MANIFEST).is_file():
+        if _is_installed(folder):
+            raise damaged(folder, MANIFEST)
         raise DenotaError(
             f"{folder} is not a KB: it has no {MANIFEST}. Give a folder that `denota build` made."
         )
@@ -80,15 +82,19 @@ def _manifest_of_format_1(fields: dict[str, Any]) -> Manifest:
 
 
 def damaged(folder: Path, file: str) -> DamagedKb:
-    is_made_again = folder.parent == cache_folder() or bool(_DERIVED_KB.search(folder.as_posix()))
-    remedy = (
-        "Delete that folder, and it is built again"
-        if is_made_again
-        else "Build it again, or restore it from a copy"
-    )
+    if folder.parent == cache_folder() or _DERIVED_KB.search(folder.as_posix()):
+        remedy = "Delete that folder, and it is built again"
+    elif _is_installed(folder):
+        remedy = "Install it again with `denota get`"
+    else:
+        remedy = "Build it again, or restore it from a copy"
     return DamagedKb(
         f"The KB at {folder} is damaged ({file}). {remedy}. To check every file: denota info {folder} --verify"
     )
+
+
+def _is_installed(folder: Path) -> bool:
+    return folder.absolute().parent == installed_folder().absolute()
 
 
 def belongs_to_kb(path: Path, homes: Path) -> bool:

@@ -42,12 +42,13 @@ def identity(linker: Linker, recipe: Recipe, files: list[Path], reading: list[An
     package = Path(__file__).parent.parent
     code = sorted(path for pattern in ("*.py", "*.npz", "*.toml") for path in package.rglob(pattern))
     recognizers = [each.recognizer_path for each in all_languages()]
-    parts = linker.stack.parts
+    parts, wikipedias = linker.stacks.parts, linker.stacks.wikipedias.values()
     stamps = map(
         fingerprint,
         [*code, *recognizers, *(path for part in parts for path in part.address.made_for()), *files],
     )
-    return [recipe.arguments, reading, [part.built.manifest.tables for part in parts], files, *stamps]
+    kbs = [*(part.built.manifest.tables for part in parts), *(each.revision() for each in wikipedias)]
+    return [recipe.arguments, reading, kbs, files, *stamps]
 
 
 @lru_cache(2)
@@ -56,7 +57,7 @@ def linker_for(recipe: Recipe) -> Linker:
 
 
 def link_lines(inputs: Iterable[Pending], recipe: Recipe, workers: Workers) -> Iterator[bytes]:
-    """A line of JSON for each input, in order: the document and its NILs, or why it was refused."""
+    """A line of JSON for each input, in order: its language, its NILs and the document, or why it was refused."""
     tasks = _tasks(inputs) if workers.executor else ([pending] for pending in inputs)
     for lines in workers.map(partial(_link_task, recipe), tasks):
         yield from lines
@@ -81,7 +82,7 @@ def _link_task(recipe: Recipe, task: list[Pending]) -> list[bytes]:
     for pending in task:
         try:
             document, unknowns = linker.link_unclustered(pending.read())
-            line = f"{json.dumps(unknowns)}\t{json.dumps(document.to_dict())}"
+            line = f"{json.dumps([document.lang, unknowns])}\t{json.dumps(document.to_dict())}"
         except DamagedKb:
             raise
         except DenotaError as error:
@@ -91,21 +92,24 @@ def _link_task(recipe: Recipe, task: list[Pending]) -> list[bytes]:
     return lines
 
 
-def _parsed(lines: Iterable[bytes], refuse: Callable[[str], None]) -> Iterator[tuple[list[Unknown], bytes]]:
+def _parsed(
+    lines: Iterable[bytes], refuse: Callable[[str], None]
+) -> Iterator[tuple[str, list[Unknown], bytes]]:
     for line in lines:
         head, _, document = line.partition(b"\t")
-        unknowns = json.loads(head)
-        if isinstance(unknowns, str):
-            refuse(unknowns)
+        said = json.loads(head)
+        if isinstance(said, str):
+            refuse(said)
         else:
-            yield [Unknown(*each) for each in unknowns], document
+            lang, unknowns = said
+            yield lang, [Unknown(*each) for each in unknowns], document
 
 
 def streamed(lines: Iterable[bytes], method: str, refuse: Callable[[str], None]) -> Iterator[LinkedDocument]:
     """Each document as soon as it is linked, clustered on its own."""
-    for unknowns, document in _parsed(lines, refuse):
+    for lang, unknowns, document in _parsed(lines, refuse):
         clusterer = Clusterer(method)
-        tickets = clusterer.add(unknowns)
+        tickets = clusterer.add(unknowns, lang)
         clusters = clusterer.clusters()
         yield with_clusters(LinkedDocument.from_dict(json.loads(document)), [clusters[t] for t in tickets])
 
@@ -115,8 +119,8 @@ def clustered(
 ) -> Iterator[LinkedDocument]:
     """Clusters are only known after the last document, so `lines` must pass through `spool`."""
     clusterer, tickets = Clusterer(method), array("I")
-    for unknowns, _ in _parsed(lines, refuse):
-        tickets.extend(clusterer.add(unknowns))
+    for lang, unknowns, _ in _parsed(lines, refuse):
+        tickets.extend(clusterer.add(unknowns, lang))
     clusters = clusterer.clusters()
     following = (clusters[ticket] for ticket in tickets)
     for line in spool.lines():

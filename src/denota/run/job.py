@@ -1,6 +1,6 @@
 """Link a collection's files, and write what was asked of them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
@@ -42,7 +42,7 @@ class Job:
 
 class Ending(NamedTuple):
     failed: bool
-    first: LinkedDocument | None
+    without_wikipedia: list[str]  # the documents' languages that `denota get` would serve
 
 
 def run(job: Job, note: Callable[[str], None]) -> Ending:
@@ -54,7 +54,8 @@ def run(job: Job, note: Callable[[str], None]) -> Ending:
     check_outputs([job.out, job.new_entities, job.summary], read)
     resumable = _can_resume(job, paths)
     linker, inputs, tallies = linker_for(job.recipe), Inputs(paths, job.text_column, job.tac_docs), Tallies()
-    verdict, method = Verdict(inputs, job.files, note), linker.model.settings.clustering
+    verdict, method = Verdict(inputs, job.files, note), linker.clustering
+    languages: set[str] = set()
 
     with ExitStack() as stack:
         pool = stack.enter_context(workers(job.jobs, job.scheduler))
@@ -71,6 +72,7 @@ def run(job: Job, note: Callable[[str], None]) -> Ending:
             if job.cluster
             else streamed(lines, method, verdict.report)
         )
+        documents = _noting_languages(documents, languages)
         documents = tallies.counting(documents) if record_formats else documents
         documents = map(linker.with_entities, documents) if job.format_name == "html" else documents
         first = next(documents, None)
@@ -82,8 +84,15 @@ def run(job: Job, note: Callable[[str], None]) -> Ending:
                     tallies.write_summary(record_formats[path], stream)
             if path := job.new_entities:
                 with output(path, record_formats[path], partial(verdict.unless_there, path)) as stream:
-                    tallies.write_new_entities(record_formats[path], stream, linker.kb)
-    return Ending(verdict.failed, first)
+                    kbs = [linker.stacks.for_language(lang).kb for lang in languages]
+                    tallies.write_new_entities(record_formats[path], stream, kbs)
+    return Ending(verdict.failed, sorted(filter(linker.stacks.lacks_wikipedia, languages)))
+
+
+def _noting_languages(documents: Iterable[LinkedDocument], seen: set[str]) -> Iterator[LinkedDocument]:
+    for document in documents:
+        seen.add(document.lang)
+        yield document
 
 
 def _also_read(job: Job) -> list[Path]:

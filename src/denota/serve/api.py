@@ -6,9 +6,10 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Header, HTTPException, Query, Response
 
+from denota.catalog.search import search_all
 from denota.documents import Document, LinkedDocument
 from denota.errors import DenotaError
-from denota.kb.search import search
+from denota.languages import language_code
 from denota.link.answers import Detail
 from denota.read.decoding import decode
 from denota.read.jsonl import parse_line
@@ -106,7 +107,7 @@ def entity(
     service: Linkers, entity_id: Annotated[str, Query(alias="id")], lang: str | None = None
 ) -> Response:
     """Look an entity up by its id."""
-    found = service.linker(lang).entity(entity_id)
+    found = service.linker.entity(entity_id, lang=lang)
     if found is None:
         raise HTTPException(404, f"The KB has no entity with the id {entity_id!r}.")
     return json_response(asdict(found))
@@ -120,9 +121,10 @@ def search_entities(
     limit: Annotated[int, Query(ge=1, le=100)] = 10,
 ) -> Response:
     """Find entities by a name, its start, or a misspelling of it."""
-    stack = service.linker(lang).stack
-    with stack.blaming_damage():
-        return json_response([asdict(found) for found in search(stack.kb, q, limit)])
+    stacks = service.linker.stacks
+    with stacks.blaming_damage():
+        kbs = [each.kb for each in ([stacks.for_language(language_code(lang))] if lang else stacks.each())]
+        return json_response([asdict(found) for found in search_all(kbs, q, limit)])
 
 
 @router.post("/nif", openapi_extra={"requestBody": {"content": {"application/x-turtle": {}}}})
@@ -140,7 +142,8 @@ def link_nif(service: Linkers, body: Body, lang: str | None = None) -> Response:
 @router.post("/page/link", include_in_schema=False)
 def link_for_page(service: Linkers, body: Body) -> Response:
     linked = service.link_one(Document.from_dict(_json(body)), Detail(top_k=VIEW_CANDIDATES, explain=True))
-    return json_response(view_data([service.linker(linked.lang).with_entities(linked)]))
+    view = view_data([service.linker.with_entities(linked)])
+    return json_response({**view, "lacksWikipedia": service.linker.stacks.lacks_wikipedia(linked.lang)})
 
 
 @router.post("/page/text", include_in_schema=False)

@@ -39,7 +39,7 @@ def create_app(config: Config | None = None) -> FastAPI:
         )
     for kind in DenotaError, HTTPException, RequestValidationError:
         app.add_exception_handler(kind, _explain_error)
-    home = page(None, places_only=not config.kbs)
+    home = page(None)
 
     @app.get("/", include_in_schema=False)
     async def index() -> HTMLResponse:
@@ -48,8 +48,7 @@ def create_app(config: Config | None = None) -> FastAPI:
     @app.get("/health")
     async def health(service: Linkers) -> dict[str, Any]:
         """Answers even while the server is busy."""
-        kbs = [{"lang": lang, "entities": entities} for lang, entities in service.sizes.items()]
-        return {"status": "ok", "kbs": kbs}
+        return {"status": "ok", "kbs": service.sizes}
 
     description = app.openapi()
     description["components"]["schemas"] |= schemas.components()

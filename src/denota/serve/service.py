@@ -1,52 +1,40 @@
-"""The linkers behind the routes: one for each language, with that language's KBs and those that have none."""
+"""The linker behind the routes, and how it follows changes to its KBs."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Annotated, Any
 
 import anyio
 from fastapi import Depends, HTTPException, Request
 
 from denota.catalog.naming import Address, addresses
-from denota.catalog.opening import open_as_built
 from denota.cluster.documents import Unclustered, cluster_all
 from denota.documents import Document, LinkedDocument
 from denota.errors import DenotaError, UnsupportedLanguage
-from denota.languages import language_code
+from denota.kb.folder import read_manifest
 from denota.link.answers import Detail
 from denota.linker import Linker
 from denota.support.cancel import cancellable
-from denota.text.detection import supported_language
-from denota.text.normalize import CleanText
 
 
 class Service:
     """The KBs as they were at one moment."""
 
     def __init__(self, kbs: Sequence[Address]) -> None:
-        manifests = [open_as_built(kb).manifest for kb in kbs]
-        # A list's names serve any text, whatever language its descriptions seem to be in.
-        langs = [None if each.lang_is_guess else each.lang for each in manifests]
-        self.linkers = {
-            lang: Linker([kb.portable for kb, own in zip(kbs, langs, strict=True) if own in (lang, None)])
-            for lang in sorted(dict.fromkeys(langs), key=lambda lang: lang is None)
-        }
-        self._first = next(iter(self.linkers.values()))
-        self.sizes = {
-            lang: linker.kb.layering.count_answers()["entities"] for lang, linker in self.linkers.items()
-        }
-
-    def linker(self, lang: str | None) -> Linker:
-        """That language's, else the one for any language, else the first."""
-        return (
-            self.linkers.get(language_code(lang)) or self.linkers.get(None) if lang else None
-        ) or self._first
+        self.linker = Linker(kbs, by_language=True)
+        stacks = self.linker.stacks
+        self.sizes = [
+            *(
+                {"lang": lang, "entities": stack.kb.layering.count_answers()["entities"]}
+                for lang, stack in stacks.as_named.items()
+            ),
+            *({"lang": lang, "wikipedia": True, **_size(each)} for lang, each in stacks.wikipedias.items()),
+        ]
 
     def link(self, documents: Sequence[Document], detail: Detail) -> list[LinkedDocument]:
         """A document in another language comes back with an `error`. It all stops if the client leaves."""
         with cancellable(anyio.from_thread.check_cancelled):
             linked = [self._link(document, detail) for document in documents]
-        return cluster_all(linked, self._first.model.settings.clustering)
+        return cluster_all(linked, self.linker.clustering)
 
     def link_one(self, document: Document, detail: Detail) -> LinkedDocument:
         (linked,) = self.link([document], detail)
@@ -56,16 +44,21 @@ class Service:
 
     def _link(self, document: Document, detail: Detail) -> Unclustered:
         try:
-            if document.lang is None and len(self.linkers) > 1:
-                lang = supported_language(CleanText(document.text).text, default=self._first.kb.lang or "en")
-                document = replace(document, lang=lang)
-            return self.linker(document.lang).link_unclustered(document, detail)
+            return self.linker.link_unclustered(document, detail)
         except UnsupportedLanguage as error:
             return LinkedDocument.refused(document, error), []
 
 
+def _size(wikipedia: Address) -> dict[str, Any]:
+    """Without opening it. A damaged one must not stop the other languages."""
+    try:
+        return {"entities": read_manifest(wikipedia.folder).counts["entities"]}
+    except DenotaError as error:
+        return {"entities": 0, "error": str(error)}
+
+
 class Watcher:
-    """Opens the KBs again when one has been rebuilt, added to or trained."""
+    """Opens the KBs again when one has been installed, rebuilt, added to or trained."""
 
     def __init__(self, kbs: Sequence[str]) -> None:
         self._kbs = addresses(kbs or None)

@@ -100,11 +100,11 @@ def spotlight(
     lang = form.get("lang") or None
     document = _spotted(form["text"], lang) if action == "disambiguate" else Document(form["text"], lang=lang)
     linked = service.link_one(document, Detail(top_k=2))
-    linker = service.linker(linked.lang)
+    linker = service.linker
 
     found, kept = [], []
     for mention in linked.mentions:
-        entity = linker.entity(mention.entity) if mention.entity is not None else None
+        entity = linker.entity(mention.entity, lang=linked.lang) if mention.entity is not None else None
         spot = {"@name": mention.text, "@offset": mention.start}
         if action == "spot":
             found.append(spot)
@@ -117,7 +117,7 @@ def spotlight(
             second = sum(each.probability for each in (mention.candidates or ())[1:]) / mention.confidence
             shared = {"@support": entity.links, "@types": types, "@percentageOfSecondRank": round(second, 4)}
             if action == "candidates":
-                prior = entity.links / max(linker.kb.counts["links"], 1)
+                prior = entity.links / max(linker.stacks.for_language(linked.lang).kb.counts["links"], 1)
                 scores = {
                     "@contextualScore": mention.confidence,
                     "@finalScore": mention.confidence,

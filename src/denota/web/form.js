@@ -26,6 +26,8 @@ async function link(file) {
     showResult(result);
     const [{ mentions, lang }] = result.documents;
     const { name } = boot.languages.find(({ code }) => code === lang);
+    byId("hint").hidden = !result.lacksWikipedia;
+    byId("get").textContent = `denota get ${lang}`;
     say(`${mentions.length} ${mentions.length === 1 ? "name" : "names"} · ${name}`);
   } catch (error) {
     if (request === latestRequest) say(error.message, true);
@@ -55,7 +57,6 @@ function showForm() {
     link(event.dataTransfer.files[0]);
   });
   byId("file").addEventListener("change", ({ target }) => target.files.length && link(target.files[0]).then(() => (target.value = "")));
-  byId("hint").hidden = !boot.placesOnly;
   form.hidden = false;
 }
 

@@ -4,13 +4,14 @@ const marks = new WeakMap(); // each name's element → its mention and group
 
 // A group is one entity, or one cluster of NILs.
 function groupMentions({ documents, entities }) {
-  const known = new Map(entities.map((entity) => [entity.id, entity]));
+  const known = new Map(entities.map((entity) => [JSON.stringify(entity.key), entity]));
   const groups = new Map();
-  const groupOf = (mention) => groups.get(JSON.stringify([mention.entity, mention.cluster]));
+  const keyOf = (mention) => mention.cluster ?? JSON.stringify([mention.entity, mention.url]);
+  const groupOf = (mention) => groups.get(keyOf(mention));
   for (const mention of documents.flatMap((each) => each.mentions)) {
-    const entity = known.get(mention.entity);
+    const entity = known.get(keyOf(mention));
     const group = groupOf(mention) ?? { number: groups.size, entity, name: entity?.name ?? "", type: mention.type, count: 0 };
-    groups.set(JSON.stringify([mention.entity, mention.cluster]), group);
+    groups.set(keyOf(mention), group);
     group.count++;
     if (!entity && mention.text.length > group.name.length) group.name = mention.text;
   }

@@ -5,7 +5,7 @@ import hashlib
 import html
 import io
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 from typing import Any, TextIO
@@ -22,14 +22,15 @@ _DOWNLOADS = {"JSON": "jsonl", "XML": "xml", "CSV": "csv", "GeoJSON": "geojson"}
 
 
 def view_data(documents: Sequence[LinkedDocument]) -> dict[str, Any]:
-    entities: dict[str, Entity] = {}
+    # By address too, since two languages' wikis may have one title.
+    entities: dict[tuple[str, str | None], Entity] = {}
     for document in documents:
         for each in document.mentions:
             if each.entity is not None:
                 known = Entity(
                     each.entity, each.name or each.entity, each.type, url=each.url, lat=each.lat, lon=each.lon
                 )
-                entities.setdefault(each.entity, document.entities.get(each.entity, known))
+                entities.setdefault((each.entity, each.url), document.entities.get(each.entity, known))
     downloads = {}
     for label, name in _DOWNLOADS.items():
         out = io.StringIO()
@@ -37,7 +38,9 @@ def view_data(documents: Sequence[LinkedDocument]) -> dict[str, Any]:
         downloads[label] = EXCEL_MARK * (name == "csv") + out.getvalue()
     return {
         "documents": [document.to_dict() for document in documents],
-        "entities": [asdict(replace(entity, url=web_url(entity.url))) for entity in entities.values()],
+        "entities": [
+            {**asdict(entity), "url": web_url(entity.url), "key": key} for key, entity in entities.items()
+        ],
         "downloads": downloads,
     }
 
@@ -63,7 +66,7 @@ def _world_outline() -> str:
     return "".join(dict.fromkeys(rings))
 
 
-def page(result: dict[str, Any] | None, *, places_only: bool = False) -> str:
+def page(result: dict[str, Any] | None) -> str:
     """With no result, the page has a form that asks its server for one."""
 
     def asset(name: str) -> str:
@@ -74,7 +77,7 @@ def page(result: dict[str, Any] | None, *, places_only: bool = False) -> str:
         {"code": code, "name": language(code).name, "example": language(code).example}
         for code in language_codes()
     ]
-    data = {"result": result, "languages": languages, "placesOnly": places_only}
+    data = {"result": result, "languages": languages}
     filled = asset("page.html")
     for slot, content in {
         "digest": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TextIO
+from urllib.parse import unquote
 
 from denota.documents import LinkedDocument, Mention
 from denota.kb.additions import GENERATED_PREFIX
@@ -17,6 +18,9 @@ _NEW_ENTITY_COLUMNS = ("id", "name", "aliases", "type", "count", "description", 
 _EXAMPLES = 3
 _EXAMPLE_MARGIN = 100
 _LONGEST_NAME = 200
+
+_Key = tuple[str | None, str | None, str | None]
+"""An entity, a cluster, and the page whose title the entity is."""
 
 
 @dataclass(slots=True)
@@ -40,13 +44,13 @@ class _Tally:
 
 class Tallies:
     def __init__(self) -> None:
-        self._tallies: dict[tuple[str | None, str | None], _Tally] = {}
+        self._tallies: dict[_Key, _Tally] = {}
 
     def counting(self, documents: Iterable[LinkedDocument]) -> Iterator[LinkedDocument]:
         for document in documents:
             seen = set()
             for mention in document.mentions:
-                key = mention.entity, mention.cluster
+                key = mention.entity, mention.cluster, _page(mention)
                 tally = self._tallies.get(key) or self._tallies.setdefault(
                     key, _Tally(mention.name, mention.url)
                 )
@@ -59,7 +63,7 @@ class Tallies:
                         tally.contexts.append(_context(document.text, mention))
             yield document
 
-    def _commonest(self) -> list[tuple[tuple[str | None, str | None], _Tally]]:
+    def _commonest(self) -> list[tuple[_Key, _Tally]]:
         return sorted(self._tallies.items(), key=lambda pair: -pair[1].names.total())
 
     def write_summary(self, format_name: str, out: TextIO) -> None:
@@ -73,24 +77,24 @@ class Tallies:
                 tally.documents,
                 tally.url,
             )
-            for (entity, cluster), tally in self._commonest()
+            for (entity, cluster, _), tally in self._commonest()
         )
         write_records(_SUMMARY_COLUMNS, rows, format_name, out)
 
-    def write_new_entities(self, format_name: str, out: TextIO, kb: KnowledgeBase) -> None:
-        write_records(_NEW_ENTITY_COLUMNS, self._new_entities(kb), format_name, out)
+    def write_new_entities(self, format_name: str, out: TextIO, kbs: Sequence[KnowledgeBase]) -> None:
+        write_records(_NEW_ENTITY_COLUMNS, self._new_entities(kbs), format_name, out)
 
-    def _new_entities(self, kb: KnowledgeBase) -> Iterator[Sequence[Any]]:
-        """Ids are new to the KB, and differ for a namesake in other texts, so that adding them replaces nothing."""
+    def _new_entities(self, kbs: Sequence[KnowledgeBase]) -> Iterator[Sequence[Any]]:
+        """Ids are new to the KBs, and differ for a namesake in other texts, so that adding them replaces nothing."""
         used: Counter[str] = Counter()
-        for (entity, _), tally in self._commonest():
+        for (entity, *_), tally in self._commonest():
             if entity is None and (name := tally.name):
                 digest = hashlib.sha256(ascii(tally.contexts).encode()).hexdigest()[:6]
                 stem = f"{GENERATED_PREFIX}{fold(name).replace(' ', '-') or 'entity'}-{digest}"
                 while True:
                     used[stem] += 1
                     new_id = stem if used[stem] == 1 else f"{stem}~{used[stem]}"
-                    if kb.find(new_id) is None:
+                    if all(kb.find(new_id) is None for kb in kbs):
                         break
                 aliases = [alias for alias, _ in tally.names.most_common() if alias != name]
                 yield (
@@ -102,6 +106,12 @@ class Tallies:
                     "",
                     tally.contexts,
                 )
+
+
+def _page(mention: Mention) -> str | None:
+    """A title means something else in each wiki. Any other id is one entity in every language."""
+    is_title = unquote(mention.url or "").replace("_", " ").endswith(f"/{mention.entity}")
+    return mention.url if is_title else None
 
 
 def _context(text: str, mention: Mention) -> str:
