@@ -88,10 +88,12 @@ def layers(data: Path, work: Path) -> None:
             yield (
                 name,
                 accuracy(
-                    gold, [*alone, "default"], lambda linker, documents: link_commonest(linker.kb, documents)
+                    gold,
+                    [*alone, "gazetteer"],
+                    lambda linker, documents: link_commonest(linker.kb, documents),
                 ),
                 accuracy(gold, alone, Linker.link_all),
-                accuracy(gold, [*alone, "default"], Linker.link_all),
+                accuracy(gold, [*alone, "gazetteer"], Linker.link_all),
             )
 
     print_table(["gold", "baseline, layered", "the sample alone", "over the gazetteer"], rows())
@@ -121,7 +123,7 @@ def recognition(data: Path, work: Path) -> None:
     rows = []
     for name, (lang, gold) in corpora.items():
         raw, sample = [replace(each.document, spans=None) for each in gold], Linker(work / f"kb-{lang}")
-        outputs = link_commonest(sample.kb, raw), Linker().link_all(raw), sample.link_all(raw)
+        outputs = link_commonest(sample.kb, raw), Linker("gazetteer").link_all(raw), sample.link_all(raw)
         rows.append(
             (
                 name,

@@ -51,8 +51,8 @@ def main(data: str, _work: str) -> None:
         link = *DENOTA, "link", "--text", TEXT, "--lang", "en", "--kb", kb
         steps = {
             "a sentence, with the en sample": link,
-            "over the gazetteer, the first time": (*link, "--kb", "default"),
-            "and from then on": (*link, "--kb", "default"),
+            "over the gazetteer, the first time": (*link, "--kb", "gazetteer"),
+            "and from then on": (*link, "--kb", "gazetteer"),
             f"adding {MOST_ADDITIONS:,} entities": (*DENOTA, "add", kb, entries),
             "a sentence, with those additions": link,
         }

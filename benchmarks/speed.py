@@ -35,7 +35,7 @@ def words_per_second(system: str, kb: Path, texts: list[str]) -> float:
         from denota import Document, Linker
         from denota.recognize.reader import Reader
 
-        linker = Linker([kb, "default"] if system == "layered" else kb)
+        linker = Linker([kb, "gazetteer"] if system == "layered" else kb)
 
         def work(batch: list[str]) -> object:
             if system != "recognition":

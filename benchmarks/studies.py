@@ -103,7 +103,7 @@ def places(data: Path, work: Path, cases: Cases) -> None:
             result.gold.entity is not None and sample.entity(sample.find(result.gold.entity)).lat is not None
         )
 
-    stacks = {"the gazetteer": "default", "the en sample over it": [work / "kb-en", "default"]}
+    stacks = {"the gazetteer": "gazetteer", "the en sample over it": [work / "kb-en", "gazetteer"]}
 
     def rows(label: str, settings: Settings | None) -> Iterator[tuple]:
         results: dict[tuple[str, str], list[Result]] = defaultdict(list)
