@@ -9,7 +9,7 @@ KBS := $(foreach lang,en pt es,$(WORK)/kb-$(lang) $(WORK)/kb-$(lang)-tables)
 
 demo: .venv/.plain
 	$(BIN)/denota build examples/wiki.xml -o .venv/example-kb --jobs 1
-	$(BIN)/denota link examples/tour.txt examples/pt.txt examples/es.txt --kb .venv/example-kb --kb default --format text
+	$(BIN)/denota link examples/tour.txt examples/pt.txt examples/es.txt --kb .venv/example-kb --kb gazetteer --format text
 
 test: .venv/.dev
 	$(BIN)/pytest -q

@@ -31,7 +31,7 @@ def only_layer(name: object) -> Layer:
 
 
 def place_rows(work: Path) -> Iterator[tuple]:
-    gazetteer = only_layer("default")
+    gazetteer = only_layer("gazetteer")
     for lang in "en", "pt", "es":
         wiki = only_layer(work / f"kb-{lang}")
         finder, tallies = PlaceFinder(wiki, gazetteer), {"its text": Counter(), "only its links": Counter()}

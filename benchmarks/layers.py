@@ -46,7 +46,9 @@ def main(data: str, _work: str) -> None:
     with tempfile.TemporaryDirectory() as name:
         kb, entries = Path(name) / "kb", Path(name) / "entries.jsonl"
         run(*DENOTA, "build", Path(data) / "wiki" / "enwiki", "-o", kb)
-        print_table(["KB", "MB"], [("the en sample", megabytes(kb)), ("the gazetteer", megabytes("default"))])
+        print_table(
+            ["KB", "MB"], [("the en sample", megabytes(kb)), ("the gazetteer", megabytes("gazetteer"))]
+        )
         entries.write_text(made_up_entries())
         link = *DENOTA, "link", "--text", TEXT, "--lang", "en", "--kb", kb
         steps = {

@@ -19,7 +19,7 @@ def test_the_readmes_commands_give_what_their_comments_say(tmp_path, world):
         line for block in blocks(README, "sh") for line in block.splitlines() if line.startswith("denota ")
     ]
     # The others download, or never end.
-    offline = [line for line in commands if not re.match(r"denota (serve|build \w+wiki )", line)]
+    offline = [line for line in commands if not re.match(r"denota (serve|get |build \w+wiki )", line)]
     promises = 0
     for line in offline:
         done = denota(*shlex.split(line, comments=True)[1:], cwd=tmp_path)

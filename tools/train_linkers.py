@@ -263,9 +263,9 @@ def wider_cases(work: Path, lang: str, settings: Settings) -> list[Case]:
     styles = tuple(each for each in STYLES if each.own_list != "alone")
     wiki, with_tables = work / f"kb-{lang}", work / f"kb-{lang}-tables"
     stacks = (
-        ([wiki, "default"], LAYERED_SCALE, 1),
+        ([wiki, "gazetteer"], LAYERED_SCALE, 1),
         ([with_tables], TABLES_SCALE, 3),
-        ([with_tables, "default"], LAYERED_TABLES_SCALE, 4),
+        ([with_tables, "gazetteer"], LAYERED_TABLES_SCALE, 4),
     )
     examples = (
         from_links(Stack(kbs).kb, int(scale * EXCERPTS[lang]), styles, seed) for kbs, scale, seed in stacks
@@ -274,18 +274,18 @@ def wider_cases(work: Path, lang: str, settings: Settings) -> list[Case]:
 
 
 def place_cases(data: Path, work: Path, settings: Settings) -> list[Case]:
-    (gazetteer,) = Stack("default").parts[0].built.layers
+    (gazetteer,) = Stack("gazetteer").parts[0].built.layers
     examples, with_lists = list(news_places(gazetteer, data)), []
     for lang in EXCERPTS:
         stack = Stack(work / f"kb-{lang}")
         (wiki,) = stack.parts[0].built.layers
         examples += [
-            *wikipedia_places(Stack([work / f"kb-{lang}", "default"]).kb, 2500),
+            *wikipedia_places(Stack([work / f"kb-{lang}", "gazetteer"]).kb, 2500),
             *any_town(gazetteer, wiki, 400),
         ]
         with_lists += [*crowded(examples, wiki, 400), *lists_over_places(gazetteer, stack.kb, 200)]
     for name in "kb-en", "kb-en-tables":
-        english = Stack([work / name, "default"]).kb
+        english = Stack([work / name, "gazetteer"]).kb
         examples += [*layered_places(english, data), *nationalities(english, 400)]
     return list(make_cases(examples + with_lists, settings))
 

@@ -39,6 +39,13 @@ def test_the_same_place_is_one_candidate_and_the_first_layer_names_it(example_kb
     assert linker.entity(PARIS).links == Linker(example_kb.folder).entity("Paris").links > 0
 
 
+@pytest.mark.parametrize("same_as", ["Paris, Texas", PARIS_TEXAS])
+def test_a_list_does_not_make_two_places_one(tmp_path, example_kb, world, same_as):
+    offices = list_kb(tmp_path / "offices", f'id,name,type,same_as\nc1,Paris,LOC,"{same_as}"\n')
+    linker = Linker([offices, example_kb.folder, "default"])
+    assert linker.entity("c1").ids == ("c1", "Paris, Texas", PARIS_TEXAS)
+
+
 def test_the_command_line_takes_layers_and_any_id(example_kb, both):
     layers = "--kb", example_kb.folder, "--kb", "default"
     (linked,) = json_lines(denota("link", *layers, "--text", "NASA opened an office in Dallas.").stdout)

@@ -1,6 +1,6 @@
 """Twins in a gazetteer: the place of the same name that lies where an article or an entry says."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -39,7 +39,11 @@ class Match(NamedTuple):
 
 
 def by_place(
-    layer: Layer, gazetteer: Layer, taken: Container[int], taken_places: Container[int]
+    layer: Layer,
+    gazetteer: Layer,
+    taken: Container[int],
+    taken_places: Container[int],
+    report: Callable[[float], None],
 ) -> Iterator[tuple[int, int]]:
     if not any(rows_where(gazetteer, lambda facts: facts["level"] > 0)):
         return
@@ -48,6 +52,7 @@ def by_place(
     for row, key in rows_where(layer, _may_be_place):
         if row in taken or not len(postings := gazetteer.named(key)):
             continue
+        report(row / len(layer))
         subject = finder.reader.subject(row)
         match, facts = finder.twin_of(subject, postings), subject.facts
         if not match or qids_differ(layer, row, gazetteer, match.place):

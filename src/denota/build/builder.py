@@ -198,12 +198,10 @@ def _reduce(
 
 def _with_twins(tables: Path, draft: Manifest, progress: Progress) -> Manifest:
     """Aligns the layers, and counts once what several of them have."""
-    if len(draft.layers) > 1:
-        progress.update("Aligning the sources", _REDUCED)
     (tables / TWINS_FILE).unlink(missing_ok=True)  # of a build that was stopped here
     draft = seal(tables, draft)
     layers = [Layer(tables, draft, note) for note in draft.layers]
-    pairs = twins_within(layers)
+    pairs = twins_within(layers, progress.within(_REDUCED, 1))
     append_array(tables / TWINS_FILE, pairs, "<u4")
     counts = Layering(layers, Twins(pairs)).count_answers()
     return replace(draft, counts=draft.counts | counts)

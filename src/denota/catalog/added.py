@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from denota.catalog.waiting import shown_if
 from denota.kb.additions import parse_additions
 from denota.kb.built import BuiltKb
 from denota.kb.derived import Shelf
 from denota.kb.folder import ADDITIONS_FILE
 from denota.support.files import replacing
+from denota.support.progress import shown
 
 _SUMMARY = "summary.json"
 _WORTH_A_WORD = 5000  # entries, which take a second or two
@@ -46,7 +46,7 @@ def _build(data: bytes, path: Path, lang: str | None, folder: Path) -> None:
         source = Source(
             "your additions", lambda: batched(map(as_record, entries.values()), len(entries)), layer="list"
         )
-        with shown_if(len(entries) > _WORTH_A_WORD) as progress:
+        with shown(is_slow=len(entries) > _WORTH_A_WORD) as progress:
             build([source], folder / "kb", BuildOptions(lang=lang), progress)
     with replacing(folder / _SUMMARY) as temporary:
         temporary.write_text(json.dumps({"added": len(entries), "removed": sorted(additions.removed)}))

@@ -111,12 +111,15 @@ def build(
     )
 
 
-def migrate(kb: Annotated[Path, typer.Argument(metavar="KB")]) -> None:
+def migrate(kb: Annotated[str, typer.Argument(metavar="KB")]) -> None:
     """Convert a KB of an earlier format in place, and free the space of its old tables.
 
     It opens without this, through a converted copy. Afterwards, earlier versions of Denota cannot read it.
     """
     from denota.build import migrate as conversion
+    from denota.catalog.naming import Address
     from denota.kb.folder import FORMAT
 
-    print(f"{kb} is {'now' if conversion.migrate(kb) else 'already'} in format {FORMAT}.")
+    print(
+        f"{kb} is {'now' if conversion.migrate(Address.existing(kb).folder) else 'already'} in format {FORMAT}."
+    )

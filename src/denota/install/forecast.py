@@ -5,15 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from denota.build.costs import Cost
-from denota.catalog.gazetteer import gazetteer_folder
 from denota.install.dumps import cost_of
+from denota.install.opening import opening_seconds
 from denota.install.room import shown_size
 from denota.sources.wikipedia.download import CONNECTIONS, left_to_fetch
 from denota.sources.wikipedia.selection import QUICK_TEXT, Selection
 from denota.support.progress import Progress
 
 _CONNECTION_SPEED = 5 * 10**6  # bytes a second: Wikimedia's limit
-_GAZETTEER_SECONDS, _ALIGNING_SECONDS = 60, 10
 
 
 @dataclass(frozen=True)
@@ -28,9 +27,13 @@ class Forecast:
     def of(cls, selection: Selection, downloads: Path) -> "Forecast":
         left = [left_to_fetch(file, downloads) for file in selection.files]
         on_busiest_connection = max(sum(left) / CONNECTIONS, *left)
-        opening = _ALIGNING_SECONDS + (0 if gazetteer_folder().exists() else _GAZETTEER_SECONDS)
+        cost = cost_of(selection)
         return cls(
-            selection, sum(left), cost_of(selection), on_busiest_connection / _CONNECTION_SPEED, opening
+            selection,
+            sum(left),
+            cost,
+            on_busiest_connection / _CONNECTION_SPEED,
+            sum(opening_seconds(cost.kb_size)),
         )
 
     def stages(self, progress: Progress) -> tuple[Progress, Progress, Progress]:

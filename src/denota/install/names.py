@@ -2,7 +2,7 @@
 
 import re
 
-from denota.catalog.naming import DEFAULT
+from denota.catalog.naming import BUILT_IN_NAMES
 from denota.errors import DenotaError, UsageError
 from denota.kb.folder import Manifest
 from denota.languages import language_codes
@@ -23,7 +23,7 @@ def is_device(name: str) -> bool:
 
 def check_name(name: str) -> None:
     # Some disks do not tell `EN` from `en`.
-    if name.lower() == DEFAULT or (name.lower() in language_codes() and not name.islower()):
+    if name.lower() in BUILT_IN_NAMES or (name.lower() in language_codes() and not name.islower()):
         raise UsageError(f"The name {name!r} is reserved. Give another with --name.")
     if not is_plain(name):
         raise UsageError(

@@ -1,30 +1,30 @@
 """Open a KB as soon as it is installed, so that its first link need not wait."""
 
-import io
-import sys
-from contextlib import nullcontext, redirect_stderr
+from pathlib import Path
 
-from denota.catalog.naming import KbNames
+from denota.catalog.gazetteer import gazetteer_folder, open_gazetteer
 from denota.catalog.opening import Stack
-from denota.support.progress import Progress
+from denota.kb.folder import MANIFEST, read_manifest
+from denota.support.progress import Progress, lending
+
+_GAZETTEER_SECONDS, _ALIGNING_SECONDS_PER_MB = 30, 0.1
 
 
-class _Captions(io.TextIOBase):
-    """Opening would draw bars of its own over the caller's. Here it writes lines, which become that bar's task."""
-
-    def __init__(self, progress: Progress) -> None:
-        self._progress = progress
-        self.rich_proxied_file = getattr(
-            sys.stderr, "rich_proxied_file", sys.stderr
-        )  # where the bar is drawn
-
-    def write(self, text: str) -> int:
-        if task := text.strip("…\n"):
-            self._progress.update(task, 0.0)
-        return len(text)
+def opening_seconds(kb_size: int) -> tuple[float, float]:
+    """To build the gazetteer, and to align a Wikipedia with it."""
+    is_built = (gazetteer_folder() / MANIFEST).exists()
+    return 0 if is_built else _GAZETTEER_SECONDS, 1 + _ALIGNING_SECONDS_PER_MB * min(kb_size / 1e6, 3000)
 
 
-def open_once(names: KbNames, progress: Progress) -> None:
-    progress.update("Opening the KB", 0.0)
-    with redirect_stderr(_Captions(progress)) if sys.stderr.isatty() else nullcontext():
-        Stack(names)
+def open_once(folder: Path, progress: Progress) -> None:
+    with lending(progress):
+        Stack(folder)
+
+
+def open_in_default(folder: Path, progress: Progress) -> None:
+    size = sum(file["size"] for file in read_manifest(folder).files.values())
+    building, aligning = progress.split(opening_seconds(size))
+    with lending(building):
+        open_gazetteer()
+    with lending(aligning):
+        Stack([folder, None])

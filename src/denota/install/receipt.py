@@ -4,9 +4,8 @@ import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from denota.kb.folder import RECEIPT
 from denota.support.files import replacing
-
-RECEIPT = "installed.json"
 
 
 @dataclass(frozen=True)

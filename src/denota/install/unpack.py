@@ -15,7 +15,7 @@ from denota.install.archive import LICENCES, Unsound, open_archive
 from denota.install.inspection import check_it_opens, checked_manifest
 from denota.install.merging import Merge, digests_of_additions, digests_of_models
 from denota.install.names import check_name, check_name_suits
-from denota.install.opening import open_once
+from denota.install.opening import open_in_default, open_once
 from denota.install.receipt import Receipt
 from denota.install.room import NoRoom, check_room, shown_size
 from denota.install.unfinished import download_folder, sole_use
@@ -88,7 +88,7 @@ def _install(path: Path, origin: str, destination: Destination, progress: Progre
                 _move_in(unpacked, folder)
     except Unsound as error:
         raise DenotaError(f"Nothing was installed from {origin}: {error}. Ask for a new copy.") from None
-    open_once([folder, None] if destination.name in language_codes() else folder, progress.within(0.9, 1))
+    (open_in_default if destination.name in language_codes() else open_once)(folder, progress.within(0.9, 1))
 
 
 @contextmanager

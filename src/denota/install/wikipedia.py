@@ -14,7 +14,7 @@ from denota.errors import DenotaError
 from denota.install import refresh
 from denota.install.dumps import room_to_build
 from denota.install.forecast import Forecast
-from denota.install.opening import open_once
+from denota.install.opening import open_in_default
 from denota.install.receipt import Receipt
 from denota.install.room import check_room
 from denota.install.unfinished import Unfinished, download_folder
@@ -63,7 +63,7 @@ def get_wikipedia(request: Request, server: Server, options: BuildOptions, progr
                 )
                 _build(paths, folder, replace(options, lang=request.lang), building)
         replace(receipt, size=size).write(folder)
-        open_once([folder, None], last_step)
+        open_in_default(folder, last_step)
         if is_built and not resumed:
             return False
         if request.keep_downloads:

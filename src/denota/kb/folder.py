@@ -14,7 +14,7 @@ FORMAT = 2
 MANIFEST = "denota.json"
 TWINS_FILE = "twins.bin"
 ADDITIONS_FILE, ADDITIONS_LOCK, ADDITIONS_HISTORY = "additions.json", "additions.lock", "additions.history"
-MODELS_FOLDER, DERIVED_FOLDER = "models", "derived"
+MODELS_FOLDER, DERIVED_FOLDER, RECEIPT = "models", "derived", "installed.json"
 _DERIVED_KB = re.compile(rf"\b{DERIVED_FOLDER}/[^/]+/[0-9a-f]{{16}}/kb$")
 TABLES_NAME = re.compile(r"tables-[0-9a-f]{12}")
 
@@ -99,7 +99,15 @@ def _is_installed(folder: Path) -> bool:
 
 def belongs_to_kb(path: Path, homes: Path) -> bool:
     """Whether a KB keeps something of its own there. `homes` has a folder for each KB that is in the cache."""
-    own = (MANIFEST, ADDITIONS_FILE, ADDITIONS_LOCK, ADDITIONS_HISTORY, MODELS_FOLDER, DERIVED_FOLDER)
+    own = (
+        MANIFEST,
+        ADDITIONS_FILE,
+        ADDITIONS_LOCK,
+        ADDITIONS_HISTORY,
+        MODELS_FOLDER,
+        DERIVED_FOLDER,
+        RECEIPT,
+    )
     return any(
         (part.name.lower() in own or TABLES_NAME.fullmatch(part.name))
         and ((part.parent / MANIFEST).exists() or part.parent.parent == homes)

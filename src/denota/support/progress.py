@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
@@ -98,8 +99,25 @@ class _Bar(Progress):
         self._bar.console.print(without_controls(message), markup=False, highlight=False, soft_wrap=True)
 
 
+_lent: ContextVar[Progress | None] = ContextVar("lent", default=None)
+
+
 @contextmanager
-def shown() -> Iterator[Progress]:
+def lending(progress: Progress) -> Iterator[None]:
+    """Within the block, a job that would show a bar of its own uses this one."""
+    token = _lent.set(progress)
+    try:
+        yield
+    finally:
+        _lent.reset(token)
+
+
+@contextmanager
+def shown(*, is_slow: bool = True) -> Iterator[Progress]:
+    """A job that the user would not notice says nothing."""
+    if (lent := _lent.get()) or not is_slow:
+        yield lent if lent and is_slow else Progress()
+        return
     if not sys.stderr.isatty():
         yield _Lines()
         return
