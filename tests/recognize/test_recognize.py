@@ -6,7 +6,7 @@ import unicodedata
 
 import pytest
 import spacy
-from helpers import EXAMPLES, denota, json_lines, links
+from helpers import EXAMPLES, denota, json_lines, links, list_kb
 
 from denota import DenotaError, Linker, Span
 from denota.models.archive import SHIPPED
@@ -163,3 +163,11 @@ for doc in nlp.pipe(["He left Dallas."] * 4, n_process=2, batch_size=1):
 def test_the_component_in_spawned_processes(example_kb):
     command = [sys.executable, "-c", IN_SPAWNED_PROCESSES, example_kb.folder]
     assert subprocess.check_output(command, text=True, timeout=120) == "Dallas LOC\n" * 4
+
+
+def test_a_known_name_may_have_a_possessive_inside(tmp_path):
+    linker = Linker(list_kb(tmp_path / "papers", "id,name,type\n1,Murphy's Gazette,ORG\n"))
+    assert names(linker, "He wrote for Murphy's Gazette and for Murphy's son.") == [
+        ("Murphy's Gazette", "ORG"),
+        ("Murphy", "PER"),
+    ]

@@ -22,7 +22,7 @@ _LINKS_PER_ENTITY = 100
 LINKS_PER_FILE = 60_000
 _WORDS_HELD = 8_000_000
 # The words around an entity's links repeat themselves, so fewer of them say as much.
-_CONTEXT_TERMS = 80
+_CONTEXT_TERMS = 56
 
 
 def gather_contexts(job: Job) -> None:

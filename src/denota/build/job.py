@@ -1,8 +1,8 @@
 """What the steps of a layer's reduce stage share."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import tee
 from pathlib import Path
 from typing import TypeVar
 
@@ -41,5 +41,11 @@ class Job:
 
     def alongside(self, work: Callable[[T], R], tasks: Iterable[T]) -> Iterator[tuple[T, R]]:
         """Each task, with what a worker made of it."""
-        kept, sent = tee(tasks)
-        return zip(kept, self.workers.map(work, sent), strict=True)
+        waiting: deque[T] = deque()  # `itertools.tee` would hold on to dozens of them
+
+        def sent() -> Iterator[T]:
+            for task in tasks:
+                waiting.append(task)
+                yield task
+
+        return ((waiting.popleft(), result) for result in self.workers.map(work, sent()))

@@ -17,7 +17,7 @@ from denota.support.arrays import Array, owners, ranges
 from denota.support.bags import Bags
 
 # More link no better, and vectors are most of a KB.
-_BODY_TERMS, _LEAD_TERMS = 96, 48
+_BODY_TERMS, _LEAD_TERMS = 72, 40
 
 
 def write_statistics(job: Job) -> None:

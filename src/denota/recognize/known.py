@@ -89,7 +89,12 @@ class _Scan:
             if not word[0].isalnum() and word not in _POSSESSIVES:
                 break
             key += token.key
-            if token.plain and not self._caseless and self._tokens[first].capital:
+            if (
+                token.plain
+                and word not in _POSSESSIVES
+                and not self._caseless
+                and self._tokens[first].capital
+            ):
                 # After a capital, a name has no ordinary words but the small ones.
                 if token.joins or word in self._lang.stop_words:
                     continue

@@ -24,7 +24,7 @@ from denota.train.examples import Answer, Example
 from denota.train.lists import ListMaker
 from denota.train.memory_list import MemoryList
 from denota.train.rewrite import rewrite
-from denota.train.strangers import stranger_name
+from denota.train.strangers import Namesake, obscure_namesake
 from denota.train.views import HeldOut, OwnLinks
 
 Link = tuple[int, int, int]
@@ -32,8 +32,10 @@ Link = tuple[int, int, int]
 _SENTENCE_END = re.compile(r"(?<=[a-z)]{2}\.) |\n")
 _WORD_END = re.compile(r"\s")
 _WITHHELD = 0.05
+# Nearly every link has its page in a wiki's tables, but in other texts many a name that is as obscure has none.
+_WITHHELD_OBSCURE = 0.2
 # Of people and of other names, the share that go to someone whom the KB lacks, and who has an obscure page's name.
-_STRANGE_PEOPLE, _STRANGE_OTHERS = 0.12, 0.05
+_STRANGE_PEOPLE, _STRANGE_OTHERS = 0.08, 0.03
 # Most links of a partial dump lead to a page that nothing else links to, and most names in the news are better known.
 _OBSCURE_IN_NEWS = 0.33
 # News strays from the topics that a KB's links cover, so its entities often have an article and no links.
@@ -104,10 +106,12 @@ class _Article:
         strangers = (
             self._strangers(text, links) if style.rewritten and self.wiki.counts.get("textless") else {}
         )
-        withheld += strangers
+        obscure = targets[self._is_obscure(targets)].tolist()
+        withheld += [*strangers, *(entity for entity in obscure if chance.random() < _WITHHELD_OBSCURE)]
         facts = self.wiki.facts(targets)
         articles = targets[~facts["outside"] & (facts["length"] > 0)].tolist()
         unlinked = [entity for entity in articles if chance.random() < _UNLINKED * bool(style.rewritten)]
+        unlinked += [each.page for each in strangers.values()]
         view = HeldOut(self.wiki, self.own, withheld, unlinked)
         document, targets = self._rewritten(text, links, view, unlinked, strangers, style)
         if not style.own_list:
@@ -119,7 +123,7 @@ class _Article:
             HeldOut(self.wiki, self.own, [*withheld, *moved], unlinked), document, targets, style
         )
         entries = list(map(maker.entry, moved))
-        for target, name in strangers.items():
+        for target, (_, name) in strangers.items():
             if target not in moved and chance.random() < 0.6:
                 moved.append(target)
                 entries.append(maker.entry(target) | {"name": name, "aliases": []})
@@ -140,7 +144,12 @@ class _Article:
         ]
         return replace(example, answers=answers)
 
-    def _strangers(self, text: str, links: list[Link]) -> dict[int, str]:
+    def _is_obscure(self, targets: Array) -> Array:
+        """Whether each is a page without text that only this article links to."""
+        facts = HeldOut(self.wiki, self.own).facts(targets)
+        return np.asarray((facts["length"] == 0) & (facts["links"] == 0) & ~facts["outside"])
+
+    def _strangers(self, text: str, links: list[Link]) -> dict[int, Namesake]:
         """Targets that stand for someone else from here on, each with that one's name."""
         names = {}
         for start, end, target in links:
@@ -148,7 +157,7 @@ class _Article:
             kind = type_name(facts["type"])
             is_drawn = self.chance.random() < (_STRANGE_PEOPLE if kind == "PER" else _STRANGE_OTHERS)
             if is_drawn and kind != "LOC" and not facts["level"] and text[start:end].istitle():
-                names[target] = stranger_name(self.space, self.wiki, self.chance, of_person=kind == "PER")
+                names[target] = obscure_namesake(self.space, self.wiki, self.chance, of_person=kind == "PER")
         return {target: name for target, name in names.items() if name}
 
     def _rewritten(
@@ -157,7 +166,7 @@ class _Article:
         links: list[Link],
         view: HeldOut,
         unlinked: list[int],
-        strangers: dict[int, str],
+        strangers: dict[int, Namesake],
         style: Style,
     ) -> tuple[Document, Array]:
         """The text with its anchors as a writer might have them, and the targets of its spans."""
@@ -171,7 +180,7 @@ class _Article:
                 name = base_name(self.wiki.id(target), type_name(facts["type"]))
                 anchor = name.lower() + "s" * (chance.random() < 0.25) if anchor.islower() else name
             if target in strangers:
-                anchor = strangers[target]
+                anchor = strangers[target].name
             elif chance.random() < style.rewritten:
                 links_to_it = 0 if target in unlinked else int(facts["links"]) - self.own.by_entity[target]
                 fame = min(math.log1p(links_to_it + int(facts["mentions"])) / 5, 1) ** 2
@@ -200,13 +209,13 @@ class _Article:
         kb = Space(self.space.layering.replacing(self.wiki, view)).for_language(view.stems)
         entities = self.space.layering.entities_of(self.wiki, targets)
         outside = kb.facts(entities)["outside"]
-        is_red_link = outside & self.wiki.facts(targets)["outside"]
-        seen = view.facts(targets)
-        is_obscure = is_red_link | ((seen["length"] == 0) & (seen["links"] == 0) & ~seen["outside"])
-        weights = np.where(is_obscure & bool(style.rewritten), _OBSCURE_IN_NEWS, 1.0)
+        is_red_link, is_obscure = outside & self.wiki.facts(targets)["outside"], self._is_obscure(targets)
+        weights = np.where(
+            (is_red_link | (is_obscure & ~outside)) & bool(style.rewritten), _OBSCURE_IN_NEWS, 1.0
+        )
         for at, title in enumerate(self.wiki.titles(targets)):
             # Nothing says whether a page that the wiki lacks is the gazetteer's place of that name.
-            if is_red_link[at] and has_place_called(kb, title):
+            if (is_red_link[at] or (is_obscure[at] and outside[at])) and has_place_called(kb, title):
                 weights[at] = 0
         answers = [
             Answer(entity if view.has(target) or not is_outside else None, weight=weight)

@@ -1,6 +1,7 @@
 """Names for the people and bodies that a wiki lacks, though it has an obscure page of just that name."""
 
 import random
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,25 +12,33 @@ from denota.kb.schema import ENTITY, LINKS, type_code, type_name
 from denota.support.arrays import group_max
 from denota.text.normalize import name_key
 
-_PAGES_DRAWN = 40
+_PAGES_DRAWN = 400
 
 
-def stranger_name(kb: KnowledgeBase, wiki: Layer, chance: random.Random, *, of_person: bool) -> str | None:
-    """Of a few pages without text or links, that with the commonest words, since those are what namesakes share.
+class Namesake(NamedTuple):
+    page: int
+    name: str
 
+
+def obscure_namesake(
+    kb: KnowledgeBase, wiki: Layer, chance: random.Random, *, of_person: bool
+) -> Namesake | None:
+    """Of some pages without text, that with the commonest words, since those are what namesakes share.
+
+    It has one link, which the caller hides. So it is just like an obscure page that is meant, but for its name and the text.
     `kb` has the wiki among its layers, and must know no better meaning of the name.
     """
-    rows = np.array([chance.randrange(len(wiki)) for _ in range(_PAGES_DRAWN)])
+    rows = np.random.default_rng(chance.getrandbits(32)).integers(len(wiki), size=_PAGES_DRAWN)
     facts = wiki.facts(rows)
-    is_obscure = (facts["length"] == 0) & (facts["links"] == 0) & ~facts["outside"] & ~facts["from_list"]
+    is_obscure = (facts["length"] == 0) & (facts["links"] == 1) & ~facts["outside"]
     fits = ((facts["type"] == type_code("PER")) == of_person) & (facts["type"] != type_code("LOC"))
     rows, types = rows[is_obscure & fits], facts["type"][is_obscure & fits].tolist()
     words = wiki.bags("title", rows)
     rarity = group_max(words.rows, wiki.weights.idf(words.keys), len(rows))
-    for at in (rarity + [chance.gauss(0, 1) for _ in rows]).argsort().tolist():
+    for at in (rarity + np.array([chance.gauss(0, 1) for _ in rows])).argsort().tolist():
         name = base_name(wiki.card(int(rows[at]))["name"], type_name(types[at]))
         postings = kb.named(name_key(name))
-        is_taken = postings[:, LINKS].any() or kb.facts(postings[:, ENTITY])["level"].any()
+        is_taken = postings[:, LINKS].sum() > 1 or kb.facts(postings[:, ENTITY])["level"].any()
         if not is_taken and name[0].isupper() and name.split()[-1][0].isupper():
-            return name
+            return Namesake(int(rows[at]), name)
     return None
