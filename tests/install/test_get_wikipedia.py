@@ -87,7 +87,7 @@ def test_a_kill_at_any_stage_repeats_nothing_even_after_a_newer_run(get, mirror,
     killed_in(builder, "build", get)
     assert len(mirror.fetched()) == 3
     mirror.add_run("20261201")
-    killed_in(wikipedia, "open_once", get)
+    killed_in(wikipedia, "open_in_default", get)
     monkeypatch.setattr(builder, "build", interrupt)
     assert "Installed pt" in get()
     assert (mirror.requests, downloads()) == ([], [])

@@ -1,21 +1,24 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from denota.sources.records import Rows
 from denota.sources.wikipedia.dump import Site
 from denota.sources.wikipedia.index import read_index
 from denota.sources.wikipedia.sql import read_rows, read_table
 
 
 def rows_of(items):
-    return [tuple(row.values()) for item in items for row in item.columns.to_pylist()]
+    return [
+        tuple(row.values()) for item in items if isinstance(item, Rows) for row in item.columns.to_pylist()
+    ]
 
 
 def test_both_layouts_and_escapes():
     one_line = b"INSERT INTO `t` VALUES (1,'a\\'),(b',NULL),(2,'\xff\\\\',3.5);\n"
     line_each = b"INSERT INTO `t` VALUES\n(1,'a\\'),(b',NULL),\n(2,'\xff\\\\',3.5);\n"
     expected = [{"id": "1", "text": "a'),(b", "n": None}, {"id": "2", "text": "\ufffd\\", "n": "3.5"}]
-    for sql in one_line, line_each, line_each.replace(b"\n", b"\r\n"):
-        assert read_rows(sql, ["id", "text", "n"], ["id", "text", "n"]).to_pylist() == expected
+    for sql in one_line, line_each, line_each.replace(b"\n", b" \r\n"):
+        assert read_rows(sql, ["id", "text", "n"], ["id", "text", "n"])[0].to_pylist() == expected
 
 
 def test_only_primary_positions_on_earth_count():
@@ -24,6 +27,12 @@ def test_only_primary_positions_on_earth_count():
         b"(1,'earth',1,9,10.5,20.5),\n(2,'moon',1,9,1,2),\n(3,'earth',0,9,1,2),\n(4,'earth',1,9,NULL,NULL);"
     )
     assert rows_of(read_table(rows, "geo_tags", columns)) == [("1", 10.5, 20.5)]
+
+
+def test_a_malformed_row_is_reported():
+    sql = b"INSERT INTO `t` VALUES (1,'wikibase_item','Q1'),(2,'x'),(3,'wikibase_item','Q3'),(4,'wikiba"
+    rows, *skipped = read_table(sql, "page_props", ["pp_page", "pp_propname", "pp_value"])
+    assert (rows.columns["qid"].to_pylist(), [each.name[0] for each in skipped]) == (["Q1", "Q3"], ["2", "4"])
 
 
 def test_the_index_lists_only_articles():

@@ -15,6 +15,7 @@ from filelock import FileLock, Timeout
 from denota.align.pairs import twins_within
 from denota.build.checkpoints import Checkpoints
 from denota.build.clashes import check_additions_fit, check_sources_differ
+from denota.build.costs import build_cost
 from denota.build.database import Database
 from denota.build.job import Job
 from denota.build.journal import Journal
@@ -36,8 +37,7 @@ from denota.support.workers import workers
 # After a failure, fewer shards than this are quicker made again than explained.
 _SHARDS_WORTH_KEEPING = 4
 _GO_ON = "then run the same command, and it will go on from where it stopped"
-# Of a build's time.
-_MAPPED, _REDUCED = 0.35, 0.98
+_REDUCED = 0.98  # of a build's time
 # With fewer bytes of shards, starting workers would take longer than their work.
 WORTH_WORKERS = 10**7
 
@@ -94,8 +94,9 @@ def _build_in(
     if journal.shards:
         progress.note(f"Resuming the last try: {journal.shards} shards are done.")
     try:
-        _map(sources, journal, options, progress.within(0, _MAPPED))
-        layers = list(_reduce(sources, journal, folder, tables, options, progress.within(_MAPPED, _REDUCED)))
+        *mapping, reducing = progress.within(0, _REDUCED).split(_stage_seconds(sources))
+        _map(sources, journal, options, mapping)
+        layers = list(_reduce(sources, journal, folder, tables, options, reducing))
         if not any(layer.counts["entities"] for layer in layers):
             raise DenotaError("No entity is of those types, or in that subset.")
         counts = {name: sum(layer.counts[name] for layer in layers) for name in layers[0].counts}
@@ -127,9 +128,20 @@ def _build_in(
     return manifest
 
 
-def _map(sources: Sequence[Source], journal: Journal, options: BuildOptions, progress: Progress) -> None:
+def _stage_seconds(sources: Sequence[Source]) -> list[float]:
+    """To map each source, and then to reduce them all. One that is no file counts as a small one."""
+    sizes = (describe(source)["size"] or 1000 for source in sources)
+    costs = [
+        build_cost(size, 0) if source.url_prefix else build_cost(0, size)
+        for source, size in zip(sources, sizes, strict=True)
+    ]
+    return [*(cost.map_seconds for cost in costs), sum(cost.seconds - cost.map_seconds for cost in costs)]
+
+
+def _map(
+    sources: Sequence[Source], journal: Journal, options: BuildOptions, parts: Sequence[Progress]
+) -> None:
     with workers(options.map_jobs, options.scheduler) as pool:
-        parts = progress.split([describe(source)["size"] + 1 for source in sources])
         for source, step, part in zip(sources, journal.steps, parts, strict=True):
             if step.finished:
                 continue

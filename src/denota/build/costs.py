@@ -1,23 +1,28 @@
-"""What a Wikipedia's build takes, by the sizes of its compressed files. benchmarks/scale.py measures the rates."""
+"""What a Wikipedia's build takes, by the sizes of its compressed files. benchmarks/scale.py measures it."""
 
-from dataclasses import dataclass
-
-_SECONDS_PER_MB = {"text": 0.7, "tables": 0.6}  # on two cores
-_PEAK_BYTES_PER_BYTE = {"text": 4.0, "tables": 8.0}
-_KB_BYTES_PER_BYTE = {"text": 1.0, "tables": 2.0}
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Cost:
-    seconds: float
+class Cost(NamedTuple):
+    """Times are on two cores."""
+
+    map_seconds: float
+    seconds: float  # in all
     peak_disk: int  # beside the dump, with the KB included
     kb_size: int
 
 
+_PER_MB_OF_TEXT = Cost(0.25, 0.36, 2_600_000, 420_000)
+_PER_MB_OF_TABLES = Cost(0.07, 0.35, 3_600_000, 2_000_000)
+# Most links of a small dump lead to a page that no other link does, and each such page costs as much as an article's names.
+_MORE_PER_MB_OF_FIRST_TEXT, _FIRST_TEXT = Cost(0.1, 0.3, 4_000_000, 1_400_000), 100 * 10**6
+
+
 def build_cost(text: int, tables: int) -> Cost:
     """`tables` is the bytes of the SQL tables and the index."""
-    seconds, peak, size = (
-        rate["text"] * text + rate["tables"] * tables
-        for rate in (_SECONDS_PER_MB, _PEAK_BYTES_PER_BYTE, _KB_BYTES_PER_BYTE)
+    amounts = text, tables, min(text, _FIRST_TEXT)
+    mapping, seconds, peak, size = (
+        sum(rate * amount / 1e6 for rate, amount in zip(rates, amounts, strict=True))
+        for rates in zip(_PER_MB_OF_TEXT, _PER_MB_OF_TABLES, _MORE_PER_MB_OF_FIRST_TEXT, strict=True)
     )
-    return Cost(seconds / 1e6, round(peak), round(size))
+    return Cost(mapping, seconds, round(peak), round(size))

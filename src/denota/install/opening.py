@@ -17,6 +17,7 @@ def opening_seconds(kb_size: int) -> tuple[float, float]:
 
 
 def open_once(folder: Path, progress: Progress) -> None:
+    progress.update("Opening the KB", 0.0)
     with lending(progress):
         Stack(folder)
 
@@ -24,6 +25,7 @@ def open_once(folder: Path, progress: Progress) -> None:
 def open_in_default(folder: Path, progress: Progress) -> None:
     size = sum(file["size"] for file in read_manifest(folder).files.values())
     building, aligning = progress.split(opening_seconds(size))
+    progress.update("Opening the KB", 0.0)
     with lending(building):
         open_gazetteer()
     with lending(aligning):

@@ -12,7 +12,7 @@ from denota.sources.records import Batch, Rows, Source
 from denota.sources.wikipedia.dump import Site
 from denota.sources.wikipedia.titles import Titles
 
-INDEX_LINE = re.compile(r"^-?\d+:(\d{1,18}):([^\r\n]+)", re.M)
+INDEX_LINE = re.compile(r"(?<![^\r\n])-?\d+:(\d{1,18}):([^\r\n]*\S)")
 
 
 def index_source(path: Path, site: Site, threads: int) -> Source:

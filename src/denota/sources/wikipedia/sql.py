@@ -12,27 +12,34 @@ from pyarrow import csv
 
 from denota.errors import DenotaError
 from denota.sources.chunks import read_chunks, read_start
-from denota.sources.records import Batch, Rows, Source
+from denota.sources.records import Batch, Rows, Skipped, Source
 
 _TABLE = re.compile(r"CREATE TABLE `(\w+)` \((.*?)\n\)", re.S)
 _COLUMN = re.compile(r"^[ \t]*+`(\w+)`", re.M)
-_STATEMENT = re.compile(r"^(?:INSERT INTO `\w++` VALUES ?)?\((.*)\)[,;]?$", re.M)
+# Tuples come one to a line, or many to an INSERT line.
+_STATEMENT = re.compile(r"^(?:INSERT\s+INTO\s+`\w++`\s+VALUES\s?)?\((.*)", re.M)
 _BETWEEN_TUPLES = "),("
 _WHOLE_NUMBER, _REAL_NUMBER = r"^\d{1,18}$", r"^-?\d{1,3}(\.\d+)?(e-\d\d?)?$"
 _PROPERTIES = {"qid": "wikibase_item", "image": "page_image_free", "summary": "wikibase-shortdesc"}
 
 
-def read_rows(sql: bytes, columns: list[str], wanted: list[str]) -> pa.Table:
-    """As text. Tuples come one to a line, or many to an INSERT line, and less their brackets they are CSV."""
+def read_rows(sql: bytes, columns: list[str], wanted: list[str]) -> tuple[pa.Table, list[str]]:
+    """As text, and those that are malformed. Less their brackets, tuples are CSV."""
     text = sql.decode("utf-8", "replace").replace("\r", "").replace("),\n(", _BETWEEN_TUPLES)
+    statements = [each.rstrip().rstrip(",;") for each in _STATEMENT.findall(text)]
+    malformed = []
     # A CR ends a row, except inside a string, where it is changed back.
-    lines = "\n".join(_STATEMENT.findall(text)).replace(_BETWEEN_TUPLES, "\r").encode() + b"\n"
+    rows = "\n".join(each.removesuffix(")") for each in statements).replace(_BETWEEN_TUPLES, "\r")
+    lines = rows.encode() + b"\n"
+
+    def skip(row: csv.InvalidRow) -> str:
+        malformed.append(row.text[:60])
+        return "skip"
+
     table = csv.read_csv(
         pa.BufferReader(lines),
         csv.ReadOptions(column_names=columns, use_threads=False, block_size=len(lines) + 1),
-        csv.ParseOptions(
-            quote_char="'", escape_char="\\", newlines_in_values=True, invalid_row_handler=lambda _: "skip"
-        ),
+        csv.ParseOptions(quote_char="'", escape_char="\\", newlines_in_values=True, invalid_row_handler=skip),
         csv.ConvertOptions(
             column_types=dict.fromkeys(wanted, pa.string()),
             include_columns=wanted,
@@ -41,7 +48,9 @@ def read_rows(sql: bytes, columns: list[str], wanted: list[str]) -> pa.Table:
             quoted_strings_can_be_null=False,
         ),
     )
-    return pa.table({name: pc.replace_substring(table[name], "\r", _BETWEEN_TUPLES) for name in wanted})
+    return pa.table(
+        {name: pc.replace_substring(table[name], "\r", _BETWEEN_TUPLES) for name in wanted}
+    ), malformed
 
 
 def _title(column: pa.Array) -> pa.Array:
@@ -124,7 +133,8 @@ def sql_source(path: Path) -> Source:
     return Source(path.name, batches, [path])
 
 
-def read_table(sql: bytes, table: str, columns: list[str]) -> Iterator[Rows]:
-    rows = read_rows(sql, columns, TABLES[table].columns.split())
+def read_table(sql: bytes, table: str, columns: list[str]) -> Iterator[Rows | Skipped]:
+    rows, malformed = read_rows(sql, columns, TABLES[table].columns.split())
     rows = rows.filter(pc.match_substring_regex(rows[0], _WHOLE_NUMBER))
     yield TABLES[table].read(rows)
+    yield from (Skipped(row, f"not a whole row of {table}") for row in malformed)
