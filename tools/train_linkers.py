@@ -283,7 +283,7 @@ def place_cases(data: Path, work: Path, settings: Settings) -> list[Case]:
             *wikipedia_places(Stack([work / f"kb-{lang}", "gazetteer"]).kb, 2500),
             *any_town(gazetteer, wiki, 400),
         ]
-        with_lists += [*crowded(examples, wiki, 400), *lists_over_places(gazetteer, stack.kb, 200)]
+        with_lists += [*crowded(examples, wiki, 700), *lists_over_places(gazetteer, stack.kb, 200)]
     for name in "kb-en", "kb-en-tables":
         english = Stack([work / name, "gazetteer"]).kb
         examples += [*layered_places(english, data), *nationalities(english, 400)]

@@ -12,7 +12,7 @@ from denota.kb.schema import ENTITY, LINKS, type_code, type_name
 from denota.support.arrays import group_max
 from denota.text.normalize import name_key
 
-_PAGES_DRAWN = 400
+_PAGES_DRAWN = 1500
 
 
 class Namesake(NamedTuple):
@@ -25,12 +25,12 @@ def obscure_namesake(
 ) -> Namesake | None:
     """Of some pages without text, that with the commonest words, since those are what namesakes share.
 
-    It has one link, which the caller hides. So it is just like an obscure page that is meant, but for its name and the text.
-    `kb` has the wiki among its layers, and must know no better meaning of the name.
+    It has one link, which the caller hides, and no other trace. So only its name and the text tell it from one that
+    is meant. `kb` has the wiki among its layers, and must know no better meaning of the name.
     """
     rows = np.random.default_rng(chance.getrandbits(32)).integers(len(wiki), size=_PAGES_DRAWN)
     facts = wiki.facts(rows)
-    is_obscure = (facts["length"] == 0) & (facts["links"] == 1) & ~facts["outside"]
+    is_obscure = (facts["length"] == 0) & (facts["links"] == 1) & (facts["mentions"] == 0) & ~facts["outside"]
     fits = ((facts["type"] == type_code("PER")) == of_person) & (facts["type"] != type_code("LOC"))
     rows, types = rows[is_obscure & fits], facts["type"][is_obscure & fits].tolist()
     words = wiki.bags("title", rows)
