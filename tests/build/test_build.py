@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from helpers import DATA, EXAMPLES, build_kb, dump_xml, meanings, needs_data, opened, wiki_kb
 
-from denota.build import contexts, name_tables
+from denota.build import contexts, ids, name_tables
 from denota.errors import DenotaError
 from denota.kb.schema import NameKind
 from denota.support.pagerank import pagerank
@@ -98,7 +98,8 @@ def test_side_files_beside_a_dump_are_read(tmp_path):
 
 
 def test_names_are_found_across_many_tries(tmp_path, example_kb, monkeypatch):
-    monkeypatch.setattr(name_tables, "KEYS_PER_TRIE", 7)
+    for module in name_tables, ids:
+        monkeypatch.setattr(module, "KEYS_PER_TRIE", 7)
     kb = build_kb([EXAMPLES / "wiki.xml"], tmp_path / "kb")
     keys = sorted(example_kb.keys_starting(""))
     assert sum("keys.trie" in name for name in kb.manifest.files) > 5

@@ -168,44 +168,32 @@ def _reduce(
     of_shard = [
         source for source, step in zip(sources, journal.steps, strict=True) for _ in range(step.shards)
     ]
-    shards = {
-        name: [number for number, source in enumerate(of_shard) if source.layer == name]
-        for name in LAYERS
-        if any(source.layer == name for source in sources)
-    }
-    identity = [
-        [step.identity for step in journal.steps],
-        sorted(options.types),
-        sorted(options.indexes),
-        options.replace,
-    ]
-    for stale in (tables / name for name in LAYERS if name not in shards):
-        shutil.rmtree(stale, ignore_errors=True)
+    layers = {name: own for name in LAYERS if (own := [each for each in sources if each.layer == name])}
+    shards = {name: [at for at, source in enumerate(of_shard) if source.layer == name] for name in layers}
+    choices = [sorted(options.types), sorted(options.indexes), options.replace]
+    identity = [*(step.identity for step in journal.steps), choices]
+    for name in set(LAYERS) - set(layers):
+        shutil.rmtree(tables / name, ignore_errors=True)  # of a stopped build from other sources
 
     def check(job: Job) -> None:
-        if job.tables.name == "list" and sum(source.layer == "list" for source in sources) > 1:
+        if job.tables.name == "list" and len(layers["list"]) > 1:
             check_sources_differ(job.db, of_shard)
         if not options.replace:
             check_additions_fit(job.db, folder)
 
+    parts = progress.split([len(each) + 1 for each in shards.values()])
     with workers(options.reduce_jobs if journal.size > WORTH_WORKERS else 1) as pool:
-        for name, part in zip(
-            shards, progress.split([len(each) + 1 for each in shards.values()]), strict=True
-        ):
+        for name, part in zip(layers, parts, strict=True):
             scratch = tables.with_name(name)
             done = Checkpoints(scratch, tables / name, identity)
             if not done.is_finished:
                 with closing(Database(journal.folder, shards[name], scratch, options)) as db:
-                    reduce_layer(
-                        Job(db, tables / name, options, pool, done.counts, progress=part), done, check
-                    )
+                    job = Job(db, tables / name, options, pool, done.counts, progress=part)
+                    reduce_layer(job, done, check)
                 done.finish()
-            url_prefix = next(
-                (each.url_prefix for each in sources if each.layer == name and each.url_prefix), None
-            )
-            yield LayerNote(
-                name, url_prefix, {key: done.counts[key] for key in COUNTS}, done.counts["trigram_buckets"]
-            )
+            url_prefix = next((each.url_prefix for each in layers[name] if each.url_prefix), None)
+            counts = {key: done.counts[key] for key in COUNTS}
+            yield LayerNote(name, url_prefix, counts, done.counts["trigram_buckets"])
 
 
 def _with_twins(tables: Path, draft: Manifest, progress: Progress) -> Manifest:

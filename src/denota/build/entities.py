@@ -11,8 +11,8 @@ import pyarrow as pa
 
 from denota.build.database import numbers
 from denota.build.graph import read_pageranks
+from denota.build.ids import write_ids
 from denota.build.job import Job
-from denota.build.name_tables import write_ids
 from denota.build.standing import read_standing
 from denota.build.texts import Statistics
 from denota.kb.columns import ObjectWriter, StringWriter, pack_objects

@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 
 from denota.build.database import Database
-from denota.build.name_tables import write_ids
+from denota.build.ids import write_ids
 from denota.build.options import BuildOptions
 from denota.build.texts import bodies_and_leads
 from denota.kb.columns import ObjectWriter, StringWriter, pack_objects

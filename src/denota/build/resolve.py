@@ -112,11 +112,8 @@ _kinds = cache(Kinds)
 def _guess(lang: str, piece: pa.Table) -> tuple[Array, Array]:
     """Each page's type, and whether it lists a name's meanings, by its title and summary where nothing else has said."""
     types, lists_meanings = numbers(piece, "type").copy(), numbers(piece, "disambiguation").copy()
-    is_page, titles, summaries = (
-        numbers(piece, "is_page"),
-        piece["title"].to_pylist(),
-        piece["summary"].to_pylist(),
-    )
+    titles, summaries = piece["title"].to_pylist(), piece["summary"].to_pylist()
+    is_page = numbers(piece, "is_page")
     for row in (is_page & ~numbers(piece, "was_read")).nonzero()[0].tolist():
         lists_meanings[row] |= _kinds(lang).is_disambiguation(titles[row], summaries[row])
     untyped = (is_page & (types == 0)).nonzero()[0].tolist()
