@@ -32,6 +32,8 @@ Link = tuple[int, int, int]
 _SENTENCE_END = re.compile(r"(?<=[a-z)]{2}\.) |\n")
 _WORD_END = re.compile(r"\s")
 _WITHHELD = 0.05
+# Nearly every link has its page in a wiki's tables, but in other texts many a name that is as obscure has none.
+_WITHHELD_OBSCURE = 0.2
 # Of people and of other names, the share that go to someone whom the KB lacks, and who has an obscure page's name.
 _STRANGE_PEOPLE, _STRANGE_OTHERS = 0.15, 0.04
 # Most links of a partial dump have no article, and most names in the news have one.
@@ -104,7 +106,8 @@ class _Article:
         strangers = (
             self._strangers(text, links) if style.rewritten and self.wiki.counts.get("textless") else {}
         )
-        withheld += strangers
+        obscure = targets[self._is_obscure(targets)].tolist()
+        withheld += [*strangers, *(entity for entity in obscure if chance.random() < _WITHHELD_OBSCURE)]
         facts = self.wiki.facts(targets)
         articles = targets[~facts["outside"] & (facts["length"] > 0)].tolist()
         unlinked = [entity for entity in articles if chance.random() < _UNLINKED * bool(style.rewritten)]
@@ -140,6 +143,11 @@ class _Article:
             for target, answer in zip(targets.tolist(), example.answers, strict=True)
         ]
         return replace(example, answers=answers)
+
+    def _is_obscure(self, targets: Array) -> Array:
+        """Whether each is a page without text that only this article links to."""
+        facts = HeldOut(self.wiki, self.own).facts(targets)
+        return np.asarray((facts["length"] == 0) & (facts["links"] == 0) & ~facts["outside"])
 
     def _strangers(self, text: str, links: list[Link]) -> dict[int, Namesake]:
         """Targets that stand for someone else from here on, each with that one's name."""
@@ -203,9 +211,10 @@ class _Article:
         outside = kb.facts(entities)["outside"]
         is_red_link = outside & self.wiki.facts(targets)["outside"]
         weights = np.where(is_red_link & bool(style.rewritten), _OUTSIDE_IN_NEWS, 1.0)
+        has_no_page = is_red_link | (outside & self._is_obscure(targets))
         for at, title in enumerate(self.wiki.titles(targets)):
             # Nothing says whether a page that the wiki lacks is the gazetteer's place of that name.
-            if is_red_link[at] and has_place_called(kb, title):
+            if has_no_page[at] and has_place_called(kb, title):
                 weights[at] = 0
         answers = [
             Answer(entity if view.has(target) or not is_outside else None, weight=weight)

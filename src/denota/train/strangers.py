@@ -12,7 +12,7 @@ from denota.kb.schema import ENTITY, LINKS, type_code, type_name
 from denota.support.arrays import group_max
 from denota.text.normalize import name_key
 
-_PAGES_DRAWN = 1500
+_PAGES_DRAWN = 600
 
 
 class Namesake(NamedTuple):
@@ -23,19 +23,20 @@ class Namesake(NamedTuple):
 def obscure_namesake(
     kb: KnowledgeBase, wiki: Layer, chance: random.Random, *, of_person: bool
 ) -> Namesake | None:
-    """Of some pages without text, that with the commonest words, since those are what namesakes share.
+    """A page without text, drawn by how common its rarest word is, since common names are those that namesakes share.
 
-    It has one link, which the caller hides, and no other trace. So only its name and the text tell it from one that
-    is meant. `kb` has the wiki among its layers, and must know no better meaning of the name.
+    It has at most one link, which the caller hides. `kb` has the wiki among its layers, and must know no better
+    meaning of the name.
     """
-    rows = np.random.default_rng(chance.getrandbits(32)).integers(len(wiki), size=_PAGES_DRAWN)
+    numbers = np.random.default_rng(chance.getrandbits(32))
+    rows = numbers.integers(len(wiki), size=_PAGES_DRAWN)
     facts = wiki.facts(rows)
-    is_obscure = (facts["length"] == 0) & (facts["links"] == 1) & (facts["mentions"] == 0) & ~facts["outside"]
+    is_obscure = (facts["length"] == 0) & (facts["links"] <= 1) & ~facts["outside"]
     fits = ((facts["type"] == type_code("PER")) == of_person) & (facts["type"] != type_code("LOC"))
     rows, types = rows[is_obscure & fits], facts["type"][is_obscure & fits].tolist()
     words = wiki.bags("title", rows)
     rarity = group_max(words.rows, wiki.weights.idf(words.keys), len(rows))
-    for at in (rarity + np.array([chance.gauss(0, 1) for _ in rows])).argsort().tolist():
+    for at in (rarity - numbers.gumbel(size=len(rows))).argsort().tolist():
         name = base_name(wiki.card(int(rows[at]))["name"], type_name(types[at]))
         postings = kb.named(name_key(name))
         is_taken = postings[:, LINKS].sum() > 1 or kb.facts(postings[:, ENTITY])["level"].any()
