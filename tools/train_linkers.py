@@ -50,6 +50,8 @@ PLACE_FILES = ("places-lgl", "places-geowebnews")
 PLACE_WEIGHT = 2.0
 # Of the excerpts that name no place, this share is kept.
 WITHOUT_PLACES = 0.3
+# A language's short forms, such as St, are this many times as likely in the towns of its own countries.
+AT_HOME = 10
 
 
 def somewhere_near(lat: float, lon: float, chance: random.Random) -> str:
@@ -148,9 +150,11 @@ def any_town(gazetteer: KnowledgeBase, kb: Layer, count: int) -> Iterator[Exampl
         title.partition(" ")[0] if " " in title else "" for title in gazetteer.titles(np.arange(len(facts)))
     ]
     with_forms = sizes * np.isin(first_words, list(other_forms))
+    for row in with_forms.nonzero()[0].tolist():
+        with_forms[row] *= AT_HOME if gazetteer.entity(row).country in language(kb.stems).countries else 1
     rows = (
         chance.choices(range(len(facts)), weights.tolist(), k=share)
-        for weights, share in ((sizes, count), (with_forms, count // 5))
+        for weights, share in ((sizes, count), (with_forms, count // 2))
     )
     for row in chain(*rows):
         town, (text, start, end, _) = gazetteer.entity(row), chance.choice(links)
