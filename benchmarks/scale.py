@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import median
 
 from common import DENOTA, gold, print_table, run
-from grow_run import FULL_MB
+from grow_run import ARTICLES, FULL_MB
 from pages import english_table
 
 from denota import Linker
@@ -103,7 +103,8 @@ def full(data: Path, work: Path) -> None:
     """Little memory makes the build spill to disk, as a whole dump's would."""
     ample, tight = build_rows(work, "full"), build_rows(work, "full", "1GB")
     print_builds([ample[0], *tight])
-    manifest, scale = read_manifest(work / "kb-full"), FULL_MB / ample[0][1]
+    manifest = read_manifest(work / "kb-full")
+    scale = max(FULL_MB / ample[0][1], ARTICLES / manifest.counts["entities"])
     sample = manifest.files["wiki/sample.zlib"]["size"] / 1e9  # which does not grow
     print(manifest.counts)
     print(
