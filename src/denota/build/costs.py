@@ -12,10 +12,10 @@ class Cost(NamedTuple):
     kb_size: int
 
 
-_PER_MB_OF_TEXT = Cost(0.2, 0.28, 2_600_000, 420_000)
-_PER_MB_OF_TABLES = Cost(0.07, 0.35, 3_600_000, 2_000_000)
+_PER_MB_OF_TEXT = Cost(0.2, 0.28, 2_300_000, 420_000)
+_PER_MB_OF_TABLES = Cost(0.07, 0.35, 3_400_000, 2_000_000)
 # Most links of a small dump lead to a page that no other link does, and each such page costs as much as an article's names.
-_MORE_PER_MB_OF_FIRST_TEXT, _FIRST_TEXT = Cost(0.1, 0.3, 4_000_000, 1_400_000), 100 * 10**6
+_MORE_PER_MB_OF_FIRST_TEXT, _FIRST_TEXT = Cost(0.1, 0.3, 3_000_000, 1_800_000), 100 * 10**6
 
 
 def build_cost(text: int, tables: int) -> Cost:
