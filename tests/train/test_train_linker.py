@@ -97,7 +97,7 @@ def test_a_training_link_does_not_describe_itself(tmp_path):
 @pytest.mark.parametrize("preset", PRESETS)
 def test_train_reports_and_stores_a_model_that_link_then_uses(tmp_path, generated_kb, preset):
     folder = shutil.copytree(generated_kb.folder, tmp_path / "kb")
-    done = denota("train", "linker", "--kb", folder, "--preset", preset, "--examples", 150)
+    done = denota("train", "linker", "--kb", folder, "--preset", preset, "--examples", 150, "--force")
     accuracy = {line[:18].strip(): float(line.split()[-3]) for line in done.stdout.splitlines()[2:5]}
     assert accuracy["new model"] > accuracy["commonest target"] + 20
     assert "model in use" in accuracy
