@@ -60,9 +60,10 @@ def _twin(entries: Layer, row: int, other: Layer, postings: Array, among_entries
         and (text := described_text(card))
         and (fits & (is_bare_page | (facts["length"] > 0))).any()
     ):
-        agreement = likeness(card["name"], text, other, rows[fits])
-        around_links = likeness(card["name"], text, other, rows[fits], "context") * is_bare_page[fits]
-        return _only(rows[fits][np.maximum(agreement, around_links) >= AGREES])
+        agrees = likeness(card["name"], text, other, rows[fits]) >= AGREES
+        if (bare := is_bare_page[fits]).any():
+            agrees[bare] |= likeness(card["name"], text, other, rows[fits][bare], "context") >= AGREES
+        return _only(rows[fits][agrees])
     # Millions of names are the title of some page that nothing links to.
     fits &= ~is_bare_page | (facts["links"] > 0)
     # With nothing to compare, a name must be a full one, or be known to be of the same type.

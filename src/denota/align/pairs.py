@@ -34,16 +34,12 @@ def twins_between(upper: Layer, lower: Layer, task: str, progress: Progress, *, 
     progress.update(task, 0.0)
     said = as_pairs(chain(by_id(upper, lower), by_claim(upper, lower)))
     pairs = said = np.concatenate([said, as_pairs(by_claim(lower, upper))[:, ::-1]])
-    for is_by_place in True, False:
+    places = partial(by_place, report=partial(progress.update, task))
+    for find in places, partial(by_name, among_entries=not same_kb):
         for step in 1, -1:
             one, other = (upper, lower)[::step]
             taken, taken_of_other = (set(rows) for rows in pairs[:, ::step].T.tolist())
-            found = (
-                by_place(one, other, taken, taken_of_other, partial(progress.update, task))
-                if is_by_place
-                else by_name(one, other, taken, taken_of_other, among_entries=not same_kb)
-            )
-            pairs = np.concatenate([pairs, as_pairs(found)[:, ::step]])
+            pairs = np.concatenate([pairs, as_pairs(find(one, other, taken, taken_of_other))[:, ::step]])
     return Pairs(said, pairs[len(said) :])
 
 

@@ -8,7 +8,7 @@ from denota.build.migrate import open_built
 from denota.errors import DenotaError
 from denota.kb.additions import read_additions
 from denota.kb.folder import MANIFEST, home_of
-from denota.kb.identity import built_entry, is_same_entity
+from denota.kb.identity import takes_added_id
 from denota.sources.records import Source
 
 _SHOWN = 5
@@ -43,8 +43,7 @@ def check_additions_fit(db: Database, folder: Path) -> None:
     for key, name in db.rows(
         "SELECT id, name FROM entities SEMI JOIN added USING (id) WHERE NOT outside ORDER BY id"
     ):
-        known = filter(None, (entries[key], built_entry(built, key)))
-        if not any(is_same_entity({"id": key, "name": name}, each) for each in known):
+        if takes_added_id({"id": key, "name": name}, entries[key], built):
             cases.append(f"{key!r} is your {entries[key]['name']!r} and their {name!r}")
     if cases:
         raise DenotaError(

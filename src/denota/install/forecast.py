@@ -36,11 +36,9 @@ class Forecast:
             sum(opening_seconds(cost.kb_size)),
         )
 
-    def stages(self, progress: Progress) -> tuple[Progress, Progress, Progress]:
+    def stages(self, progress: Progress) -> list[Progress]:
         """The download, the build and the first opening, each as wide as it is long."""
-        total = self.download_seconds + self.cost.seconds + self.opening_seconds
-        fetched, built = self.download_seconds / total, 1 - self.opening_seconds / total
-        return progress.within(0, fetched), progress.within(fetched, built), progress.within(built, 1)
+        return progress.split([self.download_seconds, self.cost.seconds, self.opening_seconds])
 
     def lines(self, size: str) -> Iterator[str]:
         chosen = self.selection

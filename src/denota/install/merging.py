@@ -9,7 +9,7 @@ from pathlib import Path
 from denota.errors import DenotaError
 from denota.kb.additions import MOST_ADDITIONS, Additions
 from denota.kb.folder import MODELS_FOLDER, checksum
-from denota.kb.identity import built_entry, is_same_entity
+from denota.kb.identity import built_entry, takes_added_id
 from denota.kb.protocol import KnowledgeBase
 
 _SHOWN = 5
@@ -74,8 +74,7 @@ def check_additions_fit(own: Additions, taken: list[str], old: KnowledgeBase, ne
     cases = []
     for key in sorted(own.entries.keys() - taken):
         entry, newcomer = own.entries[key], built_entry(new, key)
-        known = filter(None, (entry, built_entry(old, key)))
-        if newcomer and not any(is_same_entity(newcomer, each) for each in known):
+        if newcomer and takes_added_id(newcomer, entry, old):
             cases.append(f"{key!r} is your {entry['name']!r} and its {newcomer['name']!r}")
     if cases:
         raise DenotaError(

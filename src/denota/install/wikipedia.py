@@ -80,7 +80,7 @@ def _select(server: Server, wiki: str, size: str, progress: Progress) -> Selecti
 
 def _begin(
     selection: Selection, size: str, unfinished: Unfinished, folder: Path, progress: Progress
-) -> tuple[Progress, Progress, Progress]:
+) -> list[Progress]:
     unfinished.borrow_kept(selection)
     forecast = Forecast.of(selection, unfinished.folder(selection))
     for line in forecast.lines(size):

@@ -36,6 +36,12 @@ def built_entry(kb: KnowledgeBase, entity_id: str) -> Entry:
     return {} if row is None else as_entry(kb, row, entity_id)
 
 
+def takes_added_id(newcomer: Entry, addition: Entry, built: KnowledgeBase) -> bool:
+    """Whether new tables have an addition's id for something that neither it nor the old tables meant."""
+    known = filter(None, (addition, built_entry(built, newcomer["id"])))
+    return not any(is_same_entity(newcomer, each) for each in known)
+
+
 def is_same_entity(known: Entry, given: Entry) -> bool:
     """When in doubt it is not: a refusal costs a second try, and a wrong merge mixes up two entities."""
     if given["id"].startswith(GENERATED_PREFIX) and known.get("contexts") and given.get("contexts"):

@@ -76,7 +76,10 @@ def _wiki_sources(
     sources += [
         sql_source(file) for file, table in tables.items() if table in _GIVEN_BY or file == last[table]
     ]
-    return sources + [index_source(file, read_site(dumps[0], lang), threads) for file in indexes]
+    if indexes:
+        site = read_site(dumps[0], lang)
+        sources += [index_source(file, site, threads) for file in indexes]
+    return sources
 
 
 def _check_one_wiki(dumps: list[Path], tables: list[Path]) -> None:
