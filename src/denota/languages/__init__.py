@@ -101,6 +101,7 @@ class Language:
     particles: Words = frozenset()
     loose_particles: Words = frozenset()
     honorifics: Words = frozenset()
+    trades: Words = frozenset()
     legal_forms: Words = frozenset()
     abbreviations: Words = frozenset()
     calendar: Words = frozenset()
