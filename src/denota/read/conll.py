@@ -10,7 +10,7 @@ from denota.read.decoding import read_text
 
 Tagged = list[tuple[str, str]]
 
-_TAG = re.compile(r"O|[BIESLU]-\w+")
+_TAG = re.compile(r"O|[BIESLU]-\w[\w-]*")
 # A file that marks no documents is cut into pieces of about an article's length.
 _SENTENCES_PER_DOCUMENT = 12
 
@@ -20,13 +20,16 @@ def read_conll(path: Path, lang: str | None = None) -> Iterator[Document]:
         yield to_document(sentences, f"{path.name}:{number}", lang)
 
 
-def tagged_documents(path: Path) -> Iterator[list[Tagged]]:
+def tagged_documents(path: Path, *, bare: bool = False) -> Iterator[list[Tagged]]:
+    """With `bare`, each tag is only a type, and a run of one type is one name."""
     sentences: list[Tagged] = [[]]
     lines = re.split(r"\r\n?|\n", read_text(path))
     # Universal NER puts each token's number first, and more columns after the tag.
     numbered = all(line.split()[0].isdigit() for line in lines[:50] if line.strip() and line[0] != "#")
     for number, line in enumerate(lines, 1):
         columns = line.strip().split("\t") if "\t" in line.strip() else line.split()
+        if bare and columns and columns[-1] != "O":
+            columns[-1] = f"I-{columns[-1]}"
         opens_document = line.startswith(("-DOCSTART-", "# newdoc"))
         if opens_document or not columns:
             if sentences[-1]:
