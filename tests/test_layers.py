@@ -6,6 +6,7 @@ from helpers import ROOT
 LAYERS = """
 errors
 support
+text.marks
 text.normalize
 languages
 text

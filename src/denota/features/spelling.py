@@ -1,15 +1,17 @@
 """How alike the name and the candidate's own name are."""
 
-from collections.abc import Mapping
 from functools import lru_cache
 
 import numpy as np
 from rapidfuzz.distance import JaroWinkler, Levenshtein
 
 from denota.features.group import Group
+from denota.kb.schema import type_code
+from denota.languages import Language
 from denota.link.shapes import Candidates, Passage
 from denota.models.scorers import Table
-from denota.text.normalize import fold
+from denota.text.normalize import fold, uninverted
+from denota.text.short_forms import abbreviates, shortened_words
 
 MEASURES = {
     "equal": "the names are equal",
@@ -50,27 +52,29 @@ def compare(mention: str, name: str) -> tuple[float, ...]:
     )
 
 
-def _spelt_out(name: str, short_forms: Mapping[str, str]) -> str:
-    first, _, rest = name.partition(" ")
-    return f"{short_forms[first]} {rest}" if rest and first in short_forms else name
+def _is_respelling(text: str, title: str, is_place: bool, lang: Language) -> bool:
+    """Whether only abbreviated words, or a surname that comes first, set the name apart from the title."""
+    if "," in text and (natural := uninverted(text)):
+        return fold(natural) == title or _is_respelling(natural, title, is_place, lang)
+    words = shortened_words(text, lang)
+    # An initial fits the given names of too many people.
+    is_telling = is_place or all(len(word.written) > 1 for word in words)
+    if words and is_telling and abbreviates(words, title, lang):
+        return True
+    first, _, rest = title.partition(" ")
+    return first in lang.short_forms and fold(text) == f"{lang.short_forms[first]} {rest}"
 
 
 def compute(passage: Passage, candidates: Candidates) -> Table:
-    short_forms = passage.lang.short_forms
-    # With no links to say so, only the spelling can show that Saint Louis is St. Louis.
-    forms = [(query.folded, _spelt_out(query.folded, short_forms)) for query in passage.queries]
-    from_list = candidates.facts["from_list"].tolist()
-    written = zip(passage.kb.titles(candidates.entity), from_list, strict=True)
-    titles = [_spelt_out(title, short_forms) if spell_out else title for title, spell_out in written]
-    long_forms = [query.long_form and fold(query.long_form) for query in passage.queries]
+    queries, titles = passage.queries, passage.kb.titles(candidates.entity)
+    long_forms = [query.long_form and fold(query.long_form) for query in queries]
     pairs = list(zip(candidates.query.tolist(), titles, strict=True))
-    measures = np.array(
-        [
-            compare(forms[query][spell_out], title)
-            for (query, title), spell_out in zip(pairs, from_list, strict=True)
-        ],
-        np.float32,
-    )
+    are_places = (candidates.facts["type"] == type_code("LOC")).tolist()
+    forms = [
+        title if _is_respelling(queries[query].text, title, is_place, passage.lang) else queries[query].folded
+        for (query, title), is_place in zip(pairs, are_places, strict=True)
+    ]
+    measures = np.array(list(map(compare, forms, titles)), np.float32)
     table = dict(zip(MEASURES, measures.T, strict=True))
     jaccard = list(MEASURES).index("jaccard")
     return table | {

@@ -104,6 +104,7 @@ class Language:
     trades: Words = frozenset()
     legal_forms: Words = frozenset()
     abbreviations: Words = frozenset()
+    before_numbers: Words = frozenset()
     calendar: Words = frozenset()
     district_words: Words = frozenset()
     town_words: Words = frozenset()
@@ -113,6 +114,7 @@ class Language:
     demonym_endings: dict[str, list[str]] = field(default_factory=dict)
     plurals: dict[str, str] = field(default_factory=dict)
     short_forms: dict[str, str] = field(default_factory=dict)
+    other_readings: dict[str, str] = field(default_factory=dict)
     contractions: dict[str, str] = field(default_factory=dict)
     wiki: WikiNames = field(default_factory=WikiNames)
 

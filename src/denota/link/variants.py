@@ -5,7 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from denota.languages import Language
-from denota.text.normalize import fold
+from denota.text.normalize import fold, name_key, uninverted
+from denota.text.short_forms import spelt_out
 
 _LONGEST = 12
 _ASIDE = re.compile(r'\([^()]*\)|"[^"]*"|“[^“”]*”')
@@ -23,8 +24,11 @@ def variants(text: str, lang: Language) -> Variants:
     words = fold(text).split()
     if not 0 < len(words) <= _LONGEST:
         return Variants((), ())
-    own, respelt, trimmed = "".join(words), _respelt(words, lang), _trimmed(words, lang)
-    same = ["".join(form) for form in (trimmed, respelt, _trimmed(respelt, lang))]
+    readings = spelt_out(text, lang) or [_shortened(words, lang)]
+    own, respelt, trimmed = "".join(words), readings[0], _trimmed(words, lang)
+    same = ["".join(form).replace(" ", "") for form in (trimmed, *readings, _trimmed(respelt, lang))]
+    if natural := uninverted(text):
+        same += [name_key(natural), *variants(natural, lang).same]
     if text.endswith(("'s", "’s")):
         same.append(own[:-1])
     if "&" in text:
@@ -57,13 +61,10 @@ def _plurals(lang: Language) -> list[tuple[str, str]]:
     return [(fold(plural), fold(singular)) for plural, singular in lang.plurals.items()]
 
 
-def _respelt(words: list[str], lang: Language) -> list[str]:
-    """`St. Paul` as `Saint Paul`, and the other way round."""
-    if len(words) == 1:
-        return words
-    shortened = {long: short for short, long in lang.short_forms.items() if len(short) > 1}
-    spelt_out = [lang.short_forms.get(word, word) for word in words]
-    return spelt_out if spelt_out != words else [shortened.get(words[0], words[0]), *words[1:]]
+def _shortened(words: list[str], lang: Language) -> list[str]:
+    """`Saint Paul` as `St. Paul`."""
+    forms = (short for short, long in lang.short_forms.items() if long == words[0] and len(short) > 1)
+    return [next(forms, words[0]), *words[1:]] if len(words) > 1 else words
 
 
 def core_words(name: str, lang: Language) -> list[str]:

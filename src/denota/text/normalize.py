@@ -4,18 +4,17 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 
-_MARKS = "\u0300-\u036f"
-_DROPPED = re.compile(f"[{_MARKS}'’‘`ʻʼ]")
+from denota.text.marks import ACCENTS, ANY_MARK, MARK, plain
+
+_DROPPED = re.compile(f"[{ACCENTS}'’‘`ʻʼ]")
 _WORD = re.compile(r"[^\W_]+")
 # Letters that Unicode does not decompose.
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "đ": "d", "ł": "l", "ı": "i", "æ": "ae", "œ": "oe", "ð": "d"})
 _ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 _QUALIFIER = re.compile(r" \([^()]*\)$")
-_PICTOGRAPHS = "\U0001f000-\U0001faff\u2600-\u27bf\u2b00-\u2bff\ufe0f\u200d\U000e0020-\U000e007f"
-_INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
-_IRREGULAR = re.compile(f"\r\n?|[{_INVISIBLE}]++|[{_PICTOGRAPHS}]++|[^\r\n][{_MARKS}]{{1,8}}")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_ANY_IRREGULAR = re.compile(f"[\r{_INVISIBLE}{_PICTOGRAPHS}{_MARKS}]")
+_LIFE_YEARS = re.compile(r",? \(?\d{4}[-–](?:\d{4})?\)?\.?$")
+_INVERTED = re.compile(r"([^,\d()]{2,60}), ?([^,\d()]{1,60}?)(?:,? (Jr\.?|Sr\.?|II|III|IV))?")
 
 
 def fold(name: str) -> str:
@@ -36,26 +35,31 @@ def without_qualifier(title: str) -> str:
     return _QUALIFIER.sub("", title) if title.endswith(")") else title
 
 
+def uninverted(name: str) -> str | None:
+    """`Darwin, Charles` as `Charles Darwin`. It goes by the shape alone, which `Paris, Texas` has too."""
+    parts = _INVERTED.fullmatch(_LIFE_YEARS.sub("", " ".join(name.split()))) if "," in name else None
+    if not parts:
+        return None
+    head, rest = parts[1].split(), parts[2].split()
+    if not (0 < len(head) <= 4 and 0 < len(rest) <= 6) or head[-1].islower() or not rest[0][0].isupper():
+        return None
+    return " ".join([*rest, *head, *filter(None, [parts[3]])])
+
+
 class CleanText:
-    """Text with composed accents, LF line ends and no emoji, and the way to and from the given offsets."""
+    """Text without what `marks` lists, and the way to and from the given offsets."""
 
     def __init__(self, given: str) -> None:
         # Both lists mark the edges of every changed piece; between them, offsets move in step.
         self._given_edges = [0]
         self._clean_edges = [0]
-        given = _SURROGATE.sub("\ufffd", given).replace("\u00a0", " ")
-        self.text = _IRREGULAR.sub(self._replace, given) if _ANY_IRREGULAR.search(given) else given
+        given = _SURROGATE.sub("\ufffd", given)
+        self.text = MARK.sub(self._replace, given) if ANY_MARK.search(given) else given
 
     def _replace(self, match: re.Match[str]) -> str:
-        piece = match.group()
-        if piece[0] == "\r":
-            clean = "\n"
-        elif piece[0] in _INVISIBLE:
-            clean = ""
-        elif unicodedata.combining(piece[-1]):
-            clean = unicodedata.normalize("NFC", piece)
-        else:
-            clean = " "
+        clean = plain(match)
+        if clean == match[0] or len(clean) == len(match[0]) == 1:
+            return clean
         start = self._clean_edges[-1] + match.start() - self._given_edges[-1]
         self._given_edges += match.span()
         self._clean_edges += (start, start + len(clean))

@@ -1,18 +1,25 @@
 """Sentences and tokens, with their offsets."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate
 
 from denota.languages import Language
+from denota.text.addresses import ADDRESS
+from denota.text.addresses import is_address as is_address
 
 _LONGEST_SENTENCE = 300
 # Text with longer lines than this was not wrapped, so each of its line breaks was meant.
 _WIDEST_WRAP = 120
 _ENDINGS = frozenset([".", "!", "?", "…", "..."])
 _CAPITAL = "[A-ZÀ-ÖØ-Þ]"
+_CONSONANTS = "bcdfghjklmnpqrstvwxz"
+_VERSUS = ("v.", "vs.")
+# What parts the cells of a table. Justified text has two spaces anywhere, and a wrapped line may be indented.
+_GAP = re.compile(r"\||(?<=\S)(?:[ ]{0,2}\t|[ ]{3})[ \t]*+(?=\S)")
+_LINE_MARK = re.compile(r"[ \t]*+(?:(#{1,6})|[-*+•>])[ \t]")
 
 
 @dataclass(slots=True)
@@ -24,21 +31,43 @@ class Sentence:
         return self.starts[token] + len(self.words[token])
 
 
+def _any_of(words: Iterable[str]) -> str:
+    return f"(?:{'|'.join(sorted(map(re.escape, words))) or '(?!)'})"
+
+
+def _abbreviation(lang: Language) -> str:
+    """A pattern for the words whose full stop is their own, without that stop."""
+    known = lang.abbreviations
+    never_words = {word for word in known if word in lang.honorifics or set(word) <= set(_CONSONANTS)}
+    regions = {
+        short[:-1] for place in lang.places.values() for short in place.abbreviations if short.endswith(".")
+    }
+    return rf"""
+        {_any_of(map(str.title, known))} | EE | UU | vs?
+        | [{_CONSONANTS.upper()}][{_CONSONANTS}]{{1,4}}                     # Mtn., Cd.
+        | {_any_of(map(str.upper, known))}(?=\.[ ]{_CAPITAL}{{2}})          # ST. LOUIS
+        | {_any_of(never_words)}(?=\.[ ]?[^\W\d])                           # o dr. Silva
+        | (?i:{_any_of(lang.before_numbers)})(?=\.[ ]?[\dº])                # No. 5
+        | (?:(?<=,\s)|(?<=[(-])){_any_of(regions | set(map(str.upper, regions)))}  # Jackson, Miss.
+        | {_CAPITAL}[a-z]{{1,4}}(?=\.,)
+    """
+
+
 @cache
 def token_pattern(lang: Language) -> re.Pattern[str]:
-    abbreviations = "|".join([*sorted(re.escape(word.title()) for word in lang.abbreviations), "EE", "UU"])
-    openers = "|".join(sorted(re.escape(word.title()) for word in lang.stop_words))
+    openers, particles = _any_of(map(str.title, lang.stop_words)), _any_of(lang.particles)
     return re.compile(
         rf"""
         (?=\S)(
-        [A-Z]?+[a-z]++(?=[\s,]) | ,                       # most tokens, quickly
-        | (?:https?://|www\.)\S++
-        | [\w.+-]{{1,64}}+@\w[\w.-]*+
-        | (?:[^\W\d_]\.){{2,8}}+(?:[A-Z]\b)?              # U.S.A.
-        | {_CAPITAL}\.{_CAPITAL}(?:[a-z]{{1,2}}\.|\b)     # W.Va., U.K
-        | {_CAPITAL}\.(?=\s*+(?:{_CAPITAL}|[,)]))(?!\s*+(?:{openers})\s)  # an initial
-        | (?:{abbreviations})\.
-        | {_CAPITAL}[a-z]{{1,4}}\.(?=,)
+        [A-Z]?+[a-z]++(?=[\s,]) | [,()":;-] | \w++(?=[\s);"]|,\D) | \.(?!\S)  # most tokens, quickly
+        | [A-Za-z][a-z]{{6,}}+(?=\.\s)
+        | {ADDRESS}
+        | (?=\w{{1,6}}+\.)(?:
+            (?:[^\W\d_]\.){{2,8}}+(?:[A-Z]\b)?            # U.S.A.
+            | {_CAPITAL}\.{_CAPITAL}(?:[a-z]{{1,3}}\.|\b)   # W.Va., U.K
+            | {_CAPITAL}\.(?=\s*+(?:(?:{particles}\s)?{_CAPITAL}|[,)]))(?!\s*+{openers}\s)  # an initial
+            | (?:{_abbreviation(lang)})\.[ºª]?
+        )
         | \d++(?:[.,:/]\d++)++
         | ['’][sS]\b
         | \w++(?:(?:['’](?![sS]\b)|&)\w++)*+
@@ -51,7 +80,7 @@ def token_pattern(lang: Language) -> re.Pattern[str]:
 
 def sentences(text: str, lang: Language) -> Iterator[Sentence]:
     pattern = token_pattern(lang)
-    for block_start, block_end in _blocks(text, lang):
+    for block_start, block_end in _cells(text, lang):
         pieces = pattern.split(text[block_start:block_end])  # spaces and tokens in turn
         words, starts = pieces[1::2], list(accumulate(map(len, pieces), initial=block_start))[1:-1:2]
         first = 0
@@ -66,7 +95,7 @@ def sentences(text: str, lang: Language) -> Iterator[Sentence]:
 def _ends_sentence(words: list[str], first: int, at: int, lang: Language) -> bool:
     mark, following = words[at], words[at + 1]
     if mark not in _ENDINGS:  # an abbreviation
-        return following.istitle() and _opens(following, lang)
+        return mark not in _VERSUS and following.istitle() and _opens(following, lang)
     # A short word is an abbreviation sooner than a sentence, or than its end among capitals: "FC. PORTO".
     short = mark == "." and at > first and len(words[at - 1]) <= 3
     if short and (
@@ -81,6 +110,26 @@ def _opens(word: str, lang: Language) -> bool:
     return word.lower() in lang.stop_words and word.lower() not in lang.particles - lang.articles
 
 
+def _cells(text: str, lang: Language) -> Iterator[tuple[int, int]]:
+    """Stretches of text that no name crosses, without the sign of a heading or of a list's item."""
+    has_gaps = "\t" in text or "   " in text or "|" in text
+    for start, end in _blocks(text, lang):
+        if mark := _LINE_MARK.match(text, start, end):
+            start = mark.end()
+        for gap in _GAP.finditer(text, start, end) if has_gaps else ():
+            if gap[0].strip(" ") or not _is_within_phrase(gap, lang):
+                yield start, gap.start()
+                start = gap.end()
+        yield start, end
+
+
+def _is_within_phrase(gap: re.Match[str], lang: Language) -> bool:
+    """No cell ends in "of" or starts with "de", so such spaces only fill a line."""
+    text, (start, end) = gap.string, gap.span()
+    before, after = text[max(start - 20, 0) : start].split()[-1], text[end : end + 20].split()[0]
+    return before in lang.stop_words or after in lang.stop_words
+
+
 def _blocks(text: str, lang: Language) -> Iterator[tuple[int, int]]:
     """Stretches of text between the line breaks that are not mere wraps."""
     lines = text.split("\n")
@@ -93,9 +142,15 @@ def _blocks(text: str, lang: Language) -> Iterator[tuple[int, int]]:
             start = position
 
 
+def _are_rows(line: str, following: str) -> bool:
+    return "\t" in line.strip() or ("   " in line.strip() and "   " in following.rstrip())
+
+
 def _runs_on(line: str, following: str, wrapped: bool, lang: Language) -> bool:
     words = line[-_WIDEST_WRAP:].split()
     if not words or not following:
+        return False
+    if ((mark := _LINE_MARK.match(line)) and mark[1]) or _are_rows(line, following):
         return False
     if words[-1] in lang.stop_words or (following[0].islower() and line.rstrip()[-1] not in ".!?"):
         return True
