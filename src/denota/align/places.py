@@ -79,6 +79,17 @@ def _may_be_place(facts: Array) -> Array:
     return np.asarray(is_place & (facts["level"] == Level.NONE))
 
 
+def _is_sea(facts: Array) -> Array:
+    return np.asarray((facts["level"] == Level.WORLD_REGION) & np.isnan(facts["population"]))
+
+
+def _reach_km(facts: Array) -> Array:
+    """A sea or an island has no agreed middle, so its size counts."""
+    by_size = np.fmax(_REACH_KM[Level.FEATURE], np.sqrt(facts["area"]))
+    has_size = (facts["level"] == Level.FEATURE) | _is_sea(facts)
+    return np.asarray(np.where(has_size, by_size, _REACH_KM[facts["level"]]))
+
+
 def _is_named_after_town(places: Array, facts: Array, ancestors: Array, is_town: Array) -> Array:
     points = unit_vectors(facts["lat"], facts["lon"])
     is_near = (distance_km(points[:, None], points[is_town]) < _NAMED_AFTER_KM).any(axis=1)
@@ -113,6 +124,7 @@ class PlaceFinder:
         if not (is_kind & (proofs >= 0)).any():
             is_kind = ~_is_named_after_town(places, facts, ancestors, (level == Level.TOWN) & (proofs >= 0))
         is_country = (level >= Level.COUNTRY) & (is_own | (unit is None)) & (not qualified)
+        is_country &= is_own | ~_is_sea(facts)  # Pacific is also a town.
         size = np.nan_to_num(facts["population"]) * np.where(is_own, _DWARFS, 1)
         standing = np.column_stack([proofs >= 0, is_country, is_kind, proofs]).tolist()
         first, *others = sorted(range(len(places)), key=lambda at: (standing[at], size[at]), reverse=True)
@@ -130,7 +142,7 @@ class PlaceFinder:
         if not np.isnan(subject.facts["lat"]):
             here = unit_vectors(subject.facts["lat"], subject.facts["lon"])
             km = distance_km(unit_vectors(facts["lat"], facts["lon"]), here)
-            return np.where(km <= _REACH_KM[level], Proof.POSITION, -1)
+            return np.where(km <= _reach_km(facts), Proof.POSITION, -1)
         if subject.regions:
             inside = [
                 np.isin(ancestors, self.reader.areas_called(region)).any(axis=1) for region in subject.regions

@@ -92,6 +92,7 @@ class Language:
     stop_words: Words
     stemmer: str | None = None  # Snowball's
     locales: list[str] = field(default_factory=list)  # of CLDR, for the names of countries
+    airport_names: list[str] = field(default_factory=list)  # with {} for a town or a namesake
     countries: list[str] = field(default_factory=list)
     own_letters: str = ""
     sure_shares: tuple[float, float] = (0.35, 0.9)
@@ -194,5 +195,8 @@ def language_code(tag: str) -> str:
 @cache
 def place_names_digest() -> str:
     """Changes with anything that a language says of places."""
-    said = [(each.locales, each.demonym_endings, each.places, sorted(each.units)) for each in all_languages()]
+    said = [
+        (each.locales, each.airport_names, each.demonym_endings, each.places, sorted(each.units))
+        for each in all_languages()
+    ]
     return hashlib.sha256(ascii(said).encode()).hexdigest()[:8]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from babel import Locale, UnknownLocaleError
@@ -16,9 +17,14 @@ from denota.text.normalize import fold
 
 Names = Iterator[tuple[str, int]]
 
+TRANSLATED_REGIONS = Path(__file__).with_name("translated_regions.tsv")
 _LATIN = re.compile(r"[ -ɏḀ-ỿ‘’]+")
 # Where addresses and datelines carry a state's ISO code.
 _POSTAL_COUNTRIES = ("AU", "BR", "CA", "MX", "US")
+
+
+def table_rows(path: Path) -> Iterator[list[str]]:
+    return (line.split("\t") for line in path.read_text("utf-8").splitlines() if not line.startswith("#"))
 
 
 @cache
@@ -45,19 +51,26 @@ def written_names(names: Iterable[str]) -> Names:
 
 
 def coded_names(code: str, own_name: str = "") -> Names:
-    """Everything known for an ISO 3166 or UN M49 code, in every language."""
+    """Everything known for an ISO 3166 or UN M49 code, or another key of places.tsv, in every language."""
     for lang in all_languages():
         names, abbreviations, demonyms = lang.places.get(code, PlaceNames())
         known = (_territories(locale).get(code) for locale in lang.locales)
         yield from ((name, NameKind.ALIAS) for name in (*known, *names) if name and name != own_name)
         yield from ((name, NameKind.ABBREVIATION) for name in abbreviations)
         yield from _demonym_forms(demonyms, lang)
+    for cell, kind in zip(_translated_regions().get(code, ()), (NameKind.ALIAS, NameKind.PART), strict=False):
+        yield from ((name, kind) for name in cell.split(","))
     if code in _with_demonyms():  # A dependency lists its sovereign's demonym, which should not lead to it.
         english = country_facts().get(code, {}).get("demonym") or ""
         yield from _demonym_forms(filter(None, map(str.strip, english.split(","))), language("en"))
     country, _, postal = code.partition("-")
     if postal and country in _POSTAL_COUNTRIES:
         yield postal, NameKind.ABBREVIATION
+
+
+@cache
+def _translated_regions() -> dict[str, list[str]]:
+    return {code: cells for code, *cells in table_rows(TRANSLATED_REGIONS)}
 
 
 @cache
@@ -112,5 +125,5 @@ def names_for_wikipedia(lang: str) -> Iterator[SideName]:
                 )
     for code, names in titles.items():
         for name, kind in coded_names(code):
-            if kind != NameKind.ALIAS:
+            if kind in (NameKind.DEMONYM, NameKind.ABBREVIATION):
                 yield from (SideName(title, name, kind) for title in names if title)

@@ -44,7 +44,7 @@ class Hierarchy:
                 self._totals[area.id] = [
                     total + value for total, value in zip(self._totals[area.id], values, strict=True)
                 ]
-        return self._described(record)
+        return self.described(record)
 
     def areas(self) -> Iterator[Record]:
         """After every town was added. An area with no town takes its parent's position."""
@@ -59,10 +59,10 @@ class Hierarchy:
             area.lat, area.lon = located.lat, located.lon
             if area.level in (Level.DISTRICT, Level.REGION):
                 area.aliases = [*area.aliases, *bare_names(area.name)]
-            yield self._described(area)
+            yield self.described(area)
 
-    def _described(self, record: Record) -> Record:
-        kind = _KINDS.get(Level(record.level)) or Level(record.level).name.title()
+    def described(self, record: Record, kind: str | None = None) -> Record:
+        kind = kind or _KINDS.get(Level(record.level)) or Level(record.level).name.title()
         within = [
             area.name
             for area in self._ancestors(record)
