@@ -24,6 +24,7 @@ from denota.train.examples import Answer, Example
 from denota.train.lists import ListMaker
 from denota.train.memory_list import MemoryList
 from denota.train.rewrite import rewrite
+from denota.train.side_sources import SideSources, WithSideSources, side_sources_of
 from denota.train.strangers import Namesake, obscure_namesake
 from denota.train.views import HeldOut, OwnLinks
 
@@ -54,6 +55,9 @@ class Style:
     own_list: Literal["over", "alone"] | None = None  # over the KB, or in its place
     crowded: float = 0.0  # the chance that the list has many entries like one of the names
     whole_sentences: bool = True
+    # The chances that a wiki which lacks them gets an outside anchor dictionary, and disambiguation pages.
+    dictionary: float = 0.2
+    disambiguations: float = 0.3
 
 
 STYLES = (
@@ -68,7 +72,10 @@ STYLES = (
 
 def styles_for(settings: Settings) -> tuple[Style, ...]:
     """The published systems learned from links as Wikipedia has them."""
-    return STYLES if settings.name == "default" else STYLES[:1]
+    if settings.name == "default":
+        return STYLES
+    article = replace(STYLES[0], disambiguations=0.0)
+    return (article if "priors" in settings.groups else replace(article, dictionary=0.0),)
 
 
 def from_links(
@@ -81,9 +88,10 @@ def from_links(
     # By the square root of their length, so that a few long articles do not fill the set.
     weights = [math.sqrt(len(article["links"])) for _, article in articles]
     chance = random.Random(seed)
+    real = {wiki: side_sources_of(wiki) for wiki in wikis}
     drawn = np.bincount(chance.choices(range(len(articles)), weights, k=count))
     for (wiki, article), times in zip(articles, drawn, strict=False):
-        sampled = _Article(space, wiki, article, OwnLinks.of_sampled(wiki, article), chance)
+        sampled = _Article(space, wiki, article, OwnLinks.of_sampled(wiki, article), real[wiki], chance)
         for style in chance.choices(styles, [style.share for style in styles], k=times):
             yield sampled.example(style)
 
@@ -96,6 +104,7 @@ class _Article:
     wiki: Layer
     article: dict[str, Any]
     own: OwnLinks
+    real: SideSources
     chance: random.Random
 
     def example(self, style: Style) -> Example:
@@ -206,7 +215,9 @@ class _Article:
 
     def _against(self, view: HeldOut, document: Document, targets: Array, style: Style) -> Example:
         """With the view in its layer's place. A target that it lacks may still have a twin in another."""
-        kb = Space(self.space.layering.replacing(self.wiki, view)).for_language(view.stems)
+        kb = Space(
+            self.space.layering.replacing(self.wiki, self._with_side_sources(view, style))
+        ).for_language(view.stems)
         entities = self.space.layering.entities_of(self.wiki, targets)
         outside = kb.facts(entities)["outside"]
         is_red_link = outside & self.wiki.facts(targets)["outside"]
@@ -223,6 +234,15 @@ class _Article:
             )
         ]
         return Example(document, answers, kb, self.wiki.id(self.article["entity"]), style.name)
+
+    def _with_side_sources(self, view: HeldOut, style: Style) -> KnowledgeBase:
+        chance = self.chance
+        made_up = SideSources(
+            dictionary=chance.random() < style.dictionary and not self.real.dictionary,
+            disambiguations=chance.random() < style.disambiguations and not self.real.disambiguations,
+        )
+        seed = chance.getrandbits(32)
+        return WithSideSources(view, made_up, seed) if any(made_up) else view
 
     def _for_list(self, maker: ListMaker, document: Document, articles: list[int], style: Style) -> list[int]:
         """People list the entities that their texts are about, so a link's target is listed more often than others."""

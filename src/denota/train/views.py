@@ -1,4 +1,4 @@
-"""A KB as it would be without one of its articles. Linking reads it like any other KB."""
+"""Views of a KB for training, such as one without an article. Linking reads them like any other KB."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
@@ -36,20 +36,68 @@ class OwnLinks:
         return cls(kb, article["entity"], [*anchors, *article["asides"]])
 
 
-class HeldOut(KnowledgeBase):
+class View(KnowledgeBase):
+    """Answers as another KB does, but for what a subclass changes."""
+
+    def __init__(self, kb: KnowledgeBase) -> None:
+        self._kb = kb
+        self.lang, self.stems, self.weights = kb.lang, kb.stems, kb.weights
+        self.counts, self.indexes = kb.counts, kb.indexes
+
+    def spelled(self, name: str) -> Array:
+        return self._kb.spelled(name)
+
+    def named(self, key: str) -> Array:
+        return self._kb.named(key)
+
+    def facts(self, entities: Array) -> Array:
+        return self._kb.facts(entities)
+
+    def bags(self, name: str, entities: Array, limit: int | None = None) -> Bags:
+        return self._kb.bags(name, entities, limit)
+
+    def __len__(self) -> int:
+        return len(self._kb)
+
+    def has_prefix(self, key: str) -> bool:
+        return self._kb.has_prefix(key)
+
+    def keys_starting(self, prefix: str) -> Iterator[str]:
+        return self._kb.keys_starting(prefix)
+
+    def keys_near(self, key: str, count: int, slack: int) -> list[str]:
+        return self._kb.keys_near(key, count, slack)
+
+    def occurrences(self, names: list[str]) -> Array:
+        return self._kb.occurrences(names)
+
+    def titles(self, entities: Array) -> list[str]:
+        return self._kb.titles(entities)
+
+    def id(self, entity: int) -> str:
+        return self._kb.id(entity)
+
+    def card(self, entity: int) -> dict[str, Any]:
+        return self._kb.card(entity)
+
+    def find(self, entity_id: str) -> int | None:
+        return self._kb.find(entity_id)
+
+    def index_rows(self, entities: Array) -> Array:
+        return self._kb.index_rows(entities)
+
+    def indexed_entities(self, rows: Array) -> Array:
+        return self._kb.indexed_entities(rows)
+
+
+class HeldOut(View):
     """`withheld` entities are gone too, and `unlinked` ones keep their article but have no links to them."""
 
     def __init__(
         self, kb: KnowledgeBase, own: OwnLinks, withheld: Collection[int] = (), unlinked: Collection[int] = ()
     ) -> None:
-        self._kb, self._own = kb, own
-        self.lang, self.stems, self.weights, self.counts, self.indexes = (
-            kb.lang,
-            kb.stems,
-            kb.weights,
-            kb.counts,
-            kb.indexes,
-        )
+        super().__init__(kb)
+        self._own = own
         self._hidden, self._unlinked = own.gone | set(withheld), set(unlinked)
 
     def has(self, entity: int) -> bool:
@@ -98,36 +146,6 @@ class HeldOut(KnowledgeBase):
             entities, self._hidden | self._unlinked if name in ("context", "inlinks") else self._hidden
         )
         return bags.where(~empty[bags.rows]) if empty.any() else bags
-
-    def __len__(self) -> int:
-        return len(self._kb)
-
-    def has_prefix(self, key: str) -> bool:
-        return self._kb.has_prefix(key)
-
-    def keys_starting(self, prefix: str) -> Iterator[str]:
-        return self._kb.keys_starting(prefix)
-
-    def keys_near(self, key: str, count: int, slack: int) -> list[str]:
-        return self._kb.keys_near(key, count, slack)
-
-    def occurrences(self, names: list[str]) -> Array:
-        return self._kb.occurrences(names)
-
-    def titles(self, entities: Array) -> list[str]:
-        return self._kb.titles(entities)
-
-    def id(self, entity: int) -> str:
-        return self._kb.id(entity)
-
-    def card(self, entity: int) -> dict[str, Any]:
-        return self._kb.card(entity)
-
-    def find(self, entity_id: str) -> int | None:
-        return self._kb.find(entity_id)
-
-    def index_rows(self, entities: Array) -> Array:
-        return self._kb.index_rows(entities)
 
 
 def _among(entities: Array, chosen: set[int]) -> Array:
