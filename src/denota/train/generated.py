@@ -1,0 +1,156 @@
+"""Fully labelled examples of what the labelled corpora lack, made by filling a language's frames from a KB."""
+
+import random
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from denota.documents import Document, Span
+from denota.kb.space import Space
+from denota.languages import language
+from denota.train.examples import Example, fold_of
+from denota.train.generation import manners
+from denota.train.generation.fillers import Piece, Unfilled
+from denota.train.generation.frames import frames_of
+from denota.train.generation.scene import Cast, Scene
+from denota.train.views import HeldOut, OwnLinks
+
+Part = Literal["recognizer", "linker"]
+
+_JOINED = 0.2
+_GAPS = (" ", " ", " ", "\n", "\n\n")
+# A frame gets several draws, or those that are hard to fill would be rare.
+_DRAWS, _FRAMES_TRIED = 8, 25
+_ANY_TEXT = (manners.as_written,) * 30 + (manners.in_capitals, manners.without_accents)
+_PLACES = ("plain", "qualified")
+_RUNNING_TEXT = ("plain", "plain", "firms", "surnames", "famous", "nameless")
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    share: float
+    groups: tuple[str, ...]  # of frames
+    ways: tuple[manners.Manner, ...] = _ANY_TEXT
+    among: str = ""  # what sort of name its first place has
+    is_prose: bool = True  # so that other sentences may stand around it
+
+
+KINDS = (
+    Kind("plain place", 12, ("plain",)),
+    Kind("dateline", 6, ("datelines",), is_prose=False),
+    Kind("town and region", 11, ("qualified",)),
+    Kind("town not in the KB", 4, ("lost",)),
+    Kind("places in a row", 4, ("series",)),
+    Kind("name twice, one meaning", 4, ("repeated",)),
+    Kind("name twice, two meanings", 2.5, ("two_meanings",)),
+    Kind("club", 5, ("clubs",)),
+    Kind("firm", 5, ("firms",)),
+    Kind("surname or given name", 5, ("surnames",)),
+    Kind("private namesake", 3, ("doubles",)),
+    Kind("famous person", 4.5, ("famous",)),
+    Kind("private person", 2, ("private",)),
+    Kind("table", 5, ("tables",), is_prose=False),
+    Kind("index", 2.5, ("indexes",), is_prose=False),
+    Kind("joined names", 2.5, ("routes",)),
+    Kind("compound name", 2, _PLACES, among="compound"),
+    Kind(
+        "post",
+        3,
+        ("posts",),
+        (manners.unpunctuated, manners.unpunctuated, manners.as_written),
+        is_prose=False,
+    ),
+    Kind("page furniture", 2, ("furniture",), is_prose=False),
+    Kind(
+        "headline",
+        3,
+        ("headlines",),
+        (manners.as_written, manners.in_headline_case, manners.in_capitals),
+        is_prose=False,
+    ),
+    Kind("legal text", 2.5, ("legal",), (manners.as_written, manners.in_capitals, manners.names_in_capitals)),
+    Kind("capitals", 2, (*_PLACES, "series", "private"), (manners.in_capitals, manners.names_in_capitals)),
+    Kind("lower case", 1, (*_PLACES, "posts"), (manners.in_lower_case,)),
+    Kind("typo", 2.5, _PLACES, (manners.mistyped,)),
+    Kind("short form", 2.5, _PLACES, (manners.shortened,), among="shortenable"),
+    Kind("ordinary word", 3.5, ("ordinary",)),
+    Kind("word as a place", 1.5, (*_PLACES, "datelines"), among="wordy"),
+    Kind("other name", 3.5, ("others",)),
+)
+
+
+def part_of(frame: str) -> Part:
+    return "linker" if fold_of(frame, 2, "part") else "recognizer"
+
+
+def generate(kb: Space, lang: str, count: int, *, part: Part, seed: int = 0) -> Iterator[Example]:
+    """Every name in an example has a span with its type, and an answer. The two parts share no frame."""
+    frames = frames_of(language(lang))
+    if frames is None or count <= 0:
+        return
+    chance = random.Random(f"{part} {seed}")
+    writer = _Writer(Cast(kb, language(lang), frames, chance), part)
+    kinds = [kind for kind in KINDS if any(map(writer.frames.get, kind.groups))]
+    made: Counter[Kind] = Counter()
+    while kinds and made.total() < count:
+        (kind,) = chance.choices(kinds, [kind.share for kind in kinds])
+        if example := writer.example(kind):
+            made[kind] += 1
+            yield example
+        elif not made[kind]:
+            kinds.remove(kind)  # The KB cannot fill it.
+
+
+class _Writer:
+    def __init__(self, cast: Cast, part: Part) -> None:
+        self._cast, self._chance = cast, cast.chance
+        self._no_links = OwnLinks(cast.kb, -1, [])
+        self.frames = {
+            group: [frame for frame in frames if part_of(frame) == part]
+            for group, frames in cast.frames.frames.items()
+        }
+
+    def example(self, kind: Kind) -> Example | None:
+        for _ in range(_FRAMES_TRIED):
+            frame, manner = self._frame(kind.groups), self._chance.choice(kind.ways)
+            for _ in range(_DRAWS):
+                scene = Scene(self._cast, kind.among)
+                try:
+                    pieces = scene.filled(frame)
+                    if kind.is_prose and self._chance.random() < _JOINED:
+                        pieces = self._among_others(pieces, scene.country)
+                    return self._labelled(manner(pieces, self._cast), frame, kind)
+                except Unfilled:
+                    continue
+        return None
+
+    def _frame(self, groups: tuple[str, ...]) -> str:
+        return self._chance.choice(self.frames[self._chance.choice([*filter(self.frames.get, groups)])])
+
+    def _among_others(self, pieces: list[Piece], country: str) -> list[Piece]:
+        for _ in range(self._chance.choice([1, 1, 2]) if any(map(self.frames.get, _RUNNING_TEXT)) else 0):
+            other = Scene(self._cast, country=country).filled(self._frame(_RUNNING_TEXT))
+            # The same name in both would read as the same thing.
+            if {each.text for each in pieces if each.type} & {each.text for each in other}:
+                raise Unfilled
+            first, second = (pieces, other) if self._chance.random() < 0.6 else (other, pieces)
+            gap = self._chance.choice(_GAPS) if first[-1].text.endswith((".", "!", "?")) else "\n"
+            pieces = [*first, Piece(gap), *second]
+        return pieces
+
+    def _labelled(self, pieces: list[Piece], frame: str, kind: Kind) -> Example:
+        spans, answers, start = [], [], 0
+        for piece in pieces:
+            if piece.type:
+                spans.append(Span(start, start + len(piece.text), piece.type))
+                answers.append(piece.answer)
+            start += len(piece.text)
+        withheld = {row for piece in pieces for row in piece.withheld}
+        if any(answer.entity in withheld for answer in answers):
+            raise Unfilled
+        kb, lang = self._cast.kb, self._cast.lang.code
+        document = Document("".join(piece.text for piece in pieces).rstrip(), lang=lang, spans=spans)
+        view = HeldOut(kb.for_language(lang), self._no_links, withheld) if withheld else kb
+        return Example(document, answers, view, frame, kind.name)

@@ -1,0 +1,113 @@
+"""Manners of writing: each rewrites a text's pieces, and leaves their answers true."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import replace
+
+from denota.text.normalize import fold, name_key
+from denota.train.generation.fillers import Piece, Unfilled
+from denota.train.generation.scene import Cast
+
+Manner = Callable[[list[Piece], Cast], list[Piece]]
+
+_LEAST_MISTYPED_LETTERS, _LEAST_MISTYPED_SIZE = 7, 20_000
+_VOWELS = "aeiou"
+
+
+def _each(pieces: list[Piece], change: Callable[[str], str], names: bool, rest: bool) -> list[Piece]:
+    return [
+        replace(each, text=change(each.text)) if (names if each.type else rest) else each for each in pieces
+    ]
+
+
+def as_written(pieces: list[Piece], cast: Cast) -> list[Piece]:
+    return pieces
+
+
+def in_capitals(pieces: list[Piece], cast: Cast) -> list[Piece]:
+    return _each(pieces, str.upper, names=True, rest=True)
+
+
+def names_in_capitals(pieces: list[Piece], cast: Cast) -> list[Piece]:
+    return _each(pieces, str.upper, names=True, rest=False)
+
+
+def in_lower_case(pieces: list[Piece], cast: Cast) -> list[Piece]:
+    return _each(pieces, str.lower, names=True, rest=True)
+
+
+def in_headline_case(pieces: list[Piece], cast: Cast) -> list[Piece]:
+    small = cast.lang.stop_words if cast.chance.random() < 0.7 else frozenset()
+
+    def raised(word: re.Match[str]) -> str:
+        return word[0] if word[0] in small and len(word[0]) < 4 else word[0][0].upper() + word[0][1:]
+
+    return _each(pieces, lambda text: re.sub(r"(?<![\w'’])\w+", raised, text), names=False, rest=True)
+
+
+def without_accents(pieces: list[Piece], cast: Cast) -> list[Piece]:
+    def plain(text: str) -> str:
+        return "".join(sign for sign in unicodedata.normalize("NFD", text) if not unicodedata.combining(sign))
+
+    return _each(pieces, plain, names=True, rest=True)
+
+
+def unpunctuated(pieces: list[Piece], cast: Cast) -> list[Piece]:
+    """As a post reads once its line ends are lost."""
+    gap = cast.chance.choice(["  ", "  ", " ", "   ", "\n"])
+    return _each(pieces, lambda text: re.sub(r"[.!]$", "", re.sub(r"[.!] |\n+", gap, text)), False, True)
+
+
+def mistyped(pieces: list[Piece], cast: Cast) -> list[Piece]:
+    """One of its longer names of places, into something that names nothing."""
+    chance = cast.chance
+    places = [
+        at
+        for at, each in enumerate(pieces)
+        if each.type == "LOC"
+        and each.answer.entity is not None
+        and len(each.text) >= _LEAST_MISTYPED_LETTERS
+        and cast.atlas.place(each.row).size >= _LEAST_MISTYPED_SIZE
+    ]
+    if not places:
+        raise Unfilled
+    chosen = chance.choice(places)
+    name = pieces[chosen].text
+    at = chance.randrange(1, len(name) - 1)
+    letter, following = name[at : at + 2]
+    slips = [following + letter, letter * 2 + following, following]
+    if letter in _VOWELS:
+        slips += [chance.choice(_VOWELS) + following] * 2 + [letter + chance.choice(_VOWELS) + following]
+    typo = name[:at] + chance.choice(slips) + name[at + 2 :]
+    if not (letter.islower() and following.islower()) or len(cast.kb.named(name_key(typo))):
+        raise Unfilled
+    return [replace(each, text=typo) if at == chosen else each for at, each in enumerate(pieces)]
+
+
+def shortened(pieces: list[Piece], cast: Cast) -> list[Piece]:
+    """With the words of places' names in their other forms: St for Saint, and Saint for St."""
+    chance, forms, meant_by = cast.chance, cast.lang.short_forms, cast.atlas.meant_by
+    stop = "." if chance.random() < 0.65 else ""
+
+    def other_form(word: re.Match[str]) -> str:
+        folded = fold(word[0])
+        if shorts := [short for short, long in forms.items() if long == folded]:
+            short = chance.choice(shorts)
+            return short.title() + (stop or "." * (len(short) == 1))
+        is_short = word[0].endswith(".") and len(folded) > 1 and folded in forms
+        return forms[folded].title() if is_short else word[0]
+
+    written: list[Piece] = []
+    for piece in pieces:
+        text = piece.text
+        if piece.type == "LOC" and " " in text:
+            text = re.sub(r"(?<!\S)[^\W\da-z]\w*\.?(?!\S)", other_form, text)
+            if meant_by(text) not in (None, meant_by(piece.text), piece.row):
+                raise Unfilled
+        elif written and written[-1].text.endswith("."):
+            text = text.removeprefix(".")
+        written.append(replace(piece, text=text))
+    if written == pieces:
+        raise Unfilled
+    return written
