@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict
+from enum import StrEnum
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -17,7 +18,12 @@ if TYPE_CHECKING:
     from denota.evaluate.evaluation import Evaluation
     from denota.evaluate.measures import Figure
 
-_GOLD = "Labelled JSON Lines, CoNLL, LGL, SpatialML or NIF files, folders of them, or TAC's answers."
+_GOLD = "Labelled JSON Lines, ELEVANT, CoNLL, LGL, SpatialML or NIF files, folders of them, or TAC's answers."
+
+
+class Half(StrEnum):
+    READ = "read"
+    SCORED = "scored"
 
 
 def evaluate(
@@ -27,6 +33,10 @@ def evaluate(
     preset: Preset = "default",
     recognizer: Recognizer = None,
     from_text: Annotated[bool, typer.Option("--from-text", help="Also score linking from raw text.")] = False,
+    half: Annotated[
+        Half | None,
+        typer.Option(help="Only the documents whose errors you read, or those that you only score."),
+    ] = None,
     ablate: Annotated[
         bool, typer.Option("--ablate", help="Retrain without, and with only, each kind of evidence.")
     ] = False,
@@ -49,7 +59,7 @@ def evaluate(
     """Score the linker on labelled documents, beside the commonest-target baseline."""
     from denota.catalog.stacks import Stacks
     from denota.evaluate import evaluation
-    from denota.evaluate.gold import in_own_ids, read_by_language, with_language
+    from denota.evaluate.gold import in_half, in_own_ids, read_by_language, with_language
     from denota.evaluate.report import html_report
     from denota.labelled.corpora import read_gold, without_foreign
     from denota.labelled.tac import read_tac_gold, read_tac_output
@@ -66,7 +76,9 @@ def evaluate(
     check_outputs([report], [*gold, tac_queries, tac_system])
     ablation: dict[str, dict[str, Figure]] = {}
     if tac_system:
-        corpora = {str(path): read_tac_gold(path, tac_queries, tac_docs) for path in gold}
+        corpora = {
+            str(path): in_half(read_tac_gold(path, tac_queries, tac_docs), half, path) for path in gold
+        }
         done = [
             evaluation.evaluate_answers(name, each, read_tac_output(tac_system, each))
             for name, each in corpora.items()
@@ -79,9 +91,13 @@ def evaluate(
             documents = (
                 with_language(read_tac_gold(path, tac_queries, tac_docs), lang)
                 if tac_queries
-                else read_by_language(partial(read_gold, path), labelled_in or linker.stacks, lang)
+                else read_by_language(
+                    partial(read_gold, path, elevant=True), labelled_in or linker.stacks, lang
+                )
             )
-            documents = without_foreign(documents, path, complain)
+            if ablate and any(each.benchmark for each in documents):
+                raise UsageError(f"--ablate needs gold with `mentions`, and {path} is in ELEVANT's format.")
+            documents = without_foreign(in_half(documents, half, path), path, complain)
             corpora[str(path)], lost = in_own_ids(documents, linker.stacks, labelled_in)
             if lost:
                 complain(f"{path}: {lost:,} answers have no Wikidata id in {gold_kb}, and are not scored.")
@@ -96,10 +112,12 @@ def evaluate(
                 ablation = run_ablation(dict(corpora), linker, examples, bar)
     if report:
         with output(report, "html") as file:
-            file.write(html_report(done))
+            file.write(html_report(done, with_errors=half != Half.SCORED))
     for each in done:
         own = {label: row[each.name] for label, row in ablation.items() if each.name in row}
         (_print_json if as_json else _print_tables)(each, own)
+        if each.note:
+            complain(f"{each.name}: {each.note}")
 
 
 def _print_json(done: "Evaluation", ablation: dict[str, "Figure"]) -> None:
@@ -110,11 +128,8 @@ def _print_json(done: "Evaluation", ablation: dict[str, "Figure"]) -> None:
         name: {"baseline": plain(theirs), "denota": plain(ours)}
         for name, (theirs, ours) in done.figures.items()
     }
-    print(
-        json.dumps(
-            {"gold": done.name, "figures": figures, "ablation": {k: plain(v) for k, v in ablation.items()}}
-        )
-    )
+    line = {"gold": done.name, "figures": figures, "ablation": {k: plain(v) for k, v in ablation.items()}}
+    print(json.dumps(line | ({"compared_by_name": done.compared_by_name} if done.compared_by_name else {})))
 
 
 def _print_tables(done: "Evaluation", ablation: dict[str, "Figure"]) -> None:

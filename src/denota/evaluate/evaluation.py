@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from denota.documents import Document, LinkedDocument
 from denota.errors import DenotaError
-from denota.evaluate import measures
+from denota.evaluate import measures, raw_text
 from denota.evaluate.baseline import link_commonest
 from denota.evaluate.measures import Figure, Measures
-from denota.evaluate.results import Result, pair_up
+from denota.evaluate.results import Mistake, Result, pair_up
 from denota.features.geometry import neighbours_position
 from denota.kb.protocol import KnowledgeBase
 from denota.labelled.gold import GoldDocument
@@ -31,25 +32,57 @@ class Evaluation:
     mentions: int
     results: list[Result]
     figures: dict[str, tuple[Figure, Figure]]  # the baseline's, then the linker's
+    mistakes: list[Mistake]
+    compared_by_name: int = 0
+    note: str | None = None
 
 
 def evaluate(
     name: str, gold: Sequence[GoldDocument], linker: Linker, *, from_text: bool = False
 ) -> Evaluation:
-    """Documents with types and no links are always read from their raw text; others with `from_text`."""
+    """ELEVANT's documents, and those with types and no links, are read from raw text; others with `from_text`."""
+    kbs = [linker.stacks.for_language(linker.language_of(each.document)).kb for each in gold]
+    if any(each.benchmark for each in gold):
+        return _evaluate_benchmark(name, gold, linker, kbs)
     mentions = sum(len(each.labels) for each in gold)
     labels = any(label.linked for each in gold for label in each.labels)
     if not labels and not _has_types(gold):
         raise DenotaError(f"{name} has no labels. Its mentions need `entity`, `lat` and `lon`, or `type`.")
-    kbs = [linker.stacks.for_language(linker.language_of(each.document)).kb for each in gold]
-
-    def link_by_baseline(documents: Sequence[Document]) -> list[LinkedDocument]:
-        return [link_commonest(kb, [document])[0] for kb, document in zip(kbs, documents, strict=True)]
-
-    commonest, baseline = _measure(gold, link_by_baseline, kbs, from_text)
+    commonest, baseline = _measure(gold, partial(_link_by_baseline, kbs), kbs, from_text)
     results, ours = _measure(gold, linker.link_all, kbs, from_text)
     baseline |= measures.by_type(commonest, typed_as=results)
-    return Evaluation(name, len(gold), mentions, results, _figures(baseline, ours, len(gold)))
+    return Evaluation(
+        name, len(gold), mentions, results, _figures(baseline, ours, len(gold)), _mistakes(results)
+    )
+
+
+def _link_by_baseline(kbs: Sequence[KnowledgeBase], documents: Sequence[Document]) -> list[LinkedDocument]:
+    return [link_commonest(kb, [document])[0] for kb, document in zip(kbs, documents, strict=True)]
+
+
+def _mistakes(results: Sequence[Result]) -> list[Mistake]:
+    return [mistake for result in results if (mistake := result.mistake)]
+
+
+def _evaluate_benchmark(
+    name: str, gold: Sequence[GoldDocument], linker: Linker, kbs: Sequence[KnowledgeBase]
+) -> Evaluation:
+    documents = [each.document for each in gold]
+    benchmarks = [each.benchmark for each in gold if each.benchmark]
+    baseline, ours = (
+        [raw_text.tally(*each) for each in zip(benchmarks, linked, kbs, strict=True)]
+        for linked in (_link_by_baseline(kbs, documents), linker.link_all(documents))
+    )
+    if not (wanted := sum(each.wanted for each in ours)):
+        raise DenotaError(f"{name} has no label of a capitalised name with an entity.")
+    figures = _figures(raw_text.from_raw_text(baseline), raw_text.from_raw_text(ours), len(gold))
+    mistakes = [mistake for each in ours for mistake in each.mistakes]
+    by_name, compared = sum(each.by_name for each in ours), sum(each.compared for each in ours)
+    note = (
+        f"{by_name:,} of the {compared:,} links at a labelled name were compared by name, for want of "
+        "Wikidata ids. The figures are approximate: a namesake passes, and another spelling fails."
+    )
+    return Evaluation(name, len(gold), wanted, [], figures, mistakes, by_name, note if by_name else None)
 
 
 def evaluate_answers(name: str, gold: Sequence[GoldDocument], linked: Sequence[LinkedDocument]) -> Evaluation:
@@ -60,7 +93,9 @@ def evaluate_answers(name: str, gold: Sequence[GoldDocument], linked: Sequence[L
         for key, measure in measures.linking(results).items()
         if key not in measures.OF_CANDIDATES
     }
-    return Evaluation(name, len(gold), len(results), results, _figures({}, ours, len(gold)))
+    return Evaluation(
+        name, len(gold), len(results), results, _figures({}, ours, len(gold)), _mistakes(results)
+    )
 
 
 def _figures(baseline: Measures, ours: Measures, documents: int) -> dict[str, tuple[Figure, Figure]]:

@@ -7,10 +7,21 @@ from functools import cache
 
 from denota.catalog.opening import Stack
 from denota.catalog.stacks import Stacks
-from denota.errors import UnsupportedLanguage
+from denota.errors import DenotaError, UnsupportedLanguage
 from denota.kb.protocol import KnowledgeBase
 from denota.labelled.carry import as_answered, carry
 from denota.labelled.gold import GoldDocument
+from denota.train.examples import fold_of
+
+HALVES = ("read", "scored")
+
+
+def in_half(gold: Sequence[GoldDocument], half: str | None, name: object) -> list[GoldDocument]:
+    """By a hash of its id, so that a document stays in its half as the file grows."""
+    kept = [each for each in gold if half in (None, HALVES[fold_of(each.origin, 2, "half")])]
+    if gold and not kept:
+        raise DenotaError(f"{name} has no document in its {half} half. Halves go by the documents' ids.")
+    return kept
 
 
 def with_language(gold: Sequence[GoldDocument], lang: str | None) -> list[GoldDocument]:

@@ -196,10 +196,14 @@ def end_to_end(gold: Sequence[GoldDocument], linked: Sequence[LinkedDocument]) -
 
 def _matching(task: str, wanted: Sequence[set[Any]], found: Sequence[set[Any]]) -> Measures:
     hits = np.array([len(a & b) for a, b in zip(wanted, found, strict=True)])
+    return precision_and_recall(task, hits, np.array(list(map(len, found))), np.array(list(map(len, wanted))))
 
-    def share_of(items: Sequence[set[Any]]) -> Measure:
-        sizes = np.array([len(each) for each in items])
-        return lambda counts: 100 * _divide((counts * hits).sum(), (counts * sizes).sum())
 
-    precision, recall = share_of(found), share_of(wanted)
+def share(part: Array, whole: Array) -> Measure:
+    """Of two counts for each document."""
+    return lambda counts: 100 * _divide((counts * part).sum(), (counts * whole).sum())
+
+
+def precision_and_recall(task: str, hits: Array, found: Array, wanted: Array) -> Measures:
+    precision, recall = share(hits, found), share(hits, wanted)
     return {f"{task} precision": precision, f"{task} recall": recall, f"{task} F1": _f1(precision, recall)}

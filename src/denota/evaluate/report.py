@@ -1,5 +1,6 @@
 """An evaluation as one HTML page: its figures, a calibration plot, and its errors by cause."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from html import escape
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from denota.evaluate.evaluation import Evaluation
 from denota.evaluate.measures import CALIBRATION_BINS, Figure, confidence_bins
-from denota.evaluate.results import CAUSES, Result
+from denota.evaluate.results import Mistake, Result
 
 _CONTEXT = 90
 _ERRORS_SHOWN = 1000
@@ -23,16 +24,16 @@ def shown(name: str, figure: Figure) -> tuple[str, str]:
     """A figure and its interval."""
     if np.isnan(figure.value):
         return "–", ""
-    digits = 3 if "calibration" in name else 0 if name.startswith(("mean km", "median km")) else 1
+    digits = 3 if "calibration" in name else 0 if name.startswith(("mean km", "median km", "links at")) else 1
     return f"{figure.value:.{digits}f}", f"{figure.low:.{digits}f}–{figure.high:.{digits}f}"
 
 
-def html_report(evaluations: Sequence[Evaluation]) -> str:
+def html_report(evaluations: Sequence[Evaluation], *, with_errors: bool = True) -> str:
     head = f'<!doctype html><html lang="en"><meta charset="utf-8"><title>Denota evaluation</title><style>{_STYLE}</style>'
-    return head + "".join(part for evaluation in evaluations for part in _section(evaluation))
+    return head + "".join(part for evaluation in evaluations for part in _section(evaluation, with_errors))
 
 
-def _section(evaluation: Evaluation) -> Iterator[str]:
+def _section(evaluation: Evaluation, with_errors: bool) -> Iterator[str]:
     yield f"<h1>{escape(evaluation.name)}</h1>"
     yield f"<p>{evaluation.mentions:,} mentions in {evaluation.documents:,} documents, with 95% intervals."
     yield '<div class="top"><table><tr><th>measure<th>baseline<th>Denota'
@@ -41,28 +42,28 @@ def _section(evaluation: Evaluation) -> Iterator[str]:
             "<td>{} <small>{}</small>".format(*shown(name, each)) for each in figures
         )
     yield f"</table>{_calibration_plot(evaluation.results) if evaluation.results else ''}</div>"
-    errors = {cause: [result for result in evaluation.results if result.cause == cause] for cause in CAUSES}
-    for cause, results in sorted(errors.items(), key=lambda pair: -len(pair[1])):
-        if results:
-            yield f"<details><summary>{cause}: {len(results):,}</summary><table>"
-            yield "<tr><th>in context, the most confident first<th>gold<th>answer<th>confidence"
-            yield from map(
-                _error_row, sorted(results, key=lambda result: -result.answer.confidence)[:_ERRORS_SHOWN]
-            )
-            yield "</table></details>"
+    if evaluation.note:
+        yield f"<p>{escape(evaluation.note)}"
+    if with_errors:
+        yield from _errors(evaluation.mistakes)
 
 
-def _error_row(result: Result) -> str:
-    span, answer = result.span, result.answer
-    before, after = (
-        result.text[max(span.start - _CONTEXT, 0) : span.start],
-        result.text[span.end : span.end + _CONTEXT],
+def _errors(mistakes: Sequence[Mistake]) -> Iterator[str]:
+    for cause, count in Counter(mistake.cause for mistake in mistakes).most_common():
+        own = sorted((each for each in mistakes if each.cause == cause), key=lambda each: -each.confidence)
+        yield f"<details><summary>{cause}: {count:,}</summary><table>"
+        yield "<tr><th>in context, the most confident first<th>gold<th>answer<th>confidence"
+        yield from map(_error_row, own[:_ERRORS_SHOWN])
+        yield "</table></details>"
+
+
+def _error_row(mistake: Mistake) -> str:
+    text, start, end = mistake.text, mistake.start, mistake.end
+    before, name, after = text[max(start - _CONTEXT, 0) : start], text[start:end], text[end : end + _CONTEXT]
+    context = f"…{escape(before)}<mark>{escape(name)}</mark>{escape(after)}…"
+    return (
+        f"<tr><td>{context}<td>{escape(mistake.gold)}<td>{escape(mistake.answer)}<td>{mistake.confidence:.2f}"
     )
-    gold = result.gold.entity or str(result.gold.position or "NIL")
-    winner = answer.candidates[0].name if answer.candidates else "no candidate"
-    given = winner if answer.entity else f"NIL ({winner})"
-    context = f"…{escape(before)}<mark>{escape(answer.text)}</mark>{escape(after)}…"
-    return f"<tr><td>{context}<td>{escape(gold)}<td>{escape(given)}<td>{answer.confidence:.2f}"
 
 
 def _calibration_plot(results: Sequence[Result]) -> str:

@@ -11,7 +11,19 @@ from denota.labelled.gold import GoldDocument, Label
 from denota.support.globe import distance_km, unit_vectors
 
 RIGHT_KM = 161
-CAUSES = ("candidate miss", "wrong rank", "false NIL", "false link")
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """As a report shows it."""
+
+    cause: str
+    text: str
+    start: int
+    end: int
+    gold: str
+    answer: str
+    confidence: float
 
 
 @dataclass(frozen=True)
@@ -51,6 +63,16 @@ class Result:
         if self.gold.entity is None and self.gold.position is None:
             return "false link"
         return "candidate miss" if self.rank is None else "false NIL" if self.rank == 1 else "wrong rank"
+
+    @property
+    def mistake(self) -> Mistake | None:
+        if self.cause is None:
+            return None
+        span, answer = self.span, self.answer
+        gold = self.gold.entity or str(self.gold.position or "NIL")
+        winner = answer.candidates[0].name if answer.candidates else "no candidate"
+        given = winner if answer.entity else f"NIL ({winner})"
+        return Mistake(self.cause, self.text, span.start, span.end, gold, given, answer.confidence)
 
 
 def pair_up(gold: Sequence[GoldDocument], linked: Sequence[LinkedDocument]) -> list[Result]:

@@ -17,11 +17,16 @@ from denota.text.normalize import CleanText
 _XML_READERS = {"articles": read_lgl, "SpatialML": read_spatialml}
 
 
-def read_gold(path: Path, kb: KnowledgeBase | None = None) -> list[GoldDocument]:
-    """A folder is one corpus."""
+def read_gold(path: Path, kb: KnowledgeBase | None = None, *, elevant: bool = False) -> list[GoldDocument]:
+    """A folder is one corpus. `elevant` admits that format, whose documents have no spans to learn from."""
     documents = [document for file in files_in(path) for document in _read(file, kb)]
     if not documents:
         raise DenotaError(f"{path} has no documents.")
+    benchmarks = sum(each.benchmark is not None for each in documents)
+    if benchmarks and not elevant:
+        raise DenotaError(f"{path} is in ELEVANT's format, which can be scored but not trained on.")
+    if 0 < benchmarks < len(documents):
+        raise DenotaError(f"{path} mixes ELEVANT's `labels` with other gold. Give them as separate files.")
     return documents
 
 

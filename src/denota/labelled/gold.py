@@ -7,6 +7,7 @@ from typing import Any
 
 from denota.documents import Document
 from denota.errors import DenotaError
+from denota.labelled.elevant import Benchmark, is_elevant, read_benchmark
 from denota.read.jsonl import numbered_lines, parse_line
 
 
@@ -22,6 +23,7 @@ class Label:
 class GoldDocument:
     document: Document
     labels: list[Label]  # one for each of the document's spans
+    benchmark: Benchmark | None = None  # ELEVANT's labels, which stand in place of spans
 
     @property
     def origin(self) -> str:
@@ -34,9 +36,12 @@ def read_labelled_lines(path: Path) -> Iterator[GoldDocument]:
         try:
             value = parse_line(line)
             document = Document.from_dict({"id": number, **value} if isinstance(value, dict) else value)
-            if document.spans is None:
-                raise DenotaError("a labelled document needs `mentions`.")
-            yield GoldDocument(document, [_label(mention) for mention in value["mentions"]])
+            if is_elevant(value):
+                yield GoldDocument(document, [], read_benchmark(value, document.text))
+            elif document.spans is None:
+                raise DenotaError("a labelled document needs `mentions`, or ELEVANT's `labels`.")
+            else:
+                yield GoldDocument(document, [_label(mention) for mention in value["mentions"]])
         except (DenotaError, ValueError, TypeError) as error:
             raise DenotaError(f"{path}, line {number}: {error}") from None
 
