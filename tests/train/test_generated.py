@@ -160,6 +160,12 @@ def test_articles_contract_and_stay_outside_the_span(monkeypatch, gazetteer):
     ]
 
 
+def test_towns_have_the_names_of_the_language(monkeypatch, gazetteer):
+    names = {each.names[0] for each in filled(monkeypatch, gazetteer, "{city@GB,PT}", 100, "es")}
+    assert {"Londres", "Lisboa"} <= names
+    assert names.isdisjoint({"London", "Lisbon"})
+
+
 @pytest.fixture(scope="module")
 def small_wiki(tmp_path_factory):
     pages = {

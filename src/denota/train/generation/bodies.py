@@ -103,7 +103,7 @@ class Bodies:
                 continue
             # A bare `Club` is as often a night club's.
             is_sure = len(words) - len(own) > 1 or any(word.isupper() for word in words if word not in own)
-            town = self._places.atlas.meant_by(name)
+            town = self._places.atlas.meant_by(name) if own[0][0].isupper() else None
             if is_sure or (town is not None and self._places.atlas.place(town).size >= _CLUB_TOWN):
                 rivals[name].append((fame, club.answer))
         clubs = {}
