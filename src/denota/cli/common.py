@@ -25,7 +25,10 @@ Preset = Annotated[
 ]
 Recognizer = Annotated[
     str | None,
-    typer.Option(metavar="FILE|spacy:MODEL", help="A trained recogniser, or spaCy's, in place of ours."),
+    typer.Option(
+        metavar="FILE|spacy:MODEL|hf:MODEL",
+        help="A trained recogniser, spaCy's or a Hugging Face token classifier, in place of ours.",
+    ),
 ]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Do the work on this Dask cluster.")]
 TacDocs = Annotated[Path | None, typer.Option(help="The folder of the source documents of TAC queries.")]

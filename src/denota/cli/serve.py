@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from denota.cli.common import Recognizer
 from denota.errors import DenotaError, require_extra
 
 
@@ -14,6 +15,7 @@ def serve(
         list[str] | None,
         typer.Option(help="As for `link`, but a text gets only the KBs of its language and those of none."),
     ] = None,
+    recognizer: Recognizer = None,
     host: Annotated[str, typer.Option(help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
     workers: Annotated[int, typer.Option(min=1, help="Processes, which share the mapped KB.")] = 1,
@@ -53,12 +55,15 @@ def serve(
     )
     config = Config(
         kbs=kb or [],
+        recognizer=recognizer,
         max_body=max_body,
         max_queue=max_queue,
         origins=cors or [],
         hosts=hosts,
     )
-    Watcher(config.kbs)  # A wrong KB is reported here, once, and not by every worker.
+    Watcher(
+        config.kbs, recognizer
+    )  # A wrong KB or recogniser is reported here, once, and not by every worker.
     config.export()
     print(
         f"Denota is at http://{f'[{host}]' if ':' in host else host}:{port}/  (Ctrl-C stops it)",

@@ -15,15 +15,19 @@ class Recognizer(Protocol):
 
 
 def choose_recognizer(choice: str | Path | Recognizer | None) -> Crf | Recognizer | None:
-    """`spacy:MODEL`, a file from `denota train recognizer`, or an object with a `find` method."""
+    """`spacy:MODEL`, `hf:MODEL`, a file from `denota train recognizer`, or an object with a `find` method."""
     if not isinstance(choice, str | Path):
         return choice
     if str(choice).startswith("spacy:"):
         from denota.recognize.spacy_ner import SpacyRecognizer
 
         return SpacyRecognizer(str(choice).removeprefix("spacy:"))
+    if str(choice).startswith("hf:"):
+        from denota.recognize.hf_ner import HfRecognizer
+
+        return HfRecognizer(str(choice).removeprefix("hf:"))
     if not Path(choice).is_file():
         raise DenotaError(
-            f"There is no recogniser {choice}. Give a file from `denota train recognizer`, or spacy:MODEL."
+            f"There is no recogniser {choice}. Give a file from `denota train recognizer`, spacy:MODEL or hf:MODEL."
         )
     return Crf.load(Path(choice))

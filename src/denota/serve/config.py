@@ -10,6 +10,7 @@ _VARIABLE = "DENOTA_SERVE"
 @dataclass(frozen=True, kw_only=True)
 class Config:
     kbs: list[str] = field(default_factory=list)
+    recognizer: str | None = None
     max_body: int = 1_000_000
     max_queue: int = 64
     origins: list[str] = field(default_factory=list)

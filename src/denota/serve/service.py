@@ -13,14 +13,15 @@ from denota.errors import DenotaError, UnsupportedLanguage
 from denota.kb.folder import read_manifest
 from denota.link.answers import Detail
 from denota.linker import Linker
+from denota.recognize.choice import choose_recognizer
 from denota.support.cancel import cancellable
 
 
 class Service:
     """The KBs as they were at one moment."""
 
-    def __init__(self, kbs: Sequence[Address]) -> None:
-        self.linker = Linker(kbs, by_language=True)
+    def __init__(self, kbs: Sequence[Address], recognizer: Any = None) -> None:
+        self.linker = Linker(kbs, recognizer=recognizer, by_language=True)
         stacks = self.linker.stacks
         self.sizes = [
             *(
@@ -60,7 +61,8 @@ def _size(wikipedia: Address) -> dict[str, Any]:
 class Watcher:
     """Opens the KBs again when one has been installed, rebuilt, added to or trained."""
 
-    def __init__(self, kbs: Sequence[str]) -> None:
+    def __init__(self, kbs: Sequence[str], recognizer: str | None = None) -> None:
+        self._recognizer = choose_recognizer(recognizer)  # Once, however often the KBs change.
         self._kbs = addresses(kbs or None)
         self._seen: list[Any] = []
         # A thread of its own, so that it does not wait behind long texts.
@@ -73,7 +75,7 @@ class Watcher:
     def _reopen(self) -> None:
         # Noted first, so that a change made while they open is seen next time.
         if (current := self._revisions()) != self._seen:
-            self._service, self._seen = Service(self._kbs), current
+            self._service, self._seen = Service(self._kbs, self._recognizer), current
 
     async def current(self) -> Service:
         if self._revisions() != self._seen:
