@@ -84,6 +84,11 @@ def test_an_airport_lies_in_its_region(world):
     assert (airport.region, airport.country, airport.population) == ("Illinois", "United States", None)
 
 
+def test_no_continent_lies_in_another():
+    regions = World().regions.values()
+    assert [each.parent for each in regions if each.id.startswith("geonames:")] == [None] * 7
+
+
 def test_the_tables_name_only_places_that_exist():
     top = World()
     areas = top.regions | top.countries

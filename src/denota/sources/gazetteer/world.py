@@ -73,7 +73,9 @@ class World:
             )
             self._members[group.code].append(country)
             if group.type == "subregion" and region.id != continent:
-                country.parent, region.parent = region.id, region.parent or continent
+                country.parent = region.id
+                if group.code not in _CONTINENTS.values():  # To M49, South America is a subregion.
+                    region.parent = region.parent or continent
         self.countries[code], self.capitals[code] = country, row["capital"].strip()
 
     @staticmethod
