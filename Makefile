@@ -41,19 +41,22 @@ models:
 	$(MAKE) recognizers
 	$(MAKE) linkers
 
-recognizers: $(WORK)/teacher-en.jsonl | .venv/.dev
-	$(BIN)/python tools/train_recognizers.py lexicons $(DATA) $(WORK)
-	$(BIN)/python tools/train_recognizers.py crfs $(DATA) $(WORK)
+recognizers: $(WORK)/taught $(filter %-tables,$(KBS)) | .venv/.dev
+	$(BIN)/python tools/train_lexicons.py words $(DATA) $(WORK)
+	$(BIN)/python tools/train_lexicons.py names $(DATA) $(WORK)
+	$(BIN)/python tools/train_recognizers.py $(DATA) $(WORK)
 
 linkers: kbs
 	$(BIN)/python tools/train_linkers.py $(DATA) $(WORK)
 
 # The teacher gets an environment of its own, because nothing else needs PyTorch.
-$(WORK)/teacher-en.jsonl:
+$(WORK)/taught:
 	$(PYTHON) -m venv $(WORK)/teacher
 	$(WORK)/teacher/bin/pip install -q -c constraints.txt torch==2.13.0 transformers .
-	$(WORK)/teacher/bin/python tools/label_with_teacher.py $(DATA)/wiki/enwiki/*multistream.xml.bz2 $@.part 317000
-	mv $@.part $@
+	$(WORK)/teacher/bin/pip install -q --no-deps gensim==4.4.0
+	$(WORK)/teacher/bin/python tools/export_vectors.py $(WORK)
+	$(WORK)/teacher/bin/python tools/label_with_teacher.py $(DATA) $(WORK)
+	touch $@
 
 # Needs the peer: .venv/bin/python -m spacy download en_core_web_sm
 bench: $(WORK)/kb-en | .venv/.dev

@@ -3,7 +3,6 @@
 accuracy.py DATA WORK [linking|layers|presets|recognition|lists|languages …]
 """
 
-import gzip
 import json
 import random
 import sys
@@ -16,7 +15,7 @@ import numpy as np
 import py3langid
 from common import DENOTA, print_table, run
 
-from denota import Document, Linker
+from denota import Linker
 from denota.catalog.opening import Stack
 from denota.cluster.documents import cluster_all
 from denota.errors import UnsupportedLanguage
@@ -28,6 +27,7 @@ from denota.labelled.corpora import read_gold
 from denota.labelled.gold import GoldDocument, Label
 from denota.languages import language_codes
 from denota.text.detection import supported_language
+from denota.train.corpora import harem_for_scoring
 
 SETS = {"wiki-pt": "pt", "wiki-es": "es", "wiki-en": "en", "news-en": "en", "news-pt": "pt"}
 SHOWN = ("accuracy", "in-KB macro accuracy", "NIL accuracy", "B³+ F1")
@@ -111,15 +111,13 @@ def presets(data: Path, work: Path) -> None:
 
 
 def recognition(data: Path, work: Path) -> None:
-    sys.path.insert(0, str(Path(__file__).parent.parent / "tools"))
-    from train_recognizers import is_held_out
-
     corpora = {
         f"ner-{lang}": (lang, read_gold(data / "gold" / f"ner-{lang}.jsonl")) for lang in ("pt", "es", "en")
     }
-    with gzip.open(data / "ner-train" / "pt-harem.jsonl.gz") as lines:
-        harem = filter(is_held_out, (Document.from_dict(json.loads(line)) for line in lines))
-        corpora["HAREM, held out"] = "pt", [GoldDocument(each, [Label()] * len(each.spans)) for each in harem]
+    corpora["HAREM, held out"] = (
+        "pt",
+        [GoldDocument(each, [Label()] * len(each.spans)) for each in harem_for_scoring(data)],
+    )
     rows = []
     for name, (lang, gold) in corpora.items():
         raw, sample = [replace(each.document, spans=None) for each in gold], Linker(work / f"kb-{lang}")

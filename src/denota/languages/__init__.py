@@ -14,6 +14,8 @@ from denota.text.normalize import fold, name_key
 
 _SETTINGS = "language.toml"
 Words = frozenset[str]
+# Names are compared with these both as written and folded. Not the calendar: folded, março is the name Marco.
+_ALSO_FOLDED = ("articles", "particles", "loose_particles", "honorifics", "legal_forms")
 
 
 @dataclass(frozen=True)
@@ -174,6 +176,7 @@ def language(code: str) -> Language:
     try:
         data: dict[str, Any] = tomllib.loads(path.read_text("utf-8-sig"))
         data |= {name: frozenset(words.split()) for name, words in data.pop("words", {}).items()}
+        data |= {name: data[name].union(map(fold, data[name])) for name in _ALSO_FOLDED if name in data}
         wiki = data.get("wiki", {})
         data["wiki"] = WikiNames(**wiki | {"kinds": KindWords(**wiki.get("kinds", {}))})
         return Language(folder=path.parent, code=code, **data)

@@ -36,8 +36,9 @@ def crf_for(lang: str) -> "Crf":
 
 
 class Crf:
-    def __init__(self, model: bytes, features: Featurizer) -> None:
+    def __init__(self, model: bytes, features: Featurizer, trained_on: str | None = None) -> None:
         self.lang, self.features = features.lang, features
+        self.trained_on = trained_on  # the `features_digest` at its training
         self._model = model  # The tagger reads these bytes without owning them.
         self._tagger = pycrfsuite.Tagger()
         self._tagger.open_inmemory(model)
@@ -48,12 +49,13 @@ class Crf:
     @classmethod
     def load(cls, path: Path) -> "Crf":
         header, arrays = load_archive(path, "recogniser")
-        return cls(arrays["crf"].tobytes(), Featurizer(language(header["lang"]), Lexicon(arrays)))
+        features = Featurizer(language(header["lang"]), Lexicon(arrays))
+        return cls(arrays["crf"].tobytes(), features, header.get("trained_on"))
 
     def save(self, path: Path) -> None:
         """With its lexicon, whose clusters its weights refer to."""
         arrays = {"crf": np.frombuffer(self._model, np.uint8), **self.features.lexicon.arrays}
-        save_archive(path, "recogniser", {"lang": self.lang.code}, arrays)
+        save_archive(path, "recogniser", {"lang": self.lang.code, "trained_on": self.trained_on}, arrays)
 
     def split(self, text: str) -> list[Sentence]:
         parts = []

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from denota.languages import Language
-from denota.text.lexicon import Lexicon, Word
+from denota.text.lexicon import Lexicon, Roles, Word
 from denota.text.normalize import name_key
 from denota.text.tokens import Sentence
 
@@ -16,8 +16,10 @@ _CACHED_WORDS = 6000
 _LONGEST_WORD = 40
 _LONGEST_PLACE = 4
 _LONGEST_RUN = 10
+_LONGEST_TITLE = 7
 _REPEATS = re.compile(r"(.)\1+")
 _PLAIN_FORMS = str.maketrans("“”«»‘’`—123456789\0", '""""\'\'\'–000000000?')
+_SIGNS_IN_NAMES = frozenset([b"-", b"&", b"."])
 _PLAIN_ROW = (b"plain",)
 
 Row = tuple[bytes, ...]
@@ -72,6 +74,16 @@ def _likeness(case: bytes, steps: tuple[int, ...]) -> Row:
     )
 
 
+@lru_cache(5000)
+def _role_rows(case: bytes, roles: Roles) -> tuple[Row, Row]:
+    """For the word itself, and for its neighbours."""
+    if not roles:
+        return (b"role=" + case,), ()
+    likeliest = max(roles)
+    own = tuple([b"role=%s%d %d" % (case, role, step) for role, step in enumerate(roles) if step or not role])
+    return own, (b"role=%s%d %d" % (case, roles.index(likeliest), likeliest > 4),)
+
+
 @cache
 def _usage(opens: bool, also_inside: bool, also_lower: bool, style: bytes, capitals: int) -> Row:
     """How far a word's capital can be trusted, given how its sentence and its document are written."""
@@ -116,11 +128,13 @@ class Featurizer:
             lists = self.lexicon.lists(key)
             in_lists = _in_lists(case, lists)
             own += (coarse, fine, b"a=%s%d" % (shape, known.acronym), *in_lists, *_likeness(case, known[-3:]))
+            roles, lent_roles = _role_rows(case, self.lexicon.roles(word))
+            own += roles
             own += b"b3=" + lower[:3], b"b4=" + lower[:4], b"e2=" + lower[-2:], b"e4=" + lower[-4:]
         if capital:
-            shared = self._word_classes.get(key, ())
+            shared = self._word_classes.get(key) or self._word_classes.get(text, ())
             own += shared
-            near += (b"c=%d" % known.capitals, b"t=%d%d%d" % known[-3:], *shared, *in_lists)
+            near += (b"c=%d" % known.capitals, b"t=%d%d%d" % known[-3:], *shared, *in_lists, *lent_roles)
         return Token(
             lower,
             shape,
@@ -201,12 +215,36 @@ class Featurizer:
             rows.append(row)
         if not style or any(token.capital for token in tokens):
             self._mark_runs(tokens, rows)
+        self._mark_titles(tokens, rows)
         read = [
             at
             for at, row in enumerate(rows)
             if row is not _PLAIN_ROW or not at or rows[at - 1] is not _PLAIN_ROW
         ]
         return read, [rows[at] for at in read]
+
+    def _mark_titles(self, tokens: list[Token], rows: list[Row]) -> None:
+        """Tell the words of the longest known names of several words where they stand in them."""
+        reached = 0
+        for first in [at for at, token in enumerate(tokens) if token.name_like]:
+            key, found = tokens[first].key, None
+            for last in range(first + 1, min(first + _LONGEST_TITLE, len(tokens))):
+                token = tokens[last]
+                if token.lower not in _SIGNS_IN_NAMES:
+                    key += token.key
+                if token.joins or token.lower in _SIGNS_IN_NAMES:
+                    continue
+                if last > reached and (kind := self.lexicon.title(key)):
+                    found = last, kind
+                if not token.name_like:
+                    break
+            if found:
+                reached, kind = found
+                written = tokens[first].capital + tokens[reached].capital
+                for at in range(first, reached + 1):
+                    if rows[at] is _PLAIN_ROW:
+                        rows[at] = tokens[at].own
+                    rows[at] += (b"title=%d%d%d %d" % (at == first, at == reached, written, kind),)
 
     def _mark_runs(self, tokens: list[Token], rows: list[Row]) -> None:
         """Tell each word of a capitalised run about the run's two ends, and about known places within it."""

@@ -17,6 +17,20 @@ _CLUSTER_FIELDS = ("coarse", "middle", "fine")
 
 GIVEN_NAME, SURNAME, TOWN, CITY, REGION, COUNTRY, DEMONYM = (1 << bit for bit in range(7))
 
+ROLE_STEPS = (0.04, 0.1, 0.2, 0.35, 0.55, 0.75, 0.9)
+Roles = tuple[int, ...]
+"""A capitalised word's chances, in steps: of being no name, a whole name of each type, and a part of one."""
+
+# Lexicons from earlier versions lack these.
+_OPTIONAL: dict[str, Array] = {
+    "role_hashes": np.zeros(0, np.uint32),
+    "role_rows": np.zeros(0, np.uint16),
+    "roles": np.zeros((0, 0), np.uint8),
+    "title_hashes": np.zeros(0, np.uint32),
+    "titles": np.zeros(0, np.uint8),
+}
+_LISTS = ("name_hashes", "lists", *_OPTIONAL)
+
 
 class Word(NamedTuple):
     """All 0 for an unknown word."""
@@ -57,10 +71,13 @@ class _Rows:
 
 class Lexicon:
     def __init__(self, arrays: Mapping[str, Array]) -> None:
-        self.arrays = {name: arrays[name] for name in ("hashes", "words", "name_hashes", "lists")}
+        arrays = {**_OPTIONAL, **arrays}
+        self.arrays = {name: arrays[name] for name in ("hashes", "words", *_LISTS)}
         # Stored field by field, which compresses well, and read word by word.
         self._word_rows, self._words = _Rows(arrays["hashes"]), np.asfortranarray(arrays["words"])
         self._name_rows, self._lists = _Rows(arrays["name_hashes"]), arrays["lists"].data
+        self._role_words, self._role_rows = _Rows(arrays["role_hashes"]), arrays["role_rows"].data
+        self._title_rows, self._titles = _Rows(arrays["title_hashes"]), arrays["titles"].data
 
     @classmethod
     def of(cls, words: dict[str, Word], lists: dict[str, int]) -> "Lexicon":
@@ -69,7 +86,17 @@ class Lexicon:
         return cls({"hashes": hashes, "words": rows.T.copy(), "name_hashes": name_hashes, "lists": flags})
 
     def with_lists_of(self, other: "Lexicon") -> "Lexicon":
-        return Lexicon({**self.arrays, **{name: other.arrays[name] for name in ("name_hashes", "lists")}})
+        return Lexicon({**self.arrays, **{name: other.arrays[name] for name in _LISTS}})
+
+    def with_roles(self, words: list[str], steps: Array) -> "Lexicon":
+        hashes, steps = _by_hash(words, steps.astype(np.uint8))
+        roles, rows = np.unique(steps, axis=0, return_inverse=True)
+        rows = rows.ravel().astype(np.min_scalar_type(len(roles)))
+        return Lexicon({**self.arrays, "role_hashes": hashes, "role_rows": rows, "roles": roles})
+
+    def with_titles(self, titles: dict[str, int]) -> "Lexicon":
+        hashes, kinds = _by_hash(list(titles), np.array(list(titles.values()), np.uint8))
+        return Lexicon({**self.arrays, "title_hashes": hashes, "titles": kinds})
 
     def with_names_of(self, others: Sequence["Lexicon"]) -> "Lexicon":
         """Adds the names that only other languages' texts have. Their clusters would mean nothing here."""
@@ -93,6 +120,18 @@ class Lexicon:
         """The name lists that hold this `name_key`, as bits."""
         row = self._name_rows.find(key)
         return 0 if row is None else self._lists[row]
+
+    def roles(self, word: str) -> Roles:
+        """Empty for an unknown word."""
+        for form in word, word.title(), word.upper():
+            if (row := self._role_words.find(form)) is not None:
+                return tuple(self.arrays["roles"][self._role_rows[row]].tolist())
+        return ()
+
+    def title(self, key: str) -> int:
+        """The class of the name of several words that has this `name_key`, and 0 if none is known."""
+        row = self._title_rows.find(key)
+        return 0 if row is None else self._titles[row]
 
 
 def _by_hash(keys: list[str], values: Array) -> tuple[Array, Array]:

@@ -26,8 +26,10 @@ _CLUSTERS = (48, 256, 1024)
 _LIKENESS_STEPS = (0.1, 0.3, 0.6, 0.85)
 
 
-def learn_words(texts: Iterable[str], typed_words: dict[str, str], lang: Language) -> dict[str, Word]:
-    """`typed_words` are examples of words from the names of each of PER, ORG and LOC."""
+def learn_words(
+    texts: Iterable[str], typed_words: dict[str, str], lang: Language
+) -> tuple[dict[str, Word], Array]:
+    """The words, and a vector of each one's contexts. `typed_words` are examples from names of PER, ORG and LOC."""
     ids: dict[str, int] = defaultdict(count().__next__)
     stream = array("i")
     for text in texts:
@@ -54,7 +56,7 @@ def learn_words(texts: Iterable[str], typed_words: dict[str, str], lang: Languag
     rows = np.column_stack(
         [capitals[kept], acronyms[kept], *clusters, _likeness(words, vectors, typed_words)]
     )
-    return {word: Word(*row) for word, row in zip(words, rows.tolist(), strict=True)}
+    return {word: Word(*row) for word, row in zip(words, rows.tolist(), strict=True)}, vectors
 
 
 def _embed(tokens: Array, uses: Array, kept: Array) -> Array:

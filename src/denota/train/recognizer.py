@@ -1,53 +1,53 @@
 """Train a CRF recogniser on documents whose spans have types."""
 
-import tempfile
 from bisect import bisect_right
-from collections.abc import Iterable
-from contextlib import chdir
-from pathlib import Path
+from collections.abc import Iterable, Iterator
 
 import pycrfsuite
 
 from denota.documents import Document, Span
 from denota.errors import DenotaError
+from denota.languages import Language
 from denota.recognize.crf import Crf
-from denota.recognize.features import Featurizer, inner_words
+from denota.recognize.features import Featurizer, Row, inner_words
+from denota.recognize.probe import features_digest
 from denota.text.normalize import CleanText
-from denota.text.tokens import sentences
+from denota.text.tokens import Sentence, sentences
+from denota.train.crf_file import trained_model
 
 
-def train_crf(documents: Iterable[Document], features: Featurizer, *, sparsity: float = 0.1) -> Crf:
+def train_crf(documents: Iterable[Document], features: Featurizer) -> Crf:
     trainer = pycrfsuite.Trainer(verbose=False)
-    trainer.set_params(
-        {"c1": sparsity, "c2": 0.3, "max_iterations": 130, "feature.possible_transitions": True}
-    )
-    names = 0
+    trainer.set_params({"c1": 0.1, "c2": 0.3, "max_iterations": 130, "feature.possible_transitions": True})
+    has_names = False
     for document in documents:
-        clean = CleanText(document.text)
-        spans = sorted(
-            (
-                Span(*clean.to_clean(span.start, span.end), span.type)
-                for span in document.spans or ()
-                if span.type
-            ),
-            key=lambda span: span.start,
-        )
-        names += len(spans)
-        parts = list(sentences(clean.text, features.lang))
-        inner, starts = inner_words(parts), [span.start for span in spans]
-        for sentence in parts:
-            read, rows = features.sentence(sentence, inner)
-            trainer.append(rows, _tags([sentence.starts[at] for at in read], spans, starts))
-    if not names:
+        has_names |= any(span.type for span in document.spans or ())
+        for rows, tags in tagged_rows(document, features):
+            trainer.append(rows, tags)
+    if not has_names:
         raise DenotaError("The training data has no names with a type (PER, ORG, LOC or MISC).")
-    # By a plain relative name, since on Windows crfsuite cannot open a path with an accent in it.
-    with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        trainer.train("model.crf")
-        model = Path("model.crf").read_bytes()
-    return Crf(model, features)
+    return Crf(trained_model(trainer), features, features_digest(features))
 
 
-def _tags(tokens: list[int], spans: list[Span], starts: list[int]) -> list[str]:
+def tagged_rows(document: Document, features: Featurizer) -> Iterator[tuple[list[Row], list[str]]]:
+    """Each sentence as the CRF reads it."""
+    parts, spans = labelled_sentences(document, features.lang)
+    inner, starts = inner_words(parts), [span.start for span in spans]
+    for sentence in parts:
+        read, rows = features.sentence(sentence, inner)
+        yield rows, tags_at([sentence.starts[at] for at in read], spans, starts)
+
+
+def labelled_sentences(document: Document, lang: Language) -> tuple[list[Sentence], list[Span]]:
+    """Both in the order of the cleaned text, and with its offsets."""
+    clean = CleanText(document.text)
+    spans = [
+        Span(*clean.to_clean(span.start, span.end), span.type) for span in document.spans or () if span.type
+    ]
+    return list(sentences(clean.text, lang)), sorted(spans, key=lambda span: span.start)
+
+
+def tags_at(tokens: list[int], spans: list[Span], starts: list[int]) -> list[str]:
     """For the tokens at these offsets."""
     latest = (bisect_right(starts, token) - 1 for token in tokens)
     within = [

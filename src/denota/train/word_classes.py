@@ -32,7 +32,7 @@ def learn_features(lang: Language, labelled: Sequence[Document], unlabelled: Seq
         for word, kinds in types.items()
         if len(kinds - {"MISC"}) == len(kinds) == 1 and word[0].isupper()
     }
-    words = learn_words(chain((each.text for each in labelled), _texts(unlabelled, lang)), typed, lang)
+    words, _ = learn_words(chain((each.text for each in labelled), _texts(unlabelled, lang)), typed, lang)
     others = [
         crf_for(each.code).features.lexicon
         for each in all_languages()

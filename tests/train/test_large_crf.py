@@ -1,0 +1,53 @@
+from itertools import product
+
+import numpy as np
+import pycrfsuite
+
+from denota.documents import Document, Span
+from denota.languages import language
+from denota.recognize.features import Featurizer
+from denota.text.lexicon import Lexicon, Word
+from denota.train.crf_file import model_with
+from denota.train.crf_weights import TAGS, Fitting, marginals
+from denota.train.large_crf import train_large_crf
+
+
+def test_marginals_are_sums_over_all_paths():
+    chance = np.random.default_rng(0)
+    scores, transitions = chance.normal(size=(4, 1, 3)), chance.normal(size=(3, 3))
+    of_tags, of_pairs = np.zeros((4, 3)), np.zeros((3, 3))
+    for path in product(range(3), repeat=4):
+        weight = np.exp(scores[range(4), 0, path].sum() + transitions[path[:-1], path[1:]].sum())
+        of_tags[range(4), path] += weight
+        np.add.at(of_pairs, (path[:-1], path[1:]), weight)
+    found = marginals(scores, transitions)
+    assert np.allclose(found[0][:, 0], of_tags / of_tags[0].sum())
+    assert np.allclose(found[1], of_pairs / of_tags[0].sum())
+
+
+def test_crfsuite_runs_the_weights_that_it_is_given():
+    chance = np.random.default_rng(0)
+    states = chance.normal(size=(60, len(TAGS))) * (chance.random((60, len(TAGS))) < 0.2)
+    states[7] = 0
+    transitions = chance.normal(size=(len(TAGS), len(TAGS)))
+    names = [f"é{number}".encode() for number in range(len(states))]
+    model, tagger = model_with(names, TAGS, states, transitions), pycrfsuite.Tagger()
+    tagger.open_inmemory(model)
+    tokens = np.arange(len(states)).reshape(10, 6)
+    tagger.set([[names[number] for number in token] for token in tokens])
+    found = [[tagger.marginal(tag, at) for tag in TAGS] for at in range(len(tokens))]
+    assert np.allclose(found, marginals(states[tokens].sum(1)[:, None], transitions)[0][:, 0])
+
+
+def test_a_pruned_model_types_new_names_by_their_context():
+    frames = {"we thanked {} today": "PER", "we visited {} today": "LOC"}
+    documents = [
+        Document(frame.format(name), spans=[Span(11, 11 + len(name), kind)])
+        for frame, kind in frames.items()
+        for name in ("Abe", "Bea Cox", "Cyd", "Dee Dow") * 100
+    ]
+    lexicon = Lexicon.of({word: Word(1) for word in ("we", "thanked", "visited", "today")}, {})
+    crf = train_large_crf(documents, Featurizer(language("en"), lexicon), Fitting(kept=300))
+    found = crf.read(crf.split("we thanked Zed today\n\nwe visited Yew Vale today"))[0]
+    assert [(name.end - name.start, np.argmax(name.odds)) for name in found] == [(3, 0), (8, 2)]
+    assert len(crf._tagger.info().state_features) <= 300
