@@ -1,6 +1,10 @@
-"""Santos's name measures: the best value over the mention's expansions and all the candidate's names."""
+"""Santos's name measures: the best value over the mention's expansions and all the candidate's names.
 
-from collections.abc import Mapping
+Folded and bare, `Georgia (country)` is as good as `Georgia`. With no link prior, only the names as written
+tell them apart.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from math import sqrt
 
@@ -9,8 +13,10 @@ from rapidfuzz.distance import JaroWinkler, Levenshtein
 
 from denota.features.group import Group
 from denota.features.spelling import MEASURES, compare
+from denota.kb.protocol import KnowledgeBase
 from denota.link.shapes import Candidates, Passage
 from denota.models.scorers import Table
+from denota.support.arrays import Array
 from denota.text.normalize import fold, without_qualifier
 
 _ALIASES = 5
@@ -20,6 +26,10 @@ FEATURES = {
     **{f"best_{name}": f"{meaning}, at best over its names" for name, meaning in MEASURES.items()},
     "soft_jaccard": "share of words in common, allowing for misspelling",
     "soft_tf_idf": "weight of the words in common, allowing for misspelling",
+    **{
+        f"written_{name}": f"{meaning}, at best over its names as written"
+        for name, meaning in MEASURES.items()
+    },
 }
 
 
@@ -54,28 +64,43 @@ def soft_tf_idf(mention: str, name: str, idf: Mapping[str, float]) -> float:
 def compute(passage: Passage, candidates: Candidates) -> Table:
     kb = passage.kb
     entities, row = candidates.distinct
+    written_names = [_written_names(kb, entity) for entity in entities.tolist()]
     names = [
-        {title, *(fold(without_qualifier(alias)) for alias in kb.card(entity).get("aliases", [])[:_ALIASES])}
-        for entity, title in zip(entities.tolist(), kb.titles(entities), strict=True)
+        {title, *(fold(without_qualifier(alias)) for alias in written[1 : 1 + _ALIASES])}
+        for written, title in zip(written_names, kb.titles(entities), strict=True)
     ]
-    mentions = [
-        {query.folded, *map(fold, filter(None, (query.long_form, query.acronym)))}
-        for query in passage.queries
+    written_mentions = [
+        {query.text, *filter(None, (query.long_form, query.acronym))} for query in passage.queries
     ]
+    mentions = [set(map(fold, written)) for written in written_mentions]
     words = list({word for forms in (*names, *mentions) for form in forms for word in form.split()})
     hashes = np.array([passage.terms[word] for word in words], np.uint32)
     idf = dict(zip(words, np.where(hashes == 0, 0.5, kb.weights.idf(hashes)).tolist(), strict=True))
+    pairs = list(zip(candidates.query.tolist(), row.tolist(), strict=True))
+
+    def with_soft(mention: str, name: str) -> tuple[float, ...]:
+        return *compare(mention, name), soft_jaccard(mention, name), soft_tf_idf(mention, name, idf)
+
+    folded = _best(with_soft, ((mentions[query], names[entity]) for query, entity in pairs))
+    as_written = _best(compare, ((written_mentions[query], written_names[entity]) for query, entity in pairs))
+    return dict(zip(FEATURES, np.hstack([folded, as_written]).T, strict=True))
+
+
+def _written_names(kb: KnowledgeBase, entity: int) -> list[str]:
+    """Its title first. A page's is its id, for its card may lack the qualifier."""
+    card, key = kb.card(entity), kb.id(entity)
+    return [key if key.startswith(card["name"]) else card["name"], *card.get("aliases", [])]
+
+
+def _best(
+    measure: Callable[[str, str], Sequence[float]], rows: Iterable[tuple[Iterable[str], Iterable[str]]]
+) -> Array:
+    """The highest of each measure, over each row's mentions and names."""
     measured = [
-        [
-            (*compare(mention, name), soft_jaccard(mention, name), soft_tf_idf(mention, name, idf))
-            for mention in mentions[query]
-            for name in names[entity]
-        ]
-        for query, entity in zip(candidates.query.tolist(), row.tolist(), strict=True)
+        [measure(mention, name) for mention in mentions for name in names] for mentions, names in rows
     ]
     starts = np.cumsum([0, *map(len, measured[:-1])])
-    best = np.maximum.reduceat(np.array([pair for pairs in measured for pair in pairs], np.float32), starts)
-    return dict(zip(FEATURES, best.T, strict=True))
+    return np.maximum.reduceat(np.array([pair for pairs in measured for pair in pairs], np.float32), starts)
 
 
 GROUP = Group("aliases", "names", FEATURES, compute)
