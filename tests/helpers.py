@@ -103,7 +103,7 @@ def numbered(clusters):
 
 def feature_table(kb, text, spans, *groups, alone=False):
     """Each candidate's features, by its id. Every candidate counts as a provisional winner."""
-    reading = Reader(kb, "en").read(Document(text, spans=spans))
+    reading = Reader(kb).read(Document(text, lang="en", spans=spans))
     reading.names[:] = [name for name in reading.names if name.asked or not alone]
     (passage,) = passages_of(reading, "all")
     candidates = retrieve(passage, Settings())

@@ -187,7 +187,7 @@ class Linker:
             for outcome in outcomes
             for name, mention, unknown in answers(reading, outcome, pipeline.model, detail, stack.entity_at)
         }
-        pairs = [found[name] for name in reading.names if name.asked]
+        pairs = [found[name] for name in reading.names if name in found]
         mentions = [mention for mention, _ in pairs]
         for at, span in enumerate(document.spans or ()):
             # A given span may cut through something that cleaning changed, such as a line end.

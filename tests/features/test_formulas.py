@@ -21,7 +21,7 @@ from denota.link.validate import score_features
 from denota.support.bags import Bags
 from denota.support.globe import distance_km, midpoint, unit_vectors
 from denota.text.normalize import fold
-from denota.train.trees import _RISING
+from denota.train.trees import RISING
 
 PAGES = {
     "Mercury (planet)": "orbit orbit crater [[Sun|star]]",
@@ -220,7 +220,7 @@ def test_feature_names_are_unique():
 
 
 def test_every_rising_feature_exists():
-    assert _RISING - {name for group in GROUPS.values() for name in group.features} == {"draft", "draft_gap"}
+    assert RISING - {name for group in GROUPS.values() for name in group.features} == {"draft", "draft_gap"}
 
 
 def test_a_place_in_a_country_of_the_texts_language(world):

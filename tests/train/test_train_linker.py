@@ -37,7 +37,7 @@ def table_of(rows):
 
 @pytest.mark.parametrize("parameters", [{}, {"boosting": "rf", "bagging_fraction": 0.6, "bagging_freq": 1}])
 def test_forests_score_as_lightgbm_does(data, parameters):
-    booster = fit_booster(FEATURES, data.rows, data.labels, data.weights, 20, None, False, parameters)
+    booster = fit_booster(FEATURES, data.rows, data.labels, data.weights, 20, None, (), parameters)
     rows = data.rows.copy()
     rows[::7, 0] = np.nan  # in a column that had none in training
     forest = to_forest(booster, FEATURES)

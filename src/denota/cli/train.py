@@ -39,6 +39,12 @@ def linker(
     force: Annotated[
         bool, typer.Option("--force", help="Use the new model even if it scores worse.")
     ] = False,
+    shipped: Annotated[
+        tuple[Path, Path] | None,
+        typer.Option(
+            metavar="DATA WORK", help="Follow the shipped model's recipe, and write the model to WORK."
+        ),
+    ] = None,
 ) -> None:
     """Train a linker on a KB's own links and on any labelled documents, and store it with the KB.
 
@@ -47,7 +53,7 @@ def linker(
     Each installed Wikipedia of the default gets its own: those of the documents' languages, else that of
     --lang, else all.
     """
-    require_extra("train", "lightgbm", "sklearn")
+    require_extra("train", "lightgbm", "sklearn", "faker")
     from denota.catalog.stacks import Stacks
     from denota.evaluate.gold import by_stack, read_by_language
     from denota.kb.sketch import WEIGHTINGS
@@ -66,6 +72,11 @@ def linker(
     for value, known in (settings.ranker, RANKERS), (settings.validator, VALIDATORS), (weighting, WEIGHTINGS):
         if value not in known:
             raise UsageError(f"{value!r} is not one of {', '.join(known)}.")
+    if shipped:
+        if labelled or kbs or lang:
+            raise UsageError("--shipped has its own KBs and labels. Give no others with it.")
+        _train_shipped(*shipped, settings)
+        return
     stacks, lang = Stacks(kbs), lang and language_code(lang)
     documents = [
         document
@@ -81,6 +92,19 @@ def linker(
         if stacks.wikipedias:
             print(f"For {stack}:")
         _train_linker(stack, own, settings, examples, force=force)
+
+
+def _train_shipped(data: Path, work: Path, settings: "Settings") -> None:
+    from denota.support.progress import shown
+    from denota.train.shipped import Recipe
+
+    recipe, path = Recipe(data, work), work / f"linker-{settings.name}.npz"
+    with shown() as progress:
+        recipe.build_missing_kbs(progress)
+        model = recipe.train(settings, progress)
+    keep_previous(path)
+    model.save(path)
+    print(f"Stored as {path}.")
 
 
 def _train_linker(

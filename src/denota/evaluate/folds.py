@@ -11,6 +11,7 @@ from denota.evaluate.measures import Figure
 from denota.labelled.gold import GoldDocument
 from denota.recognize.crf import Crf
 from denota.recognize.features import Featurizer
+from denota.recognize.proposals import Proposer
 from denota.support.progress import Progress
 from denota.text.detection import detect
 from denota.text.normalize import CleanText
@@ -46,6 +47,6 @@ def cross_validate(
 
 def _tag(crf: Crf, document: Document) -> LinkedDocument:
     clean = CleanText(document.text)
-    names, _ = crf.read(crf.split(clean.text))
+    names = Proposer(crf, clean.text).first_guesses()
     mentions = [Mention(*clean.to_given(name.start, name.end), "", name.type, None, 1.0) for name in names]
     return LinkedDocument(document.id, crf.lang.code, document.text, tuple(mentions))

@@ -30,9 +30,9 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
     entities, row = candidates.distinct
     likely = (candidates.belief > _LIKELY).nonzero()[0]
     column = row[likely]
-    other_query = candidates.query[:, None] != candidates.query[likely]
+    heard = candidates.belief[likely] * candidates.heard[:, candidates.query[likely]]
     same = row[:, None] == column
-    weights = candidates.belief[likely] * (other_query & ~same)
+    weights = heard * ~same
     total = weights.sum(axis=1)
 
     def pairwise(bags: Bags) -> Array:
@@ -62,7 +62,7 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
         "same_subject_gap": candidates.gap(subject),
         "same_title_words": titles,
         "same_title_words_gap": candidates.gap(titles),
-        "named_elsewhere": (candidates.belief[likely] * (other_query & same)).max(axis=1, initial=0),
+        "named_elsewhere": (heard * same).max(axis=1, initial=0),
         "likely_others": total,
     }
 

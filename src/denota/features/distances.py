@@ -39,13 +39,13 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
 def _of_located(passage: Passage, places: Candidates) -> Table:
     points = unit_vectors(places.facts["lat"], places.facts["lon"]).astype(np.float32)
     km = distance_km(points[:, None], points)
-    other = (places.query[:, None] != places.query) & (places.entity[:, None] != places.entity)
+    other = places.heard[:, places.query] * (places.entity[:, None] != places.entity)
     # The centre of a country or a region says little about what is near.
-    local = other & (places.facts["level"] < Level.REGION)
+    local = other * (places.facts["level"] < Level.REGION)
     weights, log_km = local * places.belief, np.log(10 + km)
     towns = weights.sum(axis=1)
     table = {f"within_{radius}km": (weights / (1 + (km / radius) ** 4)).sum(axis=1) for radius in _RADII_KM}
-    could = np.logical_or.reduceat(local & (km < 100), run_starts(places.query), axis=1).sum(
+    could = np.logical_or.reduceat((local > 0.5) & (km < 100), run_starts(places.query), axis=1).sum(
         axis=1, dtype=float
     )
     mean_km = ratio((weights * log_km).sum(axis=1), towns)

@@ -13,6 +13,7 @@ TYPE_FEATURES = {
     **{f"reads_as_{name}": f"the name reads as {kind}" for name, kind in _KINDS.items()},
     **{f"is_{name}": f"it is {kind}" for name, kind in _KINDS.items()},
     "type_agrees": "the name reads as its type",
+    "type_share": "the name reads as its type, if it is a name at all",
 }
 SHARED_FEATURES = {
     "shared_names": "names in the text that its article links to",
@@ -30,6 +31,10 @@ def compute_types(passage: Passage, candidates: Candidates) -> Table:
         **{name: values[candidates.query] for name, values in of_queries(passage).items()},
         **{f"is_{name}": unless(code == 0, code == number) for number, name in enumerate(TYPES, 1)},
         "type_agrees": unless(code == 0, passage.odds[candidates.query, code - 1]),
+        "type_share": unless(
+            code == 0,
+            ratio(passage.odds[candidates.query, code - 1], passage.odds.sum(axis=1)[candidates.query]),
+        ),
     }
 
 
@@ -46,7 +51,7 @@ def compute_shared(passage: Passage, candidates: Candidates) -> Table:
     shared = unless(sizes == 0, linked.sum(axis=1))
     return {
         "shared_names": shared,
-        "shared_names_jaccard": ratio(shared, sizes + candidates.queries - 1 - shared),
+        "shared_names_jaccard": ratio(shared, sizes + candidates.others.sum(axis=1) - shared),
     }
 
 

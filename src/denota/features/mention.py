@@ -21,6 +21,10 @@ FEATURES = {
     "has_long_form": "the text has a fuller form of the name",
     "has_qualifier": "a place name follows it",
     "modifies": "share of its occurrences that stand right before an ordinary word, as an adjective does",
+    "is_given": "the span was given, and not found",
+    "is_typed": "its type was given",
+    "has_honorific": "a title such as Mr. stands before it",
+    "short_for_person": "the text has a person's name of which it is a part",
     "passage_words": "length of the text",
     "passage_names": "names in the text",
     "name_in_kb_text": "how common the name is in the KB's text",
@@ -46,10 +50,14 @@ def of_queries(passage: Passage) -> Table:
     rows = [
         (
             *_written(query.text, query.folded, passage.lexicon),
-            min(len(query.names), 5),
+            min(max(sum(name.leads for name in query.names), 1), 5),
             query.long_form is not None,
             query.qualifier is not None,
             sum(_modifies(passage, name.end) for name in query.names) / len(query.names),
+            query.names[0].given,
+            query.names[0].typed,
+            any(name.titled for name in query.names),
+            query.short_for_person,
         )
         for query in passage.queries
     ]
@@ -58,7 +66,7 @@ def of_queries(passage: Passage) -> Table:
     seen = np.log1p(passage.kb.occurrences([query.text for query in passage.queries]), dtype=np.float64)
     return table | {
         "passage_words": ones * np.log1p(len(passage.words[0])),
-        "passage_names": ones * len(rows),
+        "passage_names": ones * sum(any(name.leads for name in query.names) for query in passage.queries),
         "name_in_kb_text": seen,
     }
 

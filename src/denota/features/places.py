@@ -8,12 +8,13 @@ from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import ENTITY, NO_POSTINGS, PLACE, Level
 from denota.link.shapes import Candidates, Passage
 from denota.models.scorers import Table
-from denota.support.arrays import Array
+from denota.support.arrays import Array, group_ranks, ratio
 from denota.support.bags import Bags
 from denota.support.globe import distance_km, unit_vectors
 from denota.text.normalize import name_key
 
 _AREAS = {"district": Level.DISTRICT, "region": Level.REGION, "country": Level.COUNTRY}
+_AROUND_KM = 150
 _UNITS = {"town": Level.TOWN, **_AREAS}
 HIERARCHY = {
     **{f"same_{area}": f"other places of the text in its {area}" for area in _AREAS},
@@ -34,6 +35,8 @@ FEATURES = {
     "in_country_of_language": "it lies in a country of the text's language",
     "holds_namesake": "it holds another candidate for the name",
     "inside_namesake": "it lies in another candidate for the name",
+    "main_town_share": "share of its people that live in a town of the same name",
+    "town_population_gap": "how much more populous a town is whose whole name this is",
     "near_km": "its distance from where the text comes from, in log km",
     "near_gap": "how much nearer another candidate is to where the text comes from",
     "region_could_hold": "other names that could be places in its region",
@@ -63,7 +66,7 @@ def _area_of(passage: Passage, lineages: Array) -> dict[str, Array]:
 def _support(candidates: Candidates, own: Array, theirs: Array, weights: Array) -> Array:
     """For each row and each other query, the weight of that query's rows whose key equals this row's."""
     mine = Bags(len(own), np.arange(len(own)), own.astype(np.uint32), np.ones(len(own))).where(own >= 0)
-    support: Array = mine.dot(candidates.by_query(theirs, weights)) * candidates.others
+    support: Array = mine.dot(candidates.by_query(theirs, weights)) * candidates.heard
     return support
 
 
@@ -106,6 +109,24 @@ def _qualifier_evidence(passage: Passage, candidates: Candidates, lineages: Arra
     }
 
 
+def _namesake_towns(candidates: Candidates, by_whole_name: Array) -> dict[str, Array]:
+    """Each row against its query's largest town."""
+    facts, query = candidates.facts, candidates.query
+    is_town = by_whole_name & (facts["level"] >= Level.TOWN) & (facts["level"] <= Level.CAPITAL)
+    people = np.where(is_town, np.nan_to_num(facts["population"]), -1)
+    largest = np.zeros(candidates.queries, np.int64)
+    rows = (group_ranks(query, people) == 0).nonzero()[0]
+    largest[query[rows]] = rows
+    town, points = largest[query], unit_vectors(facts["lat"], facts["lon"])
+    is_around = (facts["level"] >= Level.DISTRICT) & (distance_km(points, points[town]) < _AROUND_KM)
+    return {
+        "main_town_share": unless(~(is_town[town] & is_around), ratio(people[town], facts["population"])),
+        "town_population_gap": unless(
+            ~is_town[town], np.log10((1 + facts["population"]) / np.maximum(1 + people[town], 1))
+        ),
+    }
+
+
 def _in_country_of_language(passage: Passage, lineages: Array) -> Array:
     named = np.concatenate([NO_POSTINGS, *map(passage.kb.named, passage.lang.country_keys)])[:, ENTITY]
     country = _area_of(passage, lineages)["country"]
@@ -140,6 +161,7 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
         ),
         "holds_namesake": np.isin(pairs[:, 0], pairs[:, 1:]),
         "inside_namesake": np.isin(pairs[:, 1:], pairs[:, 0]).any(axis=1),
+        **_namesake_towns(candidates, match >= 3),
         "near_km": near,
         "near_gap": candidates.gap(-near),
         **_qualifier_evidence(passage, candidates, lineages),

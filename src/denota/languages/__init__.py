@@ -103,6 +103,8 @@ class Language:
     articles: Words = frozenset()
     particles: Words = frozenset()
     loose_particles: Words = frozenset()
+    conjunctions: Words = frozenset()
+    within_words: Words = frozenset()
     honorifics: Words = frozenset()
     trades: Words = frozenset()
     legal_forms: Words = frozenset()

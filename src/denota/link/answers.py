@@ -1,12 +1,14 @@
 """Turn a passage's verdicts into mentions."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from typing import Any
 
 import numpy as np
 
 from denota.documents import Candidate, Mention
-from denota.kb.schema import FULL_NAME, ORGANISATION, OTHER, Entity, NameKind
+from denota.kb.schema import FULL_NAME, OTHER, Entity, NameKind
 from denota.link.explain import explain
 from denota.link.model import Model
 from denota.link.shapes import Lookup, Name, Outcome, Reading, Unknown
@@ -27,34 +29,44 @@ def answers(
     reading: Reading, outcome: Outcome, model: Model, detail: Detail, entity_at: Callable[[int], Entity]
 ) -> Iterator[tuple[Name, Mention, Unknown | None]]:
     candidates, verdicts = outcome.shortlist.candidates, outcome.verdicts
-    rights, nils = (
-        np.clip(chance, 0.001, 0.999).round(3).tolist() for chance in (verdicts.right, verdicts.nil)
-    )
     terms = weightiest_terms(outcome.passage)
     for number, query in enumerate(outcome.passage.queries):
-        asked = [name for name in query.names if name.asked]
-        if not asked:
+        chosen = [name for name in query.names if name in outcome.chosen]
+        if not chosen:
             continue
-        row = int(verdicts.winner[number])
-        linked = bool(verdicts.linked[number]) and rights[number] >= detail.min_confidence
-        entity = entity_at(int(candidates.entity[row])) if linked else None
+        row, right, nil = (
+            int(verdicts.winner[number]),
+            float(verdicts.right[number]),
+            float(verdicts.nil[number]),
+        )
         kinds = int(candidates.kinds[row, Lookup.FOLDED]) if row >= 0 else 0
-        common = {
-            **(_link_fields(entity) if entity else {"entity": None}),
-            "confidence": rights[number] if linked else nils[number],
-            "candidates": _best(outcome, number, detail.top_k, entity_at) if detail.top_k else None,
-            "explanation": explain(outcome, number, model, linked, entity_at) if detail.explain else None,
-        }
-        unknown = None if linked else describe_unknown(outcome, number, terms)
-        for name in asked:
+        best = _best(outcome, number, detail.top_k, entity_at) if detail.top_k else None
+        unknown = cache(partial(describe_unknown, outcome, number, terms))
+        explanation = cache(partial(explain, outcome, number, model, entity_at=entity_at))
+        for name in chosen:
+            span = outcome.chosen[name]
+            linked = bool(verdicts.linked[number]) and _shown(span * right) >= detail.min_confidence
+            entity = entity_at(int(candidates.entity[row])) if linked else None
             start, end = reading.clean.to_given(name.start, name.end)
             mention = Mention(
-                start, end, reading.document.text[start:end], _type(name, entity, kinds), **common
+                start,
+                end,
+                reading.document.text[start:end],
+                _type(name, entity, kinds),
+                confidence=_shown(span * (right if linked else nil)),
+                candidates=best
+                and tuple(replace(each, probability=round(span * each.probability, 3)) for each in best),
+                explanation=explanation(linked) if detail.explain else None,
+                **(_link_fields(entity) if entity else {"entity": None}),
             )
-            yield name, mention, unknown and unknown._replace(written=name_key(mention.text))
+            yield name, mention, None if linked else unknown()._replace(written=name_key(mention.text))
 
 
-def _link_fields(entity: Entity) -> dict[str, object]:
+def _shown(chance: float) -> float:
+    return round(min(max(chance, 0.001), 0.999), 3)
+
+
+def _link_fields(entity: Entity) -> dict[str, Any]:
     shown = ("name", "url", "qid", "lat", "lon", "region", "country", "ids")
     return {"entity": entity.id, **{field: getattr(entity, field) for field in shown}}
 
@@ -62,15 +74,8 @@ def _link_fields(entity: Entity) -> dict[str, object]:
 def _type(name: Name, entity: Entity | None, kinds: int) -> str:
     if name.typed or entity is None or entity.type is None:
         return name.type
-    is_own_name = kinds & FULL_NAME
-    if entity.type == "LOC" and not is_own_name and (kinds & NameKind.DEMONYM or name.odds[OTHER] > 0.5):
-        return "MISC"
-    # A country that plays or votes reads as an organisation, and is still that country.
-    return (
-        name.type
-        if name.type == "ORG" and entity.type == "LOC" and name.odds[ORGANISATION] > 0.8
-        else entity.type
-    )
+    is_adjective = not kinds & FULL_NAME and (kinds & NameKind.DEMONYM or name.odds[OTHER] > 0.5)
+    return "MISC" if entity.type == "LOC" and is_adjective else entity.type
 
 
 def _best(
@@ -90,6 +95,4 @@ def _best(
     for entity in retrieved.entity[pruned[(-retrieved.belief[pruned]).argsort(kind="stable")]].tolist():
         ranked.setdefault(entity, 0.0)
     best = [(entity_at(entity), chance) for entity, chance in list(ranked.items())[:count]]
-    return tuple(
-        Candidate(each.id, each.label, round(float(chance), 3), each.outside) for each, chance in best
-    )
+    return tuple(Candidate(each.id, each.label, float(chance), each.outside) for each, chance in best)

@@ -7,20 +7,18 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from denota.kb.protocol import KnowledgeBase
-from denota.kb.schema import ENTITY, PERSON, PLACE, Level
-from denota.kb.search import leading
+from denota.kb.schema import PERSON
 from denota.languages import Language
-from denota.link.shapes import Name, Passage, Query, Reading
+from denota.link.regions import regions_elsewhere, stated_region
+from denota.link.shapes import Name, Passage, Query, Reading, Region
 from denota.text.normalize import fold, name_key
 
-_PASSAGE_QUERIES = 80
+_PASSAGE_QUERIES = 100
 _PASSAGE_CHARACTERS = 8000
 _MARGIN = 2000
 _LONGEST_LONG_FORM = 8
 _SURELY_PERSON = 0.7
 _OPENING_CHARACTERS = 300
-_FOLLOWING = re.compile(r"(?:,\s?|\s?\(|/|-)([A-ZÀ-Þ][\w.]*+(?:\s(?:d[aeo]l?\s)?[A-ZÀ-Þ][\w.]*+){0,2})")
 _BRACKETED = re.compile(r"\s?\(([\w.&/-]{2,20})")
 _ACRONYM = re.compile(r"(?:[A-ZÀ-Þ]\.?){2,8}")
 
@@ -32,52 +30,75 @@ class _Sense(NamedTuple):
 
     surface: str
     long_form: str | None
-    qualifier: str | None
+    short_for_person: bool
+    region: Region | None
+    region_elsewhere: tuple[str | None, bool]
     unit: str | None
-    given_type: str | None
-    is_bare_person: bool  # "Jordan flew to Jordan" names two things.
+    reads_as: str | None  # One name can mean a person, a club and a town.
+
+    def query(self, acronym: str | None, names: list[Name]) -> Query:
+        elsewhere, came_first = self.region_elsewhere
+        return Query(
+            self.surface,
+            _fold(self.surface),
+            self.long_form,
+            acronym,
+            self.region,
+            self.unit,
+            names,
+            region_elsewhere=elsewhere,
+            region_came_first=came_first,
+            short_for_person=self.short_for_person,
+        )
 
 
 def passages(reading: Reading, expansion: str, near: tuple[float, float] | None) -> Iterator[Passage]:
-    text, kb, lang = reading.clean.text, reading.kb, reading.lang
+    text = reading.clean.text
     names = sorted(reading.names, key=lambda name: (name.start, name.end))
     surfaces = [" ".join(text[name.start : name.end].split()) for name in names]
     forms = _LongForms(reading, names, surfaces, surnames_only=expansion == "surnames")
-    qualifiers = _qualifiers(text, names, surfaces, kb) if expansion != "surnames" else [None] * len(names)
 
     def passage() -> Passage:
         start = max(first - _MARGIN, 0)
-        queries = [
-            Query(
-                each.surface,
-                _fold(each.surface),
-                each.long_form,
-                forms.acronyms.get(each.surface),
-                each.qualifier,
-                each.unit,
-                own,
-            )
-            for each, own in senses.items()
-        ]
-        return Passage(kb, lang, reading.lexicon, text[start : last + _MARGIN], start, queries, near)
+        queries = [sense.query(forms.acronyms.get(sense.surface), own) for sense, own in senses.items()]
+        return Passage(
+            reading.kb, reading.lang, reading.lexicon, text[start : last + _MARGIN], start, queries, near
+        )
 
     senses: dict[_Sense, list[Name]] = {}
     first = last = 0
-    for name, surface, qualifier in zip(names, surfaces, qualifiers, strict=True):
-        if senses and (len(senses) == _PASSAGE_QUERIES or name.start - first > _PASSAGE_CHARACTERS):
+    for name, sense in zip(names, _senses(reading, names, surfaces, forms, expansion), strict=True):
+        is_full = len(senses) >= _PASSAGE_QUERIES or name.start - first > _PASSAGE_CHARACTERS
+        # Proposals that overlap are chosen among together.
+        if (
+            senses
+            and is_full
+            and (name.start >= last or (len(senses) >= 2 * _PASSAGE_QUERIES and name.given))
+        ):
             yield passage()
             senses = {}
         first, last = first if senses else name.start, max(last, name.end)
-        long_form, person = forms.long_form(name, surface)
-        if person and expansion == "all":
-            # A person named in full is who the short name means, whoever else the KB knows by it.
-            surface, long_form, qualifier = person, None, None
-        is_bare_person = " " not in surface and name.odds[PERSON] > 0.6
-        unit = _unit(text, name, surface, lang)
-        sense = _Sense(surface, long_form, qualifier, unit, name.type if name.typed else None, is_bare_person)
         senses.setdefault(sense, []).append(name)
     if senses:
         yield passage()
+
+
+def _senses(
+    reading: Reading, names: list[Name], surfaces: list[str], forms: "_LongForms", expansion: str
+) -> Iterator[_Sense]:
+    regions = [
+        stated_region(reading, name, surface) if expansion != "surnames" else None
+        for name, surface in zip(names, surfaces, strict=True)
+    ]
+    others = regions_elsewhere(list(map(_fold, surfaces)), regions)
+    for name, surface, region, elsewhere in zip(names, surfaces, regions, others, strict=True):
+        long_form, person, introduced = forms.long_form(name, surface)
+        if person and introduced and name.type == "PER" and expansion == "all":
+            # A person named in full is who the short name means, whoever else the KB knows by it.
+            surface, long_form, person, region, elsewhere = person, None, None, None, (None, False)
+        reads_as = name.type if name.typed or (" " not in surface and name.type in ("PER", "ORG")) else None
+        unit = _unit(reading.clean.text, name, surface, reading.lang)
+        yield _Sense(surface, long_form, bool(person), region, elsewhere, unit, reads_as)
 
 
 def _unit(text: str, name: Name, surface: str, lang: Language) -> str | None:
@@ -98,7 +119,7 @@ class _LongForms:
         self.acronyms: dict[str, str] = {}
         for name, surface in zip(names, surfaces, strict=True):
             words = self._core_words(name, surface)
-            if 1 < len(words) <= _LONGEST_LONG_FORM:
+            if name.leads and 1 < len(words) <= _LONGEST_LONG_FORM:
                 for part in self._parts(words, name.type, surnames_only):
                     self._by_part[_fold(part)].append(
                         (name.start, " ".join(words), surface if name.odds[PERSON] > _SURELY_PERSON else None)
@@ -109,7 +130,7 @@ class _LongForms:
                     )
         for name, long in zip(names, surfaces, strict=True):
             bracket = None if surnames_only else _BRACKETED.match(text, name.end)
-            if bracket and _abbreviates(short := bracket[1], long):
+            if bracket and name.leads and _abbreviates(short := bracket[1], long):
                 self._by_initials[short.replace(".", "")] = long
                 self.acronyms[long] = short
                 self._defined.add(short)
@@ -135,21 +156,23 @@ class _LongForms:
             return []
         return [" ".join(words[start:end]) for start, end in spans if words[end - 1][0].isupper()]
 
-    def long_form(self, name: Name, surface: str) -> tuple[str | None, str | None]:
-        """The fuller form, and how that was written if both are surely a person's."""
+    def long_form(self, name: Name, surface: str) -> tuple[str | None, str | None, bool]:
+        """The fuller form, how that was written if it is surely a person's, and whether it introduces this one."""
         is_short = _ACRONYM.fullmatch(surface) or surface in self._defined
         if is_short and (long := self._by_initials.get(surface.replace(".", ""))):
-            return long, None
+            return long, None, True
         found = self._by_part.get(_fold(" ".join(self._core_words(name, surface))))
-        if not found or name.odds[PLACE] > 0.7:
-            return None, None
+        if not found:
+            return None, None, False
         if surface.islower() and self._lexicon.word(surface).is_ordinary:
-            return None, None
+            return None, None, False
         # The nearest one before, or else the first: a headline comes before its story.
         start, long, person = found[max(bisect_right(found, name.start, key=lambda each: each[0]) - 1, 0)]
+        if start <= name.start < start + len(person or long):
+            return None, None, False  # It is another reading of that very name.
         # Past the opening, a writer gives the full name first, so a later one is only a hint.
         introduced = start < name.start or name.start < _OPENING_CHARACTERS
-        return long, person if name.type == "PER" and introduced else None
+        return long, person, introduced
 
 
 def _abbreviates(short: str, long: str) -> bool:
@@ -160,31 +183,4 @@ def _abbreviates(short: str, long: str) -> bool:
         and " " not in short
         and " " in long
         and all(c in letters for c in name_key(short))
-    )
-
-
-def _qualifiers(text: str, names: list[Name], surfaces: list[str], kb: KnowledgeBase) -> list[str | None]:
-    """The region named after each name. A bare name keeps the one it last had."""
-    found: list[str | None] = []
-    latest: dict[str, str] = {}
-    for name, surface in zip(names, surfaces, strict=True):
-        following = _FOLLOWING.match(text, name.end, name.end + 60) if name.odds[PERSON] < 0.95 else None
-        words = following[1].split() if following else surface.partition(", ")[2].split()[:3]
-        for length in range(len(words), 0, -1):
-            if _qualifies(" ".join(words[:length]), surface, kb):
-                latest[surface] = " ".join(words[:length])
-                break
-        found.append(latest.get(surface))
-    first = dict(
-        reversed([(surface, region) for surface, region in zip(surfaces, found, strict=True) if region])
-    )
-    return [region or first.get(surface) for surface, region in zip(surfaces, found, strict=True)]
-
-
-def _qualifies(region: str, surface: str, kb: KnowledgeBase) -> bool:
-    postings, facts = leading(kb, kb.named(name_key(region)), 3)
-    if (facts["level"] >= Level.DISTRICT).any():
-        return True
-    return any(
-        len(kb.named(name_key(surface + spelling))) for spelling in (region, *kb.titles(postings[:, ENTITY]))
     )

@@ -1,16 +1,19 @@
 """A trained linker."""
 
-from dataclasses import asdict, dataclass, fields
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, fields
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from denota.link.settings import Settings
 from denota.link.shapes import Passage, Shortlist
-from denota.models.archive import load_archive, save_archive
+from denota.models.archive import SHIPPED, load_archive, save_archive
 from denota.models.scorers import Forest, Linear, Scorer, Table, sigmoid
 from denota.support.arrays import Array
 
 _KINDS: dict[str, Any] = {"Forest": Forest, "Linear": Linear}
+_CALIBRATED = ("right", "nil", "spans")
 _NAMES_IN_FORMAT_1 = {
     "fame": "named_in",
     "fame_share": "named_in_share",
@@ -37,30 +40,30 @@ class Model:
     ranker: Scorer
     right: Calibrated  # the winner is the right entity
     nil: Calibrated  # the KB has no answer
+    spans: Calibrated | None = None  # a proposed span is a name. Without its own, a linker uses the default's
+    fingerprint: Mapping[str, float] = field(
+        default_factory=dict
+    )  # of a shipped one's features when it was trained
 
     def rank(self, passage: Passage, shortlist: Shortlist) -> Array:
         return self.ranker.score(shortlist.table)
 
     def save(self, path: Path) -> None:
-        scorers = {
-            "draft": self.draft,
-            "ranker": self.ranker,
-            "right": self.right.scorer,
-            "nil": self.nil.scorer,
+        calibrated = {role: each for role in _CALIBRATED if (each := getattr(self, role))}
+        scorers = {"draft": self.draft, "ranker": self.ranker} | {
+            role: each.scorer for role, each in calibrated.items()
         }
         present = {role: scorer for role, scorer in scorers.items() if scorer}
         header = {
             "settings": asdict(self.settings),
             "scorers": {role: [type(scorer).__name__, scorer.features] for role, scorer in present.items()},
-            "calibration": {
-                "right": [self.right.slope, self.right.offset],
-                "nil": [self.nil.slope, self.nil.offset],
-            },
+            "fingerprint": self.fingerprint,
+            "calibration": {role: [each.slope, each.offset] for role, each in calibrated.items()},
         }
         arrays = {
-            f"{role}.{field.name}": getattr(scorer, field.name)
+            f"{role}.{each.name}": getattr(scorer, each.name)
             for role, scorer in present.items()
-            for field in fields(scorer)[1:]
+            for each in fields(scorer)[1:]
         }
         save_archive(path, "linker", header, arrays)
 
@@ -71,11 +74,28 @@ class Model:
         scorers = {
             role: _KINDS[kind](
                 tuple(renamed.get(name, name) for name in names),
-                *(arrays[f"{role}.{field.name}"] for field in fields(_KINDS[kind])[1:]),
+                *(arrays[f"{role}.{each.name}"] for each in fields(_KINDS[kind])[1:]),
             )
             for role, (kind, names) in header["scorers"].items()
         }
         stored = header["settings"]
         settings = Settings(**{**stored, "groups": tuple(stored["groups"]), "only": tuple(stored["only"])})
-        right, nil = (Calibrated(scorers[role], *header["calibration"][role]) for role in ("right", "nil"))
-        return cls(settings, scorers.get("draft"), scorers["ranker"], right, nil)
+        calibrated = {role: Calibrated(scorers[role], *line) for role, line in header["calibration"].items()}
+        return cls(
+            settings,
+            scorers.get("draft"),
+            scorers["ranker"],
+            **calibrated,
+            fingerprint=header.get("fingerprint", {}),
+        )
+
+
+@cache
+def shipped_model(name: str) -> Model:
+    return Model.load(SHIPPED / f"linker-{name}.npz")
+
+
+def shipped_spans() -> Calibrated:
+    spans = shipped_model("default").spans
+    assert spans is not None
+    return spans

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from denota.documents import Document
+from denota.link.choose import choose
 from denota.link.expand import passages
-from denota.link.model import Model
+from denota.link.model import Model, shipped_spans
 from denota.link.near import locate
 from denota.link.rank import local_features, shortlist
 from denota.link.retrieve import retrieve
@@ -37,7 +38,9 @@ class Pipeline:
         )
         scores = np.asarray((self.ranker or model).rank(passage, kept), np.float64)
         winners, validation = validation_features(passage, kept, scores)
-        return Outcome(passage, retrieved, kept, scores, validation, decide(model, winners, validation))
+        verdicts = decide(model, winners, validation)
+        chosen = choose(passage, kept, validation, verdicts, model.spans or shipped_spans())
+        return Outcome(passage, retrieved, kept, scores, validation, verdicts, chosen)
 
 
 def passages_of(reading: Reading, expansion: str, near: str | None = None) -> Iterator[Passage]:

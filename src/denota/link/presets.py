@@ -5,9 +5,8 @@ from pathlib import Path
 from denota.errors import DenotaError, UsageError
 from denota.features.registry import GROUPS
 from denota.kb.protocol import KnowledgeBase
-from denota.link.model import Model
+from denota.link.model import Model, shipped_model
 from denota.link.settings import Settings
-from denota.models.archive import SHIPPED
 
 # What the default added to the groups that the published systems share with it is left out of those.
 _SANTOS_FEATURES = """
@@ -74,6 +73,6 @@ def check_indexes(kb: KnowledgeBase, settings: Settings) -> None:
 
 def model_for(kb: KnowledgeBase, name: str, trained: Path) -> Model:
     """The one that was trained on this KB, if there is one, or else the shipped one."""
-    model = Model.load(trained if trained.exists() else SHIPPED / f"linker-{name}.npz")
+    model = Model.load(trained) if trained.exists() else shipped_model(name)
     check_indexes(kb, model.settings)
     return model

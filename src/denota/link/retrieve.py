@@ -5,10 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from rapidfuzz.distance import OSA
 
+from denota.features.places import lies_in
 from denota.kb.minhash import signature
-from denota.kb.ngrams import ngram_vectors
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import (
     ENTITY,
@@ -23,8 +22,10 @@ from denota.kb.schema import (
     origins,
     postings_of,
 )
-from denota.kb.search import leading, similar_entities
-from denota.link.constraints import ruled_out
+from denota.kb.search import similar_entities
+from denota.link.completions import completions
+from denota.link.misspellings import misspellings, nearest_by_ngrams
+from denota.link.regions import titled_with
 from denota.link.settings import Settings
 from denota.link.shapes import Candidates, Lookup, Passage, Query
 from denota.link.variants import Variants, variants
@@ -33,12 +34,9 @@ from denota.text.normalize import name_key
 
 # With no link counts to order them, any of a name's many namesakes may be the one.
 _UNCOUNTED_CANDIDATES = 100
-_MISSPELT_LIKENESS = 0.8
-_MISSPELT_KEYS = 3
-_SHORTEST_MISSPELT = 5
-_NEAREST_NAMES = 50
 _FAR_FETCHED = 10
 _WELL_LINKED = 3
+_LIKELY_NAME = 0.2
 
 
 class _Found(NamedTuple):
@@ -67,7 +65,7 @@ def retrieve(passage: Passage, settings: Settings) -> Candidates:
         for column in (LINKS, EXTERNAL)
     )
     found = _best_entries_first(found, passage)
-    found = found.where(_has_a_place(found, total_links, settings))
+    found = found.where(_has_a_place(found, total_links, settings) | _is_in_stated_region(found, passage))
     pairs, first, row = np.unique(
         found.query << 32 | found.postings[:, ENTITY], return_index=True, return_inverse=True
     )
@@ -76,8 +74,8 @@ def retrieve(passage: Passage, settings: Settings) -> Candidates:
     np.add.at(external, (row, found.lookup), found.postings[:, EXTERNAL].astype(np.int64))
     np.bitwise_or.at(kinds, (row, found.lookup), found.postings[:, KINDS].astype(np.int64))
     hits[row, found.lookup] = 1
-    candidates = Candidates(
-        queries=len(passage.queries),
+    return Candidates(
+        voices=passage.voices,
         query=found.query[first],
         entity=found.postings[first, ENTITY].astype(np.int64),
         facts=found.facts[first],
@@ -89,8 +87,6 @@ def retrieve(passage: Passage, settings: Settings) -> Candidates:
         total_external=total_external,
         belief=np.zeros(len(pairs)),
     )
-    out = ruled_out(passage, candidates)
-    return candidates.where(~out) if out.any() else candidates
 
 
 def _find(passage: Passage, settings: Settings) -> _Found:
@@ -144,6 +140,21 @@ def _has_a_place(found: _Found, total_links: Array, settings: Settings) -> Array
     return np.asarray(kept & (is_known | (place < _FAR_FETCHED) | is_open))
 
 
+def _is_in_stated_region(found: _Found, passage: Passage) -> Array:
+    """However many namesakes are better known."""
+    inside = np.zeros(len(found.query), bool)
+    for number, query in enumerate(passage.queries):
+        if query.qualifier or query.region_elsewhere:
+            rows = found.query == number
+            inside[rows] = _lie_in_region_of(query, passage.kb, found.postings[rows])
+    return inside
+
+
+def _lie_in_region_of(query: Query, kb: KnowledgeBase, postings: Array) -> Array:
+    region = query.qualifier or query.region_elsewhere
+    return lies_in(kb, kb.ancestors(postings[:, ENTITY]), region) if region else np.zeros(len(postings), bool)
+
+
 def _look_up(query: Query, passage: Passage, settings: Settings) -> Iterator[tuple[Lookup, Array]]:
     kb = passage.kb
     direct = kb.named(query.key)
@@ -155,11 +166,15 @@ def _look_up(query: Query, passage: Passage, settings: Settings) -> Iterator[tup
             yield Lookup.LONG_FORM, kb.named(key)
     if query.acronym:
         yield Lookup.VARIANT, kb.named(name_key(query.acronym))
-    if query.qualifier:
-        spelt_out = kb.titles(leading(kb, kb.named(name_key(query.qualifier)), 2)[0][:, ENTITY])
-        for region in dict.fromkeys(map(name_key, [query.qualifier, *spelt_out])):
-            yield Lookup.QUALIFIED, kb.named(query.key + region)
+    for lookup, region in (
+        (Lookup.QUALIFIED, query.qualifier),
+        (Lookup.QUALIFIED_ELSEWHERE, query.region_elsewhere),
+    ):
+        for key in titled_with(region, query.key, kb) if region else ():
+            yield lookup, kb.named(key)
     same, shorter = variants(query.text, passage.lang) if settings.implied_names else Variants((), ())
+    if settings.implied_names and not well_known:
+        same = tuple(dict.fromkeys([*same, *completions(query.text, passage.lang, kb)]))
     for lookup, keys in (
         (Lookup.VARIANT, same),
         (Lookup.SHORTER, () if well_known and direct[0, LINKS] else shorter),
@@ -169,19 +184,20 @@ def _look_up(query: Query, passage: Passage, settings: Settings) -> Iterator[tup
             if len(postings) and (len(direct) or lookup == Lookup.SHORTER):
                 postings = postings[_is_known_as(postings)]
             yield lookup, postings
-    if settings.ngrams == "when weak" and not well_known and _has_strange_word(query, passage):
+    if settings.ngrams == "when weak" and not well_known and _may_be_misspelt(query, passage):
         for key in misspellings(query.key, kb):
-            yield Lookup.NGRAMS, _few(kb, kb.named(key))
+            yield Lookup.NGRAMS, _few(query, kb, kb.named(key))
     if settings.ngrams == "always":
         for key in nearest_by_ngrams(name_key(query.long_form or query.text), kb):
             postings = kb.named(key)
             yield Lookup.NGRAMS, postings[postings[:, KINDS] & FULL_NAME > 0][:3]
 
 
-def _few(kb: KnowledgeBase, postings: Array) -> Array:
-    """The three best known, and a list's entries that have the name in full, of which the text will choose."""
+def _few(query: Query, kb: KnowledgeBase, postings: Array) -> Array:
+    """The three best known, those in the stated region, and a list's entries that have the name in full."""
     facts = kb.facts(postings[:, ENTITY])
-    few: Array = postings[(turns(origins(facts)) < 3) | (is_entry(facts) & _is_known_as(postings))]
+    is_kept = (turns(origins(facts)) < 3) | (is_entry(facts) & _is_known_as(postings))
+    few: Array = postings[is_kept | _lie_in_region_of(query, kb, postings)]
     return few
 
 
@@ -190,24 +206,9 @@ def _is_known_as(postings: Array) -> Array:
     return known
 
 
-def _has_strange_word(query: Query, passage: Passage) -> bool:
-    """Jane Armstrong is no misspelling of Lance Armstrong."""
+def _may_be_misspelt(query: Query, passage: Passage) -> bool:
+    """The search is slow, so it is kept for a likely name with a word that no list has."""
     lexicon = passage.lexicon
-    return not all(
+    return any(name.presence > _LIKELY_NAME for name in query.names) and not all(
         lexicon.word(word).capitals or lexicon.lists(name_key(word)) for word in query.text.split()
     )
-
-
-def misspellings(key: str, kb: KnowledgeBase) -> list[str]:
-    if len(key) < _SHORTEST_MISSPELT:
-        return []
-    near = kb.keys_near(key, count=6, slack=1 if len(key) < 12 else 2)
-    scored = sorted((-OSA.normalized_similarity(key, other), other) for other in near if other != key)
-    return [other for score, other in scored[:_MISSPELT_KEYS] if -score >= _MISSPELT_LIKENESS]
-
-
-def nearest_by_ngrams(key: str, kb: KnowledgeBase) -> list[str]:
-    """By the cosine of character 1- to 4-grams, among the keys that share most trigrams."""
-    near = kb.keys_near(key, count=2 * _NEAREST_NAMES, slack=6)
-    cosines = ngram_vectors(near).dot(ngram_vectors([key]))[:, 0]
-    return [near[at] for at in (-cosines).argsort(kind="stable")[:_NEAREST_NAMES]]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from enum import IntEnum
+from enum import IntEnum, IntFlag
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
@@ -30,7 +30,21 @@ def certain(entity_type: str) -> Odds:
     return tuple(float(name == entity_type) for name in TYPES)
 
 
+class Offer(IntFlag):
+    """Why a span is proposed as a name."""
+
+    FIRST_GUESS = 1  # of the recogniser
+    RUNNER_UP = 2
+    PIECE = 4  # of a first guess, up to a mark, a conjunction or a wide gap
+    JOINED = 8  # first guesses with a mark between them
+    KNOWN = 16  # to the KB
+    INVERTED = 32  # Surname, Given
+    REPEATED = 64  # a name elsewhere in the document
+
+
 class Name(NamedTuple):
+    """A span that was given, or one that is proposed. Proposals may overlap."""
+
     start: int
     end: int
     odds: Odds
@@ -38,6 +52,15 @@ class Name(NamedTuple):
     given: bool = False
     typed: bool = False  # the type was given, not guessed
     asked: bool = True  # False for a name that only serves as context for the given spans
+    chance: float = 1.0  # the recogniser's probability that just this span is a name
+    offers: int = 0  # of `Offer`
+    titled: bool = False  # as in Mr. Lincoln
+    leads: bool = True  # until a choice is made, the text is read as having this name and not its rivals
+
+    @property
+    def presence(self) -> float:
+        """How far it counts as evidence."""
+        return 1.0 if self.leads else self.chance
 
     @property
     def type(self) -> str:
@@ -57,6 +80,22 @@ class Reading:
     names: list[Name]  # those asked for first, in their order
 
 
+class Joint(IntEnum):
+    """What stands between a name and its region."""
+
+    COMMA = 1
+    MARK = 2  # a bracket, a slash or a dash
+    WORDS = 3
+
+
+class Region(NamedTuple):
+    """As the text states it right after a name."""
+
+    name: str
+    joint: Joint
+    in_list: int  # names that a comma or a conjunction joins to the pair: before it, after it, or both
+
+
 @dataclass(frozen=True, slots=True)
 class Query:
     """The occurrences of one name that are taken to mean one thing."""
@@ -65,9 +104,17 @@ class Query:
     folded: str
     long_form: str | None = None  # a fuller name for it in the document
     acronym: str | None = None
-    qualifier: str | None = None  # Texas, in "Paris, Texas"
+    region: Region | None = None
     unit: str | None = None  # town, district or region, in "Lamar County" or "the state of Texas"
     names: Sequence[Name] = ()
+    region_elsewhere: str | None = None  # stated for another mention of the name
+    region_came_first: bool = False  # that other mention is an earlier one
+    short_for_person: bool = False  # the long form is surely a person's
+
+    @property
+    def qualifier(self) -> str | None:
+        """Texas, in "Paris, Texas"."""
+        return self.region.name if self.region else None
 
     @property
     def key(self) -> str:
@@ -93,10 +140,38 @@ class Passage:
     @cached_property
     def odds(self) -> Array:
         """The probability of each type for each query, as a mean over its occurrences."""
+        weights = np.array([name.presence for name in self.names]) + 0.01
         sums = np.zeros((len(self.queries), len(TYPES)))
-        np.add.at(sums, self.occurrences[:, 0], [name.odds for query in self.queries for name in query.names])
-        means: Array = sums / np.bincount(self.occurrences[:, 0])[:, None]
+        np.add.at(sums, self.occurrences[:, 0], weights[:, None] * [name.odds for name in self.names])
+        means: Array = sums / np.bincount(self.occurrences[:, 0], weights)[:, None]
         return means
+
+    @cached_property
+    def names(self) -> list[Name]:
+        """In the order of `occurrences`."""
+        return [name for query in self.queries for name in query.names]
+
+    @cached_property
+    def overlaps(self) -> tuple[Array, Array]:
+        """The pairs of occurrences that share a character, each in both orders."""
+        order = self.occurrences[:, 1].argsort(kind="stable")
+        starts, ends = self.occurrences[order, 1:].T
+        following = np.arange(1, len(order) + 1)
+        counts = np.maximum(starts.searchsorted(ends) - following, 0)
+        earlier, later = order[owners(counts)], order[ranges(following, counts)]
+        return np.concatenate([earlier, later]), np.concatenate([later, earlier])
+
+    @cached_property
+    def voices(self) -> Array:
+        """For each query, how far each other counts as evidence. Rival spans say nothing of each other."""
+        query, presence = self.occurrences[:, 0], np.array([name.presence for name in self.names])
+        voices = np.tile(group_max(query, presence, len(self.queries)), (len(self.queries), 1))
+        np.fill_diagonal(voices, 0)
+        one, other = self.overlaps
+        is_open = np.array([not name.given for name in self.names])
+        rivals = is_open[one] | is_open[other]
+        voices[query[one[rivals]], query[other[rivals]]] = 0
+        return voices
 
     @cached_property
     def occurrences(self) -> Array:
@@ -143,15 +218,16 @@ class Lookup(IntEnum):
     QUALIFIED = 3
     VARIANT = 4
     SHORTER = 5
-    NGRAMS = 6
-    SIMILAR_TEXT = 7
+    QUALIFIED_ELSEWHERE = 6
+    NGRAMS = 7
+    SIMILAR_TEXT = 8
 
 
 @dataclass(frozen=True, kw_only=True)
 class Candidates:
     """A row for each pair of query and entity, ordered by query."""
 
-    queries: int
+    voices: Array  # the passage's
     query: Array
     entity: Array
     facts: Array
@@ -166,6 +242,10 @@ class Candidates:
     def __len__(self) -> int:
         return len(self.query)
 
+    @property
+    def queries(self) -> int:
+        return len(self.voices)
+
     def where(self, kept: Array) -> "Candidates":
         by_row = ("query", "entity", "facts", "found", "links", "kinds", "external", "belief")
         return replace(self, **{name: getattr(self, name)[kept] for name in by_row})
@@ -179,10 +259,15 @@ class Candidates:
         return np.unique(self.entity, return_inverse=True)
 
     @cached_property
+    def heard(self) -> Array:
+        """For each row, how far each query counts as evidence."""
+        heard: Array = self.voices[self.query]
+        return heard
+
+    @property
     def others(self) -> Array:
-        """For each row, a mask of the queries other than its own."""
-        mask: Array = self.query[:, None] != np.arange(self.queries)
-        return mask
+        """For each row, a mask of the other queries that are probably names."""
+        return self.heard > 0.5
 
     def by_query(self, keys: Array, weights: Array) -> Bags:
         """A vector for each query, with one key from each of its rows."""
@@ -233,6 +318,7 @@ class Outcome:
     scores: Array
     validation: Table  # a row for each query
     verdicts: Verdicts
+    chosen: dict[Name, float]  # the names to answer, each with the probability that its span is right
 
 
 class Unknown(NamedTuple):

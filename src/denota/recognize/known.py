@@ -1,75 +1,83 @@
-"""Find the names that the KB knows well where a recogniser missed them, or saw only a part."""
+"""The spans of a sentence that are names in the KB, whatever a recogniser made of them."""
 
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from collections.abc import Container, Iterator
 
 import numpy as np
 
 from denota.kb.protocol import KnowledgeBase
-from denota.kb.schema import FULL_NAME, KINDS, Level, NameKind, type_name
+from denota.kb.schema import FULL_NAME, KINDS, WHOLE_NAME, Level, NameKind, type_code
 from denota.kb.search import leading
-from denota.link.shapes import Name, certain
 from denota.recognize.features import Featurizer, Token
+from denota.recognize.tagging import Run
 from denota.support.arrays import Array
-from denota.support.cancel import checkpoint
-from denota.text.tokens import Sentence
+from denota.text.lexicon import GIVEN_NAME
+from denota.text.normalize import name_key, uninverted
+from denota.text.tokens import Sentence, is_address
 
-_LONGEST = 8
+_LONGEST = 10
+_LONGEST_INVERTED = 7
 _WELL_LINKED = 4
 _LARGE_TOWN = 200_000
-_JOINERS = frozenset("-&./")
+_JOINERS = frozenset("-–&./,:")
 _POSSESSIVES = ("'s", "’s", "'S", "’S")
-_DEMONYM = int(NameKind.DEMONYM)
-_UNTYPED = (0.1, 0.1, 0.1, 0.5)
+_BEFORE_CODE = frozenset(",/-–(")
+_SHORT_NAME = int(NameKind.ABBREVIATION | NameKind.CODE)
 
 
-def with_known_names(
-    found: list[Name], sentences: Sequence[Sentence], features: Featurizer, kb: KnowledgeBase
-) -> list[Name]:
-    """In the order of the text. A known name replaces found ones only by holding all of them."""
-    found = sorted(found, key=lambda name: (name.start, -name.end))
-    ends = list(accumulate((name.end for name in found), max))  # Another recogniser's names may nest.
-    replaced: set[int] = set()
-    added = []
-    for sentence in sentences:
-        checkpoint()
-        scan = _Scan(sentence, features, kb)
-        resume = 0
-        for first in scan.beginnings():
-            start = sentence.starts[first]
-            at = bisect_right(ends, start)
-            if first < resume or (at < len(found) and found[at].start < start):
-                continue
-            covered = found[at].end if at < len(found) and found[at].start == start else start
-            for last, postings in scan.longest_first(first, covered):
-                end = sentence.end(last)
-                beyond = bisect_right(ends, end)
-                if (beyond == len(found) or found[beyond].start >= end) and (
-                    name := scan.name(first, last, postings, joins=beyond - at > 1)
-                ):
-                    replaced.update(range(at, beyond))
-                    added.append(name)
-                    resume = last + 1
-                    break
-    kept = [name for at, name in enumerate(found) if at not in replaced]
-    return sorted(kept + added, key=lambda name: name.start)
-
-
-class _Scan:
+class KnownNames:
     def __init__(self, sentence: Sentence, features: Featurizer, kb: KnowledgeBase) -> None:
-        self._sentence, self._words, self._lang, self._kb = sentence, sentence.words, features.lang, kb
+        self._words, self._lang, self._lexicon, self._kb = sentence.words, features.lang, features.lexicon, kb
         self._tokens = list(map(features.token, sentence.words))
         self._caseless = bool(features.casing(sentence.words, self._tokens))
 
-    def beginnings(self) -> Iterator[int]:
+    def runs(self, settled: Container[int]) -> Iterator[Run]:
+        """The longest from each word on, but for those within another. None starts or ends after a `settled` token."""
+        reach = -1
+        for first in self._beginnings():
+            if first - 1 in settled:
+                continue
+            for last, postings in self._longest_first(first, settled):
+                if last > reach and self._reads_as_name(first, last, postings):
+                    yield first, last
+                    if "," not in self._words[first:last]:  # Such a title may be two names in a text.
+                        reach = last
+                        break
+
+    def inverted(self) -> Iterator[Run]:
+        """`Surname, Given`: one that the KB has, or a given name as an index has it, at the start of a line."""
+        words, tokens = self._words, self._tokens
+        for comma in [at for at, word in enumerate(words[1:-1], 1) if word == ","]:
+            if not (tokens[comma - 1].capital and tokens[comma + 1].capital):
+                continue
+            first, end = comma - 1, comma + 2
+            while first and comma - first < 3 and tokens[first - 1].capital:
+                first -= 1
+            while end < min(len(words), comma + _LONGEST_INVERTED) and (
+                tokens[end].capital or tokens[end].joins
+            ):
+                end += 1
+            for last in range(end - 1, comma, -1):
+                natural = uninverted(
+                    f"{' '.join(words[first:comma])}, {' '.join(words[comma + 1 : last + 1])}"
+                )
+                if natural and (self._kb.named(name_key(natural))[:, KINDS] & FULL_NAME).any():
+                    yield first, last
+                    break
+            else:
+                ends_entry = end == len(words) or not words[end][0].isalnum()
+                if not first and ends_entry and self._lexicon.lists(tokens[comma + 1].key) & GIVEN_NAME:
+                    yield first, end - 1
+
+    def _beginnings(self) -> Iterator[int]:
         for at in [at for at, token in enumerate(self._tokens) if self._caseless or not token.plain]:
             word, token = self._words[at], self._tokens[at]
             could_begin = token.capital or self._caseless or _is_unusual(token)
+            is_small = word.lower() in self._lang.stop_words and not self._is_marked(at)
             if (
                 could_begin
                 and word[0].isalnum()
-                and (self._is_marked(at) or word.lower() not in self._lang.stop_words)
+                and not is_address(word)
+                and (not is_small or self._is_code(at))
             ):
                 yield at
 
@@ -77,82 +85,77 @@ class _Scan:
         """Whether the writer chose a capital here."""
         return self._tokens[at].capital and at > 0 and not self._caseless
 
-    def longest_first(self, first: int, covered: int) -> list[tuple[int, Array]]:
-        """The last token and the postings of each name that starts here and goes past `covered`."""
-        matches = []
-        key = ""
+    def _is_code(self, at: int) -> bool:
+        """Whether it is written as a region's short form after a town."""
+        word = self._words[at]
+        follows_name = at > 1 and self._words[at - 1] in _BEFORE_CODE and self._tokens[at - 2].capital
+        return follows_name and ((word.isupper() and 1 < len(word) <= 4) or word[-1] == ".")
+
+    def _longest_first(self, first: int, settled: Container[int]) -> list[tuple[int, Array]]:
+        """The last token and the postings of each name that starts here."""
+        matches, key = [], ""
         for last in range(first, min(first + _LONGEST, len(self._words))):
             word = self._words[last]
-            token = self._tokens[last]
             if word in _JOINERS:
                 continue
             if not word[0].isalnum() and word not in _POSSESSIVES:
                 break
-            key += token.key
-            if (
-                token.plain
-                and word not in _POSSESSIVES
-                and not self._caseless
-                and self._tokens[first].capital
-            ):
-                # After a capital, a name has no ordinary words but the small ones.
-                if token.joins or word in self._lang.stop_words:
-                    continue
+            key += self._tokens[last].key
+            if last in settled or (word in self._lang.stop_words and last > first):
+                continue
+            if len(postings := self._kb.named(key)):
+                matches.append((last, postings))
+            elif not self._kb.has_prefix(key):
                 break
-            if self._sentence.end(last) > covered:
-                postings = self._kb.named(key)
-                if len(postings):
-                    matches.append((last, postings))
-                elif not self._kb.has_prefix(key):
-                    break
         return matches[::-1]
 
-    def name(self, first: int, last: int, postings: Array, *, joins: bool) -> Name | None:
-        """A name that `joins` several found ones need not be well known."""
-        words = self._words[first : last + 1]
-        lowered = [word.lower() for word in words if any(map(str.isalpha, word))]
-        if (
-            all(word in self._lang.calendar or word in self._lang.stop_words for word in lowered)
-            or words[-1] in self._lang.stop_words
-            or len("".join(words)) < 3
-            or (first == last and self._tokens[first].known.is_ordinary and not self._is_marked(first))
-        ):
-            return None
-        if not (postings[:, KINDS] & (FULL_NAME | _DEMONYM)).any():
-            return None
-        # What the name means first of all in a wiki, in a gazetteer or in the user's list.
-        postings, all_facts = leading(self._kb, postings, 1)
-        for (entity, _, kinds, _), facts in zip(postings.tolist(), all_facts, strict=True):
-            is_own = bool(facts["in_own_list"])
-            if (
-                (kinds & FULL_NAME or (kinds & _DEMONYM and self._tokens[first].known.is_name))
-                and (is_own or joins or _is_well_known(facts))
-                and self._reads_as_name(first, last, self._kb.card(entity)["name"], is_own)
-            ):
-                kind = type_name(facts["type"]) if kinds & FULL_NAME else "MISC"
-                odds = certain(kind) if kind else _UNTYPED
-                return Name(self._sentence.starts[first], self._sentence.end(last), odds, first == 0)
-        return None
-
-    def _reads_as_name(self, first: int, last: int, known_as: str, is_own: bool) -> bool:
-        words, tokens = self._words[first : last + 1], self._tokens[first : last + 1]
-        if words[-1] in _POSSESSIVES and not known_as.endswith(_POSSESSIVES):
+    def _reads_as_name(self, first: int, last: int, postings: Array) -> bool:
+        words, tokens, kinds = (
+            self._words[first : last + 1],
+            self._tokens[first : last + 1],
+            postings[:, KINDS],
+        )
+        if first == last and self._is_code(first) and (kinds & _SHORT_NAME).any():
+            return True
+        lettered = [word.lower() for word in words if any(map(str.isalpha, word))]
+        if all(word in self._lang.calendar or word in self._lang.stop_words for word in lettered):
             return False
+        if len("".join(words)) < (2 if words[0].isupper() else 3) or not (kinds & WHOLE_NAME).any():
+            return False
+        # What the name means first of all in a wiki, in a gazetteer or in the user's list.
+        postings, facts = leading(self._kb, postings[kinds & WHOLE_NAME > 0], 1)
         if first == last:
-            return _is_unusual(tokens[0]) or (is_own and self._is_marked(first))
+            is_own = facts["in_own_list"].any()
+            if not tokens[0].capital or self._caseless:
+                return _is_unusual(tokens[0]) and bool(is_own or any(map(_is_well_known, facts)))
+            return bool(
+                not tokens[0].known.is_ordinary or is_own or (first and any(map(_is_well_known, facts)))
+            )
+        return any(
+            self._is_written_as(words, tokens, self._kb.card(entity)["name"], each)
+            for (entity, *_), each in zip(postings.tolist(), facts, strict=True)
+        )
+
+    def _is_written_as(self, words: list[str], tokens: list[Token], known_as: str, facts: np.void) -> bool:
+        if words[-1] in _POSSESSIVES:
+            return known_as.replace("’", "'").find("'s") > 0
+        if "," in words and ("," not in known_as or facts["level"] or facts["type"] == type_code("LOC")):
+            return False  # A town and its region are two names.
+        if tokens[0].capital and (tokens[-1].capital or words[-1].isdigit()) and not self._caseless:
+            return True
+        if facts["in_own_list"]:
+            return tokens[0].capital or self._caseless or any(map(_is_unusual, tokens))
         content = [
-            word for word in known_as.split() if word not in self._lang.particles | self._lang.stop_words
+            word
+            for word in known_as.split()
+            if word not in self._lang.stop_words and word not in self._lang.particles
         ]
-        if not is_own and any(word.islower() for word in content):
-            return False  # an article on a concept
-        if (
-            len(content) < 2
-            and not any(token.capital for token in tokens[1:])
-            and words[-1] not in _POSSESSIVES
-        ):
-            return False  # "a Roma" is not "Aroma"
-        as_written = tokens[-1].capital or words[-1] in _POSSESSIVES or words[-1].isdigit()
-        return (tokens[0].capital and as_written) or self._caseless or any(map(_is_unusual, tokens))
+        if len(content) < 2:
+            return False  # Keys have no spaces, so two words can spell another.
+        if any(word.islower() for word in content):
+            # Only its type tells a name with ordinary words from an article on a concept.
+            return bool(tokens[0].capital and not tokens[0].known.is_ordinary and facts["type"])
+        return any(map(_is_unusual, tokens)) or (self._caseless and _is_well_known(facts))
 
 
 def _is_unusual(token: Token) -> bool:

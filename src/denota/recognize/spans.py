@@ -1,90 +1,91 @@
-"""From a sentence's tags to the first and last token of each name."""
+"""The spans that a sentence's tags suggest: the first guesses, their runners-up, and their pieces and unions."""
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
 
+from denota.link.shapes import Name, Offer
 from denota.recognize.features import Featurizer
-from denota.text.lexicon import GIVEN_NAME
+from denota.recognize.tagging import Run, Tagging
+from denota.text.tokens import Sentence, is_address
 
-Run = tuple[int, int]
-
+_WORTH_PROPOSING = 0.04
 _CLOSING = {")": "(", '"': '"', "”": "“", "»": "«"}
 
 
-class Spans:
-    """`chance_outside` gives the probability that a token is in no name."""
-
-    def __init__(
-        self, words: list[str], tags: list[str], features: Featurizer, chance_outside: Callable[[int], float]
-    ) -> None:
-        self._words, self._tags, self._features, self._chance_outside = words, tags, features, chance_outside
-
-    def __iter__(self) -> Iterator[Run]:
-        runs: list[Run] = []
-        for first, last in self._tagged():
-            if runs and self._hyphenated(runs[-1], first):
-                runs[-1] = runs[-1][0], last
-            else:
-                runs += self._split(first, last) if last - first > 1 else [(first, last)]
-        return filter(None, map(self._trimmed, runs))
-
-    def _tagged(self) -> Iterator[Run]:
-        words, tags, at = self._words, self._tags, 0
-        while at < len(tags):
-            first = at
-            at += 1
-            if tags[first] != "O":
-                while at < len(tags) and tags[at][0] in "IL" and tags[at - 1][0] in "BI":
-                    at += 1
-                yield first, at - 1
-            elif words[first][0].isupper() and self._is_undecided(first):
-                while at < len(tags) and tags[at] == "O" and words[at][0].isupper():
-                    at += 1
-                yield first, at - 1
-
-    def _is_undecided(self, at: int) -> bool:
-        """The best path passes over a likely name when its chance is split between the types."""
-        return not self._features.token(self._words[at]).known.is_ordinary and self._chance_outside(at) < 0.5
-
-    def _hyphenated(self, before: Run, first: int) -> bool:
-        """Jean-Paul Martin is one person, and Hitler-Stalin two."""
-        if before[1] != first - 2 or self._words[first - 1] != "-" or not self._tags[first].endswith("PER"):
-            return False
-        lists = self._features.lexicon.lists(self._features.token(self._words[before[1]]).key)
-        return before[0] == before[1] and self._tags[before[0]].endswith("PER") and bool(lists & GIVEN_NAME)
-
-    def _split(self, first: int, last: int) -> Iterator[Run]:
-        """Two names with a verb between them are not one."""
-        words, lang = self._words, self._features.lang
-        for at in range(first + 1, last):
-            between_capitals = words[at - 1][0].isupper() and words[at + 1][0].isupper()
-            token = self._features.token(words[at])
-            if (
-                between_capitals
-                and token.plain
-                and len(words[at]) > 3
-                and words[at] not in lang.stop_words
-                and not token.joins
-            ):
-                yield first, at - 1
-                first = at + 1
-        yield first, last
-
-    def _trimmed(self, run: Run) -> Run | None:
-        """Without stray punctuation, and never a mere date or number."""
-        (first, last), words, lang = run, self._words, self._features.lang
-        is_person = self._tags[first].endswith("PER")
-        while first <= last and not words[first][0].isalnum():
-            first += 1
-        while first <= last and _is_loose_end(words[first : last + 1], is_person):
-            last -= 1
-        for word in words[first : last + 1]:
-            lettered = word.isalpha() or word.lower() != word.upper()
-            if lettered and (is_person or not (word.lower() in lang.calendar or word in lang.stop_words)):
-                return first, last
-        return None
+def guesses(tagging: Tagging, features: Featurizer) -> dict[Run, Name]:
+    """The likeliest spans that do not overlap are the first guesses."""
+    chances: dict[Run, float] = defaultdict(float)
+    for run, chance in tagging.runs():
+        if chance > _WORTH_PROPOSING / 4 and (kept := trimmed(tagging.sentence.words, run, features)):
+            chances[kept] += chance
+    names, taken = {}, set[int]()
+    for run in sorted(chances, key=lambda run: -chances[run]):
+        if chances[run] < _WORTH_PROPOSING:
+            break
+        name, tokens = tagging.name(*run), range(run[0], run[1] + 1)
+        leads = sum(name.odds) > 0.5 and taken.isdisjoint(tokens)
+        taken.update(tokens if leads else ())
+        offer = Offer.FIRST_GUESS if leads else Offer.RUNNER_UP
+        names[run] = name._replace(chance=min(chances[run], 1.0), offers=int(offer), leads=leads)
+    return names
 
 
-def _is_loose_end(words: list[str], is_person: bool) -> bool:
-    if words[-1].lower() in ("'s", "’s"):
-        return is_person
-    return not words[-1][0].isalnum() and _CLOSING.get(words[-1]) not in words[:-1]
+def trimmed(words: list[str], run: Run, features: Featurizer) -> Run | None:
+    """Without stray punctuation, and never an address, a number or mere small words."""
+    first, last = run
+    while first <= last and not words[first][0].isalnum():
+        first += 1
+    while first <= last and _is_loose_end(words[first : last + 1]):
+        last -= 1
+    inside = words[first : last + 1]
+    has_content = any(word.lower() != word.upper() or word.isalpha() for word in inside) and not all(
+        word in features.lang.stop_words for word in inside
+    )
+    return (first, last) if has_content and not any(map(is_address, inside)) else None
+
+
+def _is_loose_end(words: list[str]) -> bool:
+    return (
+        not words[-1][-1].isalnum()
+        and not words[-1][0].isalnum()
+        and _CLOSING.get(words[-1]) not in words[:-1]
+    )
+
+
+def pieces(sentence: Sentence, run: Run, features: Featurizer) -> Iterator[Run]:
+    """What lies between the places where two names may have run together."""
+    (first, last), words, lang = run, sentence.words, features.lang
+    ends, starts = [], [first]
+    for at in range(first + 1, last + 1):
+        word = words[at]
+        is_verb = len(word) > 3 and features.token(word).plain and not features.token(word).joins
+        if not word[0].isalnum() or word.lower() in lang.conjunctions or is_verb:
+            ends.append(at - 1)
+            starts.append(at + 1)
+        elif sentence.starts[at] - sentence.end(at - 1) > 1:
+            ends.append(at - 1)
+            starts.append(at)
+    if ends:
+        between = zip(starts, [*ends, last], strict=True)
+        sides = (
+            side
+            for end, start in zip(ends, starts[1:], strict=True)
+            for side in ((first, end), (start, last))
+        )
+        for piece in dict.fromkeys([*between, *sides] if len(ends) < 4 else between):
+            if (kept := trimmed(words, piece, features)) and not words[kept[0]].islower():
+                yield kept
+
+
+def unions(sentence: Sentence, runs: list[Run]) -> Iterator[Run]:
+    """Of neighbours with a hyphen or an abbreviation between them, and of a name with the number that it is given."""
+    words = sentence.words
+    for (first, last), (following, end) in pairwise([*runs, (len(words) + 2, 0)]):
+        joint = words[last + 1] if last + 2 < len(words) else ""
+        is_hyphen = joint == "-" and sentence.starts[last + 2] - sentence.end(last) == 1
+        is_abbreviation = len(joint) > 1 and joint[0].isalpha() and joint[-1] == "."
+        if following == last + 2 and (is_hyphen or is_abbreviation):
+            yield first, end
+        elif is_abbreviation and words[last + 2].isdigit():
+            yield first, last + 2

@@ -1,7 +1,8 @@
 """Run examples through the linker's own first stages, and label what comes out."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from denota.recognize.reader import Reader
 from denota.support.arrays import Array
 from denota.support.globe import distance_km, unit_vectors
 from denota.train.examples import Answer, Example
+from denota.train.labels import Truth, truths
 
 EXACT, NEAR = 2, 1
 _NEAR_KM = 100
@@ -24,6 +26,7 @@ class Case:
     passage: Passage
     retrieved: Shortlist
     answers: list[Answer | None]  # for each query; None for one that is only context
+    truths: list[Truth]  # for each of the passage's names
     origin: str
     style: str
 
@@ -63,16 +66,26 @@ class Case:
 
 def make_cases(examples: Iterable[Example], settings: Settings) -> Iterator[Case]:
     for example in examples:
-        if not any(answer.weight for answer in example.answers):
+        if not example.covers and not any(answer.weight for answer in example.answers):
             continue
-        reading = Reader(example.kb).read(example.document)
-        answers = dict(zip(reading.names[: len(example.answers)], example.answers, strict=True))
+        reading = Reader(example.kb).read(
+            replace(example.document, spans=None) if example.covers else example.document
+        )
+        known = defaultdict(Truth, truths(example, reading))
         for passage in passages_of(reading, settings.expansion):
-            retrieved = local_features(passage, retrieve(passage, settings), settings)
-            compact = {name: np.asarray(values, np.float32) for name, values in retrieved.table.items()}
             by_query = [
-                next((answers[name] for name in query.names if name.asked), None) for query in passage.queries
+                next(filter(None, (known[name].answer for name in query.names)), None)
+                for query in passage.queries
             ]
-            yield Case(
-                passage, Shortlist(retrieved.candidates, compact), by_query, example.origin, example.style
-            )
+            by_name = [known[name] for name in passage.names]
+            if any(each.span_weight for each in by_name) or any(each and each.weight for each in by_query):
+                retrieved = local_features(passage, retrieve(passage, settings), settings)
+                compact = {name: np.asarray(values, np.float32) for name, values in retrieved.table.items()}
+                yield Case(
+                    passage,
+                    Shortlist(retrieved.candidates, compact),
+                    by_query,
+                    by_name,
+                    example.origin,
+                    example.style,
+                )

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 
-from denota.documents import Document
+from denota.documents import Document, Span
 from denota.kb.layering import Layering
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.space import Space
@@ -18,6 +19,15 @@ class Answer:
     weight: float = 1.0
 
 
+class Covers(Enum):
+    """What a text's spans are known to cover, which says what their absence means."""
+
+    ALL_NAMES = auto()
+    ALL_BUT_MISC = auto()
+    PLACES = auto()
+    SOME_NAMES = auto()
+
+
 @dataclass(frozen=True)
 class Example:
     document: Document
@@ -25,6 +35,18 @@ class Example:
     kb: KnowledgeBase
     origin: str  # examples of one origin are trained on, or held out, together
     style: str
+    covers: Covers | None = None  # With this, the text is read raw, and the spans are only its labels.
+    unlabelled: Answer | None = None  # for the names of raw text that have no span
+
+    def raw(self, covers: Covers, unlabelled: Answer | None = None) -> "Example":
+        return replace(self, covers=covers, unlabelled=unlabelled)
+
+    def untyped(self) -> "Example":
+        spans = [Span(span.start, span.end) for span in self.document.spans or ()]
+        return replace(self, document=replace(self.document, spans=spans))
+
+    def weighted(self, factor: float) -> "Example":
+        return replace(self, answers=[replace(each, weight=each.weight * factor) for each in self.answers])
 
     def under(self, layer: KnowledgeBase) -> "Example":
         """With another layer on top, which has none of its answers."""

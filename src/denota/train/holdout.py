@@ -1,7 +1,7 @@
 """Train a linker for one KB, and score it on examples that it did not see."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from denota.train.cases import make_cases
 from denota.train.examples import Example, fold_of, from_gold
 from denota.train.excerpts import from_links, styles_for
 from denota.train.linker import fit
+from denota.train.recipe import made_up
 
 _HELD_OUT_ONE_IN = 5
 # The user's own labels say more about the user's texts than Wikipedia's links do.
@@ -37,24 +38,21 @@ def train_for(
 ) -> tuple[Model, list[Example]]:
     """The model, and the examples held out from it: the user's if there are any."""
     progress.update("Making training examples", 0.0)
-    own = [
-        replace(
-            example,
-            answers=[replace(each, weight=each.weight * _LABELLED_WEIGHT) for each in example.answers],
-        )
-        for example in from_gold(kb, labelled)
-    ]
-    generated = list(from_links(kb, excerpts, styles_for(settings)))
-    if not own and not generated:
+    own = [example.weighted(_LABELLED_WEIGHT) for example in from_gold(kb, labelled)]
+    linked = list(from_links(kb, excerpts, styles_for(settings)))
+    if not own and not linked:
         raise DenotaError("The KB has no links to learn from. Give a file of labelled documents.")
-    held_out = [example for example in own or generated if fold_of(example.origin, _HELD_OUT_ONE_IN) == 0]
+    held_out = [example for example in own or linked if fold_of(example.origin, _HELD_OUT_ONE_IN) == 0]
     origins = {example.origin for example in held_out}
+    examples = [example for example in own + linked if example.origin not in origins]
+    if settings.name == "default":
+        langs = sorted({lang for example in examples if (lang := example.document.lang or kb.lang)} or {"en"})
+        examples += [each for lang in langs for each in made_up(kb, lang, excerpts // len(langs))]
 
     def training() -> Iterator[Example]:
-        for number, example in enumerate(own + generated):
-            progress.update("Computing features", number / (len(own) + len(generated)))
-            if example.origin not in origins:
-                yield example
+        for number, example in enumerate(examples):
+            progress.update("Computing features", number / len(examples))
+            yield example
 
     return fit(list(make_cases(training(), settings)), settings, progress), held_out
 

@@ -11,13 +11,13 @@ from denota.models.scorers import Linear, Scorer
 from denota.support.arrays import run_starts
 from denota.train import linear
 from denota.train.data import Data
-from denota.train.trees import fit_forest
+from denota.train.trees import RISING, fit_forest
 
 
 def draft(data: Data) -> Scorer:
     """Pointwise, so that its score is a probability even where no candidate is right."""
     return fit_forest(
-        data.features, data.rows, data.labels > 0, data.weights, trees=70, rising=True, learning_rate=0.22
+        data.features, data.rows, data.labels > 0, data.weights, trees=70, rising=RISING, learning_rate=0.22
     )
 
 
@@ -28,10 +28,10 @@ def lambdamart(data: Data) -> Scorer:
         *(data.features, data.rows, data.labels, data.weights),
         trees=160,
         groups=groups,
-        rising=True,
+        rising=RISING,
         objective="lambdarank",
         lambdarank_truncation_level=2,  # only the top place counts
-        label_gain=[0, 2, 3],
+        label_gain=[0, 1, 3],
         lambdarank_norm=False,
         learning_rate=0.07,
     )

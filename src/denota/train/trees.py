@@ -1,5 +1,6 @@
 """Train forests with LightGBM, and store them as arrays."""
 
+from collections.abc import Container
 from typing import Any
 
 import lightgbm
@@ -9,74 +10,23 @@ from denota.models.scorers import Forest
 from denota.support.arrays import Array
 
 # More of these never speaks against a candidate. Saying so keeps a model sane on KBs unlike those it saw.
-_RISING = frozenset(
-    [
-        "prior",
-        "prior_folded",
-        "prior_long_form",
-        "prior_variant",
-        "name_links",
-        "match",
-        "match_long_form",
-        "match_qualified",
-        "match_gap",
-        "match_best",
-        "match_best_gap",
-        "title_rest_in_passage",
-        "same_title_words",
-        "title_rest_adjacent",
-        "owns_word",
-        "is_unit_named",
-        "body_adjacent",
-        "lead_adjacent",
-        "context_adjacent",
-        "levenshtein",
-        "long_form_jaccard",
-        "links_share",
-        "named_in_share",
-        "popularity_share",
-        "popularity_gap",
-        "body_passage",
-        "body_window",
-        "body_gap",
-        "lead_passage",
-        "lead_window",
-        "lead_gap",
-        "context_passage",
-        "context_window",
-        "context_gap",
-        "best_text",
-        "best_text_share",
-        "type_agrees",
-        "population_gap",
-        "in_qualifier",
-        "in_country_of_language",
-        "holds_qualified",
-        "near_gap",
-        "same_region",
-        "same_district",
-        "region_named",
-        "country_named",
-        "same_region_gap",
-        "links_out",
-        "links_in",
-        "cited_together",
-        "cited_together_gap",
-        "same_subject",
-        "same_subject_gap",
-        "named_elsewhere",
-        "within_30km",
-        "within_150km",
-        "within_150km_gap",
-        "could_be_near",
-        "could_be_near_gap",
-        "likely_region_named",
-        "likely_country_named",
-        "likely_same_region",
-        "likely_same_region_gap",
-        "draft",
-        "draft_gap",
-    ]
+RISING = frozenset(
+    """
+    prior prior_folded prior_long_form prior_variant external_prior external_prior_folded name_links
+    match match_long_form match_qualified match_qualified_elsewhere match_gap match_best match_best_gap
+    levenshtein long_form_jaccard type_agrees type_share role_fits
+    links_share named_in_share popularity_share popularity_gap
+    title_rest_in_passage title_rest_adjacent owns_word best_text best_text_share
+    body_passage body_window body_adjacent body_gap lead_passage lead_window lead_adjacent lead_gap
+    context_passage context_window context_adjacent context_gap
+    links_out links_in cited_together cited_together_gap same_subject same_subject_gap same_title_words named_elsewhere
+    population_gap town_population_gap is_unit_named in_country_of_language near_gap
+    in_qualifier holds_qualified in_stated_region in_region_elsewhere words_to_holder_gap
+    same_region same_district same_region_gap region_named country_named
+    likely_same_region likely_same_region_gap likely_region_named likely_country_named
+    within_30km within_150km within_150km_gap could_be_near could_be_near_gap
+    draft draft_gap
+    """.split()  # noqa: SIM905
 )
 
 
@@ -88,7 +38,7 @@ def fit_forest(
     *,
     trees: int,
     groups: Array | None = None,
-    rising: bool = False,
+    rising: Container[str] = (),
     **parameters: Any,
 ) -> Forest:
     return to_forest(
@@ -103,7 +53,7 @@ def fit_booster(
     weights: Array,
     trees: int,
     groups: Array | None,
-    rising: bool,
+    rising: Container[str],
     parameters: dict[str, Any],
 ) -> lightgbm.Booster:
     settings = {
@@ -115,7 +65,7 @@ def fit_booster(
         "lambda_l2": 5.0,
         "feature_fraction": 0.5,
         "max_bin": 63,
-        "monotone_constraints": [int(rising and name in _RISING) for name in features],
+        "monotone_constraints": [int(name in rising) for name in features],
         "deterministic": True,
         "force_col_wise": True,
         "verbose": -1,

@@ -1,0 +1,192 @@
+"""What speaks for a proposed span: its form, the recogniser, what linking made of it, and its rivals.
+
+They need no group of the linker's, so one model of spans serves every linker.
+"""
+
+import re
+from collections import defaultdict
+from functools import lru_cache
+
+import numpy as np
+
+from denota.features.group import unless
+from denota.features.priors import directness
+from denota.kb.schema import TYPES, Level, NameKind
+from denota.languages import Language
+from denota.link.shapes import Candidates, Lookup, Offer, Passage, Verdicts
+from denota.models.scorers import Table
+from denota.support.arrays import Array, group_max
+from denota.text.lexicon import Lexicon
+
+_WORD = re.compile(r"\w+")
+_SPLITS = re.compile(r"\s\s|\n")
+_FORM = (
+    *("words", "letters", "first_case", "last_case", "first_capitals", "last_capitals", "least_capitals"),
+    *(
+        "opens_small",
+        "is_date",
+        "has_comma",
+        "has_mark",
+        "has_stop",
+        "has_gap",
+        "has_conjunction",
+        "is_possessive",
+    ),
+)
+_AROUND = ("before", "after", "also_lower")
+_OF_RIVALS = ("chance", "right", "match", "fame")
+# What can stand next to a name. Anything else is a word, by its case.
+_NEIGHBOURS = {
+    "": 0,
+    "\n": 0,
+    ".": 1,
+    ",": 2,
+    "-": 3,
+    "/": 3,
+    "(": 4,
+    ")": 4,
+    '"': 5,
+    "“": 5,
+    "”": 5,
+    "'": 6,
+    "’": 6,
+}
+
+
+def _case(word: str) -> int:
+    return 0 if not word[0].isalpha() else 1 if word[0].islower() else 3 if word.isupper() else 2
+
+
+@lru_cache(4000)
+def _form(written: str, lang: Language, lexicon: Lexicon) -> tuple[float, ...]:
+    words = _WORD.findall(written) or ["-"]
+    capitals = [lexicon.word(word).capitals or 8 for word in words]
+    return (
+        len(words),
+        len(written),
+        _case(words[0]),
+        _case(words[-1]),
+        capitals[0],
+        capitals[-1],
+        min(capitals),
+        words[0].lower() in lang.stop_words,
+        any(word.lower() in lang.calendar for word in words),
+        "," in written,
+        any(mark in written for mark in "-–/("),
+        "." in written,
+        _SPLITS.search(written) is not None,
+        any(word.lower() in lang.conjunctions for word in words[1:-1]),
+        written.endswith(("'s", "’s", "'S", "’S")),
+    )
+
+
+def _neighbour(nearest_first: str) -> int:
+    """Of the next word or mark, past one space."""
+    text = nearest_first.removeprefix(" ")
+    word = _WORD.match(text)
+    return (
+        9 + _case(word[0]) if word else _NEIGHBOURS.get(text[:1], 7 if text[0] == " " else 8) if text else 0
+    )
+
+
+def _written(passage: Passage) -> Table:
+    text, words, rows = passage.text, set(_WORD.findall(passage.text)), []
+    chances: dict[str, list[float]] = defaultdict(list)
+    texts = [text[start:end] for _, start, end in passage.occurrences.tolist()]
+    for (_, start, end), written, name in zip(
+        passage.occurrences.tolist(), texts, passage.names, strict=True
+    ):
+        before = text[max(start - 25, 0) : start]
+        last_word = before.removesuffix(" ").rpartition(" ")[2]
+        chances[written.lower()].append(name.chance)
+        rows.append(
+            (
+                *_form(written, passage.lang, passage.lexicon),
+                _neighbour(last_word.lstrip('("“') if last_word[-1:].isalnum() else before[::-1]),
+                _neighbour(text[end : end + 25]),
+                not written.islower() and written.lower() in words,
+            )
+        )
+    best = {key: sorted(values)[-2:] for key, values in chances.items()}
+    elsewhere = [
+        np.nan if len(top) == 1 else top[name.chance < top[1]]
+        for name, top in zip(passage.names, (best[written.lower()] for written in texts), strict=True)
+    ]
+    return {
+        **dict(zip((*_FORM, *_AROUND), np.array(rows, np.float32).T, strict=True)),
+        "chance_elsewhere": np.array(elsewhere),
+    }
+
+
+def _linked(passage: Passage, candidates: Candidates, validation: Table, verdicts: Verdicts) -> Table:
+    """For each query. What concerns the winner is NaN where there is none."""
+    facts, match, kinds = candidates.facts, directness(candidates), candidates.kinds[:, Lookup.FOLDED]
+    of_rows = {
+        "match": match[:, [Lookup.FOLDED, Lookup.VARIANT]].max(axis=1),
+        "match_long_form": match[:, Lookup.LONG_FORM],
+        "spelled": candidates.found[:, Lookup.SPELLED],
+        "fame": np.fmax(np.log1p(facts["links"] + facts["mentions"]), np.log1p(facts["population"] / 5000)),
+        "name_links": np.log1p(candidates.total_links[candidates.query, Lookup.FOLDED]),
+        "level": unless(facts["level"] == Level.NONE, facts["level"]),
+        "has_text": facts["length"] > 0,
+        "outside": facts["outside"],
+        "in_own_list": facts["in_own_list"],
+        "entity_type": facts["type"],
+        "is_demonym": kinds & int(NameKind.DEMONYM) > 0,
+        "is_code": kinds & int(NameKind.CODE | NameKind.ABBREVIATION) > 0,
+    }
+    padded = np.full((len(of_rows), len(candidates) + 1), np.nan, np.float32)
+    padded[:, :-1] = list(of_rows.values())
+    unknown = np.full(candidates.queries, np.nan)
+    return {
+        **dict(zip(of_rows, padded[:, verdicts.winner], strict=True)),
+        "right": verdicts.right,
+        "nil": verdicts.nil,
+        "has_region": np.array([query.region is not None for query in passage.queries]),
+        "has_long_form": np.array([query.long_form is not None for query in passage.queries]),
+        **{
+            name: validation.get(name, unknown)
+            for name in ("holds_qualified", "in_stated_region", "name_in_kb_text")
+        },
+    }
+
+
+def _of_rivals(passage: Passage, table: Table) -> Table:
+    """The best of the spans that hold each, of those that it holds, and of those that cross it."""
+    (one, other), (_, starts, ends) = passage.overlaps, passage.occurrences.T
+    is_outer = (starts[other] <= starts[one]) & (ends[other] >= ends[one])
+    is_inner = (starts[other] >= starts[one]) & (ends[other] <= ends[one]) & ~is_outer
+    sides = {"outer": is_outer, "inner": is_inner, "crossing": ~is_outer & ~is_inner}
+    rivals = {
+        f"{side}_{name}": group_max(one[pairs], np.nan_to_num(table[name][other[pairs]]), len(starts))
+        for side, pairs in sides.items()
+        for name in _OF_RIVALS
+    }
+    is_whole = table["match"][other] >= 3
+    lengths = (ends - starts).astype(np.float64)
+    known_inside = np.bincount(one, is_inner * is_whole * lengths[other], len(starts))
+    return rivals | {
+        "inner_known_share": known_inside / np.maximum(lengths, 1),
+        "outer_by_one_word": group_max(
+            one[is_outer], table["words"][one[is_outer]] - table["words"][other[is_outer]], len(starts)
+        ),
+    }
+
+
+def span_features(passage: Passage, candidates: Candidates, validation: Table, verdicts: Verdicts) -> Table:
+    """A row for each of the passage's names."""
+    names, query = passage.names, passage.occurrences[:, 0]
+    offers, odds = np.array([name.offers for name in names]), np.array([name.odds for name in names])
+    linked = _linked(passage, candidates, validation, verdicts)
+    code: Array = np.nan_to_num(linked["entity_type"][query]).astype(np.int64)
+    table = {
+        "chance": np.array([name.chance for name in names]),
+        "opens_sentence": np.array([name.opens_sentence for name in names]),
+        "reads_as_name": odds.sum(axis=1),
+        **{f"reads_as_{kind}": odds[:, column] for column, kind in enumerate(TYPES)},
+        **{f"offered_as_{name.lower()}": offers & offer > 0 for name, offer in Offer.__members__.items()},
+        **_written(passage),
+        **{name: values[query] for name, values in linked.items()},
+        "type_agrees": unless(code == 0, odds[np.arange(len(names)), code - 1]),
+    }
+    return table | dict(_of_rivals(passage, table))

@@ -1,0 +1,50 @@
+"""Choose among the proposed spans, now that each has been linked."""
+
+from bisect import bisect_right
+
+import numpy as np
+
+from denota.features.spans import span_features
+from denota.link.model import Calibrated
+from denota.link.shapes import Name, Passage, Shortlist, Verdicts
+from denota.models.scorers import Table
+from denota.support.arrays import Array, group_max
+
+# A mention adds to the expected F1 when its probability is over half of that F1.
+_WORTH_GIVING = 0.4
+
+
+def choose(
+    passage: Passage, shortlist: Shortlist, validation: Table, verdicts: Verdicts, spans: Calibrated
+) -> dict[Name, float]:
+    """The names to answer, each with the probability that just its span is a name."""
+    names = passage.names
+    is_open = np.array([name.asked and not name.given for name in names])
+    if not is_open.any():
+        return {name: name.chance for name in names if name.asked}
+    chances = spans.probability(span_features(passage, shortlist.candidates, validation, verdicts)) * is_open
+    one, other = passage.overlaps
+    # Of spans that overlap, at most one is right.
+    chances /= np.fmax(chances + group_max(one, chances[other], len(names)), 1)
+    chosen = _best_apart(passage.occurrences[:, 1:], chances - _WORTH_GIVING)
+    replaced = set(one[np.isin(other, chosen)].tolist())
+    given = {name: name.chance for at, name in enumerate(names) if name.given and at not in replaced}
+    return given | {names[at]: float(chances[at]) for at in chosen}
+
+
+def _best_apart(edges: Array, gains: Array) -> list[int]:
+    """The spans that do not overlap and gain most, by weighted interval scheduling."""
+    rows = sorted((gains > 0).nonzero()[0].tolist(), key=lambda row: edges[row, 1])
+    ends = edges[rows, 1].tolist()
+    before = [bisect_right(ends, start) for start in edges[rows, 0].tolist()]
+    best = [0.0]
+    for earlier, gain in zip(before, gains[rows].tolist(), strict=True):
+        best.append(max(best[-1], best[earlier] + gain))
+    chosen, count = [], len(rows)
+    while count:
+        if best[count] > best[count - 1]:
+            chosen.append(rows[count - 1])
+            count = before[count - 1]
+        else:
+            count -= 1
+    return chosen

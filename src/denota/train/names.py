@@ -1,0 +1,85 @@
+"""Examples from corpora that label every name and its type, but not what it means."""
+
+import random
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from denota.documents import Document
+from denota.kb.additions import Entry
+from denota.kb.protocol import KnowledgeBase
+from denota.kb.schema import ENTITY, FULL_NAME, KINDS, WHOLE_NAME, Level
+from denota.languages import language
+from denota.text.normalize import name_key
+from denota.train.examples import Answer, Covers, Example
+from denota.train.memory_list import MemoryList
+
+_UNKNOWN = Answer(None, weight=0)
+# A place is taken to be the one meant when it is this large, and this many times as large as any far namesake.
+_LARGE, _DOMINANT = 50_000, 10
+_LISTED, _DECOYS, _IN_LOWER_CASE = 0.4, 0.03, 0.3
+
+
+def typed_names(kb: KnowledgeBase, documents: Iterable[Document]) -> Iterator[Example]:
+    """Against a gazetteer, the types also say which names are NILs, and most places are plain to see."""
+    for document in documents:
+        answers = [
+            _UNKNOWN
+            if kb.counts["links"]
+            else _in_gazetteer(kb, document.text[span.start : span.end], span.type)
+            for span in document.spans or ()
+        ]
+        covers = Covers.ALL_NAMES if document.extra.get("has_misc") else Covers.ALL_BUT_MISC
+        yield Example(document, answers, kb, str(document.id).partition("#")[0], "typed names", covers)
+
+
+def _in_gazetteer(gazetteer: KnowledgeBase, name: str, kind: str | None) -> Answer:
+    postings = gazetteer.named(name_key(name))
+    entities = postings[postings[:, KINDS] & (FULL_NAME if kind == "LOC" else WHOLE_NAME) > 0, ENTITY]
+    facts = gazetteer.facts(entities)
+    if kind != "LOC":
+        # A country that votes or plays is still that country, and its adjective is linked to it.
+        return (
+            _UNKNOWN
+            if kind != "PER" and (facts["level"] >= Level.COUNTRY - (kind == "MISC")).any()
+            else Answer(None)
+        )
+    people = np.nan_to_num(facts["population"])
+    if people.max(initial=0) < _LARGE:
+        return _UNKNOWN
+    largest = facts[people.argmax()]
+    is_far = np.hypot(facts["lat"] - largest["lat"], facts["lon"] - largest["lon"]) > 0.7
+    if (people[is_far] * _DOMINANT > people.max()).any():
+        return _UNKNOWN
+    # Of a town and the district named after it, the labels do not say which.
+    entity = int(entities[people.argmax()]) if (~is_far).sum() == 1 else None
+    return Answer(entity, (float(largest["lat"]), float(largest["lon"])))
+
+
+def listed(example: Example, chance: random.Random) -> Example:
+    """Under a user's list, which has some of its people and organisations, and others that are named like its words."""
+    document, has_types = example.document, chance.random() < 0.75
+    kinds = {name: span.type for name, span in zip(example.names, document.spans or (), strict=True)}
+    chosen = [name for name, kind in kinds.items() if kind != "LOC" and chance.random() < _LISTED]
+    stop_words, taken = language(str(document.lang)).stop_words, " ".join(kinds).lower()
+    words = sorted(
+        {word.lower() for word in document.text.split() if word.isalpha() and len(word) > 3} - stop_words
+    )
+    decoys = [word.title() for word in words if word not in taken and chance.random() < _DECOYS]
+    entries: list[Entry] = [
+        {"id": name, "name": name, "type": kinds.get(name, "ORG") if has_types else None}
+        for name in chosen + decoys
+    ]
+    own_list = MemoryList(entries, str(document.lang))
+    under = example.under(own_list)
+    if chance.random() < _IN_LOWER_CASE:
+        text = document.text
+        for name in chosen:
+            text = text.replace(name, name.lower() if len(name.lower()) == len(name) else name)
+        under = replace(under, document=replace(document, text=text))
+    answers = [
+        Answer(own_list.find(name), weight=0.3) if name in chosen else replace(answer, weight=0)
+        for name, answer in zip(example.names, under.answers, strict=True)
+    ]
+    return replace(under, answers=answers, style="typed names, listed")

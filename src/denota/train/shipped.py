@@ -1,0 +1,178 @@
+"""The recipe of the shipped linkers. docs/training.md says how the folder of data is laid out."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import chain
+from pathlib import Path
+
+from denota.build.builder import build
+from denota.build.options import BuildOptions
+from denota.catalog.opening import Stack
+from denota.errors import DenotaError
+from denota.kb.folder import MANIFEST
+from denota.kb.layer import Layer
+from denota.kb.space import Space
+from denota.labelled.gold import GoldDocument, read_labelled_lines
+from denota.link.model import Model
+from denota.link.presets import PRESETS, indexes_for
+from denota.link.settings import Settings
+from denota.sources.discover import find_sources
+from denota.support.progress import Progress
+from denota.support.workers import cores
+from denota.train import places
+from denota.train.cases import Case, make_cases
+from denota.train.corpora import held_back
+from denota.train.examples import Example
+from denota.train.excerpts import STYLES, from_links, styles_for
+from denota.train.gum import gum_examples
+from denota.train.linker import fit
+from denota.train.names import listed, typed_names
+from denota.train.probe import fingerprint
+from denota.train.recipe import made_up, partly_raw
+
+EXCERPTS = {"en": 5500, "pt": 4000, "es": 2000}
+PLACE_FILES = ("places-lgl", "places-geowebnews")
+# Gives about 10,000 names to learn from, as many as Santos took.
+_PRESET_SCALE = 0.05
+_FOLDERS = ("wiki", "wiki-tables", "ner-train", "gold", "native")
+_RAW_EXCERPTS = 0.4
+_LAYERED_STYLES = tuple(each for each in STYLES if each.own_list != "alone")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """`work` holds the sample KBs: kb-en and so on, and kb-en-tables and so on, which have pages without text."""
+
+    data: Path
+    work: Path
+    scale: float = 1.0
+
+    def __post_init__(self) -> None:
+        if missing := [name for name in _FOLDERS if not (self.data / name).is_dir()]:
+            raise DenotaError(
+                f"{self.data} lacks {', '.join(missing)}. The manual's page on training says what they hold."
+            )
+
+    def build_missing_kbs(self, progress: Progress) -> None:
+        indexes = frozenset(index for settings in PRESETS.values() for index in indexes_for(settings))
+        for lang in EXCERPTS:
+            wiki, tables = (self.data / folder / f"{lang}wiki" for folder in ("wiki", "wiki-tables"))
+            for name, sources, options in (
+                (f"kb-{lang}", [wiki], BuildOptions(jobs=cores(), indexes=indexes)),
+                (f"kb-{lang}-tables", [wiki, tables], BuildOptions(jobs=cores())),
+            ):
+                if not (self.work / name / MANIFEST).exists():
+                    build(find_sources(sources, None, options.map_jobs), self.work / name, options, progress)
+
+    def train(self, settings: Settings, progress: Progress) -> Model:
+        parts = self.parts(settings)
+        cases: list[Case] = []
+        for number, (name, examples) in enumerate(parts.items()):
+            progress.update(f"Computing features: {name}", number / len(parts))
+            cases += make_cases(examples, settings)
+        model = fit(cases, settings, progress, with_spans=settings.name == "default")
+        return replace(model, fingerprint=fingerprint(model))
+
+    def parts(self, settings: Settings) -> dict[str, Iterator[Example]]:
+        if settings.name != "default":
+            return {
+                lang: from_links(self._kb(lang), self._some(_PRESET_SCALE * count), styles_for(settings))
+                for lang, count in EXCERPTS.items()
+            }
+        makers = {
+            "links": self._links,
+            "places": self._places,
+            "made up": self._made_up,
+            "typed names": self._typed_names,
+        }
+        parts = {f"{name} in {lang}": make(lang) for name, make in makers.items() for lang in EXCERPTS}
+        return parts | {"news of places": self._news(), "GUM in en": self._gum()}
+
+    def _some(self, count: float) -> int:
+        return round(self.scale * count)
+
+    def _kb(self, wiki: str | None, *, over_gazetteer: bool = False) -> Space:
+        return _opened(wiki and self.work / f"kb-{wiki}", over_gazetteer or not wiki)
+
+    def _layer(self, wiki: str | None) -> Layer:
+        (layer,) = self._kb(wiki).layering.layers
+        assert isinstance(layer, Layer)
+        return layer
+
+    def _links(self, lang: str) -> Iterator[Example]:
+        count, tables = EXCERPTS[lang], f"{lang}-tables"
+        yield from partly_raw(from_links(self._kb(lang), self._some(count)), _RAW_EXCERPTS / 2)
+        for kb, share, seed in (
+            (self._kb(lang, over_gazetteer=True), 0.4, 1),
+            (self._kb(tables), 0.2, 3),
+            (self._kb(tables, over_gazetteer=True), 0.5, 4),  # as `denota get` leaves it
+        ):
+            yield from partly_raw(
+                from_links(kb, self._some(share * count), _LAYERED_STYLES, seed), _RAW_EXCERPTS
+            )
+
+    def _places(self, lang: str) -> Iterator[Example]:
+        gazetteer, layered = self._layer(None), self._kb(lang, over_gazetteer=True)
+        examples = [
+            *places.wikipedia_places(layered, *_layers(layered), self._some(2500)),
+            *places.any_town(gazetteer, self._layer(lang), self._some(400)),
+        ]
+        yield from examples
+        yield from places.crowded(examples, self._layer(lang), self._some(500))
+        yield from partly_raw(
+            places.lists_over_places(gazetteer, self._kb(lang), self._some(300)), _RAW_EXCERPTS
+        )
+        for wiki in ("en", "en-tables") if lang == "en" else ():
+            layered = self._kb(wiki, over_gazetteer=True)
+            yield from places.nationalities(layered, *_layers(layered), self._some(400))
+
+    def _made_up(self, lang: str) -> Iterator[Example]:
+        stacks = (
+            (self._kb(None), 3500),
+            (self._kb(lang), 1200),
+            (self._kb(lang, over_gazetteer=True), 800),
+            (self._kb(f"{lang}-tables", over_gazetteer=True), 1500),
+        )
+        for seed, (kb, count) in enumerate(stacks):
+            yield from made_up(kb, lang, self._some(count), seed)
+
+    def _typed_names(self, lang: str) -> Iterator[Example]:
+        chance, documents = random.Random(0), held_back(self.data, lang)
+        documents = chance.sample(documents, self._some(len(documents)))
+        for example in typed_names(self._layer(None), documents):
+            yield example
+            if chance.random() < 0.3:
+                yield listed(example, chance)
+        yield from typed_names(self._kb(f"{lang}-tables", over_gazetteer=True), documents)
+        yield from typed_names(self._kb(lang), documents[::2])
+
+    def _news(self) -> Iterator[Example]:
+        news: list[GoldDocument] = [
+            *chain(*(read_labelled_lines(self.data / "gold" / f"{name}.jsonl") for name in PLACE_FILES))
+        ]
+        chance = random.Random(0)
+        examples = list(places.news_places(self._layer(None), news))
+        yield from examples
+        yield from places.crowded(examples, self._layer("en"), self._some(500))
+        for wiki in "en", "en-tables":
+            yield from places.news_places(
+                self._kb(wiki, over_gazetteer=True), chance.sample(news, self._some(len(news)))
+            )
+
+    def _gum(self) -> Iterator[Example]:
+        archive = self.data / "native" / "gum.tar.xz"
+        yield from gum_examples(archive, self._kb("en"))
+        yield from partly_raw(gum_examples(archive, self._kb("en-tables", over_gazetteer=True)), 0.7)
+
+
+@cache
+def _opened(wiki: Path | None, with_gazetteer: bool) -> Space:
+    return Stack([*filter(None, [wiki]), *["gazetteer"] * with_gazetteer]).kb
+
+
+def _layers(space: Space) -> tuple[Layer, Layer]:
+    wiki, gazetteer = space.layering.layers
+    assert isinstance(wiki, Layer) and isinstance(gazetteer, Layer)
+    return wiki, gazetteer
