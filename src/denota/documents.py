@@ -157,8 +157,11 @@ class Reason:
 
 @dataclass(frozen=True, slots=True)
 class Explanation:
+    """`summary` and `because` are for people, and `reasons` has the numbers."""
+
     summary: str
     reasons: tuple[Reason, ...] = ()
+    because: tuple[str, ...] = ()  # at most three, the weightiest first
 
 
 @dataclass(frozen=True, slots=True)
@@ -190,7 +193,9 @@ class Mention:
             nested["candidates"] = tuple(Candidate(**each) for each in value["candidates"])
         if why := value.get("explanation"):
             nested["explanation"] = Explanation(
-                why["summary"], tuple(Reason(**each) for each in why["reasons"])
+                why["summary"],
+                tuple(Reason(**each) for each in why["reasons"]),
+                tuple(why.get("because", ())),
             )
         return cls(**{**value, **nested})
 

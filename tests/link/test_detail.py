@@ -84,7 +84,7 @@ def test_reasons_add_up_to_the_winners_real_lead(example_kb):
     outcome = Pipeline(Reader(example_kb), linker.model).link_passage(passage)
     *_, second, first = sorted(outcome.scores[outcome.shortlist.candidates.query == 0])
     assert sum(reason.weight for reason in why.reasons) == pytest.approx(first - second, abs=0.05)
-    assert why.summary.startswith("Neil Armstrong beat L")
+    assert "Neil Armstrong rather than L" in why.summary
     assert why.reasons[0].evidence in ("text", "coherence")
     assert " against " in why.reasons[0].detail
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from denota.documents import Candidate, Mention
 from denota.kb.schema import FULL_NAME, OTHER, Entity, NameKind
-from denota.link.explain import explain
+from denota.link.explain import Explainer
 from denota.link.model import Model
 from denota.link.shapes import Lookup, Name, Outcome, Reading, Unknown
 from denota.link.unknown import describe_unknown, weightiest_terms
@@ -42,7 +42,7 @@ def answers(
         kinds = int(candidates.kinds[row, Lookup.FOLDED]) if row >= 0 else 0
         best = _best(outcome, number, detail.top_k, entity_at) if detail.top_k else None
         unknown = cache(partial(describe_unknown, outcome, number, terms))
-        explanation = cache(partial(explain, outcome, number, model, entity_at=entity_at))
+        explainer = Explainer(outcome, number, model, entity_at)
         for name in chosen:
             span = outcome.chosen[name]
             linked = bool(verdicts.linked[number]) and _shown(span * right) >= detail.min_confidence
@@ -56,7 +56,7 @@ def answers(
                 confidence=_shown(span * (right if linked else nil)),
                 candidates=best
                 and tuple(replace(each, probability=round(span * each.probability, 3)) for each in best),
-                explanation=explanation(linked) if detail.explain else None,
+                explanation=explainer.explain(name, linked) if detail.explain else None,
                 **(_link_fields(entity) if entity else {"entity": None}),
             )
             yield name, mention, None if linked else unknown()._replace(written=name_key(mention.text))

@@ -13,6 +13,11 @@ function listing(title, rows) {
   return rows.length ? [element("h2", {}, title), element("ul", {}, items)] : [];
 }
 
+function why({ summary, because }) {
+  const reasons = because.map((words) => element("li", {}, words));
+  return [element("h2", {}, "Why"), element("p", {}, summary), reasons.length > 0 && element("ul", { class: "why" }, reasons)];
+}
+
 function aboutEntity(entity) {
   const degrees = (value, sides) => `${Math.abs(value).toFixed(2)}° ${sides[value < 0 ? 1 : 0]}`;
   const located = entity.lat != null;
@@ -28,7 +33,6 @@ function buildCard(mention, { entity, name }) {
   const close = element("button", { class: "close", "aria-label": "Close", tabindex: -1 }, "×");
   close.addEventListener("click", closeCard);
   const others = (mention.candidates ?? []).filter((candidate) => candidate.entity !== mention.entity);
-  const reasons = (mention.explanation?.reasons ?? []).slice(0, 3);
   return element(
     "div",
     { class: "card", id: "card", role: "dialog", "aria-label": name, "data-type": mention.type },
@@ -38,9 +42,8 @@ function buildCard(mention, { entity, name }) {
     element("p", { class: "quiet" }, `${TYPE_NAMES[mention.type]} · ${entity?.id ?? `not in the knowledge base (${mention.cluster})`}`),
     element("p", {}, element("span", { class: "meter", style: `--share: ${percent(mention.confidence)}` }), `${percent(mention.confidence)} confident`),
     entity && aboutEntity(entity),
+    mention.explanation && why(mention.explanation),
     listing(entity ? "Runners-up" : "Turned down", others.map((each) => [percent(each.probability), each.name])),
-    listing("Why", reasons.map((each) => [`${each.weight < 0 ? "−" : "+"}${Math.abs(each.weight).toFixed(1)}`, each.detail])),
-    mention.explanation && element("p", { class: "quiet" }, mention.explanation.summary),
   );
 }
 

@@ -65,6 +65,6 @@ def _answer(mention: Mention) -> Text:
             answer += printable(f"\n  or {candidate.name} ({candidate.probability:.2f})", "dim")
     if mention.explanation:
         answer += printable(f"\n{mention.explanation.summary}", "italic")
-        for reason in mention.explanation.reasons[:4]:
-            answer += printable(f"\n  {reason.weight:+.1f} {reason.evidence}: {reason.detail}", "dim")
+        for reason in mention.explanation.because:
+            answer += printable(f"\n  • {reason}", "dim")
     return answer

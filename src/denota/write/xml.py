@@ -24,6 +24,7 @@ def write_xml(documents: Iterable[LinkedDocument], out: TextIO) -> None:
             if why:
                 element[-1].append(_element("explanation", {"summary": why["summary"]}))
                 element[-1][-1].extend(_element("reason", each) for each in why["reasons"])
+                element[-1][-1].extend(_element("because", {"text": each}) for each in why["because"])
         out.write(etree.tostring(element, encoding="unicode", pretty_print=True))
     out.write("</documents>\n")
 

@@ -1,0 +1,180 @@
+"""Reasons in plain words. Which ones a model weighs most may change, so the facts are tested one by one."""
+
+import re
+from dataclasses import replace
+from math import inf
+
+import numpy as np
+import pytest
+
+from denota import Document, Linker, Span
+from denota.documents import Mention
+from denota.features.registry import GROUPS
+from denota.link.explain import Explainer
+from denota.link.pipeline import Pipeline
+from denota.link.reasons import by_name, by_place, by_text, doubts
+from denota.link.reasons.case import Case, Contender, Ground, about, weightiest
+from denota.recognize.reader import Reader
+
+SUPPORTS = (*by_name.GROUNDS, *by_text.GROUNDS, *by_place.GROUNDS)
+TEXT = "Armstrong played jazz on his trumpet in New Orleans. Jane Okafor drove from Dallas to Paris, Texas."
+
+
+def case_of(linker, marked, label):
+    """For the first of the names in braces, with this candidate as the winner and no rival."""
+    spans = [
+        Span(found.start() - 2 * count, found.end() - 2 * count - 2)
+        for count, found in enumerate(re.finditer("{.*?}", marked))
+    ]
+    document = Document(re.sub("[{}]", "", marked), lang="en", spans=spans)
+    _, (outcome,) = Pipeline(Reader(linker.kb), linker.model).link(document)
+    rows = (Contender(outcome, row, linker.stack.entity_at) for row in range(len(outcome.scores)))
+    winner = next(
+        each for each in rows if each.query.names[0].start == spans[0].start and each.entity.label == label
+    )
+    return Case(outcome, int(outcome.shortlist.candidates.query[winner.row]), winner, None)
+
+
+def facts(linker, marked, label, grounds=SUPPORTS):
+    case = case_of(linker, marked, label)
+    return "\n".join(filter(None, (ground.words(case) for ground in grounds)))
+
+
+def test_shared_words_and_links_are_those_of_that_very_article(wiki):
+    text = "{Armstrong} played jazz on a trumpet in {New Orleans}."
+    louis, lance = (facts(wiki, text, f"{name} Armstrong") for name in ("Louis", "Lance"))
+    assert re.search("Its article shares the words .*“jazz”", louis)
+    assert "Its article links to New Orleans" in louis
+    assert "jazz" not in lance
+    assert "New Orleans" not in lance
+    assert "“Armstrong”, " not in louis
+
+
+def test_a_region_counts_only_for_what_lies_in_it(world):
+    text = "They left {Paris}, {Texas} for {Dallas}."
+    texan = facts(world, text, "Paris, Texas, United States")
+    assert "The text names Texas right after it" in texan
+    assert "The text also names Dallas, 150 km away" in texan
+    assert "largest" not in texan
+    french = "Paris, Île-de-France, France"
+    far = facts(world, "They left {Paris} for {Dallas}.", french)
+    assert "by far the largest city of this name" in far
+    assert "It is the capital of its country" in far
+    assert "Dallas" not in far
+
+
+@pytest.mark.parametrize(
+    ("text", "label", "fact"),
+    [
+        ("{Satchmo} sang.", "Louis Armstrong", "“Satchmo” is another name for it"),
+        ("{Fitzgerald} sang.", "Ella Fitzgerald", "“Fitzgerald” is part of its name"),
+        ("He left {Huoston}.", "Houston", "“Huoston” is spelt much like one of its names"),
+        ("{Buzz Aldrin} flew.", "Buzz Aldrin", "Nothing else in the knowledge base has just this name"),
+    ],
+)
+def test_how_the_name_leads_to_the_entity(wiki, text, label, fact):
+    assert fact in facts(wiki, text, label)
+
+
+def test_a_region_stated_for_another_mention_is_told_as_that(world):
+    found = facts(world, "{Paris} has a fair. It is held in {Paris}, {Texas}.", "Paris, Texas, United States")
+    assert "Elsewhere the text names Texas right after the same name" in found
+    assert "right after it" not in found
+
+
+def test_doubts_name_what_the_text_says_against_the_match(wiki, world):
+    private = facts(wiki, "{Neil Armstrong}, 34, a plumber, was fined.", "Neil Armstrong", doubts.GROUNDS)
+    assert "“plumber” of this person, which is no main word of the closest match's article" in private
+    assert "an age, 34," in private
+    famous = "The astronaut {Neil Armstrong} spoke."
+    assert "“astronaut” of this person" in facts(wiki, famous, "Neil Armstrong")
+    assert "astronaut" not in facts(wiki, famous, "Neil Armstrong", doubts.GROUNDS)
+    elsewhere = facts(
+        world, "A fire broke out in {Paris}, {Texas}.", "Paris, Île-de-France, France", doubts.GROUNDS
+    )
+    assert "The text names Texas right after it, and the closest match does not lie there" in elsewhere
+
+
+def test_a_short_name_is_explained_by_the_full_one(example_kb):
+    text = "Louis Armstrong played. Then Armstrong left."
+    spans = [Span(0, 15, "PER"), Span(29, 38, "PER")]
+    full, short = Linker(example_kb.folder, explain=True).link(text, spans=spans).mentions
+    assert short.explanation.because[0] == "It is taken as short for “Louis Armstrong”, also in the text"
+    assert short.explanation.because[1:] == full.explanation.because[:2]
+
+
+@pytest.mark.parametrize(("span", "is_told"), [(0.45, True), (0.99, False)])
+def test_a_doubtful_span_is_told(wiki, span, is_told):
+    case = case_of(wiki, "{Buzz Aldrin} flew to the Moon.", "Buzz Aldrin")
+    (name,) = case.query.names
+    explainer = Explainer(
+        replace(case.outcome, chosen={name: span}), case.number, wiki.model, wiki.stack.entity_at
+    )
+    why = explainer.explain(name, linked=True)
+    assert ("It is not sure that just these words are a name" in why.because) == is_told
+    assert why.summary.startswith("This may be") == is_told
+
+
+def test_reasons_follow_the_models_weights_and_must_be_true(wiki):
+    case = case_of(wiki, "{Buzz Aldrin} flew.", "Buzz Aldrin")
+    grounds = [
+        Ground(lambda _: "light", "prior"),
+        Ground(lambda _: None, "population"),
+        Ground(lambda _: "heavy", "body_"),
+        Ground(lambda _: "against", "links$"),
+        Ground(lambda _: "unknown to the model", "role_"),
+    ]
+    added = {"prior": 0.6, "population": 9, "body_gap": 0.5, "body_rank": 0.5, "links": -1, "links_out": 5}
+    assert weightiest(case, grounds, added) == ["heavy", "light"]
+    assert weightiest(case, grounds, added, -inf) == ["heavy", "light", "unknown to the model"]
+
+
+def test_every_feature_that_a_reason_rests_on_exists():
+    known = [f"{name}$" for group in GROUPS.values() for name in group.features]
+    known += ["score_margin", "score_share", "score_lead", "dixon_q"]
+    starts = {start for ground in (*SUPPORTS, *doubts.GROUNDS) for start in ground.features.split()}
+    assert {start for start in starts if not any(name.startswith(start) for name in known)} == set()
+
+
+@pytest.mark.parametrize("preset", ["default", "santos", "websail"])
+def test_every_answer_is_told_in_plain_words(generated_kb, preset):
+    text = "Ana Silva and Jones did songa and songb with Bruno Weber. Jane Okafor did not."
+    mentions = Linker(generated_kb.folder, preset=preset, explain=True).link(text, lang="en").mentions
+    assert any(mention.entity for mention in mentions)
+    for mention in mentions:
+        why = mention.explanation
+        assert (mention.entity is not None) <= len(why.because) <= 3
+        assert not re.search(r"\d\.\d|score|ranker|candidate|_", " ".join([why.summary, *why.because]))
+        assert not any(re.search(r": (.+) against \1$", reason.detail) for reason in why.reasons)
+        assert Mention.from_dict(mention.to_dict()) == mention
+
+
+def test_a_stored_explanation_without_plain_reasons_still_opens(example_kb):
+    stored = Linker(example_kb.folder, explain=True).link(TEXT).mentions[0].to_dict()
+    del stored["explanation"]["because"]
+    assert Mention.from_dict(stored).explanation.because == ()
+
+
+def test_no_reason_is_made_up_for_a_users_own_ranker(example_kb):
+    class Cyclists:
+        def rank(self, passage, shortlist):
+            titles = passage.kb.titles(shortlist.candidates.entity)
+            return 9.0 * np.array([title == "lance armstrong" for title in titles])
+
+    linker = Linker(example_kb.folder, ranker=Cyclists(), explain=True)
+    mention = linker.link("Armstrong won the Tour de France.").mentions[0]
+    assert (mention.entity, mention.explanation.because[0]) == (
+        "Lance Armstrong",
+        "Your own ranker put it first",
+    )
+
+
+def test_numbers_are_rounded_as_a_newspaper_would():
+    assert [about(number) for number in (0.2, 147.3, 25_171, 996_000, 2_138_551, 1.41e9)] == [
+        "1",
+        "150",
+        "25,000",
+        "1 million",
+        "2.1 million",
+        "1.4 billion",
+    ]
