@@ -9,7 +9,6 @@ which Denota itself does not.
 import json
 import re
 import sys
-import tarfile
 from collections.abc import Iterator
 from importlib.metadata import distribution
 from pathlib import Path
@@ -36,15 +35,6 @@ REPORTING = re.compile(
 def corpora(data: Path) -> list[str]:
     """Those without MISC, whose other names the teacher fills in."""
     return [each.text for each in for_training(data, "en") if not each.extra["has_misc"]]
-
-
-def gum(data: Path) -> Iterator[str]:
-    """Its own labels are on whole noun phrases, so only its text is used."""
-    with tarfile.open(data / "native" / "gum.tar.xz") as archive:
-        for member in archive:
-            if member.name.endswith(".conllu") and "academic" not in member.name:
-                text = archive.extractfile(member).read().decode()
-                yield "\n".join(re.findall(r"^# text = (.*)", text, re.M))
 
 
 def news(data: Path) -> list[str]:
@@ -125,7 +115,7 @@ def labelled(texts: list[str]) -> list[dict]:
 
 
 def main(data: str, work: str) -> None:
-    for source in wikipedia, corpora, gum, news:
+    for source in wikipedia, corpora, news:
         path = Path(work) / f"teacher-{source.__name__}.jsonl"
         if not path.exists():
             documents = labelled(list(source(Path(data))))

@@ -7,10 +7,12 @@ from pathlib import Path
 
 from denota.documents import Document, Span
 from denota.recognize.features import Featurizer, Token
+from denota.text.lexicon import COUNTRY, DEMONYM
+from denota.text.normalize import name_key
 from denota.text.tokens import Sentence, sentences
 from denota.train.corpora import for_training
 
-TAUGHT = ("wikipedia", "gum", "news")
+TAUGHT = ("wikipedia", "news")
 # In court rulings, what has capitals and no label is jargon.
 WITHOUT_OTHER_NAMES = "pt-lener-br"
 
@@ -21,18 +23,58 @@ def labelled(data: Path, work: Path, features: Featurizer, *, natural: bool = Tr
     if lang == "en":
         others = {each.text: each.spans for each in taught(work, "corpora")}
         documents = [with_other_names(each, others.get(each.text, ())) for each in documents]
-        return documents + [each for source in TAUGHT for each in taught(work, source)]
-    return [
-        each
-        if each.extra["has_misc"] or each.extra["corpus"] == WITHOUT_OTHER_NAMES
-        else with_other_names(each, list(unlabelled_names(each, features)))
-        for each in documents
+        documents += [each for source in TAUGHT for each in taught(work, source)]
+    else:
+        documents = [
+            each
+            if each.extra["has_misc"] or each.extra["corpus"] == WITHOUT_OTHER_NAMES
+            else with_other_names(each, list(unlabelled_names(each, features)))
+            for each in documents
+        ]
+    return [each if each.extra.get("has_misc") else with_countries(each, features) for each in documents]
+
+
+def with_countries(document: Document, features: Featurizer) -> Document:
+    """A country is a place, even where the teacher reads `US troops` as a nationality, or people missed it."""
+
+    def is_country(name: str) -> bool:
+        return features.lexicon.lists(name_key(name)) & (COUNTRY | DEMONYM) == COUNTRY and (
+            not name.isupper() or len(name_key(name)) == 2
+        )
+
+    spans = [
+        replace(span, type="LOC")
+        if span.type == "MISC" and is_country(document.text[span.start : span.end])
+        else span
+        for span in document.spans
     ]
+    return replace(document, spans=spans)
 
 
 def taught(work: Path, source: str) -> list[Document]:
     lines = (work / f"teacher-{source}.jsonl").read_text("utf-8").splitlines()
-    return [Document.from_dict(json.loads(line) | {"corpus": source}) for line in lines]
+    documents = (Document.from_dict(json.loads(line) | {"corpus": source}) for line in lines)
+    return [replace(each, spans=mended(each.spans, each.text)) for each in documents]
+
+
+def mended(spans: list[Span], text: str) -> list[Span]:
+    """The teacher often starts a new name at a hyphen, after an initial or after a particle."""
+    joined: list[Span] = []
+    for span in sorted(spans, key=lambda span: span.start):
+        before = text[joined[-1].start : joined[-1].end] if joined else ""
+        gap = text[joined[-1].end : span.start] if joined else None
+        same = bool(joined) and joined[-1].type == span.type
+        if (
+            gap == ""
+            or (gap in ("-", " ") and same and span.type == "PER")
+            or (gap == "-" and same and span.type == "ORG")
+            or (gap == ". " and same and len(before.split()[-1]) == 1)
+            or (gap == " " and " " in before and before.split()[-1].islower())
+        ):
+            joined[-1] = replace(joined[-1], end=span.end)
+        else:
+            joined.append(span)
+    return [span for span in joined if any(map(str.isupper, text[span.start : span.end]))]
 
 
 def with_other_names(document: Document, found: list[Span]) -> Document:
@@ -59,7 +101,8 @@ def unlabelled_names(document: Document, features: Featurizer) -> Iterator[Span]
             word, known = sentence.words[first].rstrip(".").lower(), tokens[first].known
             is_title = word in lang.honorifics or (last + 1 < len(free) and not free[last + 1])
             is_name = first < last or (len(word) > 2 and (known.is_name or not known.capitals))
-            if is_name and not is_title and word not in lang.calendar:
+            is_date = {word, sentence.words[last].lower()} <= lang.calendar
+            if is_name and not is_title and not is_date:
                 yield Span(sentence.starts[first], sentence.end(last), "MISC")
 
 

@@ -7,6 +7,7 @@ WORK must hold kb-LANG-tables, and the output of label_with_teacher.py and train
 
 import random
 import sys
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,24 +21,27 @@ from denota.recognize.features import Featurizer
 from denota.text.lexicon import Lexicon
 from denota.train.crf_weights import Fitting
 from denota.train.generated import generate
-from denota.train.large_crf import train_large_crf
+from denota.train.large_crf import Lesson, train_large_crf
 
 GENERATED = 4000
-RECASED = 0.04
-# How often a corpus's documents are read, if not once.
-SHARES = {"en-uner-ewt": 3, "pt-lener-br": 0.25, "pt-paramopama": 0.6}
+RECASED = 0.07
+# How often a corpus is read in each of the first passes and of the last, if not once.
+SHARES = {
+    "en-uner-ewt": (3, 5),
+    "en-wnut17": (1, 0.5),
+    "wikipedia": (1, 0.3),
+    "pt-harem": (1.5, 1.5),
+    "pt-lener-br": (0.4, 0.08),
+    "pt-paramopama": (1, 0.1),
+    "es-ancora": (1, 0.3),
+    "recased": (1, 0.6),
+    "generated": (1, 0.35),
+}
 
 
 def generated(work: Path, lang: str) -> list[Document]:
     kb = Stack([work / f"kb-{lang}-tables", "gazetteer"]).kb
     return [each.document for each in generate(kb, lang, GENERATED, part="recognizer")]
-
-
-def weighted(documents: list[Document]) -> list[Document]:
-    chance = random.Random(0)
-    return [
-        each for each in documents for _ in range(int(SHARES.get(each.extra["corpus"], 1) + chance.random()))
-    ]
 
 
 def recased(documents: list[Document]) -> list[Document]:
@@ -47,21 +51,23 @@ def recased(documents: list[Document]) -> list[Document]:
     return [replace(doc, text=text) for doc, text in copies if len(text) == len(doc.text)]
 
 
-def corpus(data: Path, work: Path, features: Featurizer) -> list[Document]:
+def lessons(data: Path, work: Path, features: Featurizer) -> list[Lesson]:
     documents = labelled(data, work, features)
     if features.lang.contractions:
         # Users bring treebanks too, with their contractions split.
         as_published = labelled(data, work, features, natural=False)
         documents += [each for each in as_published if each.extra["corpus"] == "pt-uner-bosque"]
-    documents = weighted(documents)
-    return documents + recased(documents) + generated(work, features.lang.code)
+    corpora = defaultdict(list, recased=recased(documents), generated=generated(work, features.lang.code))
+    for each in documents:
+        corpora[each.extra["corpus"]].append(each)
+    return [Lesson(documents, *SHARES.get(name, ())) for name, documents in corpora.items()]
 
 
 def main(data: str, work: str, *langs: str) -> None:
     for lang in langs or language_codes():
         features = Featurizer(language(lang), Lexicon(np.load(Path(work) / f"lexicon-{lang}.npz")))
-        documents = corpus(Path(data), Path(work), features)
-        train_large_crf(documents, features, Fitting()).save(features.lang.recognizer_path)
+        crf = train_large_crf(lessons(Path(data), Path(work), features), features, Fitting())
+        crf.save(features.lang.recognizer_path)
 
 
 if __name__ == "__main__":

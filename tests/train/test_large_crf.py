@@ -6,10 +6,11 @@ import pycrfsuite
 from denota.documents import Document, Span
 from denota.languages import language
 from denota.recognize.features import Featurizer
+from denota.recognize.proposals import Proposer
 from denota.text.lexicon import Lexicon, Word
 from denota.train.crf_file import model_with
 from denota.train.crf_weights import TAGS, Fitting, marginals
-from denota.train.large_crf import train_large_crf
+from denota.train.large_crf import Lesson, train_large_crf
 
 
 def test_marginals_are_sums_over_all_paths():
@@ -47,7 +48,7 @@ def test_a_pruned_model_types_new_names_by_their_context():
         for name in ("Abe", "Bea Cox", "Cyd", "Dee Dow") * 100
     ]
     lexicon = Lexicon.of({word: Word(1) for word in ("we", "thanked", "visited", "today")}, {})
-    crf = train_large_crf(documents, Featurizer(language("en"), lexicon), Fitting(kept=300))
-    found = crf.read(crf.split("we thanked Zed today\n\nwe visited Yew Vale today"))[0]
+    crf = train_large_crf([Lesson(documents)], Featurizer(language("en"), lexicon), Fitting(kept=300))
+    found = Proposer(crf, "we thanked Zed today\n\nwe visited Yew Vale today").first_guesses()
     assert [(name.end - name.start, np.argmax(name.odds)) for name in found] == [(3, 0), (8, 2)]
     assert len(crf._tagger.info().state_features) <= 300

@@ -7,9 +7,9 @@ from itertools import chain
 from typing import NamedTuple
 
 from denota.languages import Language
-from denota.text.lexicon import Lexicon, Roles, Word
+from denota.text.lexicon import GIVEN_NAME, Lexicon, Roles, Word
 from denota.text.normalize import name_key
-from denota.text.tokens import Sentence
+from denota.text.tokens import Sentence, is_address
 
 # More would save little, since rare words come in bursts, and each takes 2 KB.
 _CACHED_WORDS = 6000
@@ -41,6 +41,7 @@ class Token(NamedTuple):
     for_previous: Row
     for_second_next: Row
     for_second_previous: Row
+    role: bytes  # its likeliest in names, or else its shape, or itself if it joins
 
 
 class _Classes(dict[int, str]):
@@ -75,13 +76,13 @@ def _likeness(case: bytes, steps: tuple[int, ...]) -> Row:
 
 
 @lru_cache(5000)
-def _role_rows(case: bytes, roles: Roles) -> tuple[Row, Row]:
-    """For the word itself, and for its neighbours."""
+def _role_features(case: bytes, roles: Roles) -> tuple[Row, bytes]:
+    """All the roles that a word may take, and the likeliest."""
     if not roles:
-        return (b"role=" + case,), ()
+        return (b"role=" + case,), case + b"?"
     likeliest = max(roles)
-    own = tuple([b"role=%s%d %d" % (case, role, step) for role, step in enumerate(roles) if step or not role])
-    return own, (b"role=%s%d %d" % (case, roles.index(likeliest), likeliest > 4),)
+    own = [b"role=%s%d %d" % (case, role, step) for role, step in enumerate(roles) if step or not role]
+    return tuple(own), b"%s%d%d" % (case, roles.index(likeliest), likeliest > 4)
 
 
 @cache
@@ -124,24 +125,33 @@ class Featurizer:
         own: Row = itself, shaped, middle, b"c=%s%d" % (case, known.capitals), b"e3=" + case + lower[-3:]
         near: Row = itself, shaped, middle, fine
         plain = known.is_ordinary and not capital
+        joins = text in self._joiners
+        role = lower if joins else shape
         if not plain:
-            lists = self.lexicon.lists(key)
-            in_lists = _in_lists(case, lists)
-            own += (coarse, fine, b"a=%s%d" % (shape, known.acronym), *in_lists, *_likeness(case, known[-3:]))
-            roles, lent_roles = _role_rows(case, self.lexicon.roles(word))
-            own += roles
+            own += coarse, fine, b"a=%s%d" % (shape, known.acronym)
             own += b"b3=" + lower[:3], b"b4=" + lower[:4], b"e2=" + lower[-2:], b"e4=" + lower[-4:]
+            in_lists = _in_lists(case, self.lexicon.lists(key))
+            roles = self.lexicon.roles(word) if word[0].isalpha() else ()
+            # Roles say all that likeness does, and more.
+            own += in_lists if roles else (*in_lists, *_likeness(case, known[-3:]))
+            if is_address(word):
+                own += b"address", b"address=" + case
+            elif word[0].isalpha():
+                in_roles, role = _role_features(case, roles)
+                own += in_roles
         if capital:
             shared = self._word_classes.get(key) or self._word_classes.get(text, ())
             own += shared
-            near += (b"c=%d" % known.capitals, b"t=%d%d%d" % known[-3:], *shared, *in_lists, *lent_roles)
+            near += b"c=%d" % known.capitals, *shared, b"role=" + role
+            if not roles:
+                near += b"t=%d%d%d" % known[-3:], *in_lists
         return Token(
             lower,
             shape,
             key,
             capital,
             capital or known.is_name,
-            text in self._joiners,
+            joins,
             plain,
             known,
             own,
@@ -149,6 +159,7 @@ class Featurizer:
             tuple([b">" + name for name in near]),
             (b"{" + itself, b"{" + coarse),
             (b"}" + itself, b"}" + coarse),
+            role,
         )
 
     @staticmethod
@@ -199,6 +210,10 @@ class Featurizer:
                     b">ww=%s %s" % (token.lower, after.lower),
                     b"{ww=%s %s" % (far_before.lower, before.lower),
                     b"}ww=%s %s" % (after.lower, far_after.lower),
+                    b"<wr=%s %s" % (before.lower, token.role),
+                    b">rw=%s %s" % (token.role, after.lower),
+                    b"{rrr=%s %s %s" % (far_before.role, before.role, token.role),
+                    b"}rrr=%s %s %s" % (token.role, after.role, far_after.role),
                     *_usage(
                         at == 0,
                         words[at] in inner_words,
@@ -216,12 +231,22 @@ class Featurizer:
         if not style or any(token.capital for token in tokens):
             self._mark_runs(tokens, rows)
         self._mark_titles(tokens, rows)
+        if "," in words[1:4]:
+            self._mark_inversion(tokens, rows, words.index(",", 1))
         read = [
             at
             for at, row in enumerate(rows)
             if row is not _PLAIN_ROW or not at or rows[at - 1] is not _PLAIN_ROW
         ]
         return read, [rows[at] for at in read]
+
+    def _mark_inversion(self, tokens: list[Token], rows: list[Row], comma: int) -> None:
+        """`Darwin, Charles` opens an entry of an index, and is not like `Steve, Rod and Ann` in a sentence."""
+        around = tokens[0], *tokens[comma - 1 : comma + 2 : 2]
+        if len(around) == 3 and all(token.capital for token in around):
+            given = (bool(self.lexicon.lists(token.key) & GIVEN_NAME) for token in around[::2])
+            is_prose = any(token.plain and token.lower.isalpha() for token in tokens[comma + 2 : comma + 6])
+            rows[comma] += (b"inverted=%d%d" % tuple(given), b"inverted=%d" % is_prose)
 
     def _mark_titles(self, tokens: list[Token], rows: list[Row]) -> None:
         """Tell the words of the longest known names of several words where they stand in them."""
@@ -230,10 +255,13 @@ class Featurizer:
             key, found = tokens[first].key, None
             for last in range(first + 1, min(first + _LONGEST_TITLE, len(tokens))):
                 token = tokens[last]
-                if token.lower not in _SIGNS_IN_NAMES:
-                    key += token.key
-                if token.joins or token.lower in _SIGNS_IN_NAMES:
+                if token.lower in _SIGNS_IN_NAMES:
                     continue
+                key += token.key
+                if token.joins:
+                    continue
+                if not token.key.isalnum() or (token.plain and tokens[first].capital):
+                    break
                 if last > reached and (kind := self.lexicon.title(key)):
                     found = last, kind
                 if not token.name_like:
@@ -268,6 +296,8 @@ class Featurizer:
         if first == last:
             return
         head, tail = tokens[first], tokens[last]
+        before = tokens[first - 1].lower if first else b""
+        after = tokens[last + 1].lower if last + 1 < len(tokens) else b""
         whole = b" ".join([token.lower for token in tokens[first : last + 1]])
         past_particle = False
         for at in range(first, last + 1):
@@ -279,6 +309,9 @@ class Featurizer:
                 b"hk%s=%d" % (role, head.known.middle),
                 b"tk%s=%d" % (role, tail.known.middle),
                 b"run%d=%s" % (at == first, whole),
+                b"ends%s=%s %s" % (role, head.role, tail.role),
+                b"before%d=%s" % (past_particle, before),
+                b"after=" + after,
             )
 
 

@@ -19,6 +19,11 @@ TAGS = ("O", *(f"{place}-{name}" for name in TYPES for place in "BILU"))
 
 _BATCH_TOKENS = 400
 _IMPOSSIBLE = -12.0
+_RATE = 0.12
+_DROPOUT = 0.25
+_SHARING = 0.7  # of a step for one tag, with those of its type or of its place in a name
+# A model is too sure of new text. With its weights shrunk so, held-back documents are likeliest.
+_SHRINKING = 0.8
 
 
 class Tagged(NamedTuple):
@@ -37,11 +42,8 @@ class Weights(NamedTuple):
 @dataclass(frozen=True)
 class Fitting:
     passes: int = 10
-    dropout: float = 0.3
-    rate: float = 0.15
-    sharing: float = 0.7
-    kept: int = 250_000  # weights
-    passes_after_pruning: int = 3
+    last_passes: int = 3  # after pruning
+    kept: int = 220_000  # weights
 
 
 class _Batch(NamedTuple):
@@ -52,14 +54,18 @@ class _Batch(NamedTuple):
     tags: Array  # by position and sentence
 
 
-def fit_weights(sentences: Sequence[Tagged], features: int, fitting: Fitting) -> Weights:
+def fit_weights(
+    sentences: Sequence[Tagged], last: Sequence[Tagged], features: int, fitting: Fitting
+) -> Weights:
+    """It ends on the `last` sentences, whose conventions thus prevail."""
     chance = np.random.default_rng(0)
-    batches = list(_batches(sentences, chance))
-    learner = _Learner(features, fitting, chance)
-    learner.learn(batches, fitting.passes)
-    learner.prune(np.bincount(np.concatenate([each.features for each in sentences]), minlength=features))
-    learner.learn(batches, fitting.passes_after_pruning)
-    return learner.weights
+    learner = _Learner(features, chance)
+    learner.learn(list(_batches(sentences, chance)), fitting.passes)
+    learner.prune(
+        np.bincount(np.concatenate([each.features for each in sentences]), minlength=features), fitting.kept
+    )
+    learner.learn(list(_batches(last, chance)), fitting.last_passes)
+    return Weights(*(each * _SHRINKING for each in learner.weights))
 
 
 def _batches(sentences: Sequence[Tagged], chance: np.random.Generator) -> Iterator[_Batch]:
@@ -78,34 +84,34 @@ def _batches(sentences: Sequence[Tagged], chance: np.random.Generator) -> Iterat
 
 
 class _Learner:
-    def __init__(self, features: int, fitting: Fitting, chance: np.random.Generator) -> None:
-        self._fitting, self._chance = fitting, chance
+    def __init__(self, features: int, chance: np.random.Generator) -> None:
+        self._chance = chance
         transitions = [[0 if _may_follow(tag, before) else _IMPOSSIBLE for tag in TAGS] for before in TAGS]
         self.weights = Weights(np.zeros((features, len(TAGS)), np.float32), np.array(transitions, np.float32))
         self._squares = np.ones(features, np.float32), np.ones_like(self.weights.transitions)
         self._free = np.ones(self.weights.states.shape, bool)
         alike = [[(tag[0] == other[0]) + (tag[2:] == other[2:]) for tag in TAGS] for other in TAGS]
-        self._sharing = (np.eye(len(TAGS)) + fitting.sharing * np.array(alike)).astype(np.float32)
+        self._sharing = (np.eye(len(TAGS)) + _SHARING * np.array(alike)).astype(np.float32)
 
     def learn(self, batches: list[_Batch], passes: int) -> None:
         order = np.concatenate([self._chance.permutation(len(batches)) for _ in range(passes)])
-        for at, rate in zip(order, np.linspace(self._fitting.rate, 0, len(order)).tolist(), strict=True):
+        for at, rate in zip(order, np.linspace(_RATE, 0, len(order)).tolist(), strict=True):
             self._step(batches[at], rate)
 
-    def prune(self, uses: Array) -> None:
+    def prune(self, uses: Array, kept: int) -> None:
         """Keep the weights that are large, and of those the ones in more use."""
         states = self.weights.states
         # Adding one number to all of a feature's weights changes nothing.
         states -= np.median(states, axis=1, keepdims=True)
         worth = np.abs(states) * uses[:, None].astype(np.float32) ** 0.3
-        dropped = max(worth.size - self._fitting.kept, 0)
+        dropped = max(worth.size - kept, 0)
         self._free = worth > np.partition(worth.ravel(), dropped)[dropped]
         states *= self._free
 
     def _step(self, batch: _Batch, rate: float) -> None:
         (states, transitions), (state_squares, transition_squares) = self.weights, self._squares
-        tokens, dropout, used = batch.tokens, self._fitting.dropout, states[batch.features]
-        tokens.data[:] = (self._chance.random(tokens.nnz, np.float32) >= dropout) / (1 - dropout)
+        tokens, used = batch.tokens, states[batch.features]
+        tokens.data[:] = (self._chance.random(tokens.nnz, np.float32) >= _DROPOUT) / (1 - _DROPOUT)
         scores = (tokens @ used).reshape(*batch.tags.shape[::-1], len(TAGS)).swapaxes(0, 1)
         of_tags, of_pairs = marginals(scores, transitions)
         of_tags -= np.eye(len(TAGS), dtype=np.float32)[batch.tags]

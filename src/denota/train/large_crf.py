@@ -1,8 +1,10 @@
 """Train a CRF recogniser on a corpus of the size of the shipped ones'."""
 
+import random
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import chain, count
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,16 +20,31 @@ from denota.train.recognizer import tagged_rows
 _STEPS = 64
 
 
-def train_large_crf(documents: Iterable[Document], features: Featurizer, fitting: Fitting) -> Crf:
+class Lesson(NamedTuple):
+    """Documents, and how often each of their sentences is read in a pass, on average."""
+
+    documents: Iterable[Document]
+    share: float = 1
+    last_share: float = 1  # in the last passes, which settle the conventions
+
+
+def train_large_crf(lessons: Iterable[Lesson], features: Featurizer, fitting: Fitting) -> Crf:
     numbers: dict[bytes, int] = defaultdict(count().__next__)
-    sentences = [
-        Tagged(
-            np.fromiter(map(numbers.__getitem__, chain(*rows)), np.int32),
-            np.array(list(map(len, rows))),
-            np.array(list(map(TAGS.index, tags))),
-        )
-        for document in documents
-        for rows, tags in tagged_rows(document, features)
-    ]
-    weights = (np.round(each * _STEPS) / _STEPS for each in fit_weights(sentences, len(numbers), fitting))
+    sentences: list[Tagged] = []
+    last: list[Tagged] = []
+    chance = random.Random(0)
+    for documents, share, last_share in lessons:
+        for rows, tags in (
+            sentence for document in documents for sentence in tagged_rows(document, features)
+        ):
+            tagged = Tagged(
+                np.fromiter(map(numbers.__getitem__, chain(*rows)), np.int32),
+                np.array(list(map(len, rows))),
+                np.array(list(map(TAGS.index, tags))),
+            )
+            sentences += [tagged] * int(share + chance.random())
+            last += [tagged] * int(last_share + chance.random())
+    weights = (
+        np.round(each * _STEPS) / _STEPS for each in fit_weights(sentences, last, len(numbers), fitting)
+    )
     return Crf(model_with(list(numbers), TAGS, *weights), features, features_digest(features))

@@ -102,7 +102,13 @@ def _winner_parts(case: Case, kept: Shortlist, winners: tuple[Array, Table]) -> 
 
 def _span_forest(data: Data) -> Scorer:
     return fit_forest(
-        data.features, data.rows, data.labels, data.weights, trees=120, rising=_RISING_FOR_SPANS, num_leaves=24
+        data.features,
+        data.rows,
+        data.labels,
+        data.weights,
+        trees=120,
+        rising=_RISING_FOR_SPANS,
+        num_leaves=24,
     )
 
 

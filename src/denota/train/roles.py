@@ -66,7 +66,7 @@ def learn_roles(words: list[str], evidence: Array, uses: Mapping[str, Uses]) -> 
     steps = {lang: np.zeros((len(words), 1 + 2 * len(TYPES)), np.uint8) for lang in uses}
     for fold in range(_FOLDS):
         others, own = folds[rows] != fold, np.flatnonzero(folds == fold)
-        model = MLPClassifier((128,), alpha=0.05, batch_size=256, max_iter=12, random_state=0)
+        model = MLPClassifier((128,), alpha=0.2, batch_size=256, max_iter=9, random_state=0)
         with catch_warnings(action="ignore", category=ConvergenceWarning):
             inputs = np.hstack([evidence[rows[others]], flags[codes[others]]])
             model.fit(inputs, roles[others], sample_weight=weights[others].astype(np.float32))
