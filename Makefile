@@ -11,8 +11,9 @@ demo: .venv/.plain
 	$(BIN)/denota build examples/wiki.xml -o .venv/example-kb --jobs 1
 	$(BIN)/denota link examples/tour.txt examples/pt.txt examples/es.txt --kb .venv/example-kb --kb gazetteer --format text
 
+# Each worker builds the gazetteer, so more would gain little. OpenMP's idle threads would spin on the other's core.
 test: .venv/.dev
-	$(BIN)/pytest -q
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadfile
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -46,10 +47,14 @@ recognizers: $(WORK)/taught $(filter %-tables,$(KBS)) | .venv/.dev
 	$(BIN)/python tools/train_lexicons.py names $(DATA) $(WORK)
 	$(BIN)/python tools/train_recognizers.py $(DATA) $(WORK)
 
+# The presets borrow the default's choice of spans, so it goes first.
 linkers: kbs
-	$(BIN)/python tools/train_linkers.py $(DATA) $(WORK)
+	for preset in default santos websail; do \
+		$(BIN)/denota train linker --preset $$preset --shipped $(DATA) $(WORK) && \
+		cp $(WORK)/linker-$$preset.npz src/denota/models/ || exit 1; \
+	done
 
-# The teacher gets an environment of its own, because nothing else needs PyTorch.
+# The teacher gets an environment of its own, because the plain install has no PyTorch.
 $(WORK)/taught:
 	$(PYTHON) -m venv $(WORK)/teacher
 	$(WORK)/teacher/bin/pip install -q -c constraints.txt torch==2.13.0 transformers .
