@@ -13,19 +13,21 @@ from pathlib import Path
 
 import numpy as np
 import py3langid
-from common import DENOTA, print_table, run
+from common import DENOTA, in_scored_half, print_table, run
 
-from denota import Linker
+from denota import LinkedDocument, Linker
 from denota.catalog.opening import Stack
 from denota.cluster.documents import cluster_all
 from denota.errors import UnsupportedLanguage
 from denota.evaluate import measures
 from denota.evaluate.baseline import link_commonest
+from denota.evaluate.folds import tagged
 from denota.evaluate.results import Result, pair_up
 from denota.kb.implied import base_name
 from denota.labelled.corpora import read_gold
 from denota.labelled.gold import GoldDocument, Label
 from denota.languages import language_codes
+from denota.recognize.crf import crf_for
 from denota.text.detection import supported_language
 from denota.train.corpora import harem_for_scoring
 
@@ -63,6 +65,11 @@ def linking(data: Path, work: Path) -> None:
             (name, "baseline", *figures(pair_up(gold, link_commonest(linker.kb, documents)))),
             (name, "default, equal names", *figures(pair_up(gold, cluster_all(linked, "names")))),
             (name, "default", *figures(results)),
+            (
+                name,
+                "default, scored half",
+                *figures([each for each in results if in_scored_half(gold[each.document].origin)]),
+            ),
         ]
         calibration.append((name, *(calibration_error(results, rate) for rate in (None, *NIL_RATES))))
     print_table(["gold", "system", *SHOWN], rows)
@@ -118,17 +125,26 @@ def recognition(data: Path, work: Path) -> None:
         "pt",
         [GoldDocument(each, [Label()] * len(each.spans)) for each in harem_for_scoring(data)],
     )
-    rows = []
-    for name, (lang, gold) in corpora.items():
-        raw, sample = [replace(each.document, spans=None) for each in gold], Linker(work / f"kb-{lang}")
-        outputs = link_commonest(sample.kb, raw), Linker("gazetteer").link_all(raw), sample.link_all(raw)
-        rows.append(
-            (
+
+    def f1(
+        gold: list[GoldDocument], linked: list[LinkedDocument], counted: Callable = lambda _: True
+    ) -> float:
+        weights = np.array([float(counted(each.origin)) for each in gold])
+        return measures.recognition(gold, linked)["recognition F1"](weights)
+
+    def rows() -> Iterator[tuple]:
+        for name, (lang, gold) in corpora.items():
+            raw = [replace(each.document, spans=None) for each in gold]
+            linked = Linker("gazetteer").link_all(raw)
+            yield (
                 name,
-                *(measures.recognition(gold, each)["recognition F1"](np.ones(len(gold))) for each in outputs),
+                f1(gold, [tagged(crf_for(lang), each) for each in raw]),
+                f1(gold, linked),
+                f1(gold, linked, in_scored_half),
+                f1(gold, Linker(work / f"kb-{lang}").link_all(raw)),
             )
-        )
-    print_table(["F1", "capitalised runs", "default KB", "sample KB"], rows)
+
+    print_table(["F1", "the recogniser alone", "default KB", "its scored half", "sample KB"], rows())
 
 
 def lists(data: Path, work: Path) -> None:

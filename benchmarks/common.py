@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -10,6 +11,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import psutil
+
+from denota.evaluate.gold import HALVES
+from denota.train.examples import fold_of
 
 DENOTA = [sys.executable, "-m", "denota"]
 
@@ -49,3 +53,32 @@ def run(*command: object) -> Cost:
     if process.returncode:
         sys.exit(f"{command} failed:\n{errors.decode()}")
     return Cost(time.perf_counter() - started, peak / 1e6)
+
+
+def in_scored_half(document_id: object) -> bool:
+    """No one reads the errors of these documents."""
+    return HALVES[fold_of(str(document_id).partition("#")[0], 2, "half")] == "scored"
+
+
+def score_raw(data: Path, documents: list[dict], answers: list[dict]) -> dict[str, float]:
+    """By the scorer that comes with the data."""
+    with tempfile.TemporaryDirectory() as folder:
+        files = Path(folder) / "gold.jsonl", Path(folder) / "answers.jsonl"
+        for file, lines in zip(files, (documents, answers), strict=True):
+            file.write_text("\n".join(map(json.dumps, lines)))
+        return json.loads(
+            subprocess.check_output([sys.executable, data.parent / "tools" / "score_raw.py", *files])
+        )
+
+
+def raw_figures(
+    data: Path, documents: list[dict], answers: list[dict]
+) -> tuple[str, float, dict[str, float]]:
+    """F1 with precision and recall, F1 on the half that is only scored, and all that the scorer says."""
+    whole = score_raw(data, documents, answers)
+    unread = [pair for pair in zip(documents, answers, strict=True) if in_scored_half(pair[0]["id"])]
+    return (
+        "{f1} ({precision}, {recall})".format(**whole),
+        score_raw(data, *map(list, zip(*unread, strict=True)))["f1"],
+        whole,
+    )

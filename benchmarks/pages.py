@@ -3,17 +3,14 @@
 pages.py DATA WORK
 """
 
-import json
-import subprocess
 import sys
-import tempfile
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from common import gold, print_table
+from common import gold, print_table, raw_figures
 from faker import Faker
 
 from denota import Document, Linker, Span
@@ -58,19 +55,11 @@ def accuracy(data: Path, name: str, wiki: KnowledgeBase, system: System) -> floa
     return 100 * float(np.mean([page_of(wiki, each.answer.entity) == each.gold.entity for each in results]))
 
 
-def raw_f1(data: Path, system: System) -> str:
-    """By the scorer that comes with the data."""
-    linked = system([Document(each["text"], lang="en") for each in gold(data, "raw-en")])
-    with tempfile.TemporaryDirectory() as folder:
-        answers = Path(folder) / "answers.jsonl"
-        answers.write_text("\n".join(json.dumps(each.to_dict()) for each in linked))
-        command = [
-            sys.executable,
-            data.parent / "tools" / "score_raw.py",
-            data / "gold" / "raw-en.jsonl",
-            answers,
-        ]
-        return "{f1} ({precision}, {recall})".format(**json.loads(subprocess.check_output(command)))
+def from_raw_text(data: Path, system: System) -> tuple:
+    documents = gold(data, "raw-en")
+    linked = system([Document(each["text"], lang="en") for each in documents])
+    *f1, whole = raw_figures(data, documents, [each.to_dict() for each in linked])
+    return *f1, f"{whole['right_at_0.9_or_more']} of {whole['links_at_0.9_or_more']}"
 
 
 def private_people_linked(wiki: KnowledgeBase, system: System) -> float | str:
@@ -100,12 +89,24 @@ def english_table(data: Path, wikis: list[Path]) -> None:
                 yield (
                     folder.name,
                     label,
-                    raw_f1(data, system),
+                    *from_raw_text(data, system),
                     *accuracies,
                     private_people_linked(wiki, system),
                 )
 
-    print_table(["KB", "system", "raw-en F1 (P, R)", "wiki-en", "news-en", "private people linked"], rows())
+    print_table(
+        [
+            "KB",
+            "system",
+            "raw-en F1 (P, R)",
+            "scored half",
+            "right at 0.9",
+            "wiki-en",
+            "news-en",
+            "private people linked",
+        ],
+        rows(),
+    )
 
 
 def main(data: Path, work: Path) -> None:

@@ -2,19 +2,17 @@
 
     studies.py DATA WORK
 
-Each model follows the shipped recipe. Those that travel have a quarter of its Wikipedia excerpts.
+Each model follows the shipped recipe, with a quarter of its excerpts of Wikipedia. Those that travel have only those.
 """
 
 import sys
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import product
 from pathlib import Path
 
 import numpy as np
-from common import print_table
+from common import gold, print_table, raw_figures
 
 from denota import Linker
 from denota.build.builder import build
@@ -37,19 +35,19 @@ from denota.train.cases import Case, make_cases
 from denota.train.examples import fold_of
 from denota.train.excerpts import from_links
 from denota.train.linker import fit
-
-sys.path.insert(0, str(Path(__file__).parent.parent / "tools"))
-from train_linkers import PLACE_FILES, default_cases
+from denota.train.shipped import NEWS, PLACE_FILES, Recipe
 
 FOLDS = 3
 Cases = dict[str, list[Case]]
 
 
-def linked(gold: list[GoldDocument], kb: KbNames, model: Model | None) -> list[Result]:
+def linked(labelled: list[GoldDocument], kb: KbNames, model: Model | None) -> list[Result]:
     """With no model, by the baseline."""
-    linker, documents = Linker(kb, model=model), [each.document for each in gold]
-    gold = as_answered(gold, linker.kb)
-    return pair_up(gold, linker.link_all(documents) if model else link_commonest(linker.kb, documents))
+    linker, documents = Linker(kb, model=model), [each.document for each in labelled]
+    return pair_up(
+        as_answered(labelled, linker.kb),
+        linker.link_all(documents) if model else link_commonest(linker.kb, documents),
+    )
 
 
 def accuracy(results: list[Result]) -> float:
@@ -72,11 +70,14 @@ def tenth_of(data: Path, work: Path) -> Space:
 
 def travel(data: Path, work: Path, cases: Cases) -> None:
     def row(label: str, lang: str, training: list[Case]) -> tuple:
-        gold, model = read_gold(data / "gold" / f"wiki-{lang}.jsonl"), fit(training, Settings(), Progress())
+        labelled, model = (
+            read_gold(data / "gold" / f"wiki-{lang}.jsonl"),
+            fit(training, Settings(), Progress()),
+        )
         return (
             label,
             f"wiki-{lang}",
-            *(accuracy(linked(gold, work / f"kb-{lang}", each)) for each in (None, model)),
+            *(accuracy(linked(labelled, work / f"kb-{lang}", each)) for each in (None, model)),
         )
 
     def rows() -> Iterator[tuple]:
@@ -84,7 +85,12 @@ def travel(data: Path, work: Path, cases: Cases) -> None:
             yield row(
                 f"without {lang}",
                 lang,
-                [case for other in cases.keys() - {lang, "places"} for case in cases[other][::4]],
+                [
+                    case
+                    for other in ("en", "pt", "es")
+                    if other != lang
+                    for case in cases[f"links in {other}"][::4]
+                ],
             )
         yield row(
             "a KB of a tenth of pt", "pt", list(make_cases(from_links(tenth_of(data, work), 800), Settings()))
@@ -93,47 +99,56 @@ def travel(data: Path, work: Path, cases: Cases) -> None:
     print_table(["trained on", "scored on", "baseline", "accuracy"], rows())
 
 
-def places(data: Path, work: Path, cases: Cases) -> None:
-    wikipedia = [case for lang in ("en", "pt", "es") for case in cases[lang]]
-    corpora = {name: read_gold(data / "gold" / f"{name}.jsonl") for name in PLACE_FILES}
-    sample, articles = Stack(work / "kb-pt").kb, read_gold(data / "gold" / "wiki-pt.jsonl")
+def without_fold(cases: Cases, settings: Settings, fold: int) -> Model:
+    training = [
+        case
+        for name, part in cases.items()
+        for case in (part[::4] if name.startswith("links") else part)
+        if name != NEWS or fold_of(case.origin, FOLDS) != fold
+    ]
+    return fit(training, settings, Progress(), with_spans=True)
 
-    def is_located(result: Result) -> bool:
-        return (
-            result.gold.entity is not None and sample.entity(sample.find(result.gold.entity)).lat is not None
-        )
 
-    stacks = {"the gazetteer": "gazetteer", "the en sample over it": [work / "kb-en", "gazetteer"]}
-
-    def rows(label: str, settings: Settings | None) -> Iterator[tuple]:
-        results: dict[tuple[str, str], list[Result]] = defaultdict(list)
-        for fold in range(FOLDS):
-            training = wikipedia + [case for case in cases["places"] if fold_of(case.origin, FOLDS) != fold]
-            model = settings and fit(training, settings, Progress())
-            for (stack, kbs), (name, gold) in product(stacks.items(), corpora.items()):
-                results[stack, name] += linked(
-                    [each for each in gold if fold_of(each.origin, FOLDS) == fold], kbs, model
-                )
-        located = list(filter(is_located, linked(articles, work / "kb-pt", model)))
-        for stack in stacks:
-            within = (
-                100 * np.mean([each.km <= km for each in results[stack, name]])
-                for name in corpora
-                for km in (5, 161)
+def place_rows(data: Path, work: Path, label: str, models: list[Model | None]) -> Iterator[tuple]:
+    """Each document is linked by the model of its fold, with its spans and from raw text."""
+    for stack, kbs in {
+        "the gazetteer": "gazetteer",
+        "the en sample over it": [work / "kb-en", "gazetteer"],
+    }.items():
+        for name in PLACE_FILES:
+            labelled, results, answers = read_gold(data / "gold" / f"{name}.jsonl"), [], {}
+            for fold, model in enumerate(models):
+                own = [each for each in labelled if fold_of(each.origin, FOLDS) == fold]
+                results += linked(own, kbs, model)
+                linker, raw = Linker(kbs, model=model), [replace(each.document, spans=None) for each in own]
+                found = linker.link_all(raw) if model else link_commonest(linker.kb, raw)
+                answers |= {each.id: each.to_dict() for each in found}
+            within = (100 * float(np.mean([each.km <= km for each in results])) for km in (5, 161))
+            documents = gold(data, name)
+            yield (
+                name,
+                stack,
+                label,
+                *within,
+                *raw_figures(data, documents, [answers[each["id"]] for each in documents])[:2],
             )
-            yield f"{label}, {stack}", *map(float, within), f"{accuracy(located):.1f} of {len(located)}"
 
-    chosen = {
-        "baseline": None,
-        "with geography": Settings(),
-        "without geography": without(Settings(), "geography"),
-    }
-    header = ["", *(f"{name} {km} km" for name in corpora for km in (5, 161)), "places in wiki-pt"]
-    print_table(header, (row for label, settings in chosen.items() for row in rows(label, settings)))
+
+def places(data: Path, work: Path, cases: Cases) -> None:
+    chosen = {"baseline": None, "default": Settings(), "without geography": without(Settings(), "geography")}
+    rows = (
+        row
+        for label, settings in chosen.items()
+        for row in place_rows(
+            data, work, label, [settings and without_fold(cases, settings, fold) for fold in range(FOLDS)]
+        )
+    )
+    print_table(["gold", "KB", "system", "5 km", "161 km", "raw F1 (P, R)", "scored half"], rows)
 
 
 if __name__ == "__main__":
     folders = Path(sys.argv[1]), Path(sys.argv[2])
-    all_cases = default_cases(*folders)
+    parts = Recipe(*folders).parts(Settings())
+    all_cases = {name: list(make_cases(examples, Settings())) for name, examples in parts.items()}
     places(*folders, all_cases)
     travel(*folders, all_cases)

@@ -20,10 +20,22 @@ _TYPE_NAMES = {
     **{name: name for name in TYPES},
     **dict.fromkeys(["PERSON", "PEOPLE", "PESSOA", "PERSONA"], "PER"),
     **dict.fromkeys(
-        ["ORGANIZATION", "ORGANISATION", "COMPANY", "ORGANIZACAO", "ORGANIZACION", "EMPRESA"], "ORG"
+        [
+            "ORGANIZATION",
+            "ORGANISATION",
+            "COMPANY",
+            "ORGANIZACAO",
+            "ORGANIZACION",
+            "EMPRESA",
+            "CORPORATION",
+            "GROUP",
+        ],
+        "ORG",
     ),
     **dict.fromkeys(["LOCATION", "PLACE", "GPE", "FAC", "LOCAL", "LUGAR"], "LOC"),
-    **dict.fromkeys(["NORP", "EVENT", "PRODUCT", "WORK_OF_ART", "LAW", "LANGUAGE", "OTHER"], "MISC"),
+    **dict.fromkeys(
+        ["NORP", "EVENT", "PRODUCT", "WORK_OF_ART", "CREATIVE_WORK", "LAW", "LANGUAGE", "OTHER"], "MISC"
+    ),
 }
 
 

@@ -45,8 +45,8 @@ def test_a_portuguese_kb(tmp_path):
         "Lisboa": "'''Lisboa''' é a capital de [[Portugal]], junto ao [[Rio Tejo|Tejo]].",
         "Portugal": "'''Portugal''' é um país. A capital é [[Lisboa]], na foz do [[Rio Tejo|Tejo]].",
     }
-    linked = Linker(wiki_kb(tmp_path, pages, "pt").folder).link("Silva visitou Lisboa.")
-    assert (linked.lang, links(linked)) == ("pt", {"Silva": None, "Lisboa": "Lisboa"})
+    linked = Linker(wiki_kb(tmp_path, pages, "pt").folder).link("Costa visitou Lisboa.")
+    assert (linked.lang, links(linked)) == ("pt", {"Costa": None, "Lisboa": "Lisboa"})
 
 
 def test_a_misspelt_name_is_found(wiki):

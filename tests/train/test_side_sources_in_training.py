@@ -18,7 +18,7 @@ BOTH = SideSources(dictionary=True, disambiguations=True)
 SURNAMES = "Silva", "Jones", "Ortega", "Weber", "Rossi", "Novak"
 SUBJECTS = {
     "Marlow (band)": "'''Marlow''' is a band of some renown.",
-    "Marlow (film)": "'''Marlow''' is a film of some renown.",
+    "Marlow (duo)": "'''Marlow''' is a duo of some renown.",
     "Orvane Conservatory": "'''Orvane Conservatory''' is a school that teaches violin, piano and singing.",
     "Tessel Bridge": "'''Tessel Bridge''' is an iron bridge that carries a railway over a river.",
 }
@@ -123,7 +123,7 @@ def pages():
     return generated_pages(60) | SUBJECTS | {f"Tale {number}": story for number in range(6)}
 
 
-@pytest.mark.parametrize(("usual", "rare"), [("band", "film"), ("film", "band")])
+@pytest.mark.parametrize(("usual", "rare"), [("band", "duo"), ("duo", "band")])
 def test_a_real_dictionary_settles_what_the_wiki_leaves_open(tmp_path, pages, usual, rare):
     lines = f"Marlow\t0.95 Marlow_({usual}) w:95/100\nMarlow\t0.05 Marlow_({rare}) w:5/100\n"
     mention = mention_of(built(tmp_path, pages, lines), "They liked Marlow.", "Marlow")

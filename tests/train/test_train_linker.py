@@ -7,10 +7,11 @@ from helpers import build_kb, denota, feature_table, generated_pages, links, lis
 
 from denota import DenotaError, Linker, Span
 from denota.kb.space import Space
-from denota.link.model import Model
+from denota.link.model import Calibrated, Model
 from denota.link.presets import PRESETS
 from denota.link.settings import Settings
 from denota.train import learners
+from denota.train.calibration import platt_scaling
 from denota.train.data import Data
 from denota.train.examples import fold_of
 from denota.train.memory_list import MemoryList
@@ -59,9 +60,9 @@ def test_every_ranker_learns(data, name):
 def test_every_validator_gives_calibrated_probabilities(data, name):
     scorer = learners.VALIDATORS[name](data.where(data.query < 250))
     held_out = data.where(data.query >= 380)
-    chance = learners.calibrate(scorer, data.where((data.query >= 250) & (data.query < 380))).probability(
-        table_of(held_out.rows)
-    )
+    others = data.where((data.query >= 250) & (data.query < 380))
+    line = platt_scaling(scorer.score(table_of(others.rows)), others)
+    chance = Calibrated(scorer, *line).probability(table_of(held_out.rows))
     for half in chance < 0.3, chance >= 0.3:
         assert chance[half].mean() == pytest.approx(held_out.labels[half].mean(), abs=0.1)
     assert chance[held_out.labels == 1].mean() > 2 * chance[held_out.labels == 0].mean()

@@ -28,24 +28,24 @@ def cross_validate(
 ) -> dict[str, tuple[Figure, Figure]]:
     if len(gold) < folds:
         raise DenotaError(f"{folds} folds need at least {folds} documents, and there are {len(gold)}.")
-    tagged = []
+    found = []
     for fold in range(folds):
         progress.update("Cross-validating", fold / folds)
         # Whole runs, since neighbouring pieces of a corpus often come from one article.
         first, last = (len(gold) * edge // folds for edge in (fold, fold + 1))
         crf = train_crf((each.document for each in [*gold[:first], *gold[last:]]), features)
-        tagged += [_tag(crf, each.document) for each in gold[first:last]]
-    before = measures.recognition(gold, [_tag(shipped, each.document) for each in gold]) if shipped else {}
+        found += [tagged(crf, each.document) for each in gold[first:last]]
+    before = measures.recognition(gold, [tagged(shipped, each.document) for each in gold]) if shipped else {}
     return {
         name: (
             measures.estimate(before.get(name, lambda _: math.nan), len(gold)),
             measures.estimate(measure, len(gold)),
         )
-        for name, measure in measures.recognition(gold, tagged).items()
+        for name, measure in measures.recognition(gold, found).items()
     }
 
 
-def _tag(crf: Crf, document: Document) -> LinkedDocument:
+def tagged(crf: Crf, document: Document) -> LinkedDocument:
     clean = CleanText(document.text)
     names = Proposer(crf, clean.text).first_guesses()
     mentions = [Mention(*clean.to_given(name.start, name.end), "", name.type, None, 1.0) for name in names]

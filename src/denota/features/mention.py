@@ -8,6 +8,7 @@ import numpy as np
 from denota.features.group import Group
 from denota.link.shapes import Candidates, Lookup, Passage
 from denota.models.scorers import Table
+from denota.support.arrays import Array
 from denota.text.lexicon import Lexicon
 
 _NEXT_WORD = re.compile(r" (\w{1,40})")
@@ -46,7 +47,8 @@ def _modifies(passage: Passage, end: int) -> bool:
     return following is not None and following[1].islower() and following[1] not in passage.lang.stop_words
 
 
-def of_queries(passage: Passage) -> Table:
+def of_queries(passage: Passage, numbers: Array) -> Table:
+    queries = [passage.queries[number] for number in numbers.tolist()]
     rows = [
         (
             *_written(query.text, query.folded, passage.lexicon),
@@ -59,11 +61,11 @@ def of_queries(passage: Passage) -> Table:
             any(name.titled for name in query.names),
             query.short_for_person,
         )
-        for query in passage.queries
+        for query in queries
     ]
     table = dict(zip(FEATURES, np.array(rows, np.float32).T, strict=False))
     ones = np.ones(len(rows))
-    seen = np.log1p(passage.kb.occurrences([query.text for query in passage.queries]), dtype=np.float64)
+    seen = np.log1p(passage.kb.occurrences([query.text for query in queries]), dtype=np.float64)
     return table | {
         "passage_words": ones * np.log1p(len(passage.words[0])),
         "passage_names": ones * sum(any(name.leads for name in query.names) for query in passage.queries),
@@ -72,7 +74,8 @@ def of_queries(passage: Passage) -> Table:
 
 
 def compute(passage: Passage, candidates: Candidates) -> Table:
-    table = {name: values[candidates.query] for name, values in of_queries(passage).items()}
+    numbers, row = np.unique(candidates.query, return_inverse=True)
+    table = {name: values[row] for name, values in of_queries(passage, numbers).items()}
     return table | {
         "rivals": candidates.sum(np.ones(len(candidates))),
         "long_form_known": candidates.sum(candidates.found[:, Lookup.LONG_FORM]) > 0,

@@ -15,6 +15,7 @@ from denota.text.normalize import name_key
 
 _AREAS = {"district": Level.DISTRICT, "region": Level.REGION, "country": Level.COUNTRY}
 _AROUND_KM = 150
+_MAIN_TOWN_PULL = 15
 _UNITS = {"town": Level.TOWN, **_AREAS}
 HIERARCHY = {
     **{f"same_{area}": f"other places of the text in its {area}" for area in _AREAS},
@@ -37,6 +38,8 @@ FEATURES = {
     "inside_namesake": "it lies in another candidate for the name",
     "main_town_share": "share of its people that live in a town of the same name",
     "town_population_gap": "how much more populous a town is whose whole name this is",
+    "bare_main_town_share": "share of its people in a town of the same name, where nothing says that an area is meant",
+    "unplaced_town_gap": "how much more populous a namesake town is, where nothing says where it lies",
     "near_km": "its distance from where the text comes from, in log km",
     "near_gap": "how much nearer another candidate is to where the text comes from",
     "region_could_hold": "other names that could be places in its region",
@@ -109,22 +112,48 @@ def _qualifier_evidence(passage: Passage, candidates: Candidates, lineages: Arra
     }
 
 
-def _namesake_towns(candidates: Candidates, by_whole_name: Array) -> dict[str, Array]:
-    """Each row against its query's largest town."""
+def _largest_towns(candidates: Candidates) -> tuple[Array, Array]:
+    """For each row, the row of the largest town whose whole name its query is, and that town's people, if there is one."""
     facts, query = candidates.facts, candidates.query
-    is_town = by_whole_name & (facts["level"] >= Level.TOWN) & (facts["level"] <= Level.CAPITAL)
-    people = np.where(is_town, np.nan_to_num(facts["population"]), -1)
+    is_town = (
+        (directness(candidates).max(axis=1) >= 3)
+        & (facts["level"] >= Level.TOWN)
+        & (facts["level"] <= Level.CAPITAL)
+    )
+    people = unless(~is_town, np.nan_to_num(facts["population"]))
     largest = np.zeros(candidates.queries, np.int64)
     rows = (group_ranks(query, people) == 0).nonzero()[0]
     largest[query[rows]] = rows
-    town, points = largest[query], unit_vectors(facts["lat"], facts["lon"])
+    return largest[query], people[largest[query]]
+
+
+def namesake_towns(passage: Passage, candidates: Candidates, lineages: Array) -> dict[str, Array]:
+    """Each row against its query's largest town."""
+    facts, (town, people) = candidates.facts, _largest_towns(candidates)
+    points = unit_vectors(facts["lat"], facts["lon"])
     is_around = (facts["level"] >= Level.DISTRICT) & (distance_km(points, points[town]) < _AROUND_KM)
+    share = unless(~is_around, ratio(people, facts["population"]))
+    gap = np.log10((1 + facts["population"]) / (1 + people))
+    has_unit, is_placed = np.array(
+        [
+            (each.unit not in (None, "town"), bool(each.region or each.region_elsewhere or passage.near))
+            for each in passage.queries
+        ]
+    )[candidates.query].T
+    is_bare = ~has_unit & (_qualifier_evidence(passage, candidates, lineages)["holds_qualified"] != 1)
     return {
-        "main_town_share": unless(~(is_town[town] & is_around), ratio(people[town], facts["population"])),
-        "town_population_gap": unless(
-            ~is_town[town], np.log10((1 + facts["population"]) / np.maximum(1 + people[town], 1))
+        "main_town_share": share,
+        "bare_main_town_share": np.nan_to_num(share * (is_bare & (facts["level"] <= Level.REGION))),
+        "town_population_gap": gap,
+        "unplaced_town_gap": np.nan_to_num(
+            np.minimum(gap, 0) * (~is_placed & (facts["level"] <= Level.CAPITAL))
         ),
     }
+
+
+def as_area(towns: dict[str, Array]) -> Array:
+    """Before any ranking, how far an area counts when its main town may be meant."""
+    return np.asarray(np.exp(-_MAIN_TOWN_PULL * towns["bare_main_town_share"]))
 
 
 def _in_country_of_language(passage: Passage, lineages: Array) -> Array:
@@ -140,7 +169,12 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
     population = np.log10(1 + facts["population"])
     match = directness(candidates).max(axis=1)
     # Before any ranking, a name's candidates count by size, and a name by how much it reads as a place.
-    size = np.where(is_place, np.nan_to_num(population) + 1, 0) ** 3 * np.exp(candidates.gap(match))
+    towns = namesake_towns(passage, candidates, lineages)
+    size = (
+        np.where(is_place, np.nan_to_num(population) + 1, 0) ** 3
+        * np.exp(candidates.gap(match))
+        * as_area(towns)
+    )
     weights = np.nan_to_num(candidates.share(size)) * passage.odds[candidates.query, PLACE:].sum(axis=1)
     near = np.full(len(candidates), np.nan)
     if passage.near:
@@ -161,7 +195,7 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
         ),
         "holds_namesake": np.isin(pairs[:, 0], pairs[:, 1:]),
         "inside_namesake": np.isin(pairs[:, 1:], pairs[:, 0]).any(axis=1),
-        **_namesake_towns(candidates, match >= 3),
+        **towns,
         "near_km": near,
         "near_gap": candidates.gap(-near),
         **_qualifier_evidence(passage, candidates, lineages),

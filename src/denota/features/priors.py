@@ -26,6 +26,7 @@ FEATURES = {
     "prior_folded": "share of the links with this text, case and accents aside, that go to it",
     "external_prior": "its share of this text in the outside anchor dictionary",
     "external_prior_folded": "its share of this text in the outside anchor dictionary, case aside",
+    "pooled_prior": "its share of this text among the links and the outside anchor dictionary together",
     "prior_rank": "its rank by share of links",
     "is_title": "the name is its title",
     "known_surname": "the name is a known surname",
@@ -65,6 +66,8 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
     external = ratio(candidates.external, candidates.total_external[candidates.query])
     # Where Wikipedia never uses a name, the outside dictionary's word stands in for it.
     priors = np.where(totals > 0, priors, external)
+    uses = totals + candidates.total_external[candidates.query]
+    pooled = unless(from_list[:, None], ratio(candidates.links + candidates.external, uses))
     kinds, links = candidates.kinds[:, Lookup.FOLDED], candidates.links[:, Lookup.FOLDED]
     match = directness(candidates)
     best = np.maximum(match[:, Lookup.FOLDED], match[:, Lookup.VARIANT])
@@ -74,6 +77,9 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
         "prior_folded": priors[:, Lookup.FOLDED],
         "external_prior": external[:, Lookup.SPELLED],
         "external_prior_folded": external[:, Lookup.FOLDED],
+        "pooled_prior": np.where(
+            np.isnan(pooled[:, Lookup.SPELLED]), pooled[:, Lookup.FOLDED], pooled[:, Lookup.SPELLED]
+        ),
         "prior_rank": candidates.rank(
             unless(from_list, np.nansum([priors[:, :2], external[:, :2]], axis=(0, 2)))
         ),

@@ -3,16 +3,18 @@
 import numpy as np
 
 from denota.features.group import Group, unless
-from denota.features.places import lies_in, lineage
+from denota.features.places import as_area, lies_in, lineage, namesake_towns
 from denota.features.priors import directness
 from denota.kb.protocol import KnowledgeBase
-from denota.kb.schema import Level
+from denota.kb.schema import Level, type_code
 from denota.kb.search import leading
 from denota.link.shapes import Candidates, Lookup, Passage, Query
 from denota.models.scorers import Table
 from denota.support.arrays import Array, run_starts
 from denota.text.normalize import name_key
 
+_LIKELY_AREA = 0.3
+_CITY = 5  # in powers of ten of people
 _OF_QUERY = {
     "region_joint": "what stands between it and its region: a comma, a mark or words",
     "region_in_list": "other names are listed before it or after its region",
@@ -24,8 +26,11 @@ _OF_QUERY = {
 FEATURES = {
     **_OF_QUERY,
     "is_stated_region": "the name is the region stated for another",
+    "could_be_stated_region": "it is a place whose whole name is the region stated for another",
     "in_stated_region": "it lies in the region stated for the name, or its title says so",
     "any_in_stated_region": "how directly the name leads to a candidate in that region",
+    "stated_region_gap": "how much more directly the name leads to another candidate that lies in that region",
+    "outside_stated_region": "it lies elsewhere, though that region is of a higher level, is no city, and is in no list",
     "levels_below_region": "how many administrative levels it lies below that region",
     "in_region_elsewhere": "it lies in the region stated for another mention of the name",
     "any_in_region_elsewhere": "some candidate lies in the region stated for another mention of the name",
@@ -50,10 +55,10 @@ def _of_query(query: Query, kb: KnowledgeBase) -> tuple[float, ...]:
 
 def _words_to_holder(passage: Passage, candidates: Candidates, lineages: Array) -> Array:
     """By the candidates of the other names, which nothing has ranked yet."""
-    areas = (
-        (candidates.facts["level"] >= Level.DISTRICT) & (directness(candidates)[:, Lookup.FOLDED] >= 3)
-    ).nonzero()[0]
-    if not len(areas):
+    is_area = (candidates.facts["level"] >= Level.DISTRICT) & (directness(candidates)[:, Lookup.FOLDED] >= 3)
+    if is_area.any():
+        is_area &= as_area(namesake_towns(passage, candidates, lineages)) > _LIKELY_AREA
+    if not len(areas := is_area.nonzero()[0]):
         return np.full(len(candidates), np.nan)
     query, first = passage.occurrences[:, 0], passage.words[1][:, 0]
     apart = np.array(
@@ -91,10 +96,21 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
     # Of what has no parent, only a title can say where it is.
     is_unplaced = facts["parent"] < 0
     stated = {name_key(query.qualifier) for query in passage.queries if query.qualifier}
+    is_stated = np.array([query.key in stated for query in passage.queries])[candidates.query]
+    is_area = np.where(
+        facts["level"], facts["level"] >= Level.DISTRICT, np.isin(facts["type"], (0, type_code("LOC")))
+    )
     return table | {
-        "is_stated_region": np.array([query.key in stated for query in passage.queries])[candidates.query],
+        "is_stated_region": is_stated,
+        "could_be_stated_region": unless(~is_stated, is_area & (match[:, Lookup.FOLDED] >= 3)),
         "in_stated_region": unless(is_unplaced & (here == 0), here),
         "any_in_stated_region": fit - candidates.gap(fit),
+        "stated_region_gap": np.nan_to_num(candidates.gap(fit)),
+        "outside_stated_region": (here == 0)
+        & ~is_unplaced
+        & (facts["level"] < table["region_level"])
+        & (table["region_in_list"] == 0)
+        & (table["region_as_town"] < _CITY),
         "levels_below_region": unless(facts["level"] == 0, table["region_level"] - facts["level"]),
         "in_region_elsewhere": unless(is_unplaced & (elsewhere == 0), elsewhere),
         "any_in_region_elsewhere": elsewhere - candidates.gap(elsewhere),

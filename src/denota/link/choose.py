@@ -19,7 +19,7 @@ def choose(
 ) -> dict[Name, float]:
     """The names to answer, each with the probability that just its span is a name."""
     names = passage.names
-    is_open = np.array([name.asked and not name.given for name in names])
+    is_open = np.array([name.is_open for name in names])
     if not is_open.any():
         return {name: name.chance for name in names if name.asked}
     chances = spans.probability(span_features(passage, shortlist.candidates, validation, verdicts)) * is_open

@@ -11,6 +11,7 @@ from denota.kb.schema import PERSON
 from denota.languages import Language
 from denota.link.regions import regions_elsewhere, stated_region
 from denota.link.shapes import Name, Passage, Query, Reading, Region
+from denota.text.lexicon import GIVEN_NAME
 from denota.text.normalize import fold, name_key
 
 _PASSAGE_QUERIES = 100
@@ -90,7 +91,8 @@ def _senses(
         stated_region(reading, name, surface) if expansion != "surnames" else None
         for name, surface in zip(names, surfaces, strict=True)
     ]
-    others = regions_elsewhere(list(map(_fold, surfaces)), regions)
+    keys = [(_fold(surface), name.titled) for name, surface in zip(names, surfaces, strict=True)]
+    others = regions_elsewhere(keys, regions)
     for name, surface, region, elsewhere in zip(names, surfaces, regions, others, strict=True):
         long_form, person, introduced = forms.long_form(name, surface)
         if person and introduced and name.type == "PER" and expansion == "all":
@@ -136,12 +138,12 @@ class _LongForms:
                 self._defined.add(short)
 
     def _core_words(self, name: Name, surface: str) -> list[str]:
-        """Without titles, and without a first word that only a sentence's start made capital: `Not Swedin`."""
+        """Without titles, and without a small first word that only a sentence's start made capital."""
         words = surface.split()
         while len(words) > 1 and _fold(words[0]) in self._lang.honorifics:
             words = words[1:]
-        if name.opens_sentence and len(words) > 1 and words[0].lower() in self._lang.stop_words:
-            words = words[1:]
+        if name.opens_sentence and len(words) > 1 and (first := words[0].lower()) in self._lang.stop_words:
+            words = words if self._lexicon.lists(first) & GIVEN_NAME and name.type == "PER" else words[1:]
         return words
 
     @staticmethod

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cache
 
 from denota.features.places import lies_in
@@ -16,6 +16,7 @@ from denota.text.normalize import name_key
 from denota.text.tokens import token_pattern
 
 _REACH = 90
+_GAP = r"(?:\s{1,3})"
 _CAPITALISED = r"[A-ZÀ-Þ][\w.'’]*+"
 
 
@@ -30,14 +31,14 @@ class _Patterns:
         )
         unit = rf"(?:{_any_of(lang.articles)}\s)?(?:{_any_of(lang.region_words | lang.district_words)}\s{particle}\s)"
         self.region = re.compile(
-            rf"""(?: (?P<WORDS>,?\s{within}\s(?:{unit}|{_any_of(lang.articles)}\s)?)
-            | (?P<COMMA>\s?,\s?{unit}?)
+            rf"""(?: (?P<WORDS>,?{_GAP}{within}\s(?:{unit}|{_any_of(lang.articles)}\s)?)
+            | (?P<COMMA>\s?,{_GAP}?{unit}?)
             | (?P<MARK>\s?[(/–-]\s?) )
             (?P<name>{_CAPITALISED}(?:[ \n-](?:(?:{particle}|{conjunction})\s){{0,2}}{_CAPITALISED}){{0,3}})""",
             re.X,
         )
-        self.next_item = re.compile(rf"\s?(?:,|,?\s?(?:{conjunction}|&))\s[A-ZÀ-Þ]")
-        self.last_item = re.compile(rf"\b{_CAPITALISED}\s?,\s$")
+        self.next_item = re.compile(rf"\s?(?:,|,?\s?(?:{conjunction}|&)){_GAP}[A-ZÀ-Þ]")
+        self.last_item = re.compile(rf"\b{_CAPITALISED}\s?,{_GAP}$")
 
 
 _patterns = cache(_Patterns)
@@ -84,7 +85,9 @@ def _has_namesake_in(region: str, surface: str, kb: KnowledgeBase) -> bool:
     return bool(lies_in(kb, kb.ancestors(namesakes), region).any()) or _has_title_in(region, surface, kb)
 
 
-def regions_elsewhere(keys: Sequence[str], regions: Sequence[Region | None]) -> list[tuple[str | None, bool]]:
+def regions_elsewhere(
+    keys: Sequence[Hashable], regions: Sequence[Region | None]
+) -> list[tuple[str | None, bool]]:
     """For each name with none of its own, the region last stated for it, or else next; and whether that came first."""
     stated = defaultdict(list)
     for at, (key, region) in enumerate(zip(keys, regions, strict=True)):

@@ -207,8 +207,8 @@ def _is_known_as(postings: Array) -> Array:
 
 
 def _may_be_misspelt(query: Query, passage: Passage) -> bool:
-    """The search is slow, so it is kept for a likely name with a word that no list has."""
-    lexicon = passage.lexicon
-    return any(name.presence > _LIKELY_NAME for name in query.names) and not all(
-        lexicon.word(word).capitals or lexicon.lists(name_key(word)) for word in query.text.split()
-    )
+    """The search is slow, so it is kept for a likely name. Several words that are all known are taken as meant."""
+    lexicon, words = passage.lexicon, query.text.split()
+    is_familiar = all(lexicon.word(word).capitals or lexicon.lists(name_key(word)) for word in words)
+    is_lone_name = len(words) == 1 and not lexicon.word(words[0]).is_ordinary
+    return any(name.presence > _LIKELY_NAME for name in query.names) and (is_lone_name or not is_familiar)

@@ -58,6 +58,11 @@ class Name(NamedTuple):
     leads: bool = True  # until a choice is made, the text is read as having this name and not its rivals
 
     @property
+    def is_open(self) -> bool:
+        """Whether it is yet to be chosen or dropped."""
+        return self.asked and not self.given
+
+    @property
     def presence(self) -> float:
         """How far it counts as evidence."""
         return 1.0 if self.leads else self.chance
@@ -167,10 +172,9 @@ class Passage:
         query, presence = self.occurrences[:, 0], np.array([name.presence for name in self.names])
         voices = np.tile(group_max(query, presence, len(self.queries)), (len(self.queries), 1))
         np.fill_diagonal(voices, 0)
-        one, other = self.overlaps
-        is_open = np.array([not name.given for name in self.names])
-        rivals = is_open[one] | is_open[other]
-        voices[query[one[rivals]], query[other[rivals]]] = 0
+        if any(name.is_open for name in self.names):
+            one, other = self.overlaps
+            voices[query[one], query[other]] = 0
         return voices
 
     @cached_property

@@ -42,8 +42,9 @@ def validation_features(passage: Passage, shortlist: Shortlist, scores: Array) -
     table |= dict(zip(by_row, padded[:, winner], strict=True))
     table["answerable_share"] = np.bincount(query, shares * answerable, count)
     table["answerable_belief"] = np.bincount(query, candidates.belief * answerable, count)
-    if "words" in table and (winner < 0).any():
-        table |= mention.of_queries(passage)
+    if "words" in table and len(unanswered := (winner < 0).nonzero()[0]):
+        for name, values in mention.of_queries(passage, unanswered).items():
+            table[name][unanswered] = values
     if "reads_as_PER" in table:
         table |= entities.of_queries(passage)
     return winner, table

@@ -63,8 +63,12 @@ def _plurals(lang: Language) -> list[tuple[str, str]]:
 
 def _shortened(words: list[str], lang: Language) -> list[str]:
     """`Saint Paul` as `St. Paul`."""
-    forms = (short for short, long in lang.short_forms.items() if long == words[0] and len(short) > 1)
-    return [next(forms, words[0]), *words[1:]] if len(words) > 1 else words
+    return [_short_of(lang).get(words[0], words[0]), *words[1:]] if len(words) > 1 else words
+
+
+@lru_cache
+def _short_of(lang: Language) -> dict[str, str]:
+    return {long: short for short, long in reversed(lang.short_forms.items()) if len(short) > 1}
 
 
 def core_words(name: str, lang: Language) -> list[str]:

@@ -43,7 +43,7 @@ class Crf:
         self._lock = threading.Lock()
         learned = self._tagger.labels()
         self._has_outside = "O" in learned
-        self._labels = [label * (label in learned) for label in map("-".join, product(ROLES, TYPES))]
+        self._labels = [label.encode() * (label in learned) for label in map("-".join, product(ROLES, TYPES))]
 
     @classmethod
     def load(cls, path: Path) -> "Crf":
@@ -76,7 +76,7 @@ class Crf:
                     for at in range(len(rows))
                     if sentence.words[read[at]][0].isupper()
                     or not self._has_outside
-                    or marginal("O", at) < _SURELY_OUTSIDE
+                    or marginal(b"O", at) < _SURELY_OUTSIDE
                 }
             taggings.append(Tagging(sentence, read, marginals))
         return taggings

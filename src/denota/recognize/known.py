@@ -12,10 +12,11 @@ from denota.recognize.tagging import Run
 from denota.support.arrays import Array
 from denota.text.lexicon import GIVEN_NAME
 from denota.text.normalize import name_key, uninverted
+from denota.text.short_forms import spelt_out
 from denota.text.tokens import Sentence, is_address
 
 _LONGEST = 10
-_LONGEST_INVERTED = 7
+_LONGEST_INVERTED, _LONGEST_ABBREVIATED = 7, 5
 _WELL_LINKED = 4
 _LARGE_TOWN = 200_000
 _JOINERS = frozenset("-–&./,:")
@@ -29,19 +30,37 @@ class KnownNames:
         self._words, self._lang, self._lexicon, self._kb = sentence.words, features.lang, features.lexicon, kb
         self._tokens = list(map(features.token, sentence.words))
         self._caseless = bool(features.casing(sentence.words, self._tokens))
+        self._beginnings = list(self._find_beginnings())
 
     def runs(self, settled: Container[int]) -> Iterator[Run]:
         """The longest from each word on, but for those within another. None starts or ends after a `settled` token."""
         reach = -1
-        for first in self._beginnings():
+        for first in self._beginnings:
             if first - 1 in settled:
                 continue
             for last, postings in self._longest_first(first, settled):
                 if last > reach and self._reads_as_name(first, last, postings):
                     yield first, last
-                    if "," not in self._words[first:last]:  # Such a title may be two names in a text.
+                    # The text may as well have the name without its article, or two names and a comma.
+                    if "," not in self._words[first:last] and not self._is_article(first):
                         reach = last
                         break
+
+    def abbreviated(self) -> Iterator[Run]:
+        """Those that open with a short form, and are known as they are spelt out."""
+        for first in self._beginnings:
+            if self._tokens[first].capital and self._tokens[first].key in self._lang.short_forms:
+                for last in range(min(first + _LONGEST_ABBREVIATED, len(self._words)) - 1, first, -1):
+                    words = self._words[first : last + 1]
+                    readings = spelt_out(" ".join(words), self._lang) if self._tokens[last].capital else ()
+                    if all(word[0].isalpha() for word in words) and any(
+                        map(self._is_full_name, map("".join, readings))
+                    ):
+                        yield first, last
+                        break
+
+    def _is_full_name(self, name: str) -> bool:
+        return bool((self._kb.named(name_key(name))[:, KINDS] & FULL_NAME).any())
 
     def inverted(self) -> Iterator[Run]:
         """`Surname, Given`: one that the KB has, or a given name as an index has it, at the start of a line."""
@@ -60,7 +79,7 @@ class KnownNames:
                 natural = uninverted(
                     f"{' '.join(words[first:comma])}, {' '.join(words[comma + 1 : last + 1])}"
                 )
-                if natural and (self._kb.named(name_key(natural))[:, KINDS] & FULL_NAME).any():
+                if natural and self._is_full_name(natural):
                     yield first, last
                     break
             else:
@@ -68,11 +87,13 @@ class KnownNames:
                 if not first and ends_entry and self._lexicon.lists(tokens[comma + 1].key) & GIVEN_NAME:
                     yield first, end - 1
 
-    def _beginnings(self) -> Iterator[int]:
+    def _find_beginnings(self) -> Iterator[int]:
         for at in [at for at, token in enumerate(self._tokens) if self._caseless or not token.plain]:
             word, token = self._words[at], self._tokens[at]
             could_begin = token.capital or self._caseless or _is_unusual(token)
-            is_small = word.lower() in self._lang.stop_words and not self._is_marked(at)
+            is_small = word.lower() in self._lang.stop_words and not (
+                self._is_marked(at) or self._is_article(at)
+            )
             if (
                 could_begin
                 and word[0].isalnum()
@@ -84,6 +105,11 @@ class KnownNames:
     def _is_marked(self, at: int) -> bool:
         """Whether the writer chose a capital here."""
         return self._tokens[at].capital and at > 0 and not self._caseless
+
+    def _is_article(self, at: int) -> bool:
+        """One with a capital, before another capital."""
+        is_article = self._tokens[at].key in self._lang.articles and at + 1 < len(self._tokens)
+        return is_article and self._tokens[at].capital and self._tokens[at + 1].capital
 
     def _is_code(self, at: int) -> bool:
         """Whether it is written as a region's short form after a town."""
@@ -122,14 +148,20 @@ class KnownNames:
             return False
         if len("".join(words)) < (2 if words[0].isupper() else 3) or not (kinds & WHOLE_NAME).any():
             return False
+        is_capitalised = tokens[0].capital and not self._caseless
+        if first == last and is_capitalised and not tokens[0].known.is_ordinary:
+            return True
+        ends_as_name = words[-1] not in _POSSESSIVES and (tokens[-1].capital or words[-1].isdigit())
+        if first < last and is_capitalised and ends_as_name and "," not in words:
+            return True
         # What the name means first of all in a wiki, in a gazetteer or in the user's list.
         postings, facts = leading(self._kb, postings[kinds & WHOLE_NAME > 0], 1)
         if first == last:
-            is_own = facts["in_own_list"].any()
-            if not tokens[0].capital or self._caseless:
-                return _is_unusual(tokens[0]) and bool(is_own or any(map(_is_well_known, facts)))
+            is_own, is_famous = facts["in_own_list"].any(), any(map(_is_well_known, facts))
             return bool(
-                not tokens[0].known.is_ordinary or is_own or (first and any(map(_is_well_known, facts)))
+                is_own or (first and is_famous)
+                if is_capitalised
+                else _is_unusual(tokens[0]) and (is_own or is_famous)
             )
         return any(
             self._is_written_as(words, tokens, self._kb.card(entity)["name"], each)
@@ -150,12 +182,14 @@ class KnownNames:
             for word in known_as.split()
             if word not in self._lang.stop_words and word not in self._lang.particles
         ]
-        if len(content) < 2:
+        if " " not in known_as:
             return False  # Keys have no spaces, so two words can spell another.
         if any(word.islower() for word in content):
             # Only its type tells a name with ordinary words from an article on a concept.
             return bool(tokens[0].capital and not tokens[0].known.is_ordinary and facts["type"])
-        return any(map(_is_unusual, tokens)) or (self._caseless and _is_well_known(facts))
+        return any(map(_is_unusual, tokens)) or (
+            self._caseless and (tokens[0].capital or _is_well_known(facts))
+        )
 
 
 def _is_unusual(token: Token) -> bool:

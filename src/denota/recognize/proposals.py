@@ -17,6 +17,7 @@ from denota.support.cancel import checkpoint
 
 # The KB is not asked about the parts of a name that the recogniser is this sure of.
 _SETTLED = 0.95
+_WORD_OF_ITS_OWN = 0.04
 
 
 class Proposer:
@@ -39,9 +40,13 @@ class Proposer:
         for tagging, guessed in zip(self._taggings, self._guesses, strict=True):
             checkpoint()
             names = dict(guessed)
+            inner = {at for run in guessed if guessed[run].leads for at in range(run[0], run[1] + 1)}
             for offer, run in self._alternatives(tagging, guessed, kb):
                 name = names.get(run) or tagging.name(*run)._replace(leads=False)
-                names[run] = name._replace(offers=name.offers | int(offer))
+                # Nearly every word of a name is some other name.
+                is_mere_word = run[0] == run[1] and run[0] in inner and name.chance < _WORD_OF_ITS_OWN
+                if run in names or offer == Offer.PIECE or not is_mere_word:
+                    names[run] = name._replace(offers=name.offers | int(offer))
             yield from (self._in_document(tagging, run, names[run]) for run in sorted(names))
 
     def _alternatives(
@@ -50,13 +55,13 @@ class Proposer:
         sentence, first_guesses = tagging.sentence, sorted(run for run in guessed if guessed[run].leads)
         settled = {at for run in first_guesses if guessed[run].chance > _SETTLED for at in range(*run)}
         known = KnownNames(sentence, self._features, kb)
-        known_runs = list(known.runs(settled))
-        yield from ((Offer.KNOWN, run) for run in known_runs)
-        yield from ((Offer.INVERTED, run) for run in known.inverted())
-        yield from ((Offer.JOINED, run) for run in unions(sentence, first_guesses))
+        known_runs = [*known.runs(settled), *known.abbreviated()]
         for run in first_guesses:
             if run[0] < run[1] and not (run[0] in settled and run in known_runs):
                 yield from ((Offer.PIECE, piece) for piece in pieces(sentence, run, self._features))
+        yield from ((Offer.KNOWN, run) for run in known_runs)
+        yield from ((Offer.INVERTED, run) for run in known.inverted())
+        yield from ((Offer.JOINED, run) for run in unions(sentence, first_guesses))
         for at, word in enumerate(sentence.words):
             if (
                 word[0].isupper()

@@ -9,7 +9,8 @@ from denota.recognize.features import Featurizer
 from denota.recognize.tagging import Run, Tagging
 from denota.text.tokens import Sentence, is_address
 
-_WORTH_PROPOSING = 0.04
+# Of a first guess and of a runner-up. One that is less likely is hardly ever chosen, unless the KB knows it.
+_LEAST_CHANCES = 0.04, 0.18
 _CLOSING = {")": "(", '"': '"', "”": "“", "»": "«"}
 
 
@@ -17,17 +18,20 @@ def guesses(tagging: Tagging, features: Featurizer) -> dict[Run, Name]:
     """The likeliest spans that do not overlap are the first guesses."""
     chances: dict[Run, float] = defaultdict(float)
     for run, chance in tagging.runs():
-        if chance > _WORTH_PROPOSING / 4 and (kept := trimmed(tagging.sentence.words, run, features)):
+        if chance > min(_LEAST_CHANCES) / 2 and (kept := trimmed(tagging.sentence.words, run, features)):
             chances[kept] += chance
     names, taken = {}, set[int]()
     for run in sorted(chances, key=lambda run: -chances[run]):
-        if chances[run] < _WORTH_PROPOSING:
-            break
-        name, tokens = tagging.name(*run), range(run[0], run[1] + 1)
-        leads = sum(name.odds) > 0.5 and taken.isdisjoint(tokens)
-        taken.update(tokens if leads else ())
-        offer = Offer.FIRST_GUESS if leads else Offer.RUNNER_UP
-        names[run] = name._replace(chance=min(chances[run], 1.0), offers=int(offer), leads=leads)
+        tokens = range(run[0], run[1] + 1)
+        is_free = taken.isdisjoint(tokens)
+        if chances[run] < _LEAST_CHANCES[not is_free]:
+            continue
+        name = tagging.name(*run)
+        leads = is_free and sum(name.odds) > 0.5
+        if leads or chances[run] >= max(_LEAST_CHANCES):
+            taken.update(tokens if leads else ())
+            offer = Offer.FIRST_GUESS if leads else Offer.RUNNER_UP
+            names[run] = name._replace(chance=min(chances[run], 1.0), offers=int(offer), leads=leads)
     return names
 
 

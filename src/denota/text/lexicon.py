@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ CAPITAL_STEPS = (0.03, 0.15, 0.4, 0.7, 0.9, 0.98)
 """Shares of a word's uses, inside sentences, that are capitalised. A word's step counts from 1."""
 _ORDINARY_STEP = 3
 _NAME_STEP = 6
+_WORDS_REMEMBERED = 8000
 _CLUSTER_FIELDS = ("coarse", "middle", "fine")
 
 GIVEN_NAME, SURNAME, TOWN, CITY, REGION, COUNTRY, DEMONYM = (1 << bit for bit in range(7))
@@ -78,6 +80,7 @@ class Lexicon:
         self._name_rows, self._lists = _Rows(arrays["name_hashes"]), arrays["lists"].data
         self._role_words, self._role_rows = _Rows(arrays["role_hashes"]), arrays["role_rows"].data
         self._title_rows, self._titles = _Rows(arrays["title_hashes"]), arrays["titles"].data
+        self.word = lru_cache(_WORDS_REMEMBERED)(self._word)
 
     @classmethod
     def of(cls, words: dict[str, Word], lists: dict[str, int]) -> "Lexicon":
@@ -110,7 +113,7 @@ class Lexicon:
         distinct, first = np.unique(np.concatenate(hashes), return_index=True)
         return Lexicon({**self.arrays, "hashes": _gaps(distinct), "words": np.hstack(words)[:, first].copy()})
 
-    def word(self, word: str) -> Word:
+    def _word(self, word: str) -> Word:
         for form in word, word.title(), word.lower(), word.upper():
             if (row := self._word_rows.find(form)) is not None:
                 return Word._make(self._words[:, row].tolist())

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from denota.kb.schema import Level
 from denota.link.pipeline import passages_of
 from denota.link.rank import local_features
 from denota.link.retrieve import retrieve
@@ -14,6 +15,7 @@ from denota.link.shapes import Candidates, Passage, Shortlist
 from denota.recognize.reader import Reader
 from denota.support.arrays import Array
 from denota.support.globe import distance_km, unit_vectors
+from denota.train.data import Packed
 from denota.train.examples import Answer, Example
 from denota.train.labels import Truth, truths
 
@@ -47,7 +49,15 @@ class Case:
                 [(answer and answer.position) or (np.nan, np.nan) for answer in self.answers]
             )
             km = distance_km(unit_vectors(facts["lat"], facts["lon"]), unit_vectors(*positions[query].T))
-            grades = np.maximum(grades, NEAR * (km < _NEAR_KM))
+            wanted = self._wanted[query]
+            levels = self.passage.kb.facts(np.maximum(wanted, 0))["level"] * (wanted >= 0)
+            # However near, an area is not the town that it is named after, nor the town the area.
+            is_other_kind = (
+                (levels > 0)
+                & (facts["level"] > 0)
+                & ((levels >= Level.DISTRICT) != (facts["level"] >= Level.DISTRICT))
+            )
+            grades = np.maximum(grades, NEAR * ((km < _NEAR_KM) & ~is_other_kind))
         return np.asarray(grades)
 
     def grades(self, candidates: Candidates) -> Array:
@@ -80,10 +90,9 @@ def make_cases(examples: Iterable[Example], settings: Settings) -> Iterator[Case
             by_name = [known[name] for name in passage.names]
             if any(each.span_weight for each in by_name) or any(each and each.weight for each in by_query):
                 retrieved = local_features(passage, retrieve(passage, settings), settings)
-                compact = {name: np.asarray(values, np.float32) for name, values in retrieved.table.items()}
                 yield Case(
                     passage,
-                    Shortlist(retrieved.candidates, compact),
+                    Shortlist(retrieved.candidates, Packed(retrieved.table)),
                     by_query,
                     by_name,
                     example.origin,

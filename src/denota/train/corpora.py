@@ -46,7 +46,7 @@ CORPORA = (
 )
 
 # Dates and the numbers of court cases are no names.
-_TYPES = {"corporation": "ORG", "group": "ORG", "TEMPO": None, "JURISPRUDENCIA": None}
+_TYPES: dict[str, str | None] = {"TEMPO": None, "JURISPRUDENCIA": None}
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "``": '"', "''": '"'}
 _CLINGS_LEFT = re.compile(r"[.,;:!?%)\]»”…]+|['’](s|m|d|re|ve|ll)|n['’]t", re.I)
 _CLINGS_RIGHT = frozenset("([«“¿¡#$")

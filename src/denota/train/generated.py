@@ -44,7 +44,7 @@ KINDS = (
     Kind("town not in the KB", 4, ("lost",)),
     Kind("places in a row", 4, ("series",)),
     Kind("name twice, one meaning", 4, ("repeated",)),
-    Kind("name twice, two meanings", 2.5, ("two_meanings",)),
+    Kind("name twice, two meanings", 4, ("two_meanings",)),
     Kind("club", 5, ("clubs",)),
     Kind("firm", 5, ("firms",)),
     Kind("surname or given name", 5, ("surnames",)),

@@ -81,5 +81,8 @@ def _is_plain_name(anchor: str, reading: Reading) -> bool:
         bool(region) and reading.kb.facts(reading.kb.named(name_key(region))[:3, ENTITY])["level"].any()
     )
     return (
-        town[0].isupper() and first not in lang.honorifics and first not in lang.articles and not is_qualified
+        town[:1].isupper()
+        and first not in lang.honorifics
+        and first not in lang.articles
+        and not is_qualified
     )

@@ -4,9 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 
-from denota.link.model import Calibrated
 from denota.models.scorers import Linear, Scorer
 from denota.support.arrays import run_starts
 from denota.train import linear
@@ -17,7 +15,15 @@ from denota.train.trees import RISING, fit_forest
 def draft(data: Data) -> Scorer:
     """Pointwise, so that its score is a probability even where no candidate is right."""
     return fit_forest(
-        data.features, data.rows, data.labels > 0, data.weights, trees=70, rising=RISING, learning_rate=0.22
+        data.features,
+        data.rows,
+        data.labels > 0,
+        data.weights,
+        trees=90,
+        rising=RISING,
+        learning_rate=0.2,
+        max_depth=7,
+        num_leaves=56,
     )
 
 
@@ -33,12 +39,12 @@ def lambdamart(data: Data) -> Scorer:
         lambdarank_truncation_level=2,  # only the top place counts
         label_gain=[0, 1, 3],
         lambdarank_norm=False,
-        learning_rate=0.07,
+        learning_rate=0.09,
     )
 
 
 def boosting(data: Data) -> Scorer:
-    return fit_forest(data.features, data.rows, data.labels, data.weights, trees=160, learning_rate=0.07)
+    return fit_forest(data.features, data.rows, data.labels, data.weights, trees=240, learning_rate=0.12)
 
 
 def random_forest(data: Data) -> Scorer:
@@ -67,18 +73,6 @@ VALIDATORS: dict[str, Callable[[Data], Scorer]] = {
     "svm": linear.svm,
     "none": linear.logistic_regression,
 }
-
-
-def calibrate(scorer: Scorer, data: Data) -> Calibrated:
-    scores = scorer.score(dict(zip(data.features, data.rows.T, strict=True)))
-    # Two soft examples at each end, as in Platt's method, keep a small or one-sided set from giving 0 or 1.
-    ends = [scores.min(initial=-1.0), scores.max(initial=1.0)]
-    fitted: Any = LogisticRegression(C=100).fit(
-        np.array([*scores, *ends, *ends])[:, None],
-        [*data.labels, 0, 1, 1, 0],
-        [*data.weights, 1, 1, 0.2, 0.2],
-    )
-    return Calibrated(scorer, float(fitted.coef_[0, 0]), float(fitted.intercept_[0]))
 
 
 def constant(features: tuple[str, ...]) -> Linear:

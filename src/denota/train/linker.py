@@ -16,12 +16,12 @@ from denota.link.settings import Settings
 from denota.link.shapes import Shortlist
 from denota.link.validate import decide, validation_features
 from denota.models.scorers import Scorer, Table, matrix
-from denota.support.arrays import Array
+from denota.support.arrays import Array, owners
 from denota.support.progress import Progress
 from denota.train import learners
 from denota.train.calibration import platt_scaling
 from denota.train.cases import Case
-from denota.train.data import Data
+from denota.train.data import Data, Packed
 from denota.train.examples import fold_of
 from denota.train.trees import fit_forest
 
@@ -44,21 +44,22 @@ def fit(cases: Sequence[Case], settings: Settings, progress: Progress, *, with_s
     local = [name for _, names in settings.features(collective=False) for name in names]
     # Cases may hold more features than these settings use, as in an ablation.
     retrieved = [
-        Shortlist(c.retrieved.candidates, {name: c.retrieved.table[name] for name in local}) for c in cases
+        each if len(each.table) == len(local) else replace(each, table=Packed(each.table, local))
+        for each in (case.retrieved for case in cases)
     ]
 
     progress.update("Training the draft", 0.0)
     draft = _stage(learners.draft, _candidates(cases, retrieved), folds) if settings.draft else None
     progress.update("Training the ranker", 0.3)
     lists = [
-        shortlist(case.passage, each, settings, draft.without[fold] if draft else None)[1]
+        _packed(shortlist(case.passage, each, settings, draft.without[fold] if draft else None)[1])
         for case, each, fold in zip(cases, retrieved, folds, strict=True)
     ]
     ranker = _stage(learners.RANKERS[settings.ranker], _candidates(cases, lists), folds)
 
     progress.update("Training the validator", 0.7)
     winners = [
-        validation_features(case.passage, each, ranker.without[fold].score(each.table))
+        _winners(case, each, ranker.without[fold])
         for case, each, fold in zip(cases, lists, folds, strict=True)
     ]
     rights, nils = zip(*map(_winner_parts, cases, lists, winners), strict=True)
@@ -93,6 +94,15 @@ def _candidates(cases: Sequence[Case], lists: Sequence[Shortlist]) -> Data:
     return data
 
 
+def _packed(kept: Shortlist) -> Shortlist:
+    return replace(kept, table=Packed(kept.table))
+
+
+def _winners(case: Case, kept: Shortlist, ranker: Scorer) -> tuple[Array, Table]:
+    winner, table = validation_features(case.passage, kept, ranker.score(kept.table))
+    return winner, Packed(table)
+
+
 def _winner_parts(case: Case, kept: Shortlist, winners: tuple[Array, Table]) -> tuple[Part, Part]:
     winner, table = winners
     right = np.append(case.grades(kept.candidates), 0)[winner] > 0
@@ -115,7 +125,7 @@ def _span_forest(data: Data) -> Scorer:
 def _span_part(case: Case, kept: Shortlist, winners: tuple[Array, Table], model: Model) -> Part:
     table = span_features(case.passage, kept.candidates, winners[1], decide(model, *winners))
     labels, weights = np.array([(truth.is_name, truth.span_weight) for truth in case.truths]).T
-    return table, labels, weights, np.arange(len(labels))
+    return Packed(table), labels, weights, np.arange(len(labels))
 
 
 def _stage(learner: Callable[[Data], Scorer], data: Data, folds: Array) -> _Stage:
@@ -149,14 +159,12 @@ def _calibrated(
 def _stacked(parts: Sequence[Part]) -> Data:
     """The rows that have a weight, with queries numbered apart."""
     features = tuple(parts[0][0])
-    pieces = [
-        (
-            matrix(table, features)[kept],
-            labels[kept].astype(np.int8),
-            weights[kept],
-            number << 32 | query[kept],
-        )
-        for number, (table, labels, weights, query) in enumerate(parts)
-        for kept in [weights > 0]
-    ]
-    return Data(features, *(np.concatenate(column) for column in zip(*pieces, strict=True)))
+    labels, weights, query = (np.concatenate([part[column] for part in parts]) for column in (1, 2, 3))
+    query, kept = owners(np.array([len(part[1]) for part in parts])) << 32 | query, weights > 0
+    # Filled in place, since these rows are most of training's memory.
+    rows, filled = np.empty((kept.sum(), len(features)), np.float32), 0
+    for table, _, own_weights, _ in parts:
+        own = matrix(table, features)[own_weights > 0]
+        rows[filled : filled + len(own)] = own
+        filled += len(own)
+    return Data(features, rows, labels[kept].astype(np.int8), weights[kept], query[kept])

@@ -6,11 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from denota.documents import Document
+from denota.documents import Document, Span
 from denota.kb.additions import Entry
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import ENTITY, FULL_NAME, KINDS, WHOLE_NAME, Level
 from denota.languages import language
+from denota.text.lexicon import GIVEN_NAME, SURNAME, Lexicon
 from denota.text.normalize import name_key
 from denota.train.examples import Answer, Covers, Example
 from denota.train.memory_list import MemoryList
@@ -18,6 +19,8 @@ from denota.train.memory_list import MemoryList
 _UNKNOWN = Answer(None, weight=0)
 # A place is taken to be the one meant when it is this large, and this many times as large as any far namesake.
 _LARGE, _DOMINANT = 50_000, 10
+_MISSPELT, _SHORTEST_MISSPELT = 0.15, 9
+_RENAMED, _LONGEST_LINE = 0.6, 400
 _LISTED, _DECOYS, _IN_LOWER_CASE = 0.4, 0.03, 0.3
 
 
@@ -68,7 +71,11 @@ def listed(example: Example, chance: random.Random) -> Example:
     )
     decoys = [word.title() for word in words if word not in taken and chance.random() < _DECOYS]
     entries: list[Entry] = [
-        {"id": name, "name": name, "type": kinds.get(name, "ORG") if has_types else None}
+        {
+            "id": name,
+            "name": _nearly(name, chance) if name in chosen else name,
+            "type": kinds.get(name, "ORG") if has_types else None,
+        }
         for name in chosen + decoys
     ]
     own_list = MemoryList(entries, str(document.lang))
@@ -79,7 +86,54 @@ def listed(example: Example, chance: random.Random) -> Example:
             text = text.replace(name, name.lower() if len(name.lower()) == len(name) else name)
         under = replace(under, document=replace(document, text=text))
     answers = [
-        Answer(own_list.find(name), weight=0.3) if name in chosen else replace(answer, weight=0)
+        Answer(own_list.find(name)) if name in chosen else replace(answer, weight=0)
         for name, answer in zip(example.names, under.answers, strict=True)
     ]
     return replace(under, answers=answers, style="typed names, listed")
+
+
+def _nearly(name: str, chance: random.Random) -> str:
+    """Now and then the text's name lacks a letter of the list's, or has one too many."""
+    if len(name) < _SHORTEST_MISSPELT or chance.random() > _MISSPELT:
+        return name
+    at = chance.randrange(2, len(name) - 1)
+    return name[:at] + name[at] * chance.choice([0, 2]) + name[at + 1 :]
+
+
+class Renamer:
+    """Real sentences seldom have a person named like a well-known place, so this gives their people such names."""
+
+    def __init__(self, gazetteer: KnowledgeBase, lexicon: Lexicon, chance: random.Random) -> None:
+        people = np.nan_to_num(gazetteer.facts(np.arange(len(gazetteer)))["population"])
+        rows = (people > _LARGE).nonzero()[0]
+        sizes = {gazetteer.card(row)["name"]: people[row] for row in rows[people[rows].argsort()].tolist()}
+        self._names = [
+            name
+            for name in sizes
+            if " " not in name
+            and lexicon.lists(name_key(name)) & (GIVEN_NAME | SURNAME)
+            and lexicon.word(name).person > 1
+        ]
+        self._weights, self._chance = [sizes[name] ** 0.5 for name in self._names], chance
+
+    def sentences(self, example: Example) -> Iterator[Example]:
+        """Each line with a person, whose name is now one such word."""
+        text, spans = example.document.text, example.document.spans or ()
+        for span in spans:
+            first, last = text.rfind("\n", 0, span.start) + 1, (text + "\n").index("\n", span.end)
+            if span.type == "PER" and last - first < _LONGEST_LINE and self._chance.random() < _RENAMED:
+                (name,) = self._chance.choices(self._names, self._weights)
+                start = span.start - first
+                document = Document(
+                    text[first : span.start] + name + text[span.end : last],
+                    lang=example.document.lang,
+                    spans=[Span(start, start + len(name))],
+                )
+                renamed = replace(
+                    example,
+                    document=document,
+                    answers=[Answer(None)],
+                    style="renamed",
+                    covers=None,
+                )
+                yield renamed.raw(Covers.SOME_NAMES) if self._chance.random() < 0.7 else renamed

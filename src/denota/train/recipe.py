@@ -9,7 +9,7 @@ from denota.train.generated import generate
 
 # Of the made-up sentences, these shares have their spans given, without their types and with them.
 _GIVEN, _TYPED = 0.2, 0.06
-_MADE_UP_WEIGHT = 0.6
+_MADE_UP_WEIGHT = 0.9
 
 
 def made_up(kb: Space, lang: str, count: int, seed: int = 0) -> Iterator[Example]:

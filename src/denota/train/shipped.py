@@ -18,6 +18,7 @@ from denota.labelled.gold import GoldDocument, read_labelled_lines
 from denota.link.model import Model
 from denota.link.presets import PRESETS, indexes_for
 from denota.link.settings import Settings
+from denota.recognize.crf import crf_for
 from denota.sources.discover import find_sources
 from denota.support.progress import Progress
 from denota.support.workers import cores
@@ -28,14 +29,16 @@ from denota.train.examples import Example
 from denota.train.excerpts import STYLES, from_links, styles_for
 from denota.train.gum import gum_examples
 from denota.train.linker import fit
-from denota.train.names import listed, typed_names
+from denota.train.names import Renamer, listed, typed_names
 from denota.train.probe import fingerprint
 from denota.train.recipe import made_up, partly_raw
+from denota.train.rivals import among_rivals
 
 EXCERPTS = {"en": 5500, "pt": 4000, "es": 2000}
+NEWS = "news of places"
 PLACE_FILES = ("places-lgl", "places-geowebnews")
-# Gives about 10,000 names to learn from, as many as Santos took.
-_PRESET_SCALE = 0.05
+# A twentieth gives about 10,000 names to learn from, as many as Santos took. His method gains from more.
+_PRESET_SCALES = {"santos": 0.1, "websail": 0.05}
 _FOLDERS = ("wiki", "wiki-tables", "ner-train", "gold", "native")
 _RAW_EXCERPTS = 0.4
 _LAYERED_STYLES = tuple(each for each in STYLES if each.own_list != "alone")
@@ -78,17 +81,20 @@ class Recipe:
     def parts(self, settings: Settings) -> dict[str, Iterator[Example]]:
         if settings.name != "default":
             return {
-                lang: from_links(self._kb(lang), self._some(_PRESET_SCALE * count), styles_for(settings))
+                lang: from_links(
+                    self._kb(lang), self._some(_PRESET_SCALES[settings.name] * count), styles_for(settings)
+                )
                 for lang, count in EXCERPTS.items()
             }
         makers = {
             "links": self._links,
             "places": self._places,
             "made up": self._made_up,
+            "rivals": self._rivals,
             "typed names": self._typed_names,
         }
         parts = {f"{name} in {lang}": make(lang) for name, make in makers.items() for lang in EXCERPTS}
-        return parts | {"news of places": self._news(), "GUM in en": self._gum()}
+        return parts | {NEWS: self._news(), "GUM in en": self._gum()}
 
     def _some(self, count: float) -> int:
         return round(self.scale * count)
@@ -138,11 +144,16 @@ class Recipe:
         for seed, (kb, count) in enumerate(stacks):
             yield from made_up(kb, lang, self._some(count), seed)
 
+    def _rivals(self, lang: str) -> Iterator[Example]:
+        return partly_raw(among_rivals(self._kb(None), lang, self._some(12_000)), 0.7)
+
     def _typed_names(self, lang: str) -> Iterator[Example]:
         chance, documents = random.Random(0), held_back(self.data, lang)
         documents = chance.sample(documents, self._some(len(documents)))
+        renamer = Renamer(self._layer(None), crf_for(lang).features.lexicon, chance)
         for example in typed_names(self._layer(None), documents):
             yield example
+            yield from renamer.sentences(example)
             if chance.random() < 0.3:
                 yield listed(example, chance)
         yield from typed_names(self._kb(f"{lang}-tables", over_gazetteer=True), documents)

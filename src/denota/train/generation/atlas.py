@@ -61,7 +61,7 @@ class Atlas:
         self._area_units = {
             word for each in all_languages() for word, kind in each.units.items() if kind != "town"
         }
-        self._own_names |= {name for names in self._territories for name in names.values()}
+        self._own_names |= {name for names in self._territories for name in names.values() if "(" not in name}
         self.has_gazetteer = bool(census.facts["level"].any())
         places = census.where(census.facts["level"] > 0) if self.has_gazetteer else self._of_wiki(census)
         self.rows, self.facts = places.rows, places.facts

@@ -75,7 +75,7 @@ def mistyped(pieces: list[Piece], cast: Cast) -> list[Piece]:
     chosen = chance.choice(places)
     name = pieces[chosen].text
     at = chance.randrange(1, len(name) - 1)
-    letter, following = name[at : at + 2]
+    letter, following = name[at], name[at + 1]
     slips = [following + letter, letter * 2 + following, following]
     if letter in _VOWELS:
         slips += [chance.choice(_VOWELS) + following] * 2 + [letter + chance.choice(_VOWELS) + following]

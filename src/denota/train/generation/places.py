@@ -18,7 +18,7 @@ from denota.train.generation.frames import Frames
 from denota.train.generation.words import OrdinaryWords
 
 # Roles that stand for one of several, by their shares.
-_MIXED = {
+_MIXED: dict[str, dict[str, float]] = {
     "place": {"city": 5, "town": 2, "region": 1.2, "country": 2, "island": 0.2},
     "located": {"twin": 5, "city": 2, "town": 3},
     "lost": {"misplaced": 3, "withheld": 2},

@@ -1,0 +1,67 @@
+"""Examples in which a well-known place is meant, though the text's other places speak for a lesser namesake."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from denota.documents import Document, Span
+from denota.kb.protocol import KnowledgeBase
+from denota.kb.schema import ENTITY, FULL_NAME, KINDS, Level
+from denota.kb.space import Space
+from denota.languages import language
+from denota.link.variants import variants
+from denota.support.arrays import Array
+from denota.text.normalize import name_key
+from denota.train.examples import Example
+from denota.train.generated import generate
+
+_WELL_KNOWN = 400_000
+# Of a namesake's people, and of those of a town that has only a part of the name.
+_DWARFS, _OUTWEIGHS = 300, 3
+
+
+def among_rivals(gazetteer: Space, lang: str, count: int) -> Iterator[Example]:
+    """Made-up sentences on a large place, followed by the largest towns around its small rival."""
+    chance, facts = random.Random(0), gazetteer.facts(np.arange(len(gazetteer)))
+    people, regions = np.nan_to_num(facts["population"]), _regions(facts)
+    is_town = (facts["level"] == Level.TOWN) | (facts["level"] == Level.CAPITAL)
+    for example in generate(gazetteer, lang, count, part="linker", seed=9):
+        if example.style not in ("plain place", "headline", "compound name"):
+            continue
+        for name, answer in zip(example.names, example.answers, strict=True):
+            if answer.entity is None or people[answer.entity] < _WELL_KNOWN:
+                continue
+            rivals = [row for row in _rivals(gazetteer, name, lang, people, answer.entity) if is_town[row]]
+            if rivals and (region := regions[chance.choice(rivals)]) >= 0:
+                around = (is_town & (regions == region)).nonzero()[0]
+                largest = around[(-people[around]).argsort()[:3]].tolist()
+                yield _followed_by(
+                    example, [gazetteer.card(row)["name"] for row in largest[: chance.randint(1, 3)]]
+                )
+
+
+def _regions(facts: Array) -> Array:
+    """The row of each place's first-level region, or -1."""
+    rows = np.arange(len(facts))
+    for _ in range(2):
+        rows = np.where((rows >= 0) & (facts["level"][rows] < Level.REGION), facts["parent"][rows], rows)
+    return np.where((rows >= 0) & (facts["level"][rows] == Level.REGION), rows, -1)
+
+
+def _rivals(kb: KnowledgeBase, name: str, lang: str, people: Array, meant: int) -> Iterator[int]:
+    shorter = variants(name, language(lang)).shorter
+    for key, ratio in (name_key(name), _DWARFS), *((key, _OUTWEIGHS) for key in shorter):
+        postings = kb.named(key)
+        rows = postings[postings[:, KINDS] & FULL_NAME > 0, ENTITY]
+        yield from rows[np.maximum(people[rows], 1000) * ratio < people[meant]].tolist()
+
+
+def _followed_by(example: Example, towns: list[str]) -> Example:
+    """The towns have no spans, so they are only context."""
+    spans = [Span(span.start, span.end) for span in example.document.spans or ()]
+    text = example.document.text + "\n\n" + "".join(f"{town}.\n" for town in towns)
+    return replace(
+        example, document=Document(text, lang=example.document.lang, spans=spans), style="among rivals"
+    )

@@ -1,0 +1,121 @@
+"""Spans are proposed with probabilities, and chosen with the linker's evidence."""
+
+from itertools import combinations, product
+
+import numpy as np
+import pytest
+from helpers import links, list_kb
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from denota import Document, Linker, Span
+from denota.link.choose import _best_apart
+from denota.link.pipeline import passages_of
+from denota.link.shapes import Offer
+from denota.recognize.crf import crf_for
+from denota.recognize.features import inner_words
+from denota.recognize.reader import Reader
+
+
+def proposals(linker, text, lang="en"):
+    names = Reader(linker.kb).read(Document(text, lang=lang)).names
+    return {text[name.start : name.end]: name for name in names}
+
+
+def test_a_spans_probability_is_that_of_the_tag_sequences_that_have_it():
+    crf = crf_for("en")
+    (sentence,) = crf.split("Orange Jordan Group")
+    (tagging,) = crf.tag([sentence])
+    crf._tagger.set(crf.features.sentence(sentence, inner_words([sentence]))[1])
+    paths = {tags: crf._tagger.probability(list(tags)) for tags in product(crf._tagger.labels(), repeat=3)}
+    for first, last in (0, 0), (0, 1), (1, 2), (0, 2):
+        roles = "U" if first == last else "B" + "I" * (last - first - 1) + "L"
+        exact = sum(
+            chance
+            for tags, chance in paths.items()
+            if "".join(tag[0] for tag in tags[first : last + 1]) == roles
+            and len({tag[2:] for tag in tags[first : last + 1]}) == 1
+        )
+        assert tagging.name(first, last).chance == pytest.approx(exact, abs=0.06)
+
+
+@settings(max_examples=100, derandomize=True, deadline=None)
+@given(st.lists(st.tuples(st.integers(0, 9), st.integers(1, 4), st.integers(-3, 9)), max_size=7))
+def test_the_chosen_spans_are_the_best_that_do_not_overlap(spans):
+    edges = np.array([(start, start + length) for start, length, _ in spans]).reshape(-1, 2)
+    gains = np.array([gain for *_, gain in spans], float)
+
+    def are_apart(rows):
+        return all(edges[a, 1] <= edges[b, 0] or edges[b, 1] <= edges[a, 0] for a, b in combinations(rows, 2))
+
+    subsets = (rows for size in range(len(spans) + 1) for rows in combinations(range(len(spans)), size))
+    chosen = _best_apart(edges, gains)
+    assert are_apart(chosen)
+    assert gains[chosen].sum() == max(gains[list(rows)].sum() for rows in subsets if are_apart(rows))
+
+
+@pytest.mark.parametrize(
+    ("text", "span", "offer"),
+    [
+        ("They sailed to Trinidad and Tobago.", "Trinidad and Tobago", Offer.KNOWN),
+        ("She was born in Bend, OR and stayed.", "OR", Offer.KNOWN),
+        ("Okafor, Helen", "Okafor, Helen", Offer.INVERTED),
+        ("Ana Zorblatt spoke first. Later Zorblatt left.", "Zorblatt", Offer.REPEATED),
+    ],
+)
+def test_rules_propose(world, text, span, offer):
+    assert proposals(world, text)[span].offers & offer
+
+
+@pytest.mark.parametrize(
+    "text", ["Ask @Madrid about it.", "See /srv/London/Paris.txt now.", "Mail Paris@Texas.org today."]
+)
+def test_an_address_is_never_proposed(world, text):
+    assert not {"Madrid", "London", "Paris", "Texas"} & {
+        word for name in proposals(world, text) for word in name.split()
+    }
+    assert not any(links(world.link(text)).values())
+
+
+def test_rival_spans_are_no_evidence_for_each_other(world):
+    (passage,) = passages_of(Reader(world.kb).read(Document("Curitiba-Londrina e Maringá", lang="pt")), "all")
+    queries = passage.queries
+    for (one, first), (other, second) in product(enumerate(queries), repeat=2):
+        overlap = first.names[0].start < second.names[0].end and second.names[0].start < first.names[0].end
+        assert passage.voices[one, other] == (0 if overlap else second.names[0].presence)
+    assert len(queries) > 3
+
+
+def test_confidence_covers_the_span(tmp_path):
+    linker, text = (
+        Linker(list_kb(tmp_path / "kb", "id,name\nb,Buy Photo\n")),
+        "Share\nBuy Photo\nThe council met.",
+    )
+    (given_span,) = linker.link(text, spans=[Span(6, 15)]).mentions
+    found = [each.confidence for each in linker.link(text).mentions if each.text == "Buy Photo"]
+    assert max(found, default=0) < given_span.confidence
+
+
+def test_a_region_stated_for_one_mention_is_only_evidence_for_another(world):
+    text = "Paris, Texas voted. Paris will get a bridge."
+    (passage,) = passages_of(Reader(world.kb).read(Document(text, spans=[Span(0, 5), Span(20, 25)])), "all")
+    stated, bare = (query for query in passage.queries if query.text == "Paris")
+    assert (stated.qualifier, bare.qualifier, bare.region_elsewhere) == ("Texas", None, "Texas")
+    assert [each.region for each in world.link(text).mentions if each.text == "Paris"] == ["Texas", "Texas"]
+
+
+def test_a_name_is_looked_up_in_its_region_before_any_cut(world):
+    """Mexico has over a hundred places of this name, so the smallest would miss the cut."""
+    kb, text = world.kb, "San José, {}"
+    smallest = [kb.entity(row) for row in kb.named("sanjose")[100:, 0].tolist()]
+    town = next(each for each in reversed(smallest) if each.region and each.population)
+    (mention,) = (
+        Linker("gazetteer", top_k=300).link(text.format(town.region), lang="es", spans=[Span(0, 8)]).mentions
+    )
+    assert town.id in [each.entity for each in mention.candidates]
+
+
+def test_a_linked_mention_has_its_entitys_type(tmp_path):
+    linker = Linker(list_kb(tmp_path / "kb", "id,name,type\nm,Morgan Stanley,ORG\nt,Zorbia,LOC\n"))
+    document = linker.link("Morgan Stanley said that Zorbia had voted against the plan.")
+    assert [(each.entity, each.type) for each in document.mentions] == [("m", "ORG"), ("t", "LOC")]
