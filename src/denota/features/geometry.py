@@ -13,7 +13,7 @@ from denota.kb.schema import PLACE, type_code
 from denota.kb.search import similar_entities
 from denota.link.shapes import Candidates, Passage
 from denota.models.scorers import Table
-from denota.support.arrays import Array, group_ranks, ratio
+from denota.support.arrays import Array, gaps_to_nearest, group_ranks, ratio
 from denota.support.globe import RADIUS_KM, distance_km, unit_vectors
 
 _NEARBY_WORDS = 50
@@ -60,9 +60,7 @@ def _words_apart(passage: Passage) -> Array:
     query, first = passage.occurrences[:, 0], passage.words[1][:, 0]
     apart = np.full((len(passage.queries),) * 2, np.inf)
     for number in range(len(passage.queries)):
-        own = np.concatenate([[-np.inf], np.sort(first[query == number]), [np.inf]])
-        after = own.searchsorted(first)
-        np.minimum.at(apart[number], query, np.minimum(own[after] - first, first - own[after - 1]))
+        np.minimum.at(apart[number], query, gaps_to_nearest(first, first[query == number]))
     return apart
 
 

@@ -22,3 +22,10 @@ class Group:
 
 def unless(missing: Array, values: Array) -> Array:
     return np.where(missing, np.nan, values)
+
+
+def of_winners(by_row: Table, winner: Array) -> dict[str, Array]:
+    """A row for each query: its winner's, or NaN where that is -1."""
+    columns = np.array(list(by_row.values()), np.float32)
+    padded = np.hstack([columns, np.full((len(columns), 1), np.nan, np.float32)])
+    return dict(zip(by_row, padded[:, winner], strict=True))

@@ -94,7 +94,7 @@ def hierarchy_evidence(
     return table
 
 
-def _qualifier_evidence(passage: Passage, candidates: Candidates, lineages: Array) -> dict[str, Array]:
+def qualifier_evidence(passage: Passage, candidates: Candidates, lineages: Array) -> dict[str, Array]:
     inside, holds = np.full((2, len(candidates)), np.nan)
     keys = np.array([query.key for query in passage.queries], object)
     for number, query in enumerate(passage.queries):
@@ -127,8 +127,8 @@ def _largest_towns(candidates: Candidates) -> tuple[Array, Array]:
     return largest[query], people[largest[query]]
 
 
-def namesake_towns(passage: Passage, candidates: Candidates, lineages: Array) -> dict[str, Array]:
-    """Each row against its query's largest town."""
+def namesake_towns(passage: Passage, candidates: Candidates, qualified: Table) -> dict[str, Array]:
+    """Each row against its query's largest town. `qualified` is their `qualifier_evidence`."""
     facts, (town, people) = candidates.facts, _largest_towns(candidates)
     points = unit_vectors(facts["lat"], facts["lon"])
     is_around = (facts["level"] >= Level.DISTRICT) & (distance_km(points, points[town]) < _AROUND_KM)
@@ -140,7 +140,7 @@ def namesake_towns(passage: Passage, candidates: Candidates, lineages: Array) ->
             for each in passage.queries
         ]
     )[candidates.query].T
-    is_bare = ~has_unit & (_qualifier_evidence(passage, candidates, lineages)["holds_qualified"] != 1)
+    is_bare = ~has_unit & (qualified["holds_qualified"] != 1)
     return {
         "main_town_share": share,
         "bare_main_town_share": np.nan_to_num(share * (is_bare & (facts["level"] <= Level.REGION))),
@@ -168,8 +168,9 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
     lineages = lineage(passage, candidates)
     population = np.log10(1 + facts["population"])
     match = directness(candidates).max(axis=1)
+    qualified = qualifier_evidence(passage, candidates, lineages)
+    towns = namesake_towns(passage, candidates, qualified)
     # Before any ranking, a name's candidates count by size, and a name by how much it reads as a place.
-    towns = namesake_towns(passage, candidates, lineages)
     size = (
         np.where(is_place, np.nan_to_num(population) + 1, 0) ** 3
         * np.exp(candidates.gap(match))
@@ -198,7 +199,7 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
         **towns,
         "near_km": near,
         "near_gap": candidates.gap(-near),
-        **_qualifier_evidence(passage, candidates, lineages),
+        **qualified,
     }
     if facts["level"].any():
         table |= hierarchy_evidence(passage, candidates, lineages, weights)

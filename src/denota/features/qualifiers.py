@@ -3,14 +3,14 @@
 import numpy as np
 
 from denota.features.group import Group, unless
-from denota.features.places import as_area, lies_in, lineage, namesake_towns
+from denota.features.places import as_area, lies_in, lineage, namesake_towns, qualifier_evidence
 from denota.features.priors import directness
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import Level, type_code
 from denota.kb.search import leading
 from denota.link.shapes import Candidates, Lookup, Passage, Query
 from denota.models.scorers import Table
-from denota.support.arrays import Array, run_starts
+from denota.support.arrays import Array, gaps_to_nearest, run_starts
 from denota.text.normalize import name_key
 
 _LIKELY_AREA = 0.3
@@ -57,12 +57,13 @@ def _words_to_holder(passage: Passage, candidates: Candidates, lineages: Array) 
     """By the candidates of the other names, which nothing has ranked yet."""
     is_area = (candidates.facts["level"] >= Level.DISTRICT) & (directness(candidates)[:, Lookup.FOLDED] >= 3)
     if is_area.any():
-        is_area &= as_area(namesake_towns(passage, candidates, lineages)) > _LIKELY_AREA
+        qualified = qualifier_evidence(passage, candidates, lineages)
+        is_area &= as_area(namesake_towns(passage, candidates, qualified)) > _LIKELY_AREA
     if not len(areas := is_area.nonzero()[0]):
         return np.full(len(candidates), np.nan)
     query, first = passage.occurrences[:, 0], passage.words[1][:, 0]
     apart = np.array(
-        [_nearest(first, np.sort(first[query == each])) for each in candidates.query[areas].tolist()]
+        [gaps_to_nearest(first, first[query == each]) for each in candidates.query[areas].tolist()]
     )
     by_query = np.minimum.reduceat(apart, run_starts(query), axis=1).T
     holds = (lineages[:, 1:, None] == candidates.entity[areas]).any(axis=1) & (
@@ -70,12 +71,6 @@ def _words_to_holder(passage: Passage, candidates: Candidates, lineages: Array) 
     )
     words = np.where(holds, by_query[candidates.query], np.inf).min(axis=1)
     return unless(np.isinf(words), np.log1p(words))
-
-
-def _nearest(positions: Array, ascending: Array) -> Array:
-    padded = np.concatenate([[-np.inf], ascending, [np.inf]])
-    after = padded.searchsorted(positions)
-    return np.asarray(np.minimum(padded[after] - positions, positions - padded[after - 1]))
 
 
 def compute(passage: Passage, candidates: Candidates) -> Table:

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from denota.features.group import unless
+from denota.features.group import of_winners, unless
 from denota.features.priors import directness
 from denota.kb.schema import TYPES, Level, NameKind
 from denota.languages import Language
@@ -37,7 +37,6 @@ _AROUND = ("before", "after", "also_lower")
 _OF_RIVALS = ("chance", "right", "match", "fame")
 # What can stand next to a name. Anything else is a word, by its case.
 _NEIGHBOURS = {
-    "": 0,
     "\n": 0,
     ".": 1,
     ",": 2,
@@ -135,11 +134,9 @@ def _linked(passage: Passage, candidates: Candidates, validation: Table, verdict
         "is_demonym": kinds & int(NameKind.DEMONYM) > 0,
         "is_code": kinds & int(NameKind.CODE | NameKind.ABBREVIATION) > 0,
     }
-    padded = np.full((len(of_rows), len(candidates) + 1), np.nan, np.float32)
-    padded[:, :-1] = list(of_rows.values())
     unknown = np.full(candidates.queries, np.nan)
     return {
-        **dict(zip(of_rows, padded[:, verdicts.winner], strict=True)),
+        **of_winners(of_rows, verdicts.winner),
         "right": verdicts.right,
         "nil": verdicts.nil,
         "has_region": np.array([query.region is not None for query in passage.queries]),

@@ -9,14 +9,8 @@ from denota.kb.ngrams import ngram_vectors
 from denota.kb.protocol import KnowledgeBase
 
 _MISSPELT_LIKENESS = 0.8
-
-
 _MISSPELT_KEYS = 3
-
-
 _SHORTEST_MISSPELT = 5
-
-
 _NEAREST_NAMES = 50
 _LONG = 12
 _SHORTEST_START = 4

@@ -82,7 +82,7 @@ class Reading:
     lang: Language
     lexicon: Lexicon
     clean: CleanText
-    names: list[Name]  # those asked for first, in their order
+    names: list[Name]  # the given spans first and in their order, or else the proposals in the text's
 
 
 class Joint(IntEnum):

@@ -3,6 +3,7 @@
 import numpy as np
 
 from denota.features import entities, mention
+from denota.features.group import of_winners
 from denota.link.model import Model
 from denota.link.shapes import Passage, Shortlist, Verdicts
 from denota.models.scorers import Table
@@ -36,10 +37,7 @@ def validation_features(passage: Passage, shortlist: Shortlist, scores: Array) -
     winner, table = score_features(query, scores, count)
     shares = group_softmax(query, scores, count)
     by_row = {**shortlist.table, "score_share": shares, "answerable": answerable}
-    # The extra last column is what a query without candidates gets.
-    padded = np.full((len(by_row), len(query) + 1), np.nan, np.float32)
-    padded[:, :-1] = list(by_row.values())
-    table |= dict(zip(by_row, padded[:, winner], strict=True))
+    table |= of_winners(by_row, winner)
     table["answerable_share"] = np.bincount(query, shares * answerable, count)
     table["answerable_belief"] = np.bincount(query, candidates.belief * answerable, count)
     if "words" in table and len(unanswered := (winner < 0).nonzero()[0]):

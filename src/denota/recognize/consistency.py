@@ -16,15 +16,15 @@ class Usage:
 
     def __init__(self, text: str, first_guesses: Iterable[Name]) -> None:
         self._text = text
-        self._votes: dict[str, list[Odds]] = defaultdict(list)
+        by_key: dict[str, list[Odds]] = defaultdict(list)
         for name in first_guesses:
             key = self._key(name)
-            self._votes[key].append(name.odds)
+            by_key[key].append(name.odds)
             if " " in key and name.odds[PERSON] > _SURE:
                 # A full name vouches for its parts, and says far more than a part alone does.
                 for part in key.partition(" ")[0], key.rpartition(" ")[2]:
-                    self._votes[part] += [name.odds] * 2
-        self._usual = {key: _mean(votes) for key, votes in self._votes.items()}
+                    by_key[part] += [name.odds] * 2
+        self._usual = {key: _mean(votes) for key, votes in by_key.items()}
 
     def _key(self, name: Name) -> str:
         return " ".join(self._text[name.start : name.end].lower().split())

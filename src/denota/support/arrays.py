@@ -60,3 +60,10 @@ def turns(queues: Array) -> Array:
     ordered, before = queues[order], np.empty(len(queues), np.int64)
     before[order] = np.arange(len(queues)) - ordered.searchsorted(ordered)
     return before
+
+
+def gaps_to_nearest(values: Array, others: Array) -> Array:
+    """For each value, how far it is from the closest of the others."""
+    padded = np.concatenate([[-np.inf], np.sort(others), [np.inf]])
+    after = padded.searchsorted(values)
+    return np.asarray(np.minimum(padded[after] - values, values - padded[after - 1]))

@@ -18,7 +18,6 @@ class Truth(NamedTuple):
     answer: Answer | None = None  # None where the labels say nothing
     is_name: bool = False
     span_weight: float = 0.0
-    type: str | None = None
 
 
 def truths(example: Example, reading: Reading) -> dict[Name, Truth]:
@@ -37,7 +36,7 @@ def truths(example: Example, reading: Reading) -> dict[Name, Truth]:
         edges = [tuple(labelled[at]) for at in touched]
         weight = _span_weight(example.covers, name, edges, [reading.names[at] for at in rivals], reading)
         if exact is not None:
-            found[name] = Truth(example.answers[exact], True, weight, spans[exact].type)
+            found[name] = Truth(example.answers[exact], True, weight)
         else:
             is_other_name = name.leads and not touched and name.type != "MISC"
             found[name] = Truth(example.unlabelled if is_other_name else None, False, weight)
