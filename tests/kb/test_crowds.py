@@ -8,7 +8,7 @@ from helpers import denota, links, list_kb, wiki_kb
 from denota import DenotaError, Linker
 from denota.build import builder
 from denota.kb.additions import changing_additions
-from denota.sources.entity_file import read_entries
+from denota.sources.entity_file import EntityFile
 
 GIVEN = ["Ana", "Rui", "Joana", "Pedro", "Marta", "Luís", "Sofia", "Tiago", "Rita", "Nuno", "Inês", "Paulo"]
 WORDS = [
@@ -88,10 +88,10 @@ def test_popularity_is_read_as_counts_or_as_scores(tmp_path, cells, numbers):
     (tmp_path / "a.csv").write_text(
         "id;name;popularity\n" + "\n".join(f"{n};A;{cell}" for n, cell in enumerate(cells))
     )
-    assert [entry.get("popularity") for entry in read_entries(tmp_path / "a.csv")] == numbers
+    assert [entry.get("popularity") for entry in EntityFile(tmp_path / "a.csv")] == numbers
     (tmp_path / "a.csv").write_text("id,name,popularity\n1,A,-3\n")
     with pytest.raises(DenotaError, match="line 2: the popularity"):
-        list(read_entries(tmp_path / "a.csv"))
+        list(EntityFile(tmp_path / "a.csv"))
 
 
 def test_additions_are_built_once_and_no_old_copy_stays(kb, tmp_path, monkeypatch):

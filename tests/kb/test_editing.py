@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from denota import Linker
 from denota.kb.additions import changing_additions, read_additions, undo_change
 from denota.kb.identity import is_same_entity
-from denota.sources.entity_file import ENTRY_FIELDS, read_entries
+from denota.sources.entity_columns import ENTRY_FIELDS
+from denota.sources.entity_file import EntityFile
 from denota.write.rows import write_records
 
 REDWATER = 'id,name,aliases,type,description\n1,Redwater Logistics,RWL|Redwater,ORG,"Trucks, in Texas"\n'
@@ -130,10 +131,10 @@ def test_an_export_reads_back_the_same(tmp_path, suffix, texts):
             {"id": key, "name": name, "description": description, "aliases": aliases, "lat": -9.5, "lon": 0}
         )
     )
-    entries = list(read_entries(tmp_path / "given.jsonl"))
+    entries = list(EntityFile(tmp_path / "given.jsonl"))
     with (tmp_path / f"out.{suffix}").open("w", encoding="utf-8", newline="") as file:
         write_records(ENTRY_FIELDS, [list(map(entries[0].get, ENTRY_FIELDS))], suffix, file)
-    assert list(read_entries(tmp_path / f"out.{suffix}")) == entries
+    assert list(EntityFile(tmp_path / f"out.{suffix}")) == entries
 
 
 def test_odd_names_pass_through_add_export_and_build(kb, tmp_path):

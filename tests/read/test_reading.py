@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from denota import DenotaError, Document
 from denota.read.decoding import decode, read_lines
 from denota.read.tables import read_table
-from denota.sources.entity_file import read_entries
+from denota.sources.entity_file import EntityFile
 
 
 def rows_of(path, content):
@@ -38,7 +38,7 @@ def test_a_quotation_that_opens_a_cell_is_text(tmp_path):
 
 def test_an_entity_file_with_stray_quotes_keeps_every_row(tmp_path):
     (tmp_path / "in.tsv").write_text('id\tname\n1\t"Big Al\n2\tRui Brandt\n3\tTV 32"\n')
-    assert [each["name"] for each in read_entries(tmp_path / "in.tsv")] == ['"Big Al', "Rui Brandt", 'TV 32"']
+    assert [each["name"] for each in EntityFile(tmp_path / "in.tsv")] == ['"Big Al', "Rui Brandt", 'TV 32"']
 
 
 prose = st.lists(

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from denota.errors import DenotaError
-from denota.sources.entity_file import read_entries
+from denota.sources.entity_file import EntityFile
 
 CLEAN = 'id,name,aliases,type,lat,lon,population\n007,São João,"SJ|Joca, o",LOC,38.5,-9.25,41200\nb,Müller & Filhos,,,,,\n'
 SEMICOLONS = (
@@ -28,7 +28,7 @@ EXPECTED = [
 
 def read(folder, content, name="entities.csv"):
     (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return list(read_entries(folder / name))
+    return list(EntityFile(folder / name))
 
 
 @pytest.mark.parametrize(

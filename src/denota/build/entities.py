@@ -29,7 +29,18 @@ from denota.text.terms import text_hash
 
 _ALIASES_KEPT = 12
 _ENTITIES_AT_ONCE = 500 * CARDS_PER_BLOCK
-_CARD_FIELDS = ("name", "description", "aliases", "url", "qid", "image", "page", "same_as", "contexts")
+_CARD_FIELDS = (
+    "name",
+    "description",
+    "aliases",
+    "url",
+    "qid",
+    "image",
+    "page",
+    "same_as",
+    "contexts",
+    "life",
+)
 
 
 def find_parents(job: Job) -> None:
@@ -130,7 +141,10 @@ def _cards(piece: pa.Table) -> list[dict[str, Any]]:
     columns = piece.select([field for field in _CARD_FIELDS if field != "page"]).to_pydict()
     rows = list(zip(piece["id"].to_pylist(), columns["name"], piece["is_page"].to_pylist(), strict=True))
     columns["page"] = [is_page and (name == key or name) for key, name, is_page in rows]
-    shown = ((key, without_qualifier(name) if is_page else name) for key, name, is_page in rows)
+    shown = (
+        (key, without_qualifier(name) if is_page else heading or name)
+        for (key, name, is_page), heading in zip(rows, piece["heading"].to_pylist(), strict=True)
+    )
     columns["name"] = [name if name != key else None for key, name in shown]
     cards: list[dict[str, Any]] = [{} for _ in rows]
     for field in _CARD_FIELDS:

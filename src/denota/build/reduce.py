@@ -10,7 +10,7 @@ from denota.build.job import Job
 
 COUNTS = (
     *("entities", "textless", "outside", "names", "links", "redirects", "disambiguations"),
-    *("located", "texts", "phrases", "sample"),
+    *("located", "dated", "texts", "phrases", "sample"),
 )
 """What a manifest says of each layer."""
 
@@ -29,6 +29,7 @@ def _count(job: Job) -> None:
         "redirects": "titles WHERE redirected",
         "disambiguations": "disambiguations",
         "located": "entities WHERE NOT outside AND lat IS NOT NULL",
+        "dated": "entities WHERE life IS NOT NULL",
         "sample": "sample",
     }
     job.counts.update({name: job.db.value(f"SELECT count(*) FROM {rows}") for name, rows in queries.items()})

@@ -27,7 +27,8 @@ _TEXT, _REAL, _INTEGER, _FLAG = pa.string(), pa.float64(), pa.int64(), pa.bool_(
 _TERMS, _SMALL = pa.list_(pa.uint32()), pa.int32()
 _PLACE = {"lat": _REAL, "lon": _REAL, "population": _REAL, "area": _REAL}
 _COPIED = {
-    **dict.fromkeys(["id", "name", "redirect", "url", "qid", "image", "parent"], _TEXT),
+    **dict.fromkeys(["id", "name", "redirect", "url", "qid", "image", "parent", "heading"], _TEXT),
+    "life": pa.list_(_INTEGER),
     "page_id": _INTEGER,
     "level": _INTEGER,
     **dict.fromkeys(["disambiguation", "maybe_disambiguation", "from_list"], _FLAG),

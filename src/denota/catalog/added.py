@@ -15,6 +15,7 @@ from denota.support.files import replacing
 from denota.support.progress import shown
 
 _SUMMARY = "summary.json"
+_EDITION = 1  # Raise it when the same entries give another layer.
 _WORTH_A_WORD = 5000  # entries, which take a second or two
 
 
@@ -32,7 +33,9 @@ def open_additions(home: Path, lang: str | None) -> AddedLayer:
     except FileNotFoundError:
         return AddedLayer()
     shelf = Shelf(home, "additions", private=not path.stat().st_mode & stat.S_IROTH)
-    return shelf.get([hashlib.sha256(data).hexdigest(), lang], partial(_build, data, path, lang), _load)
+    return shelf.get(
+        [hashlib.sha256(data).hexdigest(), lang, _EDITION], partial(_build, data, path, lang), _load
+    )
 
 
 def _build(data: bytes, path: Path, lang: str | None, folder: Path) -> None:
@@ -40,7 +43,7 @@ def _build(data: bytes, path: Path, lang: str | None, folder: Path) -> None:
     if entries := additions.entries:
         from denota.build.builder import build
         from denota.build.options import BuildOptions
-        from denota.sources.entity_file import as_record
+        from denota.sources.entries import as_record
         from denota.sources.records import Source, batched
 
         source = Source(

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from denota.cli.common import Lang, Scheduler
+from denota.cli.common import ColumnsOption, Lang, Scheduler
 from denota.errors import UsageError
 
 Jobs = Annotated[int | None, typer.Option(min=1, help="Worker processes. Default: one for each core.")]
@@ -21,6 +21,7 @@ def build(
     sources: Annotated[list[str], typer.Argument(metavar="SOURCE...")],
     out: Annotated[Path, typer.Option("-o", "--output", metavar="KB", help="The KB's folder.")],
     lang: Lang = None,
+    columns: ColumnsOption = None,
     jobs: Jobs = None,
     memory: Memory = "4GB",
     scheduler: Scheduler = None,
@@ -47,8 +48,8 @@ def build(
     """Build a KB.
 
     A SOURCE is a wiki to download (enwiki, ptwiki, eswiki), a MediaWiki XML dump or the folder of a dump run,
-    an entity file (.csv, .jsonl), GeoNames' files, or the TAC KB. Beside a dump it may also be Wikidata's JSON,
-    DBpedia's instance types or the Crosswikis dictionary.
+    a list of entities (.csv, .xlsx, .ods, .jsonl), GeoNames' files, or the TAC KB. Beside a dump it may also be
+    Wikidata's JSON, DBpedia's instance types or the Crosswikis dictionary.
     """
     from denota.build import builder
     from denota.build.lineage import check_nothing_dropped, describe_download
@@ -59,6 +60,7 @@ def build(
     from denota.languages import language_code
     from denota.link.presets import indexes_for, preset
     from denota.sources.discover import find_sources
+    from denota.sources.entity_columns import Columns
     from denota.sources.wikipedia.runs import WIKI_NAME
     from denota.sources.wikipedia.web import Server
     from denota.support.progress import shown
@@ -75,6 +77,7 @@ def build(
     )
     if not options.types <= set(TYPES):
         raise UsageError(f"--types takes some of {','.join(TYPES)}.")
+    chosen_columns = Columns.parse(columns)
     check_destination(out)
     # The KB's own folder may be named after its wiki.
     wikis = {
@@ -102,7 +105,10 @@ def build(
             else:
                 paths.append(Path(name))
         counts = builder.build(
-            find_sources(paths, options.lang, options.map_jobs, subset), out, options, progress
+            find_sources(paths, options.lang, options.map_jobs, subset, chosen_columns),
+            out,
+            options,
+            progress,
         ).counts
     print(
         f"Built {out}: {counts['entities']:,} entities, {counts['outside']:,} outside entities, "

@@ -30,6 +30,13 @@ Recognizer = Annotated[
         help="A trained recogniser, spaCy's or a Hugging Face token classifier, in place of ours.",
     ),
 ]
+ColumnsOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="FIELD=HEADER,…",
+        help="Which of a list's columns holds which field, as in name=Title,id=Ref. Usual headers need none.",
+    ),
+]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Do the work on this Dask cluster.")]
 TacDocs = Annotated[Path | None, typer.Option(help="The folder of the source documents of TAC queries.")]
 

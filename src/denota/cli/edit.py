@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from denota.cli.common import complain
+from denota.cli.common import ColumnsOption, complain
 from denota.errors import DenotaError, UsageError
 from denota.write.files import check_outputs, output
 
@@ -16,7 +16,10 @@ KbArgument = Annotated[
 
 def add(
     kb: KbArgument,
-    file: Annotated[Path | None, typer.Argument(metavar="FILE", help="CSV or JSON Lines.")] = None,
+    file: Annotated[
+        Path | None, typer.Argument(metavar="FILE", help="A .csv, .xlsx, .ods or .jsonl file.")
+    ] = None,
+    columns: ColumnsOption = None,
     replace: Annotated[
         bool, typer.Option("--replace", help="Let each row replace the whole earlier addition of its id.")
     ] = False,
@@ -27,11 +30,15 @@ def add(
     """
     from denota.catalog.changing import changing, unlike_their_pages
     from denota.kb.editing import add_entries
-    from denota.sources.entity_file import read_entries
+    from denota.sources.entity_columns import Columns
+    from denota.sources.entity_file import EntityFile
 
     if file is None and not Path(kb).is_file():
         raise UsageError("Give a KB and an entity file, or only the file to add it to the default KB.")
-    entries = list(read_entries(file or Path(kb)))
+    listed = EntityFile(file or Path(kb), Columns.parse(columns))
+    entries = list(listed)
+    if note := listed.note():
+        complain(note)
     target = kb if file else None
     with changing(target) as (built, additions, home):
         added = add_entries(built, additions, entries, replace=replace)
@@ -89,7 +96,7 @@ def export(
     """Write what was added to a KB as an entity file."""
     from denota.catalog.naming import Address
     from denota.kb.additions import read_additions
-    from denota.sources.entity_file import ENTRY_FIELDS
+    from denota.sources.entity_columns import ENTRY_FIELDS
     from denota.write.formats import RECORD_FORMATS, format_of
     from denota.write.rows import write_records
 

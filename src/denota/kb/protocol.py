@@ -68,7 +68,7 @@ class KnowledgeBase(Protocol):
 
     @abstractmethod
     def card(self, entity: int) -> dict[str, Any]:
-        """Its `name`, and any of description, aliases, url, qid, image, same_as and contexts."""
+        """Its `name`, and any of description, aliases, url, qid, image, same_as, contexts and life."""
 
     @abstractmethod
     def find(self, entity_id: str) -> int | None:

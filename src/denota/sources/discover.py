@@ -11,7 +11,8 @@ from denota.errors import DenotaError
 from denota.read.decoding import content_suffix
 from denota.sources import crosswikis, dbpedia, wikidata
 from denota.sources.chunks import read_chunks, read_start
-from denota.sources.entity_file import JSON_SUFFIXES, entity_source
+from denota.sources.entity_columns import Columns
+from denota.sources.entity_file import JSON_SUFFIXES, EntityFile, entity_source
 from denota.sources.gazetteer.aliases import names_for_wikipedia
 from denota.sources.gazetteer.geonames import geonames_source, table_kind
 from denota.sources.records import Batch, Item, Source, batched
@@ -21,7 +22,7 @@ from denota.sources.wikipedia.folders import DUMP_NAME, INDEX, RUN_NAME, dumps_i
 from denota.sources.wikipedia.index import INDEX_LINE, index_source
 from denota.sources.wikipedia.sql import declared_table, sql_source
 
-_ENTITY_SUFFIXES = (".csv", ".tsv", ".txt", *JSON_SUFFIXES)
+_ENTITY_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".parquet", *JSON_SUFFIXES)
 _GIVEN_BY = {"page_props": "Wikidata ids", "geo_tags": "many positions"}
 _SIDE_READERS: dict[str, Callable[[bytes, str], Iterable[Item]]] = {
     "wikidata": wikidata.read_items,
@@ -31,7 +32,11 @@ _SIDE_READERS: dict[str, Callable[[bytes, str], Iterable[Item]]] = {
 
 
 def find_sources(
-    paths: Sequence[Path], lang: str | None, threads: int = 1, subset: Path | None = None
+    paths: Sequence[Path],
+    lang: str | None,
+    threads: int = 1,
+    subset: Path | None = None,
+    columns: Columns | None = None,
 ) -> list[Source]:
     found: dict[str, list[Path]] = defaultdict(list)
     for file in {file.resolve(): file for path in paths for file in _files(path)}.values():
@@ -39,7 +44,7 @@ def find_sources(
     dumps, sql, indexes = (found.pop(kind, []) for kind in ("dump", "sql", INDEX))
     sources = _wiki_sources(dumps, sql, indexes, lang, threads)
     wiki_lang = sources[0].lang if sources else None
-    sources += [entity_source(file) for file in found.pop("entities", ())]
+    sources += [entity_source(EntityFile(file, columns)) for file in found.pop("entities", ())]
     if "tac" in found:
         sources.append(tac_source(found.pop("tac")))
     for kind in _SIDE_READERS:
@@ -115,7 +120,7 @@ def _kind(path: Path) -> str:
         "dbpedia": dbpedia.TRIPLE.search(start),
         "crosswikis": len(crosswikis.ENTRY.findall(start)) > start.count("\n") / 2
         or re.search(r"\t0\.\d+ \S+ W:\d+/", start),
-        "entities": content_suffix(path) in (*_ENTITY_SUFFIXES, ".xlsx", ".xls", ".ods"),
+        "entities": content_suffix(path) in _ENTITY_SUFFIXES,
     }
     if kind := next((kind for kind, sign in signs.items() if sign), None):
         return kind
