@@ -9,6 +9,8 @@ from denota.errors import UsageError
 from denota.kb.search import namesakes
 from denota.labelled.corpora import read_gold
 from denota.labelled.toponyms import parse_position
+from denota.link.pipeline import passages_of
+from denota.recognize.reader import Reader
 
 
 def places(document):
@@ -207,3 +209,17 @@ def test_lgls_xml_reads_as_its_json_lines():
     assert [label.entity for each in xml for label in each.labels] == [
         label.entity for each in lines for label in each.labels
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "in_list"),
+    [
+        ("We met in Moscow, Texas, and Jean-Paul Martin flew home.", 0),
+        ("According to Helen Marsh, Moscow, Texas, is growing.", 0),
+        ("She has lived in Moscow, Texas, and Berlin.", 2),
+        ("She has lived in Berlin, Moscow, Texas and the Netherlands.", 3),
+    ],
+)
+def test_only_places_make_a_list_of_a_town_and_its_region(world, text, in_list):
+    (passage,) = passages_of(Reader(world.kb).read(Document(text, lang="en")), "all")
+    assert [query.region.in_list for query in passage.queries if query.text == "Moscow"] == [in_list]

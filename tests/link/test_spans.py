@@ -119,3 +119,21 @@ def test_a_linked_mention_has_its_entitys_type(tmp_path):
     linker = Linker(list_kb(tmp_path / "kb", "id,name,type\nm,Morgan Stanley,ORG\nt,Zorbia,LOC\n"))
     document = linker.link("Morgan Stanley said that Zorbia had voted against the plan.")
     assert [(each.entity, each.type) for each in document.mentions] == [("m", "ORG"), ("t", "LOC")]
+
+
+@pytest.mark.parametrize("text", ["Greetings from #BuenosAires!", "Flooding again in #NewOrleans today"])
+def test_a_hashtags_words_are_read_apart(world, text):
+    (mention,) = [each for each in world.link(text, lang="en").mentions if each.entity]
+    assert mention.text == mention.name.replace(" ", "")
+
+
+def test_a_name_that_wraps_is_as_sure_as_on_one_line(world):
+    text = "The tender was won last year by the Western Union\nTelegraph Company, which had bid twice before."
+    wrapped, whole = (world.link(each, lang="en").mentions for each in (text, text.replace("\n", " ")))
+    assert [each.text for each in wrapped] == ["Western Union\nTelegraph Company"]
+    assert wrapped[0].confidence == whole[0].confidence
+
+
+def test_letters_after_a_person_are_no_state(world):
+    assert not any(each.entity for each in world.link("Helen Marsh, MD, saw the patient twice.").mentions)
+    assert world.link("She lives in Bethesda, MD, with her son.").mentions[1].name == "Maryland"

@@ -11,6 +11,7 @@ from helpers import EXAMPLES, denota, json_lines, links, list_kb
 from denota import DenotaError, Linker, Span
 from denota.models.archive import SHIPPED
 from denota.read.conll import read_conll
+from denota.recognize.crf import crf_for
 
 
 def names(linker, text, **options):
@@ -171,3 +172,16 @@ def test_a_known_name_may_have_a_possessive_inside(tmp_path):
         ("Murphy's Gazette", "ORG"),
         ("Murphy", "PER"),
     ]
+
+
+def test_a_names_setting_is_told_without_the_name():
+    crf = crf_for("en")
+
+    def setting(text, word):
+        (sentence,) = crf.split(text)
+        return crf.setting(sentence, (sentence.words.index(word),) * 2)
+
+    speaker = setting("Victoria said she was tired.", "Victoria")
+    assert speaker == setting("Tesco said she was tired.", "Tesco")
+    assert max(speaker) == speaker[0]
+    assert max(goal := setting("We moved to Victoria last year.", "Victoria")) == goal[2]

@@ -12,6 +12,11 @@ _KINDS = dict(zip(TYPES, ("a person", "an organisation", "a place", "something e
 TYPE_FEATURES = {
     **{f"reads_as_{name}": f"the name reads as {kind}" for name, kind in _KINDS.items()},
     **{f"is_{name}": f"it is {kind}" for name, kind in _KINDS.items()},
+    **{
+        f"stands_as_{name}": f"the words around the name are those around {kind}"
+        for name, kind in _KINDS.items()
+    },
+    "setting_agrees": "the words around the name are those around its type",
     "type_agrees": "the name reads as its type",
     "type_share": "the name reads as its type, if it is a name at all",
 }
@@ -22,7 +27,11 @@ SHARED_FEATURES = {
 
 
 def of_queries(passage: Passage) -> Table:
-    return {f"reads_as_{name}": passage.odds[:, column] for column, name in enumerate(TYPES)}
+    return {
+        f"{way}_as_{name}": odds[:, column]
+        for way, odds in (("reads", passage.odds), ("stands", passage.surroundings))
+        for column, name in enumerate(TYPES)
+    }
 
 
 def compute_types(passage: Passage, candidates: Candidates) -> Table:
@@ -30,6 +39,7 @@ def compute_types(passage: Passage, candidates: Candidates) -> Table:
     return {
         **{name: values[candidates.query] for name, values in of_queries(passage).items()},
         **{f"is_{name}": unless(code == 0, code == number) for number, name in enumerate(TYPES, 1)},
+        "setting_agrees": unless(code == 0, passage.surroundings[candidates.query, code - 1]),
         "type_agrees": unless(code == 0, passage.odds[candidates.query, code - 1]),
         "type_share": unless(
             code == 0,

@@ -9,7 +9,7 @@ from denota.features.group import Group
 from denota.link.shapes import Candidates, Lookup, Passage
 from denota.models.scorers import Table
 from denota.support.arrays import Array
-from denota.text.lexicon import Lexicon
+from denota.text.lexicon import CITY, COUNTRY, REGION, TOWN, Lexicon
 
 _NEXT_WORD = re.compile(r" (\w{1,40})")
 FEATURES = {
@@ -26,6 +26,7 @@ FEATURES = {
     "is_typed": "its type was given",
     "has_honorific": "a title such as Mr. stands before it",
     "short_for_person": "the text has a person's name of which it is a part",
+    "names_place": "the largest kind of place that has the name, whatever the KB has",
     "passage_words": "length of the text",
     "passage_names": "names in the text",
     "name_in_kb_text": "how common the name is in the KB's text",
@@ -60,6 +61,7 @@ def of_queries(passage: Passage, numbers: Array) -> Table:
             query.names[0].typed,
             any(name.titled for name in query.names),
             query.short_for_person,
+            (passage.lexicon.lists(query.key) & (TOWN | CITY | REGION | COUNTRY)).bit_length(),
         )
         for query in queries
     ]

@@ -3,7 +3,6 @@
 import numpy as np
 
 from denota.features.group import Group, unless
-from denota.features.priors import directness
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import ENTITY, NO_POSTINGS, PLACE, Level
 from denota.link.shapes import Candidates, Passage
@@ -116,7 +115,7 @@ def _largest_towns(candidates: Candidates) -> tuple[Array, Array]:
     """For each row, the row of the largest town whose whole name its query is, and that town's people, if there is one."""
     facts, query = candidates.facts, candidates.query
     is_town = (
-        (directness(candidates).max(axis=1) >= 3)
+        (candidates.directness.max(axis=1) >= 3)
         & (facts["level"] >= Level.TOWN)
         & (facts["level"] <= Level.CAPITAL)
     )
@@ -167,7 +166,7 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
     is_place = ~np.isnan(facts["lat"]) | (facts["level"] > 0) | (facts["parent"] >= 0)
     lineages = lineage(passage, candidates)
     population = np.log10(1 + facts["population"])
-    match = directness(candidates).max(axis=1)
+    match = candidates.directness.max(axis=1)
     qualified = qualifier_evidence(passage, candidates, lineages)
     towns = namesake_towns(passage, candidates, qualified)
     # Before any ranking, a name's candidates count by size, and a name by how much it reads as a place.

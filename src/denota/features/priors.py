@@ -3,10 +3,10 @@
 import numpy as np
 
 from denota.features.group import Group, unless
-from denota.kb.schema import WHOLE_NAME, NameKind, type_code
+from denota.kb.schema import NameKind, type_code
 from denota.link.shapes import Candidates, Lookup, Passage
 from denota.models.scorers import Table
-from denota.support.arrays import Array, ratio
+from denota.support.arrays import ratio
 
 _KINDS = {
     "is_title_folded": (NameKind.TITLE, "the name is its title, case and accents aside"),
@@ -51,14 +51,6 @@ FEATURES = {
 }
 
 
-def directness(candidates: Candidates) -> Array:
-    """By Lookup: 0 not found, 1 by a part, 2 by links alone, 3 by another name, 4 by its own name."""
-    kinds = candidates.kinds
-    level = np.maximum(candidates.found, 2 * ((candidates.links > 0) | (candidates.external > 0)))
-    level = np.where(kinds & WHOLE_NAME, 3, level)
-    return np.where(kinds & int(NameKind.TITLE | NameKind.BASE), 4, level).astype(np.float64)
-
-
 def compute(passage: Passage, candidates: Candidates) -> Table:
     from_list = candidates.facts["from_list"]
     totals = candidates.total_links[candidates.query]
@@ -69,7 +61,7 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
     uses = totals + candidates.total_external[candidates.query]
     pooled = unless(from_list[:, None], ratio(candidates.links + candidates.external, uses))
     kinds, links = candidates.kinds[:, Lookup.FOLDED], candidates.links[:, Lookup.FOLDED]
-    match = directness(candidates)
+    match = candidates.directness
     best = np.maximum(match[:, Lookup.FOLDED], match[:, Lookup.VARIANT])
     person = candidates.facts["type"] == type_code("PER")
     return {

@@ -4,7 +4,6 @@ import numpy as np
 
 from denota.features.group import Group, unless
 from denota.features.places import as_area, lies_in, lineage, namesake_towns, qualifier_evidence
-from denota.features.priors import directness
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import Level, type_code
 from denota.kb.search import leading
@@ -17,7 +16,7 @@ _LIKELY_AREA = 0.3
 _CITY = 5  # in powers of ten of people
 _OF_QUERY = {
     "region_joint": "what stands between it and its region: a comma, a mark or words",
-    "region_in_list": "other names are listed before it or after its region",
+    "region_in_list": "other places are listed before it or after its region",
     "region_is_short": "its region is abbreviated",
     "region_level": "the administrative level of its region",
     "region_as_town": "population of the largest town with its region's name",
@@ -55,7 +54,7 @@ def _of_query(query: Query, kb: KnowledgeBase) -> tuple[float, ...]:
 
 def _words_to_holder(passage: Passage, candidates: Candidates, lineages: Array) -> Array:
     """By the candidates of the other names, which nothing has ranked yet."""
-    is_area = (candidates.facts["level"] >= Level.DISTRICT) & (directness(candidates)[:, Lookup.FOLDED] >= 3)
+    is_area = (candidates.facts["level"] >= Level.DISTRICT) & (candidates.directness[:, Lookup.FOLDED] >= 3)
     if is_area.any():
         qualified = qualifier_evidence(passage, candidates, lineages)
         is_area &= as_area(namesake_towns(passage, candidates, qualified)) > _LIKELY_AREA
@@ -77,7 +76,7 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
     kb, facts = passage.kb, candidates.facts
     of_queries = np.array([_of_query(query, kb) for query in passage.queries], np.float32)
     table = dict(zip(_OF_QUERY, of_queries[candidates.query].T, strict=True))
-    lineages, match = lineage(passage, candidates), directness(candidates)
+    lineages, match = lineage(passage, candidates), candidates.directness
     here, elsewhere = np.full((2, len(candidates)), np.nan)
     for number, query in enumerate(passage.queries):
         if region := query.qualifier or query.region_elsewhere:

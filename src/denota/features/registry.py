@@ -7,6 +7,7 @@ import numpy as np
 from denota.features import (
     aliases,
     coherence,
+    dates,
     distances,
     entities,
     geometry,
@@ -37,6 +38,7 @@ GROUPS = {
             places.GROUP,
             qualifiers.GROUP,
             roles.GROUP,
+            dates.GROUP,
             distances.GROUP,
             geometry.SHAPE_GROUP,
             geometry.POSITION_GROUP,

@@ -10,8 +10,7 @@ from functools import lru_cache
 import numpy as np
 
 from denota.features.group import of_winners, unless
-from denota.features.priors import directness
-from denota.kb.schema import TYPES, Level, NameKind
+from denota.kb.schema import PERSON, TYPES, Level, NameKind
 from denota.languages import Language
 from denota.link.shapes import Candidates, Lookup, Offer, Passage, Verdicts
 from denota.models.scorers import Table
@@ -20,6 +19,9 @@ from denota.text.lexicon import Lexicon
 
 _WORD = re.compile(r"\w+")
 _SPLITS = re.compile(r"\s\s|\n")
+_WRAP = re.compile(r"[ \t]*\n[ \t]*")
+# A list's lines end sooner.
+_FULL_LINE = 24
 _FORM = (
     *("words", "letters", "first_case", "last_case", "first_capitals", "last_capitals", "least_capitals"),
     *(
@@ -88,10 +90,17 @@ def _neighbour(nearest_first: str) -> int:
     )
 
 
+def _unwrapped(text: str, start: int, end: int) -> str:
+    """A name that goes on past the end of a full line is written as any other."""
+    line_end = text.find("\n", start, end)
+    is_wrapped = line_end >= _FULL_LINE and "\n" not in text[line_end - _FULL_LINE : line_end]
+    return _WRAP.sub(" ", text[start:end]) if is_wrapped else text[start:end]
+
+
 def _written(passage: Passage) -> Table:
     text, words, rows = passage.text, set(_WORD.findall(passage.text)), []
     chances: dict[str, list[float]] = defaultdict(list)
-    texts = [text[start:end] for _, start, end in passage.occurrences.tolist()]
+    texts = [_unwrapped(text, start, end) for _, start, end in passage.occurrences.tolist()]
     for (_, start, end), written, name in zip(
         passage.occurrences.tolist(), texts, passage.names, strict=True
     ):
@@ -119,7 +128,7 @@ def _written(passage: Passage) -> Table:
 
 def _linked(passage: Passage, candidates: Candidates, validation: Table, verdicts: Verdicts) -> Table:
     """For each query. What concerns the winner is NaN where there is none."""
-    facts, match, kinds = candidates.facts, directness(candidates), candidates.kinds[:, Lookup.FOLDED]
+    facts, match, kinds = candidates.facts, candidates.directness, candidates.kinds[:, Lookup.FOLDED]
     of_rows = {
         "match": match[:, [Lookup.FOLDED, Lookup.VARIANT]].max(axis=1),
         "match_long_form": match[:, Lookup.LONG_FORM],
@@ -170,10 +179,22 @@ def _of_rivals(passage: Passage, table: Table) -> Table:
     }
 
 
+def _follows_person(passage: Passage, odds: Array) -> Array:
+    """How far the name before its comma reads as a person: "Ann Cole, MD" has no state."""
+    (_, starts, ends), people = passage.occurrences.T.tolist(), odds[:, PERSON].tolist()
+    after_comma = {
+        end + 2: person
+        for end, person, name in zip(ends, people, passage.names, strict=True)
+        if name.leads and passage.text.startswith(", ", end)
+    }
+    return np.array([after_comma.get(start, np.nan) for start in starts])
+
+
 def span_features(passage: Passage, candidates: Candidates, validation: Table, verdicts: Verdicts) -> Table:
     """A row for each of the passage's names."""
     names, query = passage.names, passage.occurrences[:, 0]
     offers, odds = np.array([name.offers for name in names]), np.array([name.odds for name in names])
+    setting = np.array([name.setting for name in names])
     linked = _linked(passage, candidates, validation, verdicts)
     code: Array = np.nan_to_num(linked["entity_type"][query]).astype(np.int64)
     table = {
@@ -181,9 +202,13 @@ def span_features(passage: Passage, candidates: Candidates, validation: Table, v
         "opens_sentence": np.array([name.opens_sentence for name in names]),
         "reads_as_name": odds.sum(axis=1),
         **{f"reads_as_{kind}": odds[:, column] for column, kind in enumerate(TYPES)},
+        "stands_as_name": setting.sum(axis=1),
+        **{f"stands_as_{kind}": setting[:, column] for column, kind in enumerate(TYPES)},
+        "follows_person": _follows_person(passage, odds),
         **{f"offered_as_{name.lower()}": offers & offer > 0 for name, offer in Offer.__members__.items()},
         **_written(passage),
         **{name: values[query] for name, values in linked.items()},
         "type_agrees": unless(code == 0, odds[np.arange(len(names)), code - 1]),
+        "setting_agrees": unless(code == 0, setting[np.arange(len(names)), code - 1]),
     }
     return table | dict(_of_rivals(passage, table))

@@ -30,6 +30,7 @@ FEATURES = {
     "long_form_jaccard": "share of words that its name has in common with the fuller form",
     "levenshtein_gap": "how much closer another candidate's spelling is",
     "title_words": "words in its name",
+    "is_named_after": "its name has the mention after a word such as 'of'",
 }
 
 
@@ -85,6 +86,12 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
             ]
         ),
         "levenshtein_gap": candidates.gap(table["levenshtein"]),
+        "is_named_after": np.array(
+            [
+                title.partition(f" {queries[query].folded}")[0].rpartition(" ")[2] in passage.lang.particles
+                for query, title in pairs
+            ]
+        ),
         "title_words": np.array([title.count(" ") + 1 for title in titles]),
     }
 

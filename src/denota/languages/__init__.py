@@ -97,6 +97,7 @@ class Language:
     airport_names: list[str] = field(default_factory=list)  # with {} for a town or a namesake
     countries: list[str] = field(default_factory=list)
     own_letters: str = ""
+    places_take_articles: bool = False  # towns too, so that one does not mark a club or a firm
     sure_shares: tuple[float, float] = (0.35, 0.9)
     example: str = ""
     endings: Words = frozenset()

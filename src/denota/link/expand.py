@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from denota.kb.schema import PERSON
 from denota.languages import Language
-from denota.link.regions import regions_elsewhere, stated_region
+from denota.link.regions import regions_elsewhere, stated_regions
 from denota.link.shapes import Name, Passage, Query, Reading, Region
+from denota.text.dates import document_year
 from denota.text.lexicon import GIVEN_NAME
 from denota.text.normalize import fold, name_key
 
@@ -59,11 +60,20 @@ def passages(reading: Reading, expansion: str, near: tuple[float, float] | None)
     surfaces = [" ".join(text[name.start : name.end].split()) for name in names]
     forms = _LongForms(reading, names, surfaces, surnames_only=expansion == "surnames")
 
+    year = document_year(reading.document.extra)
+
     def passage() -> Passage:
         start = max(first - _MARGIN, 0)
         queries = [sense.query(forms.acronyms.get(sense.surface), own) for sense, own in senses.items()]
         return Passage(
-            reading.kb, reading.lang, reading.lexicon, text[start : last + _MARGIN], start, queries, near
+            reading.kb,
+            reading.lang,
+            reading.lexicon,
+            text[start : last + _MARGIN],
+            start,
+            queries,
+            near,
+            year,
         )
 
     senses: dict[_Sense, list[Name]] = {}
@@ -87,10 +97,7 @@ def passages(reading: Reading, expansion: str, near: tuple[float, float] | None)
 def _senses(
     reading: Reading, names: list[Name], surfaces: list[str], forms: "_LongForms", expansion: str
 ) -> Iterator[_Sense]:
-    regions = [
-        stated_region(reading, name, surface) if expansion != "surnames" else None
-        for name, surface in zip(names, surfaces, strict=True)
-    ]
+    regions = stated_regions(reading, names, surfaces) if expansion != "surnames" else [None] * len(names)
     keys = [(_fold(surface), name.titled) for name, surface in zip(names, surfaces, strict=True)]
     others = regions_elsewhere(keys, regions)
     for name, surface, region, elsewhere in zip(names, surfaces, regions, others, strict=True):

@@ -37,14 +37,24 @@ class _Patterns:
             (?P<name>{_CAPITALISED}(?:[ \n-](?:(?:{particle}|{conjunction})\s){{0,2}}{_CAPITALISED}){{0,3}})""",
             re.X,
         )
-        self.next_item = re.compile(rf"\s?(?:,|,?\s?(?:{conjunction}|&)){_GAP}[A-ZÀ-Þ]")
-        self.last_item = re.compile(rf"\b{_CAPITALISED}\s?,{_GAP}$")
+        self.to_next_item = re.compile(
+            rf"\s?(?:,?\s?(?:{conjunction}|&)|,){_GAP}(?:{_any_of(lang.articles)}\s)??(?=[A-ZÀ-Þ])"
+        )
+        self.from_last_item = re.compile(rf"\s?,{_GAP}$")
 
 
 _patterns = cache(_Patterns)
 
 
-def stated_region(reading: Reading, name: Name, surface: str) -> Region | None:
+def stated_regions(reading: Reading, names: Sequence[Name], surfaces: Sequence[str]) -> list[Region | None]:
+    places = [name for name in names if name.leads and name.type == "LOC"]
+    starts, ends = {name.start for name in places}, {name.end for name in places}
+    return [_stated_region(reading, *each, starts, ends) for each in zip(names, surfaces, strict=True)]
+
+
+def _stated_region(
+    reading: Reading, name: Name, surface: str, place_starts: set[int], place_ends: set[int]
+) -> Region | None:
     text, kb, patterns = reading.clean.text, reading.kb, _patterns(reading.lang)
     town, _, own = surface.partition(", ")
     if own and _can_qualify(own, town, kb):
@@ -59,9 +69,12 @@ def stated_region(reading: Reading, name: Name, surface: str) -> Region | None:
         if _can_qualify(region, surface, kb) and (
             joint != Joint.WORDS or _has_namesake_in(region, surface, kb)
         ):
-            before = patterns.last_item.search(text, max(name.start - _REACH, 0), name.start)
-            after = patterns.next_item.match(text, following.start("name") + len(region))
-            return Region(region, joint, bool(before) + 2 * bool(after))
+            before = patterns.from_last_item.search(text, max(name.start - _REACH, 0), name.start)
+            after = patterns.to_next_item.match(text, following.start("name") + len(region))
+            follows_place = before is not None and before.start() in place_ends
+            return Region(
+                region, joint, follows_place + 2 * (after is not None and after.end() in place_starts)
+            )
     return None
 
 

@@ -16,7 +16,18 @@ class Settings:
     ngrams: Literal["when weak", "always", "never"] = "when weak"
     similar_texts: int = 0
     groups: tuple[str, ...] = (
-        *("mention", "priors", "names", "popularity", "text", "types", "places", "qualifiers", "roles"),
+        *(
+            "mention",
+            "priors",
+            "names",
+            "popularity",
+            "text",
+            "types",
+            "places",
+            "qualifiers",
+            "roles",
+            "dates",
+        ),
         *("shared names", "coherence", "distances"),
     )
     only: tuple[str, ...] = ()  # A group with features named here gives only those.

@@ -10,11 +10,12 @@ import numpy as np
 
 from denota.documents import Document
 from denota.kb.protocol import KnowledgeBase
-from denota.kb.schema import TYPES
+from denota.kb.schema import TYPES, WHOLE_NAME, NameKind
 from denota.languages import Language
 from denota.models.scorers import Table
 from denota.support.arrays import Array, group_max, group_ranks, owners, ranges, ratio
 from denota.support.bags import Bags
+from denota.text.dates import years_in
 from denota.text.lexicon import Lexicon
 from denota.text.normalize import CleanText
 from denota.text.terms import WINDOW, Terms, terms_for
@@ -56,6 +57,7 @@ class Name(NamedTuple):
     offers: int = 0  # of `Offer`
     titled: bool = False  # as in Mr. Lincoln
     leads: bool = True  # until a choice is made, the text is read as having this name and not its rivals
+    setting: Odds = certain("")  # what the words around it alone say that it is
 
     @property
     def is_open(self) -> bool:
@@ -98,7 +100,7 @@ class Region(NamedTuple):
 
     name: str
     joint: Joint
-    in_list: int  # names that a comma or a conjunction joins to the pair: before it, after it, or both
+    in_list: int  # places that a comma or a conjunction joins to the pair: before it, after it, or both
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,17 +139,31 @@ class Passage:
     offset: int
     queries: list[Query]
     near: tuple[float, float] | None = None
+    year: int | None = None  # of the document's date
 
     @property
     def terms(self) -> Terms:
         return terms_for(self.kb.stems, self.lang.code)
 
     @cached_property
+    def years(self) -> list[int]:
+        """The document's own first, and then those that the text names."""
+        return [*filter(None, [self.year]), *years_in(self.text)]
+
+    @cached_property
     def odds(self) -> Array:
         """The probability of each type for each query, as a mean over its occurrences."""
+        return self._by_query([name.odds for name in self.names])
+
+    @cached_property
+    def surroundings(self) -> Array:
+        """The same by the words around it alone."""
+        return self._by_query([name.setting for name in self.names])
+
+    def _by_query(self, odds: list[Odds]) -> Array:
         weights = np.array([name.presence for name in self.names]) + 0.01
         sums = np.zeros((len(self.queries), len(TYPES)))
-        np.add.at(sums, self.occurrences[:, 0], weights[:, None] * [name.odds for name in self.names])
+        np.add.at(sums, self.occurrences[:, 0], weights[:, None] * odds)
         means: Array = sums / np.bincount(self.occurrences[:, 0], weights)[:, None]
         return means
 
@@ -261,6 +277,13 @@ class Candidates:
     def distinct(self) -> tuple[Array, Array]:
         """The entities, and each row's place among them."""
         return np.unique(self.entity, return_inverse=True)
+
+    @cached_property
+    def directness(self) -> Array:
+        """By Lookup: 0 not found, 1 by a part, 2 by links alone, 3 by another name, 4 by its own name."""
+        level = np.maximum(self.found, 2 * ((self.links > 0) | (self.external > 0)))
+        level = np.where(self.kinds & WHOLE_NAME, 3, level)
+        return np.where(self.kinds & int(NameKind.TITLE | NameKind.BASE), 4, level).astype(np.float64)
 
     @cached_property
     def heard(self) -> Array:

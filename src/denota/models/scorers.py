@@ -50,12 +50,16 @@ class Forest:
         missing = np.isnan(rows)
         values = np.hstack([np.where(missing, -np.inf, rows), np.where(missing, np.inf, rows)]).ravel()
         row_starts = np.arange(len(rows))[:, None] * 2 * rows.shape[1]
-        path = [np.broadcast_to(self.roots.astype(np.intp), (len(rows), len(self.roots)))]
+        nodes = np.broadcast_to(self.roots.astype(np.intp), (len(rows), len(self.roots)))
+        path = [nodes]
         for _ in range(int(self.depth)):
-            nodes = path[-1]
-            path.append(
-                left.take(nodes) + (values.take(column.take(nodes) + row_starts) > self.threshold.take(nodes))
-            )
+            # No index is out of range, and "wrap" is the mode that costs least.
+            cells = column.take(nodes, mode="wrap")
+            cells += row_starts
+            goes_right = values.take(cells, mode="wrap") > self.threshold.take(nodes, mode="wrap")
+            nodes = left.take(nodes, mode="wrap")
+            nodes += goes_right
+            path.append(nodes)
         return path
 
     def score(self, table: Table) -> Array:

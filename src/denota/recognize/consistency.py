@@ -32,12 +32,13 @@ class Usage:
     def is_name(self, word: str) -> bool:
         return sum(self._usual.get(word.lower(), ())) > _SURE
 
-    def swayed(self, name: Name) -> Name:
+    def swayed(self, name: Name) -> Odds:
         usual = self._usual.get(self._key(name))
         if usual is None or usual is name.odds:
-            return name
-        pairs = zip(name.odds, usual, strict=True)
-        return name._replace(odds=tuple([own + _OTHERS_WEIGHT * (other - own) for own, other in pairs]))
+            return name.odds
+        return tuple(
+            [own + _OTHERS_WEIGHT * (other - own) for own, other in zip(name.odds, usual, strict=True)]
+        )
 
 
 def _mean(odds: list[Odds]) -> Odds:

@@ -12,9 +12,11 @@ import pycrfsuite
 from denota.errors import DenotaError
 from denota.kb.schema import TYPES
 from denota.languages import language
+from denota.link.shapes import Odds
 from denota.models.archive import load_archive, save_archive
 from denota.recognize.features import Featurizer, inner_words
-from denota.recognize.tagging import ROLES, Tagging
+from denota.recognize.hashtags import with_hashtags_apart
+from denota.recognize.tagging import ROLES, Run, Tagging
 from denota.support.cancel import checkpoint
 from denota.text.lexicon import Lexicon
 from denota.text.tokens import Sentence, sentences
@@ -60,7 +62,7 @@ class Crf:
         parts = []
         for sentence in sentences(text, self.lang):
             checkpoint()
-            parts.append(sentence)
+            parts.append(with_hashtags_apart(sentence))
         return parts
 
     def tag(self, parts: Sequence[Sentence]) -> list[Tagging]:
@@ -80,3 +82,13 @@ class Crf:
                 }
             taggings.append(Tagging(sentence, read, marginals))
         return taggings
+
+    def setting(self, sentence: Sentence, run: Run) -> Odds:
+        """What the words around a span say that it is. In tagging, its own fame drowns them: "Turkey sandwiches"."""
+        row = self.features.context(sentence.words, *run)
+        with self._lock:
+            self._tagger.set([row])
+            marginal = self._tagger.marginal
+            odds = [marginal(label, 0) if label else 0.0 for label in self._labels[-len(TYPES) :]]
+            total = sum(odds) + (marginal(b"O", 0) if self._has_outside else 0.0)
+        return tuple([total and each / total for each in odds])

@@ -21,6 +21,7 @@ _REPEATS = re.compile(r"(.)\1+")
 _PLAIN_FORMS = str.maketrans("“”«»‘’`—123456789\0", '""""\'\'\'–000000000?')
 _SIGNS_IN_NAMES = frozenset([b"-", b"&", b"."])
 _PLAIN_ROW = (b"plain",)
+_UNKNOWN_NAME = b"s=Xx", b"c=X0", b"role=X"
 
 Row = tuple[bytes, ...]
 
@@ -103,6 +104,7 @@ class Featurizer:
             for word in chain(*classes.values())
         }
         self._joiners = lang.particles | lang.articles | {"-", "&"}
+        self._prepositions = {joined: apart.split()[0] for apart, joined in lang.contractions.items()}
         self._edge = self._token("<edge>")
 
     def _token(self, word: str) -> Token:
@@ -239,6 +241,37 @@ class Featurizer:
             if row is not _PLAIN_ROW or not at or rows[at - 1] is not _PLAIN_ROW
         ]
         return read, [rows[at] for at in read]
+
+    def context(self, words: list[str], first: int, last: int) -> Row:
+        """The features of a capitalised word that nothing is known of, in the place of these."""
+        preceding = self._without_article(words[max(first - 3, 0) : first])
+        far_before, before = [self._edge, self._edge, *map(self._neighbour, preceding[-2:])][-2:]
+        after, far_after = [*map(self._neighbour, words[last + 1 : last + 3]), self._edge, self._edge][:2]
+        return (
+            *_UNKNOWN_NAME,
+            *before.for_next,
+            *after.for_previous,
+            *far_before.for_second_next,
+            *far_after.for_second_previous,
+            b"sss=%s Xx %s" % (before.shape, after.shape),
+            b"{ww=%s %s" % (far_before.lower, before.lower),
+            b"}ww=%s %s" % (after.lower, far_after.lower),
+        )
+
+    def _without_article(self, words: list[str]) -> list[str]:
+        """Where any name may have one, it only hides the words that tell: `viajou para o Porto`."""
+        if not words or not self.lang.places_take_articles:
+            return words
+        last = words[-1].lower()
+        return (
+            words[:-1]
+            if last in self.lang.articles
+            else [*words[:-1], self._prepositions.get(last, words[-1])]
+        )
+
+    def _neighbour(self, word: str) -> Token:
+        token = self.token(word)
+        return self.token(word.lower()) if token.capital and token.known.is_ordinary else token
 
     def _mark_inversion(self, tokens: list[Token], rows: list[Row], comma: int) -> None:
         """`Darwin, Charles` opens an entry of an index, and is not like `Steve, Rod and Ann` in a sentence."""

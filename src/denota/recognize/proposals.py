@@ -1,14 +1,12 @@
 """Propose a document's names. Nothing is chosen here: linking weighs the proposals with the KB's evidence."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from itertools import accumulate
 
 from denota.documents import Span
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import TYPES
-from denota.link.shapes import Name, Odds, Offer, certain
+from denota.link.shapes import Name, Offer, certain
 from denota.recognize.consistency import Usage
 from denota.recognize.crf import Crf
 from denota.recognize.known import KnownNames
@@ -16,12 +14,10 @@ from denota.recognize.spans import guesses, pieces, unions
 from denota.recognize.tagging import Run, Tagging
 from denota.recognize.titles import as_titled, has_title
 from denota.support.cancel import checkpoint
-from denota.text.tokens import Sentence
 
 # The KB is not asked about the parts of a name that the recogniser is this sure of.
 _SETTLED = 0.95
 _WORD_OF_ITS_OWN = 0.04
-_WORD_START = re.compile(r"(?<=[a-zß-ÿ])(?=[A-ZÀ-Þ])")
 
 
 class Proposer:
@@ -88,22 +84,18 @@ class Proposer:
         first = max(bisect_right(starts, span.start) - 1, 0)
         run = first, max(bisect_left(starts, span.end) - 1, first)
         seen = self._in_document(tagging, run, tagging.name(*run))
-        odds = name.odds if any(name.odds) else self._as_hashtag(tagging.sentence, first) or seen.odds
-        return name._replace(odds=odds, opens_sentence=span.start <= starts[0], titled=seen.titled)
-
-    def _as_hashtag(self, sentence: Sentence, at: int) -> Odds | None:
-        """A hashtag of several words is one that the CRF has never seen, so it reads them apart."""
-        words = _WORD_START.split(sentence.words[at])
-        if sentence.words[at - 1 : at] != ["#"] or len(words) == 1:
-            return None
-        before, after = sentence.words[max(at - 3, 0) : at - 1], sentence.words[at + 1 : at + 3]
-        spaced = [*before, *words, *after]
-        (tagging,) = self._crf.tag(
-            [Sentence(spaced, [0, *accumulate(len(word) + 1 for word in spaced[:-1])])]
+        return name._replace(
+            odds=name.odds if any(name.odds) else seen.odds,
+            setting=seen.setting,
+            opens_sentence=span.start <= starts[0],
+            titled=seen.titled,
         )
-        return tagging.name(len(before), len(before) + len(words) - 1).odds
 
     def _in_document(self, tagging: Tagging, run: Run, name: Name) -> Name:
-        name = self._usage.swayed(name)
+        odds = self._usage.swayed(name)
         is_titled = has_title(tagging.sentence.words, run[0], self._features.lang)
-        return name._replace(odds=as_titled(name.odds), titled=True) if is_titled else name
+        return name._replace(
+            odds=as_titled(odds) if is_titled else odds,
+            setting=self._crf.setting(tagging.sentence, run),
+            titled=is_titled,
+        )

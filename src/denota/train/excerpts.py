@@ -22,6 +22,7 @@ from denota.support.arrays import Array
 from denota.text.normalize import name_key
 from denota.train.examples import Answer, Example
 from denota.train.lists import ListMaker
+from denota.train.lives import with_dates
 from denota.train.memory_list import MemoryList
 from denota.train.rewrite import rewrite
 from denota.train.side_sources import SideSources, WithSideSources, side_sources_of
@@ -42,6 +43,7 @@ _OUTSIDE_IN_NEWS = 0.33
 # News strays from the topics that a KB's links cover, so its entities often have an article and no links.
 _UNLINKED = 0.35
 _FAME_OF_UNKNOWN = 0.3
+_DATED_LISTS = 0.35
 # No spelling checker knows the names in a user's list.
 _TYPOS, _TYPOS_IN_OWN = 0.015, 0.1
 
@@ -140,6 +142,10 @@ class _Article:
             entries = self._crowded(maker, entries, moved, example.names, targets)
         entries += maker.strangers(chance.choice([1, 5, 40]))
         chance.shuffle(entries)
+        if chance.random() < _DATED_LISTS:
+            dated = with_dates(document, entries, set(map(str, targets.tolist())), chance)
+            example, entries = replace(example, document=dated.document), dated.entries
+            moved = [target for target in moved if str(target) not in dated.unborn]
         own_list = MemoryList(entries, self.wiki.stems)
         if style.own_list == "over":
             example = example.under(own_list)

@@ -77,6 +77,10 @@ KINDS = (
     Kind("short form", 2.5, _PLACES, (manners.shortened,), among="shortenable"),
     Kind("ordinary word", 3.5, ("ordinary",)),
     Kind("word as a place", 1.5, (*_PLACES, "datelines"), among="wordy"),
+    Kind("place with an article", 2, ("plain",), among="articled"),
+    Kind("town named like its area", 2, ("plain",), among="eponymous"),
+    Kind("region by name and by code", 1, ("coded",), is_prose=False),
+    Kind("letters after a name", 1.5, ("lettered",), is_prose=False),
     Kind("other name", 3.5, ("others",)),
 )
 

@@ -116,9 +116,10 @@ def _span_forest(data: Data) -> Scorer:
         data.rows,
         data.labels,
         data.weights,
-        trees=120,
+        trees=150,
         rising=_RISING_FOR_SPANS,
-        num_leaves=24,
+        learning_rate=0.15,
+        num_leaves=64,
     )
 
 

@@ -10,6 +10,7 @@ from denota.kb.additions import Entry
 from denota.kb.implied import base_name
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import ENTITY, type_name
+from denota.languages import language
 from denota.text.normalize import fold, name_key
 
 _LARGEST_CROWD = 60
@@ -21,7 +22,7 @@ class ListMaker:
 
     def __init__(self, wiki: KnowledgeBase, chance: random.Random) -> None:
         self._wiki, self._chance = wiki, chance
-        self._has_types, self._has_popularity = chance.random() < 0.75, chance.random() < 0.35
+        self._has_types, self._has_popularity = chance.random() < 0.65, chance.random() < 0.35
         self._most_words = chance.choice([0, 6, 12, 12, 20, 20, 30, 30, 45, 45])
 
     def entry(self, entity: int) -> Entry:
@@ -58,14 +59,18 @@ class ListMaker:
         return [stranger | same for stranger in self._crowd()]
 
     def named_after(self, name: str) -> list[Entry]:
-        """Firms that start with a name, or people whose surname it is."""
-        are_people = self._chance.random() < 0.5
-        kind = ("PER" if are_people else "ORG") if self._has_types else None
+        """People whose surname it is, firms that start with it, or bodies and things that are of it."""
+        kind, form = self._chance.choice(
+            [("PER", "{first} {name}"), ("ORG", "{name} {last}"), (None, "{last} {of} {name}")]
+        )
+        particles = sorted(language(self._wiki.stems).particles)
         crowd: list[Entry] = []
         for stranger in self._crowd():
             words = [word for word in stranger["name"].split() if word.istitle()] or ["New"]
-            own = f"{words[0]} {name}" if are_people else f"{name} {' '.join(words[-2:])}"
-            crowd.append(stranger | {"name": own, "type": kind, "aliases": []})
+            own = form.format(
+                name=name, first=words[0], last=" ".join(words[-2:]), of=self._chance.choice(particles)
+            )
+            crowd.append(stranger | {"name": own, "type": kind if self._has_types else None, "aliases": []})
         return crowd
 
     def _crowd(self) -> list[Entry]:

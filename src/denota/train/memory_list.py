@@ -27,7 +27,12 @@ class MemoryList(KnowledgeBase):
     def __init__(self, entries: Sequence[Entry], lang: str) -> None:
         self._entries, self.lang, self.stems, self.indexes = entries, lang, lang, Indexes()
         texts = list(map(described_text, entries))
-        self.counts = {"entities": len(entries), "links": 0, "texts": sum(map(bool, texts))}
+        self.counts = {
+            "entities": len(entries),
+            "links": 0,
+            "texts": sum(map(bool, texts)),
+            "dated": sum("life" in entry for entry in entries),
+        }
         counts = term_counts(lang, texts)
         terms, articles = np.unique(counts.keys, return_counts=True)
         once = Sketch.of([(terms, articles)], len(terms))

@@ -11,10 +11,12 @@ from denota.kb.additions import Entry
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import ENTITY, FULL_NAME, KINDS, WHOLE_NAME, Level
 from denota.languages import language
+from denota.recognize.crf import crf_for
 from denota.text.lexicon import GIVEN_NAME, SURNAME, Lexicon
 from denota.text.normalize import name_key
 from denota.train.examples import Answer, Covers, Example
 from denota.train.memory_list import MemoryList
+from denota.train.rewrite import with_slip
 
 _UNKNOWN = Answer(None, weight=0)
 # A place is taken to be the one meant when it is this large, and this many times as large as any far namesake.
@@ -27,17 +29,18 @@ _LISTED, _DECOYS, _IN_LOWER_CASE = 0.4, 0.03, 0.3
 def typed_names(kb: KnowledgeBase, documents: Iterable[Document]) -> Iterator[Example]:
     """Against a gazetteer, the types also say which names are NILs, and most places are plain to see."""
     for document in documents:
+        lexicon = crf_for(str(document.lang)).features.lexicon
         answers = [
             _UNKNOWN
             if kb.counts["links"]
-            else _in_gazetteer(kb, document.text[span.start : span.end], span.type)
+            else _in_gazetteer(kb, document.text[span.start : span.end], span.type, lexicon)
             for span in document.spans or ()
         ]
         covers = Covers.ALL_NAMES if document.extra.get("has_misc") else Covers.ALL_BUT_MISC
         yield Example(document, answers, kb, str(document.id).partition("#")[0], "typed names", covers)
 
 
-def _in_gazetteer(gazetteer: KnowledgeBase, name: str, kind: str | None) -> Answer:
+def _in_gazetteer(gazetteer: KnowledgeBase, name: str, kind: str | None, lexicon: Lexicon) -> Answer:
     postings = gazetteer.named(name_key(name))
     entities = postings[postings[:, KINDS] & (FULL_NAME if kind == "LOC" else WHOLE_NAME) > 0, ENTITY]
     facts = gazetteer.facts(entities)
@@ -48,6 +51,8 @@ def _in_gazetteer(gazetteer: KnowledgeBase, name: str, kind: str | None) -> Answ
             if kind != "PER" and (facts["level"] >= Level.COUNTRY - (kind == "MISC")).any()
             else Answer(None)
         )
+    if not len(postings) and name.istitle() and name.isalpha() and lexicon.word(name).is_name:
+        return Answer(None)  # A river or a hill that many write of is no slip for a town.
     people = np.nan_to_num(facts["population"])
     if people.max(initial=0) < _LARGE:
         return _UNKNOWN
@@ -93,11 +98,10 @@ def listed(example: Example, chance: random.Random) -> Example:
 
 
 def _nearly(name: str, chance: random.Random) -> str:
-    """Now and then the text's name lacks a letter of the list's, or has one too many."""
-    if len(name) < _SHORTEST_MISSPELT or chance.random() > _MISSPELT:
-        return name
-    at = chance.randrange(2, len(name) - 1)
-    return name[:at] + name[at] * chance.choice([0, 2]) + name[at + 1 :]
+    """Now and then the text and the list spell a name differently."""
+    return (
+        with_slip(name, chance) if len(name) >= _SHORTEST_MISSPELT and chance.random() < _MISSPELT else name
+    )
 
 
 class Renamer:

@@ -34,6 +34,7 @@ _TEXTS = (
         "Dover to St. Louis by way of Cincinnatti in Ohio. Our plumber, Tom Marsh, stayed in Kent County.\nMarsh, Ada",
         lang="en",
         near="39.2,-75.5",
+        extra={"date": "1998-05-02"},
     ),
     Document(
         "O Sr. Marsh foi de Sta. Maria/RS a Lisboa, e o Porto perdeu em Braga, no distrito de Braga.",
@@ -79,6 +80,8 @@ def _probe_kb(folder: Path, model: Model) -> Stack:
     )
     dump = folder / "probe.xml"
     dump.write_text(f'<mediawiki xml:lang="en">{"".join(pages)}</mediawiki>', encoding="utf-8")
+    own = folder / "probe.csv"
+    own.write_text('name\n"Marsh, Ada (1850-1912)"\n"Marsh, Tom (1960-)"\n', encoding="utf-8")
     options = BuildOptions(lang="en", indexes=frozenset(indexes_for(model.settings)))
-    build(find_sources([dump], "en"), folder / "kb", options, Progress())
+    build(find_sources([dump, own], "en"), folder / "kb", options, Progress())
     return Stack([folder / "kb", "gazetteer"])

@@ -7,6 +7,8 @@ from denota.kb.implied import base_name
 from denota.kb.schema import Entity
 from denota.languages import Language
 
+_VOWELS = "aeiou"
+
 
 def rewrite(
     anchor: str, entity: Entity, fame: float, lang: Language, chance: random.Random, typos: float
@@ -56,11 +58,14 @@ def _mistype(name: str, chance: random.Random, typos: float) -> str:
         return name.title()
     if roll < 0.17:
         return "".join(c for c in unicodedata.normalize("NFD", name) if not unicodedata.combining(c)) or name
-    if roll < 0.17 + typos and len(name) > 6:
-        at = chance.randrange(1, len(name) - 2)
-        return (
-            name[:at]
-            + chance.choice([name[at + 1] + name[at], name[at + 1], name[at] + name[at : at + 2]])
-            + name[at + 2 :]
-        )
-    return name
+    return with_slip(name, chance) if roll < 0.17 + typos and len(name) > 6 else name
+
+
+def with_slip(name: str, chance: random.Random) -> str:
+    """Two letters change places, or one is doubled or left out, or a vowel is wrong."""
+    at = chance.randrange(1, len(name) - 1)
+    letter, following = name[at], name[at + 1]
+    slips = [following + letter, letter * 2 + following, following]
+    if letter in _VOWELS:
+        slips += [chance.choice(_VOWELS) + following] * 2 + [letter + chance.choice(_VOWELS) + following]
+    return name[:at] + chance.choice(slips) + name[at + 2 :]

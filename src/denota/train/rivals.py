@@ -25,7 +25,7 @@ _DWARFS, _OUTWEIGHS = 300, 3
 def among_rivals(gazetteer: Space, lang: str, count: int) -> Iterator[Example]:
     """Made-up sentences on a large place, followed by the largest towns around its small rival."""
     chance, facts = random.Random(0), gazetteer.facts(np.arange(len(gazetteer)))
-    people, regions = np.nan_to_num(facts["population"]), _regions(facts)
+    people, regions = np.nan_to_num(facts["population"]), _regions(gazetteer, facts)
     is_town = (facts["level"] == Level.TOWN) | (facts["level"] == Level.CAPITAL)
     for example in generate(gazetteer, lang, count, part="linker", seed=9):
         if example.style not in ("plain place", "headline", "compound name"):
@@ -42,12 +42,10 @@ def among_rivals(gazetteer: Space, lang: str, count: int) -> Iterator[Example]:
                 )
 
 
-def _regions(facts: Array) -> Array:
+def _regions(kb: KnowledgeBase, facts: Array) -> Array:
     """The row of each place's first-level region, or -1."""
-    rows = np.arange(len(facts))
-    for _ in range(2):
-        rows = np.where((rows >= 0) & (facts["level"][rows] < Level.REGION), facts["parent"][rows], rows)
-    return np.where((rows >= 0) & (facts["level"][rows] == Level.REGION), rows, -1)
+    holders = kb.ancestors(np.arange(len(facts)))
+    return np.asarray(np.where(facts["level"][holders] == Level.REGION, holders, -1).max(axis=1))
 
 
 def _rivals(kb: KnowledgeBase, name: str, lang: str, people: Array, meant: int) -> Iterator[int]:

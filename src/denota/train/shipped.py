@@ -41,6 +41,7 @@ PLACE_FILES = ("places-lgl", "places-geowebnews")
 _PRESET_SCALES = {"santos": 0.1, "websail": 0.05}
 _FOLDERS = ("wiki", "wiki-tables", "ner-train", "gold", "native")
 _RAW_EXCERPTS = 0.4
+_LIST_STYLES = tuple(each for each in STYLES if each.own_list == "alone")
 _LAYERED_STYLES = tuple(each for each in STYLES if each.own_list != "alone")
 
 
@@ -50,7 +51,6 @@ class Recipe:
 
     data: Path
     work: Path
-    scale: float = 1.0
 
     def __post_init__(self) -> None:
         if missing := [name for name in _FOLDERS if not (self.data / name).is_dir()]:
@@ -82,7 +82,7 @@ class Recipe:
         if settings.name != "default":
             return {
                 lang: from_links(
-                    self._kb(lang), self._some(_PRESET_SCALES[settings.name] * count), styles_for(settings)
+                    self._kb(lang), round(_PRESET_SCALES[settings.name] * count), styles_for(settings)
                 )
                 for lang, count in EXCERPTS.items()
             }
@@ -96,9 +96,6 @@ class Recipe:
         parts = {f"{name} in {lang}": make(lang) for name, make in makers.items() for lang in EXCERPTS}
         return parts | {NEWS: self._news(), "GUM in en": self._gum()}
 
-    def _some(self, count: float) -> int:
-        return round(self.scale * count)
-
     def _kb(self, wiki: str | None, *, over_gazetteer: bool = False) -> Space:
         return _opened(wiki and self.work / f"kb-{wiki}", over_gazetteer or not wiki)
 
@@ -109,30 +106,27 @@ class Recipe:
 
     def _links(self, lang: str) -> Iterator[Example]:
         count, tables = EXCERPTS[lang], f"{lang}-tables"
-        yield from partly_raw(from_links(self._kb(lang), self._some(count)), _RAW_EXCERPTS / 2)
+        yield from partly_raw(from_links(self._kb(lang), count), _RAW_EXCERPTS / 2)
+        yield from partly_raw(from_links(self._kb(lang), count // 4, _LIST_STYLES, 5), _RAW_EXCERPTS)
         for kb, share, seed in (
             (self._kb(lang, over_gazetteer=True), 0.4, 1),
             (self._kb(tables), 0.2, 3),
             (self._kb(tables, over_gazetteer=True), 0.5, 4),  # as `denota get` leaves it
         ):
-            yield from partly_raw(
-                from_links(kb, self._some(share * count), _LAYERED_STYLES, seed), _RAW_EXCERPTS
-            )
+            yield from partly_raw(from_links(kb, round(share * count), _LAYERED_STYLES, seed), _RAW_EXCERPTS)
 
     def _places(self, lang: str) -> Iterator[Example]:
         gazetteer, layered = self._layer(None), self._kb(lang, over_gazetteer=True)
         examples = [
-            *places.wikipedia_places(layered, *_layers(layered), self._some(2500)),
-            *places.any_town(gazetteer, self._layer(lang), self._some(400)),
+            *places.wikipedia_places(layered, *_layers(layered), 2500),
+            *places.any_town(gazetteer, self._layer(lang), 400),
         ]
         yield from examples
-        yield from places.crowded(examples, self._layer(lang), self._some(500))
-        yield from partly_raw(
-            places.lists_over_places(gazetteer, self._kb(lang), self._some(300)), _RAW_EXCERPTS
-        )
+        yield from places.crowded(examples, self._layer(lang), 500)
+        yield from partly_raw(places.lists_over_places(gazetteer, self._kb(lang), 300), _RAW_EXCERPTS)
         for wiki in ("en", "en-tables") if lang == "en" else ():
             layered = self._kb(wiki, over_gazetteer=True)
-            yield from places.nationalities(layered, *_layers(layered), self._some(400))
+            yield from places.nationalities(layered, *_layers(layered), 400)
 
     def _made_up(self, lang: str) -> Iterator[Example]:
         stacks = (
@@ -142,14 +136,13 @@ class Recipe:
             (self._kb(f"{lang}-tables", over_gazetteer=True), 1500),
         )
         for seed, (kb, count) in enumerate(stacks):
-            yield from made_up(kb, lang, self._some(count), seed)
+            yield from made_up(kb, lang, count, seed)
 
     def _rivals(self, lang: str) -> Iterator[Example]:
-        return partly_raw(among_rivals(self._kb(None), lang, self._some(12_000)), 0.7)
+        return partly_raw(among_rivals(self._kb(None), lang, 12_000), 0.7)
 
     def _typed_names(self, lang: str) -> Iterator[Example]:
         chance, documents = random.Random(0), held_back(self.data, lang)
-        documents = chance.sample(documents, self._some(len(documents)))
         renamer = Renamer(self._layer(None), crf_for(lang).features.lexicon, chance)
         for example in typed_names(self._layer(None), documents):
             yield example
@@ -163,14 +156,11 @@ class Recipe:
         news: list[GoldDocument] = [
             *chain(*(read_labelled_lines(self.data / "gold" / f"{name}.jsonl") for name in PLACE_FILES))
         ]
-        chance = random.Random(0)
         examples = list(places.news_places(self._layer(None), news))
         yield from examples
-        yield from places.crowded(examples, self._layer("en"), self._some(500))
+        yield from places.crowded(examples, self._layer("en"), 500)
         for wiki in "en", "en-tables":
-            yield from places.news_places(
-                self._kb(wiki, over_gazetteer=True), chance.sample(news, self._some(len(news)))
-            )
+            yield from places.news_places(self._kb(wiki, over_gazetteer=True), news)
 
     def _gum(self) -> Iterator[Example]:
         archive = self.data / "native" / "gum.tar.xz"

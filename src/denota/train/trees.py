@@ -15,7 +15,8 @@ RISING = frozenset(
     prior pooled_prior prior_folded prior_long_form prior_variant external_prior external_prior_folded name_links
     on_disambiguation_page
     match match_long_form match_qualified match_qualified_elsewhere match_gap match_best match_best_gap
-    levenshtein long_form_jaccard type_agrees type_share role_fits
+    life_fit life_fit_gap life_share date_fit born_by_date born_by_last_year
+    levenshtein long_form_jaccard type_agrees type_share setting_agrees role_fits
     links_share named_in_share popularity_share popularity_gap
     title_rest_in_passage title_rest_adjacent owns_word best_text best_text_share
     body_passage body_window body_adjacent body_gap lead_passage lead_window lead_adjacent lead_gap

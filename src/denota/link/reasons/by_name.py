@@ -59,7 +59,11 @@ def _way_of_naming(case: Case) -> str | None:
             and name_key(winner.entity.id) == case.query.key
         ):
             return f"It is what the wiki means by the plain title “{winner.entity.id}”"
-        if rival and name_key(without_qualifier(rival.entity.name)) != case.query.key:
+        if (
+            rival
+            and rival.match[Lookup.FOLDED] < 4
+            and name_key(without_qualifier(rival.entity.name)) != case.query.key
+        ):
             return f"{name} is its main name, and not that of {case.rival_name}"
         return None if rival else f"{name} is its name"
     if way := next((way for kind, way in _WAYS if kinds & kind), None):
@@ -129,5 +133,5 @@ GROUNDS = (
     Ground(_named_again, "named_elsewhere also_candidate"),
     Ground(_better_known, "pagerank links_share links$ named_in length other_names owns_word"),
     Ground(_more_popular, "popularity"),
-    Ground(_same_type, "type_agrees reads_as is_PER is_ORG is_LOC is_MISC"),
+    Ground(_same_type, "type_agrees setting_agrees stands_as reads_as is_PER is_ORG is_LOC is_MISC"),
 )

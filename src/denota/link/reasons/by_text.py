@@ -2,6 +2,7 @@
 
 from denota.link.reasons.case import Case, Ground, listed
 
+DATES = "life_ date_fit born_by"
 _CHECKED_NAMES = 12
 _LEAST_SHARED_ARTICLES = 2
 
@@ -68,7 +69,15 @@ def _cited_together(case: Case) -> str | None:
     return f"The text also names {closest}, and other articles link to both"
 
 
+def _alive_then(case: Case) -> str | None:
+    if not (life := case.winner.life):
+        return None
+    year = next((year for year in case.outcome.passage.years if life.holds(year)), None)
+    return f"Its dates, {life}, take in the text's year, {year}" if year else None
+
+
 GROUNDS = (
+    Ground(_alive_then, DATES),
     Ground(_shared_words, "body_ lead_ best_text"),
     Ground(_words_around_links, "context_"),
     Ground(_rest_of_title, "title_rest title_in_passage"),

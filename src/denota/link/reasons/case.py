@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from denota.features.priors import directness
 from denota.features.roles import Role, role_of
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import ENTITY, TYPES, WHOLE_NAME, Entity, Level
@@ -17,6 +16,7 @@ from denota.kb.schema import KINDS as KINDS_COLUMN
 from denota.link.shapes import Lookup, Outcome, Query
 from denota.support.arrays import Array
 from denota.support.globe import distance_km, unit_vectors
+from denota.text.dates import Life
 from denota.text.normalize import name_key
 from denota.text.terms import terms_for
 
@@ -76,9 +76,14 @@ class Contender:
         ]
 
     @cached_property
+    def life(self) -> Life | None:
+        years = self.outcome.passage.kb.card(self.number).get("life")
+        return Life(*years) if years else None
+
+    @cached_property
     def match(self) -> Array:
         """Its `directness`, by Lookup."""
-        match: Array = directness(self.outcome.shortlist.candidates.where(np.array([self.row])))[0]
+        match: Array = self.outcome.shortlist.candidates.directness[self.row]
         return match
 
     @property

@@ -3,6 +3,7 @@
 from denota.kb.schema import ENTITY, NameKind, type_code
 from denota.link.reasons.by_name import SPELLING
 from denota.link.reasons.by_place import DISTANCES, NEAR_KM, STATED, TOWNS, nearest_town
+from denota.link.reasons.by_text import DATES
 from denota.link.reasons.case import KINDS, Case, Ground, about, shortened
 from denota.link.shapes import Lookup
 from denota.text.normalize import name_key
@@ -123,8 +124,16 @@ def _ordinary_word(case: Case) -> str | None:
     return f"“{case.winner.written}” is also an ordinary word" if is_word else None
 
 
+def _other_time(case: Case) -> str | None:
+    years, life = case.outcome.passage.years, case.winner.life
+    if not life or not years or any(map(life.holds, years)):
+        return None
+    return f"The closest match has the dates {life}, and the text's year is {years[0]}"
+
+
 GROUNDS = (
-    Ground(_other_type, "type_agrees reads_as is_PER is_ORG is_LOC is_MISC"),
+    Ground(_other_time, DATES),
+    Ground(_other_type, "type_agrees setting_agrees stands_as reads_as is_PER is_ORG is_LOC is_MISC"),
     Ground(_outside_region, STATED),
     Ground(_other_name, SPELLING),
     Ground(_fuller_name_unknown, "match_long_form long_form has_long_form short_for_person"),

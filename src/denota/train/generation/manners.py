@@ -8,11 +8,11 @@ from dataclasses import replace
 from denota.text.normalize import fold, name_key
 from denota.train.generation.fillers import Piece, Unfilled
 from denota.train.generation.scene import Cast
+from denota.train.rewrite import with_slip
 
 Manner = Callable[[list[Piece], Cast], list[Piece]]
 
 _LEAST_MISTYPED_LETTERS, _LEAST_MISTYPED_SIZE = 7, 20_000
-_VOWELS = "aeiou"
 
 
 def _each(pieces: list[Piece], change: Callable[[str], str], names: bool, rest: bool) -> list[Piece]:
@@ -74,13 +74,8 @@ def mistyped(pieces: list[Piece], cast: Cast) -> list[Piece]:
         raise Unfilled
     chosen = chance.choice(places)
     name = pieces[chosen].text
-    at = chance.randrange(1, len(name) - 1)
-    letter, following = name[at], name[at + 1]
-    slips = [following + letter, letter * 2 + following, following]
-    if letter in _VOWELS:
-        slips += [chance.choice(_VOWELS) + following] * 2 + [letter + chance.choice(_VOWELS) + following]
-    typo = name[:at] + chance.choice(slips) + name[at + 2 :]
-    if not (letter.islower() and following.islower()) or len(cast.kb.named(name_key(typo))):
+    typo = with_slip(name, chance)
+    if typo.istitle() != name.istitle() or len(cast.kb.named(name_key(typo))):
         raise Unfilled
     return [replace(each, text=typo) if at == chosen else each for at, each in enumerate(pieces)]
 

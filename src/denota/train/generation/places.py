@@ -24,7 +24,7 @@ _MIXED: dict[str, dict[str, float]] = {
     "lost": {"misplaced": 3, "withheld": 2},
 }
 # How the gazetteer's ids of these start.
-_FEATURES = {"sea": "sea:", "island": "island:", "airport": "iata:"}
+_FEATURES = {"sea": "sea:", "island": "island:", "airport": "iata:", "hub": "iata:"}
 ROLES = frozenset({"city", "town", "twin", "region", "country", "continent", *_FEATURES, *_MIXED})
 _CITY = 100_000
 _DRAWS = 12
@@ -46,7 +46,7 @@ class Places:
         }
 
     def draw(self, role: str, countries: tuple[str, ...] = (), among: str = "") -> Piece:
-        """`among` narrows the draw to names that are `compound`, `shortenable` or `wordy`."""
+        """`among` narrows the draw to names that are `articled`, `compound`, `eponymous`, `shortenable` or `wordy`."""
         is_bare = role not in ("located", "twin", "lost")
         if role in _MIXED:
             (role,) = self._chance.choices(list(_MIXED[role]), list(_MIXED[role].values()))
@@ -101,6 +101,10 @@ class Places:
                     kind for kind, start in _FEATURES.items() if any(one.startswith(start) for one in ids)
                 ]
                 weights[each] *= role in (kinds or ["continent"] * bool(levels[each] == Level.WORLD_REGION))
+                if role == "hub" and weights[each]:
+                    weights[each] = sum(
+                        10 if name.istitle() else 1 for name in self._short_names(int(atlas.rows[at[each]]))
+                    )
         else:
             weights = (levels == Level[role.upper()]) * sizes**0.5 * fame
         weights = weights * attention ** (0.4 if role == "country" else 1)
@@ -121,6 +125,20 @@ class Places:
         forms = self.atlas.lang.short_forms
         words = {*forms.values(), "st"}
         return np.array([" " in title and not words.isdisjoint(title.split()) for title in self._titles])
+
+    @cached_property
+    def _is_articled(self) -> Array:
+        """As `o Porto` is, which reads like a club."""
+        listed = [fold(name) for name, article in self._articles.items() if article]
+        return np.asarray(np.isin(self._titles, listed) & (self.atlas.facts["level"] <= Level.REGION))
+
+    @cached_property
+    def _is_eponymous(self) -> Array:
+        """A town whose district or region has its name."""
+        atlas, titles = self.atlas, dict(zip(self.atlas.rows.tolist(), self._titles, strict=True))
+        holders = atlas.kb.ancestors(atlas.rows)[:, :2].tolist()
+        is_named = [title in map(titles.get, each) for title, each in zip(self._titles, holders, strict=True)]
+        return np.asarray(self._is_town & np.array(is_named, bool))
 
     @cached_property
     def _is_compound(self) -> Array:
@@ -191,8 +209,10 @@ class Places:
                 if famous.row in (row, *atlas.place(row).areas):
                     raise Unfilled
                 return famous
+            case "short":
+                return replace(place, text=self._one_of(self._short_names(row)))
             case "tag":
-                return replace(place, text=re.sub(r"\W", "", place.text))
+                return replace(place, text=re.sub(r"\W+(\w?)", lambda gap: gap[1].upper(), place.text))
             case "near":
                 return self._neighbour(place)
         return self._of_country(place, step)
@@ -266,6 +286,14 @@ class Places:
 
         names = self.atlas.kb.card(region).get("aliases", ())
         return [name for name in names if (name.isupper() or "." in name) and is_abbreviation(name)]
+
+    def _short_names(self, row: int) -> list[str]:
+        """`Heathrow`, and the airport's code if texts use it."""
+        codes = filter(self.atlas.is_written, (each.removeprefix("iata:") for each in self.atlas.kb.ids(row)))
+        names = (*self.atlas.kb.card(row).get("aliases", ()), *codes)
+        return [
+            name for name in names if name.isalpha() and row in self.atlas.kb.named(name_key(name))[:, ENTITY]
+        ]
 
     def _one_of(self, names: list[str]) -> str:
         if not any(names):
