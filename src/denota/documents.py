@@ -197,6 +197,8 @@ class Mention:
     country: str | None = None
     candidates: tuple[Candidate, ...] | None = None
     explanation: Explanation | None = None
+    page: int | None = None  # from 1
+    time: str | None = None  # in a recording, as in 00:01:02.500
 
     @classmethod
     def from_dict(cls, value: Mapping[str, Any]) -> "Mention":

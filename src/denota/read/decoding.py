@@ -8,6 +8,7 @@ import sys
 import zlib
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -41,6 +42,20 @@ class NotText(DenotaError):
     """A file of another kind, as against a text that could not be read."""
 
 
+@dataclass(frozen=True)
+class Held:
+    """A file in memory, such as an upload. It is read wherever a path is."""
+
+    name: str
+    data: bytes = field(repr=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+Source = Path | Held
+
+
 def _as_windows_1252(error: Any) -> tuple[str, int]:
     return error.object[error.start : error.end].decode("cp1252", "surrogateescape"), error.end
 
@@ -48,22 +63,32 @@ def _as_windows_1252(error: Any) -> tuple[str, int]:
 codecs.register_error(STRAY_BYTES, _as_windows_1252)
 
 
-def content_suffix(path: Path) -> str:
+def content_suffix(path: Source) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[Any]:
+def opened(path: Source) -> Iterator[Any]:
     if path == STDIN:
         yield sys.stdin.buffer
         return
     try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            yield file
+        with io.BufferedReader(io.BytesIO(path.data)) if isinstance(path, Held) else path.open("rb") as file:
+            yield gzip.open(file) if path.name.lower().endswith(".gz") else file  # noqa: SIM115
     except FileNotFoundError:
         raise DenotaError(f"There is no file {path}.") from None
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise DenotaError(f"{path} is cut short, or is not a gzip file.") from error
+
+
+def read_bytes(path: Source, limit: int) -> bytes:
+    data = io.BytesIO()
+    with opened(path) as file:
+        while block := file.read(_BLOCK_BYTES):
+            data.write(block)
+            if data.tell() > limit:
+                raise DenotaError(f"{path} is over {limit // 10**6} MB. Split it into smaller files.")
+    return data.getvalue()
 
 
 def _decoded(blocks: Iterable[bytes]) -> Iterator[str]:
@@ -102,7 +127,7 @@ def read_text(path: Path) -> str:
         return decode(file.read(), path)
 
 
-def read_lines(path: Path) -> Generator[str]:
+def read_lines(path: Source) -> Generator[str]:
     """Each line with its end, as soon as it has arrived. Check each with `bad_byte`."""
     with opened(path) as file:
         _refuse_binary(file.peek(8), path)

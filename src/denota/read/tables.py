@@ -1,57 +1,179 @@
-"""Tables as spreadsheets save them, read a row at a time."""
+"""Tables as spreadsheets save them, read a row at a time: CSV, TSV, Excel, OpenDocument and Parquet."""
 
+import csv
 import unicodedata
-from collections.abc import Callable, Iterator
-from itertools import islice
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
 
 from denota.errors import DenotaError
-from denota.read.decoding import bad_byte, content_suffix, read_lines
-from denota.read.delimited import Rows, split_cells
+from denota.read.decoding import STDIN, Source, bad_byte, content_suffix, opened, read_lines
+from denota.read.delimited import Cells, Rows, split_cells
 
 _ROWS_ABOVE_HEADER = 30
 _LONGEST_HEADER = 100_000
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 Row = dict[str, str]
+IsHeader = Callable[[list[str]], bool]
+
+
+@dataclass(frozen=True)
+class Table:
+    """`rows` has each row's first line, with its cells by header, or else what is wrong with it."""
+
+    header: list[str]
+    rows: Iterator[tuple[int, Row | str]]
+    sheet: str | None = None
 
 
 def column_key(header: str) -> str:
     return " ".join(unicodedata.normalize("NFC", header).replace("_", " ").casefold().split())
 
 
-def read_table(
-    path: Path, is_header: Callable[[list[str]], bool], wanted: str
-) -> Iterator[tuple[int, Row | str]]:
-    """Each row's first line, with its cells by header, or else what is wrong with it.
+def read_table(path: Source, is_header: IsHeader, wanted: str) -> Iterator[tuple[int, Row | str]]:
+    return open_table(path, is_header, wanted).rows
 
-    The header is the first row that passes `is_header` under some delimiter. Whatever is above it is a title.
+
+def open_table(path: Source, is_header: IsHeader | None = None, wanted: str = "any column") -> Table:
+    """The one table in a file."""
+    first, *others = tables = open_tables(path, is_header, wanted)
+    if others:
+        raise DenotaError(
+            f"{path} has several sheets with {wanted}: {', '.join(repr(each.sheet) for each in tables)}. "
+            "Hide the others, or save each as a file of its own."
+        )
+    return first
+
+
+def open_tables(path: Source, is_header: IsHeader | None = None, wanted: str = "any column") -> list[Table]:
+    """A file's table, or those of a workbook's visible sheets that have the header.
+
+    The header is the first row whose keys pass `is_header`, or without that the first that is about as full as
+    the rows below it. Whatever is above it is a title. A column with no header is named as in `column 3`.
     """
-    lines = enumerate(read_lines(path), 1)
-    # With one column, any delimiter fits, and the first is taken.
-    delimiters = "\t,;|" if content_suffix(path) == ".tsv" else ",;\t|"
-    for number, line in islice(lines, _ROWS_ABOVE_HEADER):
-        if fault := bad_byte(line):
-            raise DenotaError(f"{path}, line {number}: {fault}")
-        for delimiter in delimiters if len(line) < _LONGEST_HEADER else ():
-            header = [cell.strip() for cell in split_cells(line, delimiter)]
-            keys = [column_key(cell) for cell in header]
-            if not is_header(keys):
-                continue
-            if repeated := next((key for key in keys if key and keys.count(key) > 1), None):
-                raise DenotaError(f"{path}, line {number}: the column {repeated!r} is there twice.")
-            needed = next(count for count in range(len(keys) + 1) if is_header(keys[:count]))
-            return _named(Rows(lines, line, delimiter), header, needed, delimiter)
+    start = _start(path)
+    if start.startswith(_WORKBOOK_STARTS):
+        from denota.read.workbooks import visible_sheets
+
+        found = [_sheet(path, sheet, sheet.name, is_header) for sheet in visible_sheets(path)]
+    elif start == b"PAR1":
+        found = [_parquet(path, is_header)]
+    else:
+        found = [_delimited(path, is_header)]
+    if tables := [table for table in found if table]:
+        return tables
     raise DenotaError(f"{path} has no header row with {wanted}.")
 
 
-def _named(rows: Rows, header: list[str], needed: int, delimiter: str) -> Iterator[tuple[int, Row | str]]:
+def _start(path: Source) -> bytes:
+    if isinstance(path, Path) and path != STDIN and path.is_fifo():
+        return b""  # opening a pipe twice would lose its start
+    with opened(path) as file:
+        return bytes(file.peek(4)[:4])
+
+
+def _parquet(path: Source, is_header: IsHeader | None) -> Table | None:
+    from denota.read.parquet import parquet_rows
+
+    rows = parquet_rows(path)
+    _, names = next(rows)
+    if is_header and not is_header(_keys(names)):
+        return None
+    header = _header(names, str(path))
+    return Table(header, ((number, dict(zip(header, cells, strict=True))) for number, cells in rows))
+
+
+def _sheet(
+    path: Source, sheet: Iterable[tuple[int, Cells]], name: str, is_header: IsHeader | None
+) -> Table | None:
+    rows = ((number, cells) for number, cells in sheet if _filled(cells))
+    top = list(islice(rows, _ROWS_ABOVE_HEADER))
+    for at, (number, names) in enumerate(top):
+        below = top[at + 1 :]
+        if is_header(_keys(names)) if is_header else _heads(names, [cells for _, cells in below]):
+            header = _header(names, f"{path}, sheet {name!r}, row {number}")
+            body = ((line, cells) for line, cells in chain(below, rows) if cells != names)
+            return Table(
+                header, ((line, dict(zip(header, cells, strict=True))) for line, cells in body), name
+            )
+    return None
+
+
+def _delimited(path: Source, is_header: IsHeader | None) -> Table | None:
+    lines: Iterator[tuple[int, str]] = enumerate(read_lines(path), 1)
+    # With one column, any delimiter fits, and the first is taken.
+    delimiters = "\t,;|" if content_suffix(path) == ".tsv" else ",;\t|"
+    is_guessed = is_header is None
+    if is_header is None:
+        top = list(islice(lines, _ROWS_ABOVE_HEADER))
+        lines = chain(top, lines)
+        is_header = _keys(_likely_header([line for _, line in top], delimiters)).__eq__
+    for number, line in islice(lines, _ROWS_ABOVE_HEADER):
+        if fault := bad_byte(line):
+            raise DenotaError(f"{path}, line {number}: {fault}")
+        for delimiter in delimiters if line.strip() and len(line) < _LONGEST_HEADER else ():
+            names = [cell.strip() for cell in split_cells(line, delimiter)]
+            keys = _keys(names)
+            if is_header(keys):
+                header = _header(names, f"{path}, line {number}")
+                needed = next(n for n in range(len(keys) + 1) if is_guessed or is_header(keys[:n]))
+                return Table(header, _named(Rows(lines, line, delimiter), names, header, needed, delimiter))
+    return None
+
+
+def _likely_header(lines: list[str], delimiters: str) -> Cells:
+    lines = [line for line in lines if line.strip() and len(line) < _LONGEST_HEADER]
+    for at, line in enumerate(lines):
+        for delimiter in sorted(delimiters, key=line.count, reverse=True):
+            names = split_cells(line, delimiter)
+            # Under a header of one column, "Silva, José" is a cell.
+            if _filled(names) < 2 or (at and delimiter != "\t" and f"{delimiter} " in line):
+                continue
+            with suppress(csv.Error):
+                below = list(csv.reader(lines[at + 1 :], delimiter=delimiter, skipinitialspace=True))
+                if _heads(names, below) and 2 * sum(len(row) > 1 for row in below) >= len(below):
+                    return names
+    return split_cells(lines[0], delimiters[0]) if lines else []
+
+
+def _heads(names: Cells, below: list[Cells]) -> bool:
+    widths = sorted(map(_filled, below))
+    return not widths or 2 * _filled(names) > widths[len(widths) // 2]
+
+
+def _filled(cells: Cells) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
+def _keys(names: Cells) -> list[str]:
+    return [column_key(name) for name in names]
+
+
+def _header(names: Cells, where: str) -> list[str]:
+    counts = Counter(_keys(names))
+    if repeated := next((key for key, count in counts.items() if key and count > 1), None):
+        raise DenotaError(f"{where}: the column {repeated!r} is there twice.")
+    spares = (f"column {number}" for number in range(1, len(names) + 1))
+    return [
+        name.strip() or (f"{spare} (no header)" if spare in counts else spare)
+        for name, spare in zip(names, spares, strict=True)
+    ]
+
+
+def _named(
+    rows: Rows, names: Cells, header: list[str], needed: int, delimiter: str
+) -> Iterator[tuple[int, Row | str]]:
     """A row may stop short of the header, but not of the `needed` cells."""
     for number, row in rows:
         if isinstance(row, str):
             yield number, row
             continue
         cells = [cell.strip() for cell in row]
-        if not any(cells) or cells[: len(header)] == header:
+        if not any(cells) or cells[: len(names)] == names:
             continue
         if fault := bad_byte(delimiter.join(row)):
             yield number, fault
@@ -59,4 +181,4 @@ def _named(rows: Rows, header: list[str], needed: int, delimiter: str) -> Iterat
             advice = f"Quote any cell that holds {delimiter!r} or a line break."
             yield number, f"it has {len(row)} cells, and the header {len(header)}. {advice}"
         else:
-            yield number, {name: row[at] if at < len(row) else "" for at, name in enumerate(header) if name}
+            yield number, {name: row[at] if at < len(row) else "" for at, name in enumerate(header)}
