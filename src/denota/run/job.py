@@ -46,10 +46,10 @@ class Ending(NamedTuple):
 
 
 def run(job: Job, note: Callable[[str], None]) -> Ending:
-    record_formats = {
-        path: format_of(path, RECORD_FORMATS) for path in (job.summary, job.new_entities) if path
-    }
-    paths = input_files(job.files, filter(None, [job.out, *record_formats]), note)
+    tables = [path for path in (job.summary, job.new_entities) if path]
+    for table in tables:
+        format_of(table, RECORD_FORMATS)  # A wrong suffix is refused before any work.
+    paths = input_files(job.files, filter(None, [job.out, *tables]), note)
     read = [*paths, *_also_read(job)]
     check_outputs([job.out, job.new_entities, job.summary], read)
     resumable = _can_resume(job, paths)
@@ -73,19 +73,17 @@ def run(job: Job, note: Callable[[str], None]) -> Ending:
             else streamed(lines, method, verdict.report)
         )
         documents = _noting_languages(documents, languages)
-        documents = tallies.counting(documents) if record_formats else documents
+        documents = tallies.counting(documents) if tables else documents
         documents = map(linker.with_entities, documents) if job.format_name == "html" else documents
         first = next(documents, None)
         verdict.linked_nothing = first is None or not (paths or (job.text or "").strip())
         if first or not verdict.failed:
             _write_documents(job, chain([first] if first else [], documents), verdict)
             if path := job.summary:
-                with output(path, record_formats[path], partial(verdict.unless_short, path)) as stream:
-                    tallies.write_summary(record_formats[path], stream)
+                tallies.write_summary(path, partial(verdict.unless_short, path))
             if path := job.new_entities:
-                with output(path, record_formats[path], partial(verdict.unless_there, path)) as stream:
-                    kbs = [linker.stacks.for_language(lang).kb for lang in languages]
-                    tallies.write_new_entities(record_formats[path], stream, kbs)
+                kbs = [linker.stacks.for_language(lang).kb for lang in languages]
+                tallies.write_new_entities(path, partial(verdict.unless_there, path), kbs)
     return Ending(verdict.failed, sorted(filter(linker.stacks.lacks_wikipedia, languages)))
 
 

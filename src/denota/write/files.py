@@ -3,9 +3,11 @@
 import gzip
 import io
 import os
+import shutil
 import sys
+import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TextIO
 
@@ -47,17 +49,46 @@ def output(
 
 
 @contextmanager
+def built_apart(path: Path | None, destination: Callable[[Path], Path] | None = None) -> Iterator[Path]:
+    """For a library that writes a binary file by name: a place in a temporary folder, sent on if the block ends well."""
+    if path is None and sys.stdout.isatty():
+        raise UsageError("A terminal cannot show this format. Give a file with -o.")
+    with tempfile.TemporaryDirectory() as folder:
+        yield (built := Path(folder, "built"))
+        with (
+            built.open("rb") as source,
+            _binary(path, destination) if path else nullcontext(sys.stdout.buffer) as out,
+        ):
+            shutil.copyfileobj(source, out)
+            out.flush()
+
+
+@contextmanager
 def _opened(path: Path | None, destination: Callable[[Path], Path] | None) -> Iterator[TextIO]:
     if path is None:
         if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
             sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
         yield sys.stdout
-    elif path.exists() and not path.is_file():  # /dev/null, or a pipe
-        with path.open("w", encoding="utf-8", errors="replace", newline="") as device:
-            yield device
     else:
-        with replacing(path.resolve(), destination) as temporary, temporary.open("wb") as file:
+        with (
+            _binary(path, destination) as file,
+            io.TextIOWrapper(file, "utf-8", "replace", newline="") as text,
+        ):
+            yield text
+
+
+@contextmanager
+def _binary(
+    path: Path, destination: Callable[[Path], Path] | None
+) -> Iterator[io.BufferedWriter | gzip.GzipFile]:
+    if path.exists() and not path.is_file():  # /dev/null, or a pipe
+        with path.open("wb") as device:
+            yield device
+        return
+    with replacing(path.resolve(), destination) as temporary, temporary.open("wb") as file:
+        if path.suffix.lower() == ".gz":
             # With no name or time in it, the same text gives the same bytes.
-            packed = gzip.GzipFile("", "wb", fileobj=file, mtime=0) if path.suffix.lower() == ".gz" else file
-            with io.TextIOWrapper(packed, "utf-8", "replace", newline="") as text:
-                yield text
+            with gzip.GzipFile("", "wb", fileobj=file, mtime=0) as packed:
+                yield packed
+        else:
+            yield file

@@ -16,8 +16,9 @@ VIEW_CANDIDATES = 4
 """How many candidates the cards of the HTML view list."""
 EXCEL_MARK = "\ufeff"
 """Excel reads a CSV file as UTF-8 only if it starts with this."""
-RECORD_FORMATS = ("csv", "tsv", "jsonl")
-"""Of summaries and entity files."""
+BINARY_FORMATS = ("xlsx", "parquet")
+RECORD_FORMATS = ("csv", "tsv", "jsonl", *BINARY_FORMATS)
+"""Of any table, such as a summary or an entity file."""
 
 _OTHER_SUFFIXES = {"ndjson": "jsonl", "htm": "html", "txt": "text"}
 # Module and function, so that only the format in use is imported.

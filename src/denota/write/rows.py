@@ -4,6 +4,7 @@ import csv
 import json
 import tempfile
 from collections.abc import Iterable, Sequence
+from datetime import date
 from functools import partial
 from itertools import chain
 from typing import Any, TextIO
@@ -11,6 +12,7 @@ from typing import Any, TextIO
 from denota.documents import LinkedDocument
 from denota.support.cells import as_text, join_items
 from denota.support.safe import to_json
+from denota.write.values import distinct, flat, typed
 
 _FIELDS = (
     "start",
@@ -43,12 +45,19 @@ def write_rows(
 def write_records(
     header: Sequence[str], rows: Iterable[Sequence[Any]], format_name: str, out: TextIO
 ) -> None:
-    """In one of the RECORD_FORMATS, with lists as an entity file has them."""
+    """As CSV, TSV or JSON Lines, with lists as an entity file has them."""
     if format_name == "jsonl":
-        out.writelines(to_json(dict(zip(header, row, strict=True))) + "\n" for row in rows)
+        names = distinct(header)
+        out.writelines(to_json(dict(zip(names, map(_in_json, row), strict=True))) + "\n" for row in rows)
     else:
-        flat = ([join_items(cell) if isinstance(cell, list) else cell for cell in row] for row in rows)
-        write_rows(header, flat, out, "\t" if format_name == "tsv" else ",")
+        write_rows(header, (map(flat, row) for row in rows), out, "\t" if format_name == "tsv" else ",")
+
+
+def _in_json(value: Any) -> Any:
+    if isinstance(value, str | list | tuple | dict):
+        return value
+    cell = typed(value)
+    return cell.isoformat() if isinstance(cell, date) else cell
 
 
 def _cell(value: Any) -> Any:

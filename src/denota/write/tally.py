@@ -2,19 +2,21 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TextIO
+from pathlib import Path
+from typing import Any
 from urllib.parse import unquote
 
 from denota.documents import LinkedDocument, Mention
 from denota.kb.additions import GENERATED_PREFIX
 from denota.kb.protocol import KnowledgeBase
 from denota.text.normalize import fold
-from denota.write.rows import write_records
+from denota.write.tables import write_table
 
 _SUMMARY_COLUMNS = ("entity", "cluster", "name", "type", "mentions", "documents", "url")
 _NEW_ENTITY_COLUMNS = ("id", "name", "aliases", "type", "count", "description", "contexts")
+_COUNTS = dict.fromkeys(["mentions", "documents", "count"], int)
 _EXAMPLES = 3
 _EXAMPLE_MARGIN = 100
 _LONGEST_NAME = 200
@@ -66,7 +68,7 @@ class Tallies:
     def _commonest(self) -> list[tuple[_Key, _Tally]]:
         return sorted(self._tallies.items(), key=lambda pair: -pair[1].names.total())
 
-    def write_summary(self, format_name: str, out: TextIO) -> None:
+    def write_summary(self, path: Path, destination: Callable[[Path], Path]) -> None:
         rows = (
             (
                 entity,
@@ -79,10 +81,14 @@ class Tallies:
             )
             for (entity, cluster, _), tally in self._commonest()
         )
-        write_records(_SUMMARY_COLUMNS, rows, format_name, out)
+        write_table(_SUMMARY_COLUMNS, rows, path, types=_COUNTS, destination=destination)
 
-    def write_new_entities(self, format_name: str, out: TextIO, kbs: Sequence[KnowledgeBase]) -> None:
-        write_records(_NEW_ENTITY_COLUMNS, self._new_entities(kbs), format_name, out)
+    def write_new_entities(
+        self, path: Path, destination: Callable[[Path], Path], kbs: Sequence[KnowledgeBase]
+    ) -> None:
+        write_table(
+            _NEW_ENTITY_COLUMNS, self._new_entities(kbs), path, types=_COUNTS, destination=destination
+        )
 
     def _new_entities(self, kbs: Sequence[KnowledgeBase]) -> Iterator[Sequence[Any]]:
         """Ids are new to the KBs, and differ for a namesake in other texts, so that adding them replaces nothing."""
