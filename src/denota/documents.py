@@ -1,9 +1,11 @@
 """What goes into a linker, and what comes out."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from numbers import Real
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple, cast
 
 from denota.errors import DenotaError, UnsupportedLanguage
 from denota.kb.schema import TYPES, Entity
@@ -54,18 +56,44 @@ class Span:
     probabilities: Mapping[str, float] | None = field(default=None, hash=False)
 
 
-@dataclass(frozen=True, slots=True)
+SpanLike = Span | tuple[int, int] | tuple[int, int, str | None]
+
+
+class Position(NamedTuple):
+    """The page, or the time in a recording, of the text from `start` on."""
+
+    start: int
+    page: int | None = None
+    time: str | None = None
+
+
+@dataclass(frozen=True, slots=True, init=False)
 class Document:
     """With `spans`, exactly those are linked. Without, names are recognised first."""
 
     text: str
-    id: Any = None
-    lang: str | None = None
-    spans: Sequence[Span] | None = None
-    near: str | None = None
-    extra: Mapping[str, Any] = field(default_factory=dict)
+    id: Any
+    lang: str | None
+    spans: Sequence[Span] | None
+    near: str | None
+    extra: Mapping[str, Any]
+    positions: Sequence[Position] = field(repr=False)  # in the text's order
 
-    def __post_init__(self) -> None:
+    def __init__(
+        self,
+        text: str,
+        id: Any = None,
+        lang: str | None = None,
+        spans: Iterable[SpanLike] | None = None,
+        near: str | None = None,
+        extra: Mapping[str, Any] | None = None,
+        positions: Sequence[Position] = (),
+    ) -> None:
+        code = None if lang is None else language_code(str(lang))
+        given = None if spans is None else [_as_span(span) for span in spans]
+        values = text, id, code, given, near, {} if extra is None else extra, positions
+        for name, value in zip(self.__slots__, values, strict=True):
+            object.__setattr__(self, name, value)
         if not isinstance(self.text, str):
             raise DenotaError("`text` is missing, or is not a string.")
         if len(self.text) > MAX_CHARACTERS:
@@ -73,10 +101,12 @@ class Document:
                 f"the text has {len(self.text):,} characters, and the limit is {MAX_CHARACTERS:,}. "
                 "Split it into chapters or articles."
             )
-        if self.lang is not None:
-            object.__setattr__(self, "lang", language_code(str(self.lang)))
         for span in self.spans or ():
             self._check(span)
+
+    def position_at(self, offset: int) -> Position:
+        after = bisect_right(self.positions, offset, key=attrgetter("start"))
+        return self.positions[after - 1] if after else Position(0)
 
     def _check(self, span: Span) -> None:
         name = f"mention {span.start}–{span.end}"
@@ -108,13 +138,15 @@ class Document:
         mentions, near = extra.pop("mentions", None), extra.get("near")
         if mentions is not None and not isinstance(mentions, list):
             raise DenotaError("`mentions` must be a list.")
+        spans = None if mentions is None else [_span(mention) for mention in mentions]
         document = cls(
             text=extra.pop("text", None),
             id=extra.pop("id", None),
             lang=extra.pop("lang", None) or None,
-            spans=None if mentions is None else [_span(mention) for mention in mentions],
+            spans=spans,
             near=",".join(map(str, near)) if isinstance(near, list) else str(near) if near else None,
             extra=extra,
+            positions=_positions(spans or [], mentions or []),
         )
         for span, mention in zip(document.spans or (), mentions or (), strict=True):
             _check_place(document.text, span, mention.get("text"))
@@ -140,14 +172,41 @@ def _check_place(text: str, span: Span, name: Any) -> None:
 
 
 def _span(mention: Any) -> Span:
-    offsets = [mention.get("start"), mention.get("end")] if isinstance(mention, dict) else [None]
-    # Data frames turn whole numbers into floats.
-    if not all(type(offset) is int or (type(offset) is float and offset.is_integer()) for offset in offsets):
+    if isinstance(mention, dict):
+        return _as_span((mention.get("start"), mention.get("end"), mention.get("type")))
+    return _as_span(mention)
+
+
+def _as_span(given: Any) -> Span:
+    if isinstance(given, Span):
+        if type(given.start) is type(given.end) is int:
+            return given
+        return replace(given, start=_offset(given.start), end=_offset(given.end))
+    parts = [] if isinstance(given, str | Mapping) or not isinstance(given, Iterable) else list(given)
+    if len(parts) not in (2, 3):
+        raise DenotaError(
+            f"each mention needs whole numbers as `start` and `end`, and may have a type. {given!r:.60} is not that."
+        )
+    start, end, label = [*parts, None][:3]
+    return Span(_offset(start), _offset(end), (standard_type(str(label)) or label) if label else None)
+
+
+def _offset(value: Any) -> int:
+    # NumPy has integers of its own, and data frames turn whole numbers into floats.
+    if isinstance(value, bool) or not isinstance(value, Real) or value % 1 != 0:
         raise DenotaError("each mention needs whole numbers as `start` and `end`.")
-    label = mention.get("type")
-    return Span(
-        int(mention["start"]), int(mention["end"]), (standard_type(str(label)) or label) if label else None
-    )
+    return int(cast(int, value))
+
+
+def _positions(spans: list[Span], mentions: list[Any]) -> list[Position]:
+    """So that what was linked once keeps its pages and times when it is linked again."""
+    found = []
+    for span, mention in zip(spans, mentions, strict=True):
+        page, time = (mention.get("page"), mention.get("time")) if isinstance(mention, dict) else (None, None)
+        found.append(
+            Position(span.start, page if type(page) is int else None, time if type(time) is str else None)
+        )
+    return sorted(found, key=attrgetter("start"))
 
 
 @dataclass(frozen=True, slots=True)

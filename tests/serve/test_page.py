@@ -5,6 +5,7 @@ import shutil
 import pytest
 from helpers import denota, wiki_kb
 from playwright.sync_api import expect, sync_playwright
+from samples import lines, pdf
 
 from denota import Linker
 from denota.support.homes import installed_folder
@@ -122,6 +123,27 @@ def test_examples_and_uploads(url, open_page):
         {"name": "a.pdf", "mimeType": "application/pdf", "buffer": b"%PDF-1"}
     )
     expect(page.get_by_role("status")).to_contain_text("is a PDF")
+
+
+def test_several_files_at_once_and_a_table_that_needs_its_column(url, open_page):
+    page = open_page(url)
+    files = {
+        "a.pdf": pdf("", lines("He left Dallas.")),
+        "<img src=x>.csv": b"title,body\nA long day out,She lives in Houston.\n",
+    }
+    page.locator("#file").set_input_files(
+        [
+            {"name": name, "mimeType": "application/octet-stream", "buffer": data}
+            for name, data in files.items()
+        ]
+    )
+    expect(page.locator("#faults")).to_contain_text("<img src=x>.csv is a table")
+    page.get_by_label("Text column").fill("body")
+    page.keyboard.press("Enter")
+    expect(page.locator(".text .name")).to_have_text(["Dallas", "Houston"])
+    expect(page.locator("#faults")).to_be_hidden()
+    page.locator(".text .name").first.focus()
+    expect(page.locator("#card")).to_contain_text("Page 2")
 
 
 def test_the_same_view_as_a_file_and_in_a_notebook(tmp_path, served_kb, open_page):

@@ -48,6 +48,7 @@ def answers(
             linked = bool(verdicts.linked[number]) and _shown(span * right) >= detail.min_confidence
             entity = entity_at(int(candidates.entity[row])) if linked else None
             start, end = reading.clean.to_given(name.start, name.end)
+            position = reading.document.position_at(start)
             mention = Mention(
                 start,
                 end,
@@ -57,6 +58,8 @@ def answers(
                 candidates=best
                 and tuple(replace(each, probability=round(span * each.probability, 3)) for each in best),
                 explanation=explainer.explain(name, linked) if detail.explain else None,
+                page=position.page,
+                time=position.time,
                 **(_link_fields(entity) if entity else {"entity": None}),
             )
             yield name, mention, None if linked else unknown()._replace(written=name_key(mention.text))

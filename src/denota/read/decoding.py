@@ -7,11 +7,12 @@ import re
 import sys
 import zlib
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, cast
 
 import webencodings
 
@@ -21,9 +22,12 @@ from denota.errors import DenotaError
 STDIN = Path("-")
 STRAY_BYTES = "denota-stray-bytes"
 """The codecs' error handler that reads a byte which is not UTF-8 as Windows-1252."""
+MOST_BYTES = 200_000_000
+"""Of a file that must be read whole."""
 
 # Room for the longest text with every character escaped, and for its mentions.
 _LONGEST_LINE = 16 * MAX_CHARACTERS
+_HARMLESS_BYTES, _MOST_EXPANSION = 20_000_000, 500
 _BLOCK_BYTES = 1 << 16
 # A NUL, or a byte that means nothing in Windows-1252 either.
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
@@ -67,27 +71,86 @@ def content_suffix(path: Source) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
+def is_pipe(path: Source) -> bool:
+    """One that is named. What was read of it is lost when it is closed."""
+    return isinstance(path, Path) and path != STDIN and path.is_fifo()
+
+
+class _Inflated(io.RawIOBase):
+    """What a gzip file holds, unless it grows as no real content does."""
+
+    def __init__(self, file: Any, name: object) -> None:
+        self._file, self._name = file, name
+        self._inflating = gzip.GzipFile(fileobj=cast(Any, SimpleNamespace(read=self._take)), mode="rb")
+        self._taken = self._given = 0
+
+    def _take(self, size: int) -> bytes:
+        block: bytes = self._file.read(size)
+        self._taken += len(block)
+        return block
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        self._given += (size := self._inflating.readinto1(buffer))
+        if self._given > _HARMLESS_BYTES + _MOST_EXPANSION * self._taken:
+            raise DenotaError(
+                f"{self._name} would expand over {_MOST_EXPANSION} times. If you trust it, unpack it first."
+            )
+        if self._given > MOST_BYTES and isinstance(self._name, Held):
+            raise DenotaError(f"{self._name} would expand to over {MOST_BYTES // 10**6} MB.")
+        return size
+
+
+def _unzipped(file: Any, name: object) -> Any:
+    return io.BufferedReader(_Inflated(file, name)) if file.peek(2).startswith(b"\x1f\x8b") else file
+
+
+@lru_cache(1)
+def _standard_input(stream: Any) -> Any:
+    """The same reader each time, so that a look at its start loses nothing."""
+    return _unzipped(stream if hasattr(stream, "peek") else io.BufferedReader(stream), STDIN)
+
+
 @contextmanager
 def opened(path: Source) -> Iterator[Any]:
-    if path == STDIN:
-        yield sys.stdin.buffer
-        return
     try:
-        with io.BufferedReader(io.BytesIO(path.data)) if isinstance(path, Held) else path.open("rb") as file:
-            yield gzip.open(file) if path.name.lower().endswith(".gz") else file  # noqa: SIM115
+        if isinstance(path, Held):
+            yield _unzipped(io.BufferedReader(io.BytesIO(path.data)), path)
+        elif path == STDIN:
+            yield _standard_input(sys.stdin.buffer)
+        else:
+            with path.open("rb") as file:
+                yield _unzipped(file, path)
     except FileNotFoundError:
         raise DenotaError(f"There is no file {path}.") from None
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise DenotaError(f"{path} is cut short, or is not a gzip file.") from error
+        raise DenotaError(f"{path} is a gzip file that is damaged or cut short.") from error
 
 
-def read_bytes(path: Source, limit: int) -> bytes:
+def first_bytes(path: Source) -> bytes:
+    """Some thousands of them, or as many as have arrived. They are still there to be read."""
+    if is_pipe(path):
+        return b""
+    with opened(path) as file:
+        return bytes(file.peek(_BLOCK_BYTES)[:8192])
+
+
+def without_bom(data: bytes) -> bytes:
+    """For formats that are parsed as bytes. UTF-16 becomes UTF-8."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace").encode()
+    return data.removeprefix(codecs.BOM_UTF8)
+
+
+def read_bytes(path: Source, limit: int, advice: str = "Split it into smaller files.") -> bytes:
     data = io.BytesIO()
     with opened(path) as file:
         while block := file.read(_BLOCK_BYTES):
             data.write(block)
             if data.tell() > limit:
-                raise DenotaError(f"{path} is over {limit // 10**6} MB. Split it into smaller files.")
+                raise DenotaError(f"{path} is over {limit // 10**6} MB. {advice}")
     return data.getvalue()
 
 
@@ -112,9 +175,20 @@ def bad_byte(line: str) -> str | None:
     )
 
 
-def decode(data: bytes, name: object) -> str:
+def _declared(data: bytes, charset: str | None) -> str | None:
+    """Programs that save a file again as UTF-8 leave its declaration as it was."""
+    encoding = webencodings.lookup(charset or "utf-8")
+    if encoding is None or encoding.name == "utf-8":
+        return None
+    with suppress(UnicodeDecodeError):
+        if not data.decode().isascii():
+            return None
+    return str(webencodings.decode(data, encoding)[0])
+
+
+def decode(data: bytes, name: object, charset: str | None = None) -> str:
     _refuse_binary(data, name)
-    text = "".join(_decoded([data]))
+    text = _declared(data, charset) or "".join(_decoded([data]))
     if _NOT_TEXT.search(text):
         faults = enumerate(map(bad_byte, io.StringIO(text, newline="")), 1)
         number, fault = next(pair for pair in faults if pair[1])
@@ -122,7 +196,7 @@ def decode(data: bytes, name: object) -> str:
     return text
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Source) -> str:
     with opened(path) as file:
         return decode(file.read(), path)
 

@@ -47,7 +47,7 @@ def files_in(path: Path) -> list[Path]:
 def _walk(folder: Path, above: set[Path]) -> Iterator[Path]:
     """Unlike `rglob`, it follows links, and does not pass over what it cannot read."""
     for path in sorted(folder.iterdir()):
-        if path.name.startswith("."):
+        if path.name.startswith((".", "~$")):  # Office keeps the second kind beside an open file.
             continue
         if not path.is_dir():
             if path.is_file() or not path.exists():

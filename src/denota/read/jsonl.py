@@ -2,14 +2,13 @@
 
 import json
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from denota.errors import DenotaError
-from denota.read.decoding import bad_byte, read_lines
+from denota.read.decoding import Source, bad_byte, read_lines
 
 
-def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
+def numbered_lines(path: Source) -> Iterator[tuple[int, str]]:
     """The lines that are not blank."""
     # Files that were joined keep each one's BOM.
     lines = (line.removeprefix("\ufeff") for line in read_lines(path))

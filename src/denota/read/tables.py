@@ -1,21 +1,21 @@
 """Tables as spreadsheets save them, read a row at a time: CSV, TSV, Excel, OpenDocument and Parquet."""
 
 import csv
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
-from pathlib import Path
 
 from denota.errors import DenotaError
-from denota.read.decoding import STDIN, Source, bad_byte, content_suffix, opened, read_lines
+from denota.read.decoding import Source, bad_byte, content_suffix, first_bytes, read_lines
 from denota.read.delimited import Cells, Rows, split_cells
+from denota.read.kinds import OFFICE_START, PARQUET_START
 
 _ROWS_ABOVE_HEADER = 30
 _LONGEST_HEADER = 100_000
-_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 Row = dict[str, str]
 IsHeader = Callable[[list[str]], bool]
@@ -55,25 +55,18 @@ def open_tables(path: Source, is_header: IsHeader | None = None, wanted: str = "
     The header is the first row whose keys pass `is_header`, or without that the first that is about as full as
     the rows below it. Whatever is above it is a title. A column with no header is named as in `column 3`.
     """
-    start = _start(path)
-    if start.startswith(_WORKBOOK_STARTS):
+    start = first_bytes(path)
+    if re.match(OFFICE_START, start):
         from denota.read.workbooks import visible_sheets
 
         found = [_sheet(path, sheet, sheet.name, is_header) for sheet in visible_sheets(path)]
-    elif start == b"PAR1":
+    elif re.match(PARQUET_START, start):
         found = [_parquet(path, is_header)]
     else:
         found = [_delimited(path, is_header)]
     if tables := [table for table in found if table]:
         return tables
     raise DenotaError(f"{path} has no header row with {wanted}.")
-
-
-def _start(path: Source) -> bytes:
-    if isinstance(path, Path) and path != STDIN and path.is_fifo():
-        return b""  # opening a pipe twice would lose its start
-    with opened(path) as file:
-        return bytes(file.peek(4)[:4])
 
 
 def _parquet(path: Source, is_header: IsHeader | None) -> Table | None:

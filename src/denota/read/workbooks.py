@@ -14,8 +14,8 @@ from python_calamine import (
 
 from denota.errors import DenotaError
 from denota.read.cells import cell_text
-from denota.read.decoding import Source, read_bytes
-from denota.read.zipped import MOST_BYTES, open_zip
+from denota.read.decoding import MOST_BYTES, Source, read_bytes
+from denota.read.sheet_sizes import check_sizes
 
 
 class Sheet:
@@ -33,7 +33,7 @@ class Sheet:
 def visible_sheets(path: Source) -> list[Sheet]:
     data = read_bytes(path, MOST_BYTES)
     if data.startswith(b"PK"):
-        open_zip(data, path)
+        check_sizes(data, path)
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             return [

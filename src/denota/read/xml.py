@@ -16,6 +16,10 @@ def parse_xml(data: bytes, name: object, encoding: str | None = None) -> etree._
     return root
 
 
+def local_name(element: etree._Element) -> str:
+    return str(element.tag).rpartition("}")[2]
+
+
 def _declares_entities(root: etree._Element) -> bool:
     declarations = root.getroottree().docinfo.internalDTD
     return declarations is not None and bool(declarations.entities())

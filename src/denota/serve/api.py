@@ -15,8 +15,9 @@ from denota.read.decoding import decode
 from denota.read.jsonl import parse_line
 from denota.read.nif import Nif
 from denota.serve.negotiation import accepted
-from denota.serve.schemas import DOCUMENT, LINKED, described
-from denota.serve.service import Body, Linkers
+from denota.serve.schemas import DOCUMENT, FILES, LINKED, described
+from denota.serve.service import Body, Linkers, Service
+from denota.serve.uploads import UNREAD, Files
 from denota.support.safe import to_json
 from denota.write import nif
 from denota.write.formats import VIEW_CANDIDATES, writer
@@ -30,6 +31,7 @@ _FORMATS = {"application/json": "json", "text/xml": "xml"} | {
 }
 _REFUSED_HEADER = "Denota-Refused"
 _MOST_REFUSALS = 500
+_FOR_PAGE = Detail(top_k=VIEW_CANDIDATES, explain=True)
 
 
 async def _detail(
@@ -88,7 +90,16 @@ def batch(service: Linkers, body: Body, detail: Wanted, name: Format) -> Respons
             documents.append(Document.from_dict(value))
         except DenotaError as error:
             raise DenotaError(f"document {number}: {error}") from None
-    linked = service.link(documents, detail)
+    return _listed(service.link(documents, detail), name)
+
+
+@router.post("/api/files", **described(FILES, {"type": "array", "items": LINKED}, "multipart/form-data"))
+def link_files(service: Linkers, upload: Files, detail: Wanted, name: Format) -> Response:
+    """Link the documents in files of any kind that `denota link` reads, and cluster NILs across them."""
+    return _listed(upload.link(service, detail), name)
+
+
+def _listed(linked: list[LinkedDocument], name: str) -> Response:
     response = (
         json_response([each.to_dict() for each in linked]) if name == "json" else _formatted(linked, name)
     )
@@ -141,12 +152,19 @@ def link_nif(service: Linkers, body: Body, lang: str | None = None) -> Response:
 
 @router.post("/page/link", include_in_schema=False)
 def link_for_page(service: Linkers, body: Body) -> Response:
-    linked = service.link_one(Document.from_dict(_json(body)), Detail(top_k=VIEW_CANDIDATES, explain=True))
-    view = view_data([service.linker.with_entities(linked)])
-    return json_response({**view, "lacksWikipedia": service.linker.stacks.lacks_wikipedia(linked.lang)})
+    return _for_page(service, [service.link_one(Document.from_dict(_json(body)), _FOR_PAGE)])
 
 
-@router.post("/page/text", include_in_schema=False)
-def text_for_page(body: Body) -> Response:
-    """A browser would read any file as UTF-8."""
-    return json_response({"text": decode(body, "This")})
+@router.post("/page/files", include_in_schema=False)
+def files_for_page(service: Linkers, upload: Files) -> Response:
+    return _for_page(service, upload.link(service, _FOR_PAGE))
+
+
+def _for_page(service: Service, linked: list[LinkedDocument]) -> Response:
+    shown = [service.linker.with_entities(each) for each in linked if not each.error]
+    faults = [
+        each.error if each.lang == UNREAD else f"{each.id}: {each.error}" for each in linked if each.error
+    ]
+    faults += [f"{each.id}: {each.extra['warning']}" for each in shown if each.extra.get("warning")]
+    lacking = service.linker.stacks.lacks_wikipedia(shown[0].lang)
+    return json_response({**view_data(shown), "lacksWikipedia": lacking, "faults": faults})

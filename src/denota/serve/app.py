@@ -29,6 +29,7 @@ def create_app(config: Config | None = None) -> FastAPI:
     app = FastAPI(
         title="Denota", version=version("denota"), docs_url=None, redoc_url=None, lifespan=_lifespan
     )
+    app.state.config = config
     app.state.watcher = Watcher(config.kbs, config.recognizer)
     app.include_router(api.router)
     app.include_router(spotlight.router)

@@ -5,6 +5,8 @@ import os
 from dataclasses import asdict, dataclass, field
 
 _VARIABLE = "DENOTA_SERVE"
+_UPLOAD_ROUTES = ("/api/files", "/page/files")
+_FILE_BYTES_PER_CHARACTER = 25  # Most of a file is fonts and pictures.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,6 +17,9 @@ class Config:
     max_queue: int = 64
     origins: list[str] = field(default_factory=list)
     hosts: list[str] = field(default_factory=lambda: ["127.0.0.1", "localhost", "::1"])  # or "*"
+
+    def most_bytes(self, route: str) -> int:
+        return self.max_body * (_FILE_BYTES_PER_CHARACTER if route.endswith(_UPLOAD_ROUTES) else 1)
 
     def export(self) -> None:
         os.environ[_VARIABLE] = json.dumps(asdict(self))

@@ -24,12 +24,13 @@ class Guard:
             return await self._app(scope, receive, send)
         headers = Headers(scope=scope)
         declared = headers.get("content-length", "")
+        limit = self._config.most_bytes(scope["path"])
         if not self._knows_host(headers.get("host", "")):
             refusal = _refusal(
                 400, "This server does not answer to that host name. Start it with --allow-host NAME."
             )
-        elif declared.isdecimal() and int(declared) > self._config.max_body:
-            refusal = self._too_large()
+        elif declared.isdecimal() and int(declared) > limit:
+            refusal = _too_large(limit)
         elif scope["path"] in _ALWAYS_ANSWERED:
             return await self._app(scope, receive, send)
         elif self._waiting >= self._config.max_queue:
@@ -48,16 +49,11 @@ class Guard:
             return "*" in self._config.hosts or urlsplit(f"//{host}").hostname in self._config.hosts
         return False
 
-    def _too_large(self) -> JSONResponse:
-        return _refusal(
-            413, f"The request is over {self._config.max_body:,} bytes. Send less, or raise --max-body."
-        )
-
     async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
         """Counts the body as it comes, since a chunked one declares no length."""
-        body = bytearray()
+        body, limit = bytearray(), self._config.most_bytes(scope["path"])
         with anyio.move_on_after(_SECONDS_FOR_BODY) as deadline:
-            while len(body) <= self._config.max_body:
+            while len(body) <= limit:
                 message = await receive()
                 if message["type"] == "http.disconnect":
                     return None
@@ -66,8 +62,8 @@ class Guard:
                     break
         if deadline.cancelled_caught:
             return await _refusal(408, "The request's body took too long to arrive.")(scope, receive, send)
-        if len(body) > self._config.max_body:
-            return await self._too_large()(scope, receive, send)
+        if len(body) > limit:
+            return await _too_large(limit)(scope, receive, send)
         return await self._while_client_waits(bytes(body), scope, receive, send)
 
     async def _while_client_waits(self, body: bytes, scope: Scope, receive: Receive, send: Send) -> None:
@@ -87,6 +83,10 @@ class Guard:
             tasks.start_soon(watch)
             await self._app(scope, replay, send)
             tasks.cancel_scope.cancel()
+
+
+def _too_large(limit: int) -> JSONResponse:
+    return _refusal(413, f"The request is over {limit:,} bytes. Send less, or raise --max-body.")
 
 
 def _refusal(status: int, message: str, headers: dict[str, str] | None = None) -> JSONResponse:

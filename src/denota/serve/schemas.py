@@ -20,6 +20,10 @@ DOCUMENT = {
     "properties": {**_SHARED, "near": {"type": "string"}, "mentions": {"type": "array", "items": _SPAN}},
     "examples": [{"text": "She drove from Dallas to Paris, Texas."}],
 }
+FILES = {
+    "type": "object",
+    "properties": {"file": {"type": "array", "items": {"type": "string", "format": "binary"}}},
+}
 LINKED = {
     "type": "object",
     "properties": {
@@ -35,10 +39,10 @@ def components() -> dict[str, Any]:
     return dict(schema["$defs"])
 
 
-def described(request: dict[str, Any], response: dict[str, Any]) -> dict[str, Any]:
+def described(
+    request: dict[str, Any], response: dict[str, Any], media_type: str = "application/json"
+) -> dict[str, Any]:
     return {
-        "openapi_extra": {
-            "requestBody": {"required": True, "content": {"application/json": {"schema": request}}}
-        },
+        "openapi_extra": {"requestBody": {"required": True, "content": {media_type: {"schema": request}}}},
         "responses": {200: {"content": {"application/json": {"schema": response}, "application/xml": {}}}},
     }

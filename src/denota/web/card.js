@@ -41,6 +41,7 @@ function buildCard(mention, { entity, name }) {
     element("h3", {}, entity?.url ? element("a", outsideLink(entity.url), name) : name),
     element("p", { class: "quiet" }, `${TYPE_NAMES[mention.type]} · ${entity?.id ?? `not in the knowledge base (${mention.cluster})`}`),
     element("p", {}, element("span", { class: "meter", style: `--share: ${percent(mention.confidence)}` }), `${percent(mention.confidence)} confident`),
+    (mention.page || mention.time) && element("p", { class: "quiet" }, mention.page ? `Page ${mention.page}` : `At ${mention.time}`),
     entity && aboutEntity(entity),
     mention.explanation && why(mention.explanation),
     listing(entity ? "Runners-up" : "Turned down", others.map((each) => [percent(each.probability), each.name])),

@@ -1,4 +1,6 @@
+const MOST_FAULTS = 20;
 let latestRequest = 0;
+let chosenFiles = [];
 
 function say(message, isError = false) {
   byId("status").textContent = message;
@@ -14,24 +16,57 @@ async function post(path, body) {
   return answer;
 }
 
-async function link(file) {
+function linkFiles(files) {
+  const body = new FormData();
+  for (const file of files) body.append("file", file);
+  body.append("lang", byId("lang").value);
+  body.append("text_column", byId("column").value);
+  return post("page/files", body);
+}
+
+const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+function showFaults(faults) {
+  byId("faults").replaceChildren(...faults.slice(0, MOST_FAULTS).map((fault) => element("li", {}, fault)));
+  if (faults.length > MOST_FAULTS) byId("faults").append(element("li", {}, `And ${faults.length - MOST_FAULTS} more.`));
+}
+
+function askForColumn(messages) {
+  if (messages.some((message) => message.includes("--text-column"))) byId("column").hidden = false;
+  return messages.map((message) => message.replace("with --text-column", "in the box above"));
+}
+
+// The files stay chosen until the text is edited, so that they can be linked again with another language or column.
+async function link() {
   const request = ++latestRequest;
+  const text = byId("text").value;
+  showFaults([]);
+  if (!chosenFiles.length && !text.trim()) return say("Paste some text first, or try an example.");
   say("Linking…");
   try {
-    if (file) byId("text").value = (await post("page/text", file)).text;
-    const text = byId("text").value;
-    if (!text.trim()) return say("Paste some text first, or try an example.");
-    const result = await post("page/link", JSON.stringify({ id: file?.name ?? "text", text, lang: byId("lang").value }));
+    const result = await (chosenFiles.length
+      ? linkFiles(chosenFiles)
+      : post("page/link", JSON.stringify({ id: "text", text, lang: byId("lang").value })));
     if (request !== latestRequest) return;
     showResult(result);
-    const [{ mentions, lang }] = result.documents;
-    const { name } = boot.languages.find(({ code }) => code === lang);
+    showFaults(askForColumn(result.faults));
+    const { documents } = result;
+    const several = documents.length > 1;
+    if (chosenFiles.length) byId("text").value = several ? "" : documents[0].text;
+    const languages = boot.languages.filter(({ code }) => documents.some(({ lang }) => lang === code));
     byId("hint").hidden = !result.lacksWikipedia;
-    byId("get").textContent = `denota get ${lang}`;
-    say(`${mentions.length} ${mentions.length === 1 ? "name" : "names"} · ${name}`);
+    byId("get").textContent = `denota get ${documents[0].lang}`;
+    const names = counted(documents.flatMap((each) => each.mentions).length, "name");
+    say(`${names}${several ? ` in ${documents.length} documents` : ""} · ${languages.map(({ name }) => name).join(", ")}`);
   } catch (error) {
-    if (request === latestRequest) say(error.message, true);
+    if (request === latestRequest) say(askForColumn([error.message])[0], true);
   }
+}
+
+function choose(files) {
+  chosenFiles = [...files];
+  [byId("column").value, byId("column").hidden] = ["", true];
+  if (chosenFiles.length) link();
 }
 
 function showForm() {
@@ -41,6 +76,7 @@ function showForm() {
     const button = element("button", { type: "button", lang: code }, name);
     button.addEventListener("click", () => {
       [byId("text").value, byId("lang").value] = [example, ""];
+      choose([]);
       link();
     });
     byId("examples").append(button);
@@ -54,9 +90,13 @@ function showForm() {
   form.addEventListener("drop", (event) => {
     if (!event.dataTransfer.files.length) return;
     event.preventDefault();
-    link(event.dataTransfer.files[0]);
+    choose(event.dataTransfer.files);
   });
-  byId("file").addEventListener("change", ({ target }) => target.files.length && link(target.files[0]).then(() => (target.value = "")));
+  byId("file").addEventListener("change", ({ target }) => {
+    choose(target.files);
+    target.value = "";
+  });
+  byId("text").addEventListener("input", () => choose([]));
   form.hidden = false;
 }
 

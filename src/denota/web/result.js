@@ -53,7 +53,7 @@ function showResult(result) {
   closeCard();
   const { groupOf, ranked } = groupMentions(result);
   const several = result.documents.length > 1;
-  const texts = result.documents.map((each) => element("article", {}, several && element("h2", {}, `${each.id}`), markedText(each, groupOf)));
+  const texts = result.documents.map((each) => element("article", {}, several && element("h2", {}, [`${each.id}`, each.title].filter(Boolean).join(" · ")), markedText(each, groupOf)));
   byId("documents").replaceChildren(element("div", {}, texts));
   byId("entity-count").textContent = `${ranked.length} ${ranked.length === 1 ? "entity" : "entities"}`;
   byId("entities").replaceChildren();

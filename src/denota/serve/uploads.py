@@ -1,0 +1,77 @@
+"""Files as a request brings them: several in a form, or one as the whole body."""
+
+from dataclasses import replace
+from typing import Annotated
+
+import anyio.from_thread
+from fastapi import Depends, HTTPException, Request
+
+from denota.documents import Document, LinkedDocument
+from denota.errors import DenotaError, require_extra
+from denota.languages import language_code
+from denota.link.answers import Detail
+from denota.read.decoding import Held
+from denota.read.inputs import Inputs
+from denota.serve.config import Config
+from denota.serve.service import Service
+
+UNREAD = "und"
+"""The `lang` of what could not be read: BCP 47's code for a language that is not known."""
+_LEAST_COST = 20  # in characters, of a document that is empty or bad
+
+
+class Upload:
+    def __init__(self, files: list[Held], lang: str | None, text_column: str | None, config: Config) -> None:
+        self._files, self._text_column, self._config = files, text_column, config
+        self._lang = language_code(lang) if lang else None
+
+    def link(self, service: Service, detail: Detail) -> list[LinkedDocument]:
+        """In order. What could not be read has an `error`, and the rest is linked."""
+        read = self._read()
+        linked = iter(service.link([each for each in read if isinstance(each, Document)], detail))
+        results = [next(linked) if isinstance(each, Document) else each for each in read]
+        if not results:
+            raise DenotaError(
+                "There is no document here. Send files as multipart/form-data, or one as the body."
+            )
+        if all(each.error for each in results):
+            raise DenotaError(results[0].error)
+        return results
+
+    def _read(self) -> list[Document | LinkedDocument]:
+        read: list[Document | LinkedDocument] = []
+        room = self._config.max_body
+        for pending in Inputs(self._files, self._text_column, None):
+            anyio.from_thread.check_cancelled()
+            try:
+                document = pending.read()
+                read.append(replace(document, lang=document.lang or self._lang))
+            except DenotaError as error:
+                message = str(error) if pending.where in str(error) else f"{pending.where}: {error}"
+                read.append(LinkedDocument(pending.where, UNREAD, "", (), error=message))
+            if (room := room - max(len(read[-1].text), _LEAST_COST)) < 0:
+                raise HTTPException(
+                    413,
+                    f"These files hold over {self._config.max_body:,} characters of text. "
+                    "Send less, raise --max-body, or use denota link.",
+                )
+        return read
+
+
+async def _upload(
+    request: Request, name: str = "file", lang: str | None = None, text_column: str | None = None
+) -> Upload:
+    config: Config = request.app.state.config
+    if request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
+        require_extra("serve", "python_multipart")
+        async with request.form() as form:
+            parts = [part for _, part in form.multi_items() if not isinstance(part, str)]
+            files = [(part.filename or name, await part.read()) for part in parts]
+            fields = {key: part for key, part in form.items() if isinstance(part, str)}
+        lang, text_column = lang or fields.get("lang"), text_column or fields.get("text_column")
+    else:
+        files = [(name, body)] if (body := await request.body()) else []
+    return Upload([Held(*each) for each in files], lang, text_column, config)
+
+
+Files = Annotated[Upload, Depends(_upload)]
