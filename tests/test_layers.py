@@ -17,6 +17,7 @@ recognize write
 features sources align
 link build
 cluster catalog
+feed
 linker install
 run spacy_component serve labelled
 train

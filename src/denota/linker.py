@@ -1,19 +1,20 @@
 """The linker as Python programs use it."""
 
-import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Generator, Hashable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from denota.catalog.naming import KbNames
 from denota.catalog.opening import Stack
 from denota.catalog.stacks import Stacks
 from denota.cluster.documents import Unclustered, cluster_all
-from denota.documents import Document, LinkedDocument, Span
-from denota.errors import DamagedKb, DenotaError, UnsupportedLanguage, UsageError
+from denota.documents import Document, LinkedDocument, SpanLike
+from denota.errors import DamagedKb, DenotaError, UsageError
+from denota.feed.frames import Frame
+from denota.feed.texts import Input, as_document, by_index, collected, link_each, streamed
 from denota.kb.schema import Entity
 from denota.kb.space import Space
 from denota.languages import language_code
@@ -27,8 +28,9 @@ from denota.recognize.choice import Recognizer, choose_recognizer
 from denota.recognize.reader import Reader
 from denota.support.cancel import checkpoint
 from denota.write.html import notebook_frame
+from denota.write.pages import with_page_starts
 
-Input = str | Document | Mapping[str, Any]
+DataFrame = TypeVar("DataFrame")
 
 
 class Linker:
@@ -122,26 +124,27 @@ class Linker:
         raise failures[0]
 
     def link(
-        self, text: Input, *, lang: str | None = None, spans: Sequence[Span] | None = None
+        self, text: Input, *, lang: str | None = None, spans: Iterable[SpanLike] | None = None
     ) -> LinkedDocument:
         document = as_document(text)
-        document = replace(
-            document, lang=lang or document.lang, spans=document.spans if spans is None else spans
-        )
+        given: Any = document.spans if spans is None else spans  # A Document makes Spans of tuples.
+        document = replace(document, lang=lang or document.lang, spans=given)
         return self._clustered([self.link_unclustered(document)])[0]
 
-    def link_all(self, texts: Iterable[Input]) -> list[LinkedDocument]:
+    def link_all(self, texts: Iterable[Input], *, jobs: int = 1) -> list[LinkedDocument]:
         """NILs are clustered across all the texts. One in another language comes back with only an `error`."""
-        if isinstance(texts, str):
-            raise UsageError("link_all takes several texts. For one, call link.")
-        linked: list[Unclustered] = []
-        for document in map(as_document, texts):
-            try:
-                linked.append(self.link_unclustered(document))
-            except UnsupportedLanguage as error:
-                warnings.warn(f"The document at index {len(linked)} was not linked: {error}", stacklevel=2)
-                linked.append((LinkedDocument.refused(document, error), []))
-        return self._clustered(linked)
+        return self._clustered(collected(link_each(self.link_unclustered, by_index(texts), jobs)))
+
+    def pipe(self, texts: Iterable[Input], *, jobs: int = 1) -> Generator[LinkedDocument, None, None]:
+        """Lazily and in order, each as `link` gives it. One in another language comes back with only an `error`."""
+        linked = link_each(self.link_unclustered, by_index(texts), jobs)
+        return streamed(linked, lambda each: self._clustered([each])[0])
+
+    def link_frame(self, frame: DataFrame, column: Hashable, *, jobs: int = 1) -> DataFrame:
+        """The mentions in a column of a pandas or Polars frame, as another. `row` is each one's position in `frame`."""
+        texts = Frame(frame, column)
+        linked = collected(link_each(self.link_unclustered, texts.documents(), jobs))
+        return cast(DataFrame, texts.of_mentions(cluster_all(linked, self.clustering)))
 
     def _clustered(self, linked: Sequence[Unclustered]) -> list[LinkedDocument]:
         return [self.with_entities(each) for each in cluster_all(linked, self.clustering)]
@@ -195,12 +198,6 @@ class Linker:
                 text = document.text[span.start : span.end]
                 mentions[at] = replace(mentions[at], start=span.start, end=span.end, text=text)
         linked = LinkedDocument(
-            document.id, reading.lang.code, document.text, tuple(mentions), document.extra
+            document.id, reading.lang.code, document.text, tuple(mentions), with_page_starts(document)
         )
         return linked, [unknown for _, unknown in pairs if unknown]
-
-
-def as_document(text: Input) -> Document:
-    if isinstance(text, Mapping):
-        return Document.from_dict(dict(text))
-    return text if isinstance(text, Document) else Document(text)

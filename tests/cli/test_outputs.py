@@ -92,7 +92,7 @@ def test_csv_opens_in_excel_with_its_accents_numbers_and_every_column(tmp_path, 
 
 
 @pytest.mark.parametrize(
-    "name", ["jsonl", "text", "csv", "tsv", "geojson", "xml", "html", "tac", "tac13", "neleval"]
+    "name", ["jsonl", "text", "csv", "tsv", "geojson", "xml", "tei", "html", "tac", "tac13", "neleval"]
 )
 def test_no_format_passes_a_terminals_codes_on(link, name):
     codes = "\x1b[2J\x9b31m\x07"

@@ -10,8 +10,11 @@ from denota.cli.common import Kb, Lang, Preset, Recognizer, Scheduler, TacDocs, 
 from denota.errors import UsageError
 
 _FORMATS = (
-    "jsonl, text, csv, tsv, geojson, xml, html, tac, tac13 or neleval. Default: by the output's suffix."
+    "jsonl, text, csv, tsv, xlsx, parquet, geojson, tei, xml, html, tac, tac13 or neleval. "
+    "Default: by the output's suffix."
 )
+Output = Annotated[Path | None, typer.Option("-o", "--output", help="Write to this file.")]
+Format = Annotated[str | None, typer.Option("--format", help=_FORMATS)]
 _WIKIPEDIA_HINT = "To link well-known people and organisations too, install Wikipedia: {commands}"
 
 
@@ -19,14 +22,16 @@ def link(
     files: Annotated[
         list[Path] | None,
         typer.Argument(
-            metavar="[FILE]...", help="Text files, .jsonl files, folders of them, or - for standard input."
+            metavar="[FILE]...",
+            help="Text, HTML, e-mail, Word, ODT, RTF, PDF, subtitles, Markdown, JSON, JSON Lines or tables "
+            "(CSV, Excel, ODS, Parquet); folders of them; or - for standard input.",
         ),
     ] = None,
     text: Annotated[str | None, typer.Option(help="Link this text.")] = None,
     kbs: Kb = None,
     lang: Lang = None,
-    out: Annotated[Path | None, typer.Option("-o", "--output", help="Write to this file.")] = None,
-    format_name: Annotated[str | None, typer.Option("--format", help=_FORMATS)] = None,
+    out: Output = None,
+    format_name: Format = None,
     top_k: Annotated[int, typer.Option(min=0, help="List this many of each name's best candidates.")] = 0,
     explain: Annotated[bool, typer.Option("--explain", help="Say why each answer was given.")] = False,
     min_confidence: Annotated[
@@ -36,7 +41,10 @@ def link(
         str | None, typer.Option(metavar="PLACE|LAT,LON", help="Where the text comes from.")
     ] = None,
     text_column: Annotated[
-        str | None, typer.Option(help="Read CSV files, with the text in this column.")
+        str | None,
+        typer.Option(
+            help="The column of a table that has the text. Default: the only one that can be meant."
+        ),
     ] = None,
     tac_docs: TacDocs = None,
     cluster: Annotated[

@@ -16,8 +16,9 @@ from denota.run.batches import Recipe, clustered, identity, link_lines, linker_f
 from denota.run.spool import spool_beside, temporary_spool
 from denota.run.verdict import Verdict
 from denota.support.workers import workers
-from denota.write.files import check_outputs, output
-from denota.write.formats import RECORD_FORMATS, format_of, writer
+from denota.write.documents import write_documents
+from denota.write.files import check_outputs
+from denota.write.formats import RECORD_FORMATS, format_of
 from denota.write.tally import Tallies
 
 
@@ -78,7 +79,8 @@ def run(job: Job, note: Callable[[str], None]) -> Ending:
         first = next(documents, None)
         verdict.linked_nothing = first is None or not (paths or (job.text or "").strip())
         if first or not verdict.failed:
-            _write_documents(job, chain([first] if first else [], documents), verdict)
+            destination = partial(verdict.unless_short, job.out) if job.out else None
+            write_documents(chain([first] if first else [], documents), job.out, job.format_name, destination)
             if path := job.summary:
                 tallies.write_summary(path, partial(verdict.unless_short, path))
             if path := job.new_entities:
@@ -105,10 +107,3 @@ def _can_resume(job: Job, paths: list[Path]) -> bool:
     if job.resume and not possible:
         raise UsageError("--resume needs files as input, and -o with a file.")
     return possible
-
-
-def _write_documents(job: Job, documents: Iterable[LinkedDocument], verdict: Verdict) -> None:
-    with output(
-        job.out, job.format_name, partial(verdict.unless_short, job.out) if job.out else None
-    ) as stream:
-        writer(job.format_name)(documents, stream)

@@ -5,7 +5,7 @@ import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
@@ -29,7 +29,7 @@ class Workers:
     executor: Executor | None = None  # None works in this process
     count: int = 1
 
-    def map(self, work: Callable[[T], R], tasks: Iterable[T]) -> Iterator[R]:
+    def map(self, work: Callable[[T], R], tasks: Iterable[T]) -> Generator[R, None, None]:
         if self.executor is None:
             for task in tasks:
                 checkpoint()
@@ -49,6 +49,9 @@ class Workers:
             raise DenotaError(
                 "A worker process died, perhaps for lack of memory. Try fewer --jobs."
             ) from error
+        finally:
+            for future in pending:
+                future.cancel()
 
 
 @contextmanager

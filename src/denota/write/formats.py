@@ -24,21 +24,26 @@ _OTHER_SUFFIXES = {"ndjson": "jsonl", "htm": "html", "txt": "text"}
 # Module and function, so that only the format in use is imported.
 _WRITERS = {
     "jsonl": ("formats", "write_jsonl"),
-    "csv": ("rows", "write_csv"),
-    "tsv": ("rows", "write_tsv"),
+    "csv": ("mentions", "write_csv"),
+    "tsv": ("mentions", "write_tsv"),
     "tac": ("tac", "write_tac"),
     "tac13": ("tac", "write_tac13"),
     "neleval": ("tac", "write_neleval"),
     "xml": ("xml", "write_xml"),
+    "tei": ("tei", "write_tei"),
     "html": ("html", "write_html"),
     "geojson": ("geojson", "write_geojson"),
     "text": ("terminal", "write_terminal"),
 }
+FORMATS = (*_WRITERS, *BINARY_FORMATS)
+"""Of linked documents."""
 
 
 def format_of(path: Path, formats: Collection[str], advice: str = "") -> str:
     """The one that the suffix names. With no suffix, the first."""
     suffix = content_suffix(path).removeprefix(".")
+    if path.name.lower().removesuffix(".gz").endswith(".tei.xml"):
+        suffix = "tei"
     name = _OTHER_SUFFIXES.get(suffix, suffix) or next(iter(formats))
     if name not in formats:
         known = ", ".join(f".{each}" for each in formats)
@@ -49,14 +54,17 @@ def format_of(path: Path, formats: Collection[str], advice: str = "") -> str:
 def choose_format(name: str | None, output: Path | None, *, terminal: bool) -> str:
     if name is None:
         if output:
-            return format_of(output, _WRITERS, ", or choose with --format")
+            return format_of(output, FORMATS, ", or choose with --format")
         return "text" if terminal else "jsonl"
-    if name.lower() not in _WRITERS:
-        raise UsageError(f"There is no format {name!r}. Use one of {', '.join(_WRITERS)}.")
+    if name.lower() not in FORMATS:
+        raise UsageError(f"There is no format {name!r}. Use one of {', '.join(FORMATS)}.")
+    if name.lower() in BINARY_FORMATS and terminal:
+        raise UsageError(f"A terminal cannot show {name}. Give a file with -o.")
     return name.lower()
 
 
 def writer(name: str) -> Writer:
+    """Of a format that is text."""
     module, function = _WRITERS[name]
     found: Writer = getattr(import_module(f"denota.write.{module}"), function)
     return found

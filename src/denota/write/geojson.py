@@ -1,10 +1,12 @@
-"""GeoJSON (RFC 7946): a point for each place in each document."""
+"""GeoJSON (RFC 7946): a point for each place in each document, with that document's other fields."""
 
 from collections.abc import Iterable
-from typing import TextIO
+from typing import Any, TextIO
 
 from denota.documents import LinkedDocument, Mention
 from denota.support.safe import to_json
+from denota.write.mentions import PLACES, beside
+from denota.write.pages import other_fields
 
 
 def write_geojson(documents: Iterable[LinkedDocument], out: TextIO) -> None:
@@ -13,8 +15,9 @@ def write_geojson(documents: Iterable[LinkedDocument], out: TextIO) -> None:
     for document in documents:
         places: dict[str | None, list[Mention]] = {}
         for mention in document.mentions:
-            if mention.lat is not None:
+            if mention.lat is not None and mention.lon is not None:
                 places.setdefault(mention.entity, []).append(mention)
+        fields = other_fields(document)
         for mentions in places.values():
             first = mentions[0]
             properties = {
@@ -25,9 +28,15 @@ def write_geojson(documents: Iterable[LinkedDocument], out: TextIO) -> None:
                 },
                 "count": len(mentions),
                 "confidence": max(mention.confidence for mention in mentions),
-                "mentions": [{"start": each.start, "end": each.end, "text": each.text} for each in mentions],
+                "mentions": list(map(_where, mentions)),
             }
+            properties |= zip(beside(properties, fields), fields.values(), strict=True)
             point = {"type": "Point", "coordinates": [first.lon, first.lat]}
             out.write(separator + to_json({"type": "Feature", "geometry": point, "properties": properties}))
             separator = ",\n"
     out.write("\n]}\n")
+
+
+def _where(mention: Mention) -> dict[str, Any]:
+    fields = {field: getattr(mention, field) for field in ("start", "end", "text", *PLACES)}
+    return {field: value for field, value in fields.items() if value is not None}

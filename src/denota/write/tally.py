@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
 from denota.documents import LinkedDocument, Mention
 from denota.kb.additions import GENERATED_PREFIX
 from denota.kb.protocol import KnowledgeBase
 from denota.text.normalize import fold
+from denota.write.names import Key, fullest, key_of, spelling
 from denota.write.tables import write_table
 
 _SUMMARY_COLUMNS = ("entity", "cluster", "name", "type", "mentions", "documents", "url")
@@ -19,10 +19,6 @@ _NEW_ENTITY_COLUMNS = ("id", "name", "aliases", "type", "count", "description", 
 _COUNTS = dict.fromkeys(["mentions", "documents", "count"], int)
 _EXAMPLES = 3
 _EXAMPLE_MARGIN = 100
-_LONGEST_NAME = 200
-
-_Key = tuple[str | None, str | None, str | None]
-"""An entity, a cluster, and the page whose title the entity is."""
 
 
 @dataclass(slots=True)
@@ -36,27 +32,22 @@ class _Tally:
 
     @property
     def name(self) -> str:
-        """Its fullest form, unless that is a rare one."""
-        least = self.names.most_common(1)[0][1] / 10
-        usual = [name for name, count in self.names.items() if count >= least]
-        return self.known_as or max(
-            usual, key=lambda name: (len(name.split()), not name.isupper(), self.names[name])
-        )
+        return self.known_as or fullest(self.names)
 
 
 class Tallies:
     def __init__(self) -> None:
-        self._tallies: dict[_Key, _Tally] = {}
+        self._tallies: dict[Key, _Tally] = {}
 
     def counting(self, documents: Iterable[LinkedDocument]) -> Iterator[LinkedDocument]:
         for document in documents:
             seen = set()
             for mention in document.mentions:
-                key = mention.entity, mention.cluster, _page(mention)
+                key = key_of(mention)
                 tally = self._tallies.get(key) or self._tallies.setdefault(
                     key, _Tally(mention.name, mention.url)
                 )
-                tally.names[" ".join(mention.text.split())[:_LONGEST_NAME]] += 1
+                tally.names[spelling(mention)] += 1
                 tally.types[mention.type] += 1
                 if key not in seen:
                     seen.add(key)
@@ -65,7 +56,7 @@ class Tallies:
                         tally.contexts.append(_context(document.text, mention))
             yield document
 
-    def _commonest(self) -> list[tuple[_Key, _Tally]]:
+    def _commonest(self) -> list[tuple[Key, _Tally]]:
         return sorted(self._tallies.items(), key=lambda pair: -pair[1].names.total())
 
     def write_summary(self, path: Path, destination: Callable[[Path], Path]) -> None:
@@ -112,12 +103,6 @@ class Tallies:
                     "",
                     tally.contexts,
                 )
-
-
-def _page(mention: Mention) -> str | None:
-    """A title means something else in each wiki. Any other id is one entity in every language."""
-    is_title = unquote(mention.url or "").replace("_", " ").endswith(f"/{mention.entity}")
-    return mention.url if is_title else None
 
 
 def _context(text: str, mention: Mention) -> str:

@@ -39,7 +39,8 @@ def _units(text: str) -> int:
 def write_xlsx(header: Sequence[str], rows: Iterable[Sequence[Cell]], path: Path) -> None:
     """`path` is in a folder for temporary files."""
     book = Workbook(path, {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True})
-    book.set_properties({"created": datetime(2000, 1, 1)})  # The same rows then give the same bytes.
+    # With a fixed date, the same rows give the same bytes.
+    book.set_properties({"created": datetime(2000, 1, 1)})
     sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
     day, moment = (book.add_format({"num_format": each}) for each in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"))
     sheet.freeze_panes(1, 0)

@@ -1,0 +1,28 @@
+"""What tells one entity's mentions from another's, and what to call a NIL."""
+
+from collections import Counter
+from urllib.parse import unquote
+
+from denota.documents import Mention
+
+Key = tuple[str | None, str | None, str | None]
+"""An entity, a cluster, and the page whose title the entity is."""
+
+_LONGEST_NAME = 200
+
+
+def key_of(mention: Mention) -> Key:
+    """A title means something else in each wiki. Any other id is one entity in every language."""
+    is_title = unquote(mention.url or "").replace("_", " ").endswith(f"/{mention.entity}")
+    return mention.entity, mention.cluster, mention.url if is_title else None
+
+
+def spelling(mention: Mention) -> str:
+    return " ".join(mention.text.split())[:_LONGEST_NAME]
+
+
+def fullest(spellings: Counter[str]) -> str:
+    """Unless that is a rare one."""
+    least = spellings.most_common(1)[0][1] / 10
+    usual = [name for name, count in spellings.items() if count >= least]
+    return max(usual, key=lambda name: (len(name.split()), not name.isupper(), spellings[name]))

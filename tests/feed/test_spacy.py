@@ -1,0 +1,13 @@
+import spacy
+
+import denota.spacy_component  # noqa: F401
+
+
+def test_the_component_finds_the_names_only_when_nothing_else_looked(example_kb):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("denota", config={"kb": str(example_kb.folder)})
+    text = "Ana Okafor left Dallas."
+    found = [(each.text, each.label_, each.kb_id_, each._.denota["start"]) for each in nlp(text).ents]
+    assert found == [("Ana Okafor", "PER", "NIL", 0), ("Dallas", "LOC", "Dallas", 16)]
+    nlp.add_pipe("entity_ruler", first=True).add_patterns([{"label": "GPE", "pattern": "Faro"}])
+    assert (nlp(text).ents, nlp("").ents) == ((), ())
