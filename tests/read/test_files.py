@@ -14,6 +14,7 @@ from samples import PICTURE, docx, lines, pdf, run, zipped
 
 from denota import DenotaError, Document, Linker, Span
 from denota.read.decoding import Held
+from denota.read.folders import input_files
 from denota.read.inputs import Inputs
 
 SENTENCE = "Ele saiu de Évora de manhã."
@@ -162,6 +163,17 @@ def test_mail_gives_its_body_once_and_names_its_attachments():
     }
 
 
+@pytest.mark.parametrize("line_end", [b"\r", b"\r\n", b"  \n"])
+def test_mail_reads_alike_whatever_ends_its_lines(line_end):
+    body = " ".join([SENTENCE] * 9)
+    assert one("a.eml", bytes(mail(body=body)).replace(b"\n", line_end)).text == body
+
+
+def test_flowed_mail_is_unwrapped():
+    source = "Content-Type: text/plain; format=flowed\n\nVila \nNova\n-- \nAna\n"
+    assert one("a.eml", source).text == "Vila Nova\n-- \nAna"
+
+
 def test_a_mailbox_is_a_document_a_message_and_a_bad_one_stops_no_other():
     separator = b"From - Mon Mar 03 10:00:00 2003\r\n"
     old = "Subject: Évora\r\nDate: soon\r\nTo: <<\r\n\r\n>From Évora\r\nFrom Beja too\r\n".encode("cp1252")
@@ -238,6 +250,11 @@ def test_webvtt_gives_only_what_is_said():
     assert document.extra == {"speakers": ["Ana Costa", "Rui"]}
 
 
+def test_a_line_that_is_said_twice_is_kept():
+    source = "1\n00:00:01,000 --> 00:00:02,000\nAna!\n\n2\n00:00:02,000 --> 00:00:03,000\nAna!\n"
+    assert one("a.srt", source).text.split() == ["Ana!", "Ana!"]
+
+
 def test_pages_and_times_reach_the_mentions_and_outlast_a_second_linking(example_kb):
     linker = Linker(example_kb.folder)
     paged = linker.link(one("a.pdf", pdf(lines("He left Dallas."), "", lines("He lives in Houston."))))
@@ -274,6 +291,14 @@ def test_every_sheet_with_the_column_is_read():
     data = workbook(a={"A1": "body", "A2": "One"}, notes={"A1": "Read me"}, b={"B2": "Body", "B3": "Two"})
     found = read("a.xlsx", data, "body")
     assert [(each.id, each.text) for each in found] == [("a.xlsx:a:2", "One"), ("a.xlsx:b:3", "Two")]
+
+
+def test_a_folder_leaves_out_a_workbook_that_denota_wrote_and_the_lock_of_an_open_file(tmp_path):
+    header = zip("ABCDEFGH", ["id", "lang", "start", "end", "text", "type", "entity", "name"], strict=True)
+    (tmp_path / "out.xlsx").write_bytes(workbook(a={f"{column}1": name for column, name in header}))
+    (tmp_path / "in.xlsx").write_bytes(KINDS["a.xlsx"])
+    (tmp_path / "~$in.xlsx").write_bytes(bytes(165))
+    assert input_files([tmp_path], [], print) == [tmp_path / "in.xlsx"]
 
 
 LOCK = f"/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'11' * 32}>/U<{'22' * 32}>>>"

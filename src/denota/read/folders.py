@@ -9,7 +9,8 @@ from itertools import islice
 from pathlib import Path
 
 from denota.errors import DenotaError
-from denota.read.decoding import STDIN, opened, read_lines
+from denota.read.decoding import STDIN, content_suffix, opened, read_lines
+from denota.read.tables import open_tables
 
 # How each format that Denota writes begins. A spreadsheet may have saved a table with other delimiters.
 _OUTPUT_STARTS = (
@@ -20,6 +21,7 @@ _OUTPUT_STARTS = (
     r'\{"id": [^\n]*"name": [^\n]*"aliases": [^\n]*"description": ',
     r'\{"type": "FeatureCollection", "features": \[\n',
     r'<\?xml version="1.0" encoding="UTF-8"\?>\n<documents>\n(?:<document [^\n]*lang=|</)',
+    r'<\?xml version="1.0" encoding="UTF-8"\?>\n<!-- Written by Denota -->',
     r"(?s:<!doctype html>.*<title>Denota(?: evaluation)?</title>)",
     r"[^\n]* · [a-z]{2} ─",
     r"\S+\t\S+\t(?:PER|ORG|GPE|UKN)\t0\.\d+\n",
@@ -82,6 +84,8 @@ def _is_being_written(file: Path, outputs: set[Path]) -> bool:
 
 def _is_output(file: Path) -> bool:
     with suppress(DenotaError, OSError):  # which reading it will report
+        if content_suffix(file) in (".xlsx", ".parquet"):
+            return bool(_OUTPUT_START.match(",".join(open_tables(file)[0].header)))
         with opened(file) as stream:
             start = stream.read(2000).decode("utf-8-sig", "replace")
         if not _LINKED_START.match(start):

@@ -40,7 +40,7 @@ def messages(path: Source) -> Iterator[bytes]:
 
 def read_mail(data: bytes, name: str) -> Document:
     # The newer policy raises on malformed headers, which old mail is full of.
-    message = message_from_bytes(without_bom(data).lstrip(), policy=policy.compat32)
+    message = message_from_bytes(_tidied(data), policy=policy.compat32)
     out = Extracted(name)
     attachments = _add_parts(message, out)
     subject, date, *people = (_header(message, key) for key in ("subject", "date", "from", "to", "cc"))
@@ -49,6 +49,13 @@ def read_mail(data: bytes, name: str) -> Document:
     return out.document(
         subject, date, **dict(zip(("from", "to", "cc"), people, strict=True)), attachments=attachments
     )
+
+
+def _tidied(data: bytes) -> bytes:
+    """Spaces added at line ends would undo the blank line after the headers, and quoted-printable's breaks."""
+    lines = without_bom(data).lstrip().splitlines()
+    is_flowed = re.search(rb"(?i)format=\W?flowed", data)  # where such a space has a meaning
+    return b"\n".join(lines if is_flowed else map(bytes.rstrip, lines))
 
 
 def _header(message: Message, key: str) -> str:

@@ -18,7 +18,8 @@ _BROKEN = "\x02\ufffe"  # PDFium's signs for a hyphen and the line end after it
 _PIECE = re.compile(rf"(?P<before>\s*+)(?P<text>\d++|[^\s\d{_BROKEN}]++[{_BROKEN}]?|[{_BROKEN}])")
 # In sizes of the font.
 _CELL_GAP, _DOUBLE_SPACING, _HEADING = 1.4, 2.6, 1.15
-_PROSE = re.compile(r"(?<!\S)[a-zà-ÿ]{4}")
+# As against a name on a line of its own: an ordinary word, a last word in small letters, or six words.
+_PROSE = re.compile(r"(?<!\S)(?:[a-zà-ÿ]{4}|[a-zà-ÿ]+$)|^(?:\S++ ){5}")
 _SENTENCE_END = (".", ":", "!", "?")
 
 

@@ -11,6 +11,7 @@ from denota.read.decoding import decode
 from denota.read.extracted import Extracted, Gap
 
 _PAUSE = 5000  # milliseconds of silence that no sentence spans
+_BLINK = 100  # milliseconds, too few to read a line in
 _TAG = re.compile(r"</?[a-zA-Z\d][^<>]*+>|\{\\[^{}]*+\}")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*+)? ([^<>]*+)>")
 _TURN = re.compile(r"[-–—]|>>|[A-ZÀ-Þ][A-ZÀ-Þ .]{1,30}:")
@@ -34,7 +35,7 @@ def read_subtitles(data: bytes, name: str) -> Document:
             if (voice := _VOICE.search(marked)) and voice[1] != speakers[-1]:
                 speakers.append(voice[1])
                 out.part(Gap.BLOCK)
-            elif not at and line == shown and cue.start <= end:
+            elif not at and line == shown and cue.start <= end and (lines[1:] or cue.duration < _BLINK):
                 continue  # Rolling captions show each line again.
             out.part(Gap.BLOCK if _TURN.match(line) else Gap.LINE if shown.endswith((*"!?…",)) else Gap.SPACE)
             out.add(shown := line)
