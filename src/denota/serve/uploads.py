@@ -1,5 +1,6 @@
 """Files as a request brings them: several in a form, or one as the whole body."""
 
+import logging
 from dataclasses import replace
 from typing import Annotated
 
@@ -14,6 +15,9 @@ from denota.read.decoding import Held
 from denota.read.inputs import Inputs
 from denota.serve.config import Config
 from denota.serve.service import Service
+
+# It would log each malformed request, which has its answer already.
+logging.getLogger("python_multipart").setLevel(logging.CRITICAL)
 
 UNREAD = "und"
 """The `lang` of what could not be read: BCP 47's code for a language that is not known."""
