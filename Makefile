@@ -5,7 +5,7 @@ DATA ?= ../shared/data
 WORK ?= ../denota-work
 KBS := $(foreach lang,en pt es,$(WORK)/kb-$(lang) $(WORK)/kb-$(lang)-tables)
 
-.PHONY: demo test lint kbs models recognizers linkers bench bench-scale figures
+.PHONY: demo test lint kbs models recognizers linkers matcher bench bench-scale figures
 
 demo: .venv/.plain
 	$(BIN)/denota build examples/wiki.xml -o .venv/example-kb --jobs 1
@@ -40,7 +40,7 @@ $(WORK)/kb-%: | .venv/.dev
 # Retrains every shipped model, in this order: the linkers learn from the recognisers' output.
 models:
 	$(MAKE) recognizers
-	$(MAKE) linkers
+	$(MAKE) linkers matcher
 
 recognizers: $(WORK)/taught $(filter %-tables,$(KBS)) | .venv/.dev
 	$(BIN)/python tools/train_lexicons.py words $(DATA) $(WORK)
@@ -53,6 +53,10 @@ linkers: kbs
 		$(BIN)/denota train linker --preset $$preset --shipped $(DATA) $(WORK) && \
 		cp $(WORK)/linker-$$preset.npz src/denota/models/ || exit 1; \
 	done
+
+matcher: kbs
+	$(BIN)/denota train matcher $(DATA) $(WORK)
+	cp $(WORK)/matcher.npz src/denota/models/
 
 # The teacher gets an environment of its own, because the plain install has no PyTorch.
 $(WORK)/taught:
@@ -68,6 +72,7 @@ bench: $(WORK)/kb-en | .venv/.dev
 	$(BIN)/python benchmarks/speed.py $(DATA) $(WORK)
 	$(BIN)/python benchmarks/load.py $(DATA) $(WORK)
 	$(BIN)/python benchmarks/layers.py $(DATA) $(WORK)
+	$(BIN)/python benchmarks/matching.py $(DATA) speed
 
 bench-scale: $(WORK)/run-quick $(WORK)/run-full $(WORK)/kb-en $(WORK)/kb-en-tables
 	$(BIN)/python benchmarks/scale.py $(DATA) $(WORK)
@@ -79,6 +84,7 @@ $(WORK)/run-%: | .venv/.dev
 figures: $(KBS)
 	$(BIN)/python benchmarks/accuracy.py $(DATA) $(WORK)
 	$(BIN)/python benchmarks/pages.py $(DATA) $(WORK)
+	$(BIN)/python benchmarks/matching.py $(DATA) accuracy
 	$(BIN)/python benchmarks/alignment.py $(DATA) $(WORK)
 	$(BIN)/python benchmarks/studies.py $(DATA) $(WORK)
 	$(BIN)/denota evaluate $(DATA)/gold/news-en.jsonl --kb $(WORK)/kb-en --ablate --examples 1000

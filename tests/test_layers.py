@@ -16,7 +16,9 @@ read link.shapes
 recognize write
 features sources align
 link build
-cluster catalog
+cluster
+match
+catalog
 feed
 linker install
 run spacy_component serve labelled

@@ -8,9 +8,10 @@ if TYPE_CHECKING:
     from denota.documents import Document, LinkedDocument, Mention, Span
     from denota.errors import DenotaError
     from denota.linker import Linker
+    from denota.match.answers import Match
 
-__all__ = ["DenotaError", "Document", "LinkedDocument", "Linker", "Mention", "Span"]
-_MODULES = {"DenotaError": "errors", "Linker": "linker"}
+__all__ = ["DenotaError", "Document", "LinkedDocument", "Linker", "Match", "Mention", "Span"]
+_MODULES = {"DenotaError": "errors", "Linker": "linker", "Match": "match.answers"}
 
 
 def __getattr__(name: str) -> "Any":

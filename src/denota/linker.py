@@ -14,6 +14,7 @@ from denota.cluster.documents import Unclustered, cluster_all
 from denota.documents import Document, LinkedDocument, SpanLike
 from denota.errors import DamagedKb, DenotaError, UsageError
 from denota.feed.frames import Frame
+from denota.feed.names import as_cells
 from denota.feed.texts import Input, as_document, by_index, collected, link_each, streamed
 from denota.kb.schema import Entity
 from denota.kb.space import Space
@@ -24,6 +25,7 @@ from denota.link.model import Model
 from denota.link.near import locate
 from denota.link.pipeline import Pipeline
 from denota.link.shapes import Ranker
+from denota.match.answers import Match, Wanted, matches, types_named
 from denota.recognize.choice import Recognizer, choose_recognizer
 from denota.recognize.reader import Reader
 from denota.support.cancel import checkpoint
@@ -145,6 +147,19 @@ class Linker:
         texts = Frame(frame, column)
         linked = collected(link_each(self.link_unclustered, texts.documents(), jobs))
         return cast(DataFrame, texts.of_mentions(cluster_all(linked, self.clustering)))
+
+    def match(
+        self,
+        names: Iterable[str | None],
+        *,
+        context: Iterable[str | Iterable[str | None] | None] | None = None,
+        type: str | Iterable[str] | None = None,
+        runners_up: int = 2,
+    ) -> list[Match]:
+        """Each is one whole name, as in a column. `context` has what else is known of each, such as its city."""
+        stack, wanted = self.stack, Wanted(types_named(type), runners_up, self._detail.min_confidence)
+        with stack.blaming_damage():
+            return list(matches(as_cells(names, context), stack.matcher, stack.entity_at, wanted))
 
     def _clustered(self, linked: Sequence[Unclustered]) -> list[LinkedDocument]:
         return [self.with_entities(each) for each in cluster_all(linked, self.clustering)]

@@ -239,7 +239,7 @@ def test_a_pdf_joins_its_lines_and_pages_but_not_its_cells():
 def test_a_scan_has_no_date_and_its_unread_pages_are_named():
     document = one("a.pdf", pdf(f"{PICTURE} {lines(SENTENCE * 2)}", PICTURE, ""))
     assert "date" not in document.extra
-    assert "were not read: 2." in document.extra["warning"]
+    assert "were not read: 2." in document.extra["unread"]
 
 
 def test_webvtt_gives_only_what_is_said():

@@ -114,3 +114,12 @@ def test_a_list_without_ids_gets_them_from_its_names(tmp_path):
     entries = read(tmp_path, "name,description,Nº\nAna Ruiz,baker,1\nAcme,,2\nAna Ruiz,judge,3\nAcme,,4\n")
     assert [each["id"] for each in entries] == ["name:Ana Ruiz", "name:Acme", "name:Ana Ruiz (2)"]
     assert "Not read: 'Nº'" in EntityFile(tmp_path / "list.csv").note()
+
+
+def test_dates_that_cannot_be_read_are_reported(tmp_path):
+    (tmp_path / "list.csv").write_text(
+        "id,name,born,died\n1,Ana,1950,\n2,Rui,18627,\n3,Eva,1990,1950\n4,Gil,-,\n"
+    )
+    listed = EntityFile(tmp_path / "list.csv")
+    assert [each.get("dates") for each in listed] == ["1950-", None, None, None]
+    assert "the dates of 2 rows, as on line 3" in listed.note()

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import combinations
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -27,6 +27,9 @@ from denota.kb.twins import Twins
 from denota.models.archive import load_archive, save_archive
 from denota.support.arrays import Array
 from denota.support.progress import shown
+
+if TYPE_CHECKING:
+    from denota.match.matcher import Matcher
 
 _ALIGNMENTS_KEPT = 40
 _WORTH_A_WORD = 20_000  # entities in the smaller layer
@@ -78,6 +81,15 @@ class Stack:
         with self.blaming_damage():
             self.kb = Space(_layering(self.parts))
         self.entity_at = lru_cache(2000)(self.kb.for_language(self.kb.stems).entity)
+
+    @cached_property
+    def matcher(self) -> "Matcher":
+        """Its lists are indexed when it is first asked for."""
+        from denota.match.matcher import Matcher
+        from denota.match.model import shipped_matcher
+
+        with self.blaming_damage():
+            return Matcher(self.kb, shipped_matcher())
 
     def __str__(self) -> str:
         return " over ".join(part.address.name for part in self.parts)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from denota.cli import build, convert, edit, evaluate, get, info, link, serve, train
+from denota.cli import build, convert, edit, evaluate, get, info, link, match, serve, train
 from denota.cli.common import complain
 from denota.errors import DenotaError, UsageError
 
@@ -20,6 +20,7 @@ app = typer.Typer(
 )
 for command in (
     link.link,
+    match.match,
     convert.convert,
     get.get,
     get.pack,

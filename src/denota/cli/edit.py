@@ -7,7 +7,7 @@ import typer
 
 from denota.cli.common import ColumnsOption, complain
 from denota.errors import DenotaError, UsageError
-from denota.write.files import check_outputs, output
+from denota.write.files import check_outputs
 
 KbArgument = Annotated[
     str, typer.Argument(metavar="KB", help="A KB's folder, an installed KB's name, or `default`.")
@@ -90,7 +90,9 @@ def export(
     kb: KbArgument = "default",
     out: Annotated[
         Path | None,
-        typer.Option("-o", "--output", help="A .csv, .tsv or .jsonl file. Default: print JSON Lines."),
+        typer.Option(
+            "-o", "--output", help="A .csv, .tsv, .xlsx, .parquet or .jsonl file. Default: print JSON Lines."
+        ),
     ] = None,
 ) -> None:
     """Write what was added to a KB as an entity file."""
@@ -98,15 +100,14 @@ def export(
     from denota.kb.additions import read_additions
     from denota.sources.entity_columns import ENTRY_FIELDS
     from denota.write.formats import RECORD_FORMATS, format_of
-    from denota.write.rows import write_records
+    from denota.write.tables import write_table
 
     check_outputs([out], [])
     format_name = format_of(out, RECORD_FORMATS) if out else "jsonl"
     additions = read_additions(Address.existing(kb).home)
     if out and out.is_file() and out.stat().st_size and not additions.entries:
         raise DenotaError(f"Nothing has been added to this KB, so {out} is kept as it was.")
-    with output(out, format_name) as file:
-        rows = (list(map(entry.get, ENTRY_FIELDS)) for entry in additions.entries.values())
-        write_records(ENTRY_FIELDS, rows, format_name, file)
+    rows = (list(map(entry.get, ENTRY_FIELDS)) for entry in additions.entries.values())
+    write_table(ENTRY_FIELDS, rows, out, format_name)
     if additions.removed:
         complain(f"Removed from this KB: {', '.join(sorted(additions.removed))}")

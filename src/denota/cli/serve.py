@@ -19,7 +19,9 @@ def serve(
     host: Annotated[str, typer.Option(help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
     workers: Annotated[int, typer.Option(min=1, help="Processes, which share the mapped KB.")] = 1,
-    max_body: Annotated[int, typer.Option(min=1, help="The largest request, in bytes.")] = 1_000_000,
+    max_body: Annotated[
+        int, typer.Option(min=1, help="The largest request, in bytes. Uploads may be 25 times this.")
+    ] = 1_000_000,
     max_queue: Annotated[int, typer.Option(min=1, help="Requests in hand for each worker before 503.")] = 64,
     cors: Annotated[
         list[str] | None, typer.Option(metavar="ORIGIN", help="Let this origin's pages call the API.")

@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from denota.labelled.gold import GoldDocument
     from denota.link.settings import Settings
 
-app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Train a linker or a recogniser.")
+app = typer.Typer(
+    no_args_is_help=True, rich_markup_mode=None, help="Train a linker, a recogniser or the matcher."
+)
 
 
 @app.command()
@@ -92,6 +94,25 @@ def linker(
         if stacks.wikipedias:
             print(f"For {stack}:")
         _train_linker(stack, own, settings, examples, force=force)
+
+
+@app.command()
+def matcher(
+    data: Annotated[Path, typer.Argument(metavar="DATA")],
+    work: Annotated[Path, typer.Argument(metavar="WORK")],
+) -> None:
+    """Follow the recipe of the shipped model for `denota match`, and write the model to WORK."""
+    require_extra("train", "lightgbm", "faker")
+    from denota.support.progress import shown
+    from denota.train.matching.shipped import train_matcher
+    from denota.train.shipped import Recipe
+
+    with shown() as progress:
+        Recipe(data, work).build_missing_kbs(progress)
+        model = train_matcher(data, work, progress)
+    keep_previous(path := work / "matcher.npz")
+    model.save(path)
+    print(f"Stored as {path}.")
 
 
 def _train_shipped(data: Path, work: Path, settings: "Settings") -> None:

@@ -204,13 +204,17 @@ class Clusterer:
             root.total += sense.total
 
 
+def cluster_id(marks: str) -> str:
+    """TAC's ids are NIL and digits. With 18, ten million names are unlikely to have two alike."""
+    digest = hashlib.blake2b(marks.encode("utf-8", "surrogatepass"), digest_size=16).digest()
+    return f"NIL{int.from_bytes(digest) % 10**18:018}"
+
+
 def _ids_for(sense: _Sense) -> Iterator[str]:
     """The first is its name's. Rarer namesakes take the next, which come from what tells them apart."""
     marks = name_key(sense.outside or sense.name)
     while True:
-        # TAC's ids are NIL and digits. With 18, ten million names are unlikely to have two alike.
-        digest = hashlib.blake2b(marks.encode("utf-8", "surrogatepass"), digest_size=16).digest()
-        yield f"NIL{int.from_bytes(digest) % 10**18:018}"
+        yield cluster_id(marks)
         marks += ascii([sense.outside, sense.type, sense.profile[:_TELLING_TERMS].tolist()])
 
 

@@ -121,6 +121,7 @@ class Language:
     plurals: dict[str, str] = field(default_factory=dict)
     short_forms: dict[str, str] = field(default_factory=dict)
     other_readings: dict[str, str] = field(default_factory=dict)
+    nicknames: dict[str, str] = field(default_factory=dict)  # each given name's, beside those of English
     contractions: dict[str, str] = field(default_factory=dict)
     wiki: WikiNames = field(default_factory=WikiNames)
 

@@ -73,7 +73,7 @@ def _read(pdf: pdfium.PdfDocument, name: str) -> Document:
     return out.document(
         said["Title"].removeprefix("Microsoft Word - "),
         None if is_scan else _iso(said["CreationDate"]),
-        warning=pages and f"Pages with no text layer were not read: {pages}. {_OCR_ADVICE}",
+        unread=pages and f"Pages with no text layer were not read: {pages}. {_OCR_ADVICE}",
     )
 
 

@@ -6,8 +6,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import chain, islice
+from dataclasses import dataclass, replace
+from itertools import chain, dropwhile, islice
 
 from denota.errors import DenotaError
 from denota.read.decoding import Source, bad_byte, content_suffix, first_bytes, read_lines
@@ -19,6 +19,10 @@ _LONGEST_HEADER = 100_000
 
 Row = dict[str, str]
 IsHeader = Callable[[list[str]], bool]
+
+
+class NoHeader(DenotaError):
+    """No row of a table is the header that was looked for."""
 
 
 @dataclass(frozen=True)
@@ -38,9 +42,11 @@ def read_table(path: Source, is_header: IsHeader, wanted: str) -> Iterator[tuple
     return open_table(path, is_header, wanted).rows
 
 
-def open_table(path: Source, is_header: IsHeader | None = None, wanted: str = "any column") -> Table:
+def open_table(
+    path: Source, is_header: IsHeader | None = None, wanted: str = "any column", *, keeps_blanks: bool = False
+) -> Table:
     """The one table in a file."""
-    first, *others = tables = open_tables(path, is_header, wanted)
+    first, *others = tables = open_tables(path, is_header, wanted, keeps_blanks=keeps_blanks)
     if others:
         raise DenotaError(
             f"{path} has several sheets with {wanted}: {', '.join(repr(each.sheet) for each in tables)}. "
@@ -49,11 +55,14 @@ def open_table(path: Source, is_header: IsHeader | None = None, wanted: str = "a
     return first
 
 
-def open_tables(path: Source, is_header: IsHeader | None = None, wanted: str = "any column") -> list[Table]:
+def open_tables(
+    path: Source, is_header: IsHeader | None = None, wanted: str = "any column", *, keeps_blanks: bool = False
+) -> list[Table]:
     """A file's table, or those of a workbook's visible sheets that have the header.
 
     The header is the first row whose keys pass `is_header`, or without that the first that is about as full as
     the rows below it. Whatever is above it is a title. A column with no header is named as in `column 3`.
+    Blank rows are left out, or with `keeps_blanks` only those at the end.
     """
     start = first_bytes(path)
     if re.match(OFFICE_START, start):
@@ -65,8 +74,19 @@ def open_tables(path: Source, is_header: IsHeader | None = None, wanted: str = "
     else:
         found = [_delimited(path, is_header)]
     if tables := [table for table in found if table]:
-        return tables
-    raise DenotaError(f"{path} has no header row with {wanted}.")
+        return [replace(table, rows=_without_blanks(table, keeps_inner=keeps_blanks)) for table in tables]
+    raise NoHeader(f"{path} has no header row with {wanted}.")
+
+
+def _without_blanks(table: Table, *, keeps_inner: bool) -> Iterator[tuple[int, Row | str]]:
+    blanks = 0
+    for number, row in table.rows:
+        if isinstance(row, str) or any(map(str.strip, row.values())):
+            yield from ((number - before, dict.fromkeys(table.header, "")) for before in range(blanks, 0, -1))
+            yield number, row
+            blanks = 0
+        else:
+            blanks += keeps_inner
 
 
 def _parquet(path: Source, is_header: IsHeader | None) -> Table | None:
@@ -83,11 +103,12 @@ def _parquet(path: Source, is_header: IsHeader | None) -> Table | None:
 def _sheet(
     path: Source, sheet: Iterable[tuple[int, Cells]], name: str, is_header: IsHeader | None
 ) -> Table | None:
-    rows = ((number, cells) for number, cells in sheet if _filled(cells))
+    rows = dropwhile(lambda row: not _filled(row[1]), sheet)
     top = list(islice(rows, _ROWS_ABOVE_HEADER))
     for at, (number, names) in enumerate(top):
         below = top[at + 1 :]
-        if is_header(_keys(names)) if is_header else _heads(names, [cells for _, cells in below]):
+        filled = [cells for _, cells in below if _filled(cells)]
+        if _filled(names) and (is_header(_keys(names)) if is_header else _heads(names, filled)):
             header = _header(names, f"{path}, sheet {name!r}, row {number}")
             body = ((line, cells) for line, cells in chain(below, rows) if cells != names)
             return Table(
@@ -165,12 +186,15 @@ def _named(
         if isinstance(row, str):
             yield number, row
             continue
+        if len(header) == 1 and all(cell.startswith(" ") for cell in row[1:]):
+            row = [delimiter.join(row)]  # Where a semicolon parts the columns, "Silva, José" needs no quotes.
         cells = [cell.strip() for cell in row]
-        if not any(cells) or cells[: len(names)] == names:
+        # An empty line is no row, where a row would have its delimiters.
+        if cells[: len(names)] == names or (not any(cells) and len(cells) < min(len(header), 2)):
             continue
         if fault := bad_byte(delimiter.join(row)):
             yield number, fault
-        elif any(cells[len(header) :]) or len(cells) < needed:
+        elif any(cells[len(header) :]) or (any(cells) and len(cells) < needed):
             advice = f"Quote any cell that holds {delimiter!r} or a line break."
             yield number, f"it has {len(row)} cells, and the header {len(header)}. {advice}"
         else:

@@ -73,7 +73,7 @@ def run(job: Job, note: Callable[[str], None]) -> Ending:
             if job.cluster
             else streamed(lines, method, verdict.report)
         )
-        documents = _noting_languages(documents, languages)
+        documents = _noting(documents, languages, note)
         documents = tallies.counting(documents) if tables else documents
         documents = map(linker.with_entities, documents) if job.format_name == "html" else documents
         first = next(documents, None)
@@ -89,9 +89,13 @@ def run(job: Job, note: Callable[[str], None]) -> Ending:
     return Ending(verdict.failed, sorted(filter(linker.stacks.lacks_wikipedia, languages)))
 
 
-def _noting_languages(documents: Iterable[LinkedDocument], seen: set[str]) -> Iterator[LinkedDocument]:
+def _noting(
+    documents: Iterable[LinkedDocument], languages: set[str], note: Callable[[str], None]
+) -> Iterator[LinkedDocument]:
     for document in documents:
-        seen.add(document.lang)
+        languages.add(document.lang)
+        if warning := document.extra.get("unread"):
+            note(f"{document.id}: {warning}")
         yield document
 
 

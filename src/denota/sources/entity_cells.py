@@ -53,14 +53,14 @@ def read_items(value: Any, field: str) -> list[str]:
 
 def read_entity_type(label: str) -> str | None:
     kind = standard_type(label) or _TYPES.get(fold(label))
-    if label.lower() not in _BLANKS and not kind:
+    if not is_blank(label) and not kind:
         raise DenotaError(f"the type {label!r} is not one of {', '.join(TYPES)}.")
     return kind
 
 
 def read_degrees(text: str, name: str, limit: int, sides: str) -> float | None:
     """No coordinate has thousands, so a comma is always its decimal mark."""
-    if text.lower() in _BLANKS:
+    if is_blank(text):
         return None
     found = _DEGREES.fullmatch(text.lower().replace("−", "-").replace("–", "-"))
     if found and found[2] in sides and not (found[2] and found[1].startswith("-")):
@@ -73,7 +73,7 @@ def read_degrees(text: str, name: str, limit: int, sides: str) -> float | None:
 def read_population(value: Any) -> int | None:
     """People come whole, so `41.200` and `41,200` are both thousands."""
     text = read_text(value, "population")
-    if text.lower() in _BLANKS:
+    if is_blank(text):
         return None
     grouped = _GROUPED.fullmatch(text[:40]) if isinstance(value, str) else None
     try:
@@ -88,7 +88,7 @@ def read_population(value: Any) -> int | None:
 def read_popularity(value: Any, has_fractions: Callable[[str], bool]) -> float | None:
     """`1.250` is thousands in a column of counts, and a fraction in a column where a point marks other fractions."""
     text = read_text(value, "popularity")
-    if text.lower() in _BLANKS:
+    if is_blank(text):
         return None
     grouped = _GROUPED.fullmatch(text[:40]) if isinstance(value, str) else None
     if grouped and not (_FRACTION.fullmatch(text) and has_fractions(grouped[2])):
@@ -105,8 +105,12 @@ def is_fraction(text: str, mark: str) -> bool:
 
 
 def read_life(dates: str, born: str, died: str) -> Life | None:
-    """Dates that name no year, such as a century, say too little to count."""
+    """Of dates that have a year in full, and are in their order."""
     life = Life(year_of(born), year_of(died))
     if life.born and life.died and life.born > life.died:
-        raise DenotaError(f"it was born in {life.born} and died in {life.died}.")
+        return None
     return life if any(life) else life_in(dates)
+
+
+def is_blank(text: str) -> bool:
+    return text.lower() in _BLANKS

@@ -25,6 +25,7 @@ from denota.text.normalize import fold
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _LONGEST_NAME = 200
+_DATES = ("dates", "born", "died")
 _NAMED_PREFIX = "name:"
 _LOOSE_SEPARATOR = re.compile(r"[;\r\n]")
 
@@ -36,16 +37,19 @@ class EntityFile:
     def __init__(self, path: Path, columns: Columns | None = None) -> None:
         self.path, self._columns = path, columns or Columns()
         self._fields = lru_cache(64)(self._columns.of)
+        self._undated: list[int] = []  # the lines whose dates could not be read
         self._has_fractions = cache(self._popularity_has_fractions)
 
     def __iter__(self) -> Iterator[Entry]:
         """Raises at the first bad row, so read to the end before changing anything."""
         seen: dict[str, int] = {}
-        unnumbered = _Unnumbered()
+        unnumbered, self._undated = _Unnumbered(), []
         for line, row in self._rows():
             try:
                 given = self._cells(row())
                 entry = _entry(given, self._has_fractions)
+                if "dates" not in entry and not all(cells.is_blank(_text(given, each)) for each in _DATES):
+                    self._undated.append(line)
                 if "id" not in given and not (entry := unnumbered.with_id(entry)):
                     continue
                 if seen.setdefault(entry["id"], line) != line:
@@ -57,7 +61,14 @@ class EntityFile:
             raise DenotaError(f"{self.path} has no entities.")
 
     def note(self) -> str | None:
-        """What the user should know of how it is read, if it has no ids."""
+        """What the user should know of how it was read."""
+        undated = self._undated and (
+            f"{self.path}: the dates of {len(self._undated):,} rows, as on line {self._undated[0]}, are left out. "
+            "Write years in full, as in 1901-1970, or a birth as 1901-03-02."
+        )
+        return " ".join(filter(None, [self._note_on_ids(), undated or None])) or None
+
+    def _note_on_ids(self) -> str | None:
         headers = tuple(next(self._rows())[1]())
         if "id" in (fields := self._fields(headers)):
             return None
@@ -138,7 +149,7 @@ def _full_name(name: str, surname: str) -> str:
 
 
 def _entry(given: Cells, has_fractions: Callable[[str], bool]) -> Entry:
-    life = cells.read_life(*(_text(given, field) for field in ("dates", "born", "died")))
+    life = cells.read_life(*(_text(given, field) for field in _DATES))
     entry: Entry = {
         "id": _text(given, "id"),
         "name": _full_name(_text(given, "name"), _text(given, "surname")),

@@ -1,6 +1,5 @@
 """What was learned about words from unlabelled text, filed by each word's hash."""
 
-from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -8,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from denota.support.arrays import Array
-from denota.text.terms import text_hash
+from denota.text.hashed import HashedRows, as_gaps, by_hash
 
 CAPITAL_STEPS = (0.03, 0.15, 0.4, 0.7, 0.9, 0.98)
 """Shares of a word's uses, inside sentences, that are capitalised. A word's step counts from 1."""
@@ -55,50 +54,34 @@ class Word(NamedTuple):
         return self.capitals >= _NAME_STEP
 
 
-class _Rows:
-    """The row of each key, among sorted hashes."""
-
-    def __init__(self, gaps: Array) -> None:
-        self.hashes = gaps.cumsum(dtype=np.uint32)
-        self._sorted = self.hashes.data
-        # Where the hashes with each value of the upper half start, which leaves only a few to search.
-        self._starts = np.append(0, np.bincount(self.hashes >> 16, minlength=1 << 16).cumsum()).data
-
-    def find(self, key: str) -> int | None:
-        wanted = text_hash(key)
-        end = self._starts[(wanted >> 16) + 1]
-        row = bisect_left(self._sorted, wanted, self._starts[wanted >> 16], end)
-        return row if row < end and self._sorted[row] == wanted else None
-
-
 class Lexicon:
     def __init__(self, arrays: Mapping[str, Array]) -> None:
         arrays = {**_OPTIONAL, **arrays}
         self.arrays = {name: arrays[name] for name in ("hashes", "words", *_LISTS)}
         # Stored field by field, which compresses well, and read word by word.
-        self._word_rows, self._words = _Rows(arrays["hashes"]), np.asfortranarray(arrays["words"])
-        self._name_rows, self._lists = _Rows(arrays["name_hashes"]), arrays["lists"].data
-        self._role_words, self._role_rows = _Rows(arrays["role_hashes"]), arrays["role_rows"].data
-        self._title_rows, self._titles = _Rows(arrays["title_hashes"]), arrays["titles"].data
+        self._word_rows, self._words = HashedRows(arrays["hashes"]), np.asfortranarray(arrays["words"])
+        self._name_rows, self._lists = HashedRows(arrays["name_hashes"]), arrays["lists"].data
+        self._role_words, self._role_rows = HashedRows(arrays["role_hashes"]), arrays["role_rows"].data
+        self._title_rows, self._titles = HashedRows(arrays["title_hashes"]), arrays["titles"].data
         self.word = lru_cache(_WORDS_REMEMBERED)(self._word)
 
     @classmethod
     def of(cls, words: dict[str, Word], lists: dict[str, int]) -> "Lexicon":
-        hashes, rows = _by_hash(list(words), np.array(list(words.values()), np.uint16))
-        name_hashes, flags = _by_hash(list(lists), np.array(list(lists.values()), np.uint8))
+        hashes, rows = by_hash(list(words), np.array(list(words.values()), np.uint16))
+        name_hashes, flags = by_hash(list(lists), np.array(list(lists.values()), np.uint8))
         return cls({"hashes": hashes, "words": rows.T.copy(), "name_hashes": name_hashes, "lists": flags})
 
     def with_lists_of(self, other: "Lexicon") -> "Lexicon":
         return Lexicon({**self.arrays, **{name: other.arrays[name] for name in _LISTS}})
 
     def with_roles(self, words: list[str], steps: Array) -> "Lexicon":
-        hashes, steps = _by_hash(words, steps.astype(np.uint8))
+        hashes, steps = by_hash(words, steps.astype(np.uint8))
         roles, rows = np.unique(steps, axis=0, return_inverse=True)
         rows = rows.ravel().astype(np.min_scalar_type(len(roles)))
         return Lexicon({**self.arrays, "role_hashes": hashes, "role_rows": rows, "roles": roles})
 
     def with_titles(self, titles: dict[str, int]) -> "Lexicon":
-        hashes, kinds = _by_hash(list(titles), np.array(list(titles.values()), np.uint8))
+        hashes, kinds = by_hash(list(titles), np.array(list(titles.values()), np.uint8))
         return Lexicon({**self.arrays, "title_hashes": hashes, "titles": kinds})
 
     def with_names_of(self, others: Sequence["Lexicon"]) -> "Lexicon":
@@ -111,7 +94,9 @@ class Lexicon:
                 other._words[:, names] * np.isin(Word._fields, _CLUSTER_FIELDS, invert=True)[:, None]
             )
         distinct, first = np.unique(np.concatenate(hashes), return_index=True)
-        return Lexicon({**self.arrays, "hashes": _gaps(distinct), "words": np.hstack(words)[:, first].copy()})
+        return Lexicon(
+            {**self.arrays, "hashes": as_gaps(distinct), "words": np.hstack(words)[:, first].copy()}
+        )
 
     def _word(self, word: str) -> Word:
         for form in word, word.title(), word.lower(), word.upper():
@@ -135,13 +120,3 @@ class Lexicon:
         """The class of the name of several words that has this `name_key`, and 0 if none is known."""
         row = self._title_rows.find(key)
         return 0 if row is None else self._titles[row]
-
-
-def _by_hash(keys: list[str], values: Array) -> tuple[Array, Array]:
-    hashes, first = np.unique(np.array([text_hash(key) for key in keys], np.uint32), return_index=True)
-    return _gaps(hashes), values[first]
-
-
-def _gaps(hashes: Array) -> Array:
-    """These compress far better than the sorted hashes themselves."""
-    return np.diff(hashes, prepend=np.uint32(0))

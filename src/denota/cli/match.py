@@ -1,0 +1,57 @@
+"""`denota match`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from denota.cli.common import Kb, Lang, complain
+
+
+def match(
+    table: Annotated[Path, typer.Argument(metavar="TABLE", help="CSV, TSV, Excel, OpenDocument or Parquet.")],
+    column: Annotated[str | None, typer.Option(metavar="NAME", help="The column of names.")] = None,
+    context: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="COLUMN", help="A column that tells namesakes apart, such as city. Repeat it for more."
+        ),
+    ] = None,
+    types: Annotated[
+        list[str] | None,
+        typer.Option("--type", metavar="PER|ORG|LOC", help="Leave out entities of other types."),
+    ] = None,
+    kbs: Kb = None,
+    lang: Lang = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            "-o", "--output", help="A .csv, .tsv, .xlsx, .parquet or .jsonl file. Default: print CSV."
+        ),
+    ] = None,
+    runners_up: Annotated[int, typer.Option(min=0, max=20, help="List this many other candidates.")] = 2,
+    min_confidence: Annotated[
+        float, typer.Option(min=0, max=1, help="Leave less certain rows unmatched.")
+    ] = 0.0,
+    cluster: Annotated[bool, typer.Option(help="Group the rows that match nothing.")] = True,
+) -> None:
+    """Match a table's column of names to a KB: one row in, one row out.
+
+    Each cell is one whole name. The rows that match nothing and seem to be one get the same `cluster`.
+    """
+    from denota.catalog.stacks import Stacks
+    from denota.languages import language_code
+    from denota.match.answers import Wanted, types_named
+    from denota.run.column import NameColumn, match_table
+    from denota.write.files import check_outputs
+    from denota.write.formats import RECORD_FORMATS, format_of
+
+    check_outputs([out], [table])
+    format_name = format_of(out, RECORD_FORMATS) if out else "csv"
+    wanted = Wanted(types_named(types), runners_up, min_confidence, cluster)
+    names, stacks = NameColumn(table, column, context or []), Stacks(kbs)
+    stack = stacks.for_language(language_code(lang) if lang else stacks.lang)
+    counts = match_table(names, stack, wanted, out, format_name, complain)
+    complain(f"Matched {counts.matched:,} of {counts.rows:,} rows against {stack}.")
+    if counts.faulty:
+        raise typer.Exit(1)

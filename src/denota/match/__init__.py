@@ -1,0 +1,1 @@
+"""Match whole names, as a column has them, to a KB."""

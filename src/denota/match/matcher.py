@@ -1,0 +1,74 @@
+"""A batch of cells, from names to ranked entities."""
+
+from collections.abc import Collection, Sequence
+from itertools import chain
+
+import numpy as np
+
+from denota.kb.schema import type_code
+from denota.kb.space import Space
+from denota.match.candidates import Cell, Finder, Pair
+from denota.match.evidence import Contest, evidence
+from denota.match.model import MatchModel
+from denota.match.pairs import Comparer
+from denota.models.scorers import Forest, Table
+from denota.support.arrays import Array, owners, run_starts
+
+# In log odds. Such a name is not worth the second model's time.
+_HOPELESS = -6.0
+
+Ranking = list[tuple[int, float]]
+"""Entities, each with the probability that it is meant, the likeliest first."""
+
+
+class Matcher:
+    def __init__(self, kb: Space, model: MatchModel) -> None:
+        self.model, self.finder, self.comparer = model, Finder(kb), Comparer(model.vocabulary)
+
+    def rank(self, cells: Sequence[Cell], types: Collection[str] = ()) -> list[Ranking]:
+        """With `types`, only the entities of those types or of none compete."""
+        found = self.finder.find(cells)
+        table = self.comparer.table((pair.reading, pair.name) for pair in chain(*found))
+        contest = contest_of(cells, found, table, self.model.names, self.finder, types)
+        scores = self.model.choice.score(evidence(contest, self.finder, self.model.vocabulary))
+        chances = against_none(contest.cell, scores)
+        rankings: list[Ranking] = [[] for _ in cells]
+        order = (-chances).argsort(kind="stable")
+        for cell, entity, chance in zip(
+            *(column[order].tolist() for column in (contest.cell, contest.entity, chances)), strict=True
+        ):
+            rankings[cell].append((entity, chance))
+        return rankings
+
+
+def against_none(cell: Array, scores: Array) -> Array:
+    """A cell's candidates share its probability with "none of these", whose score is 0."""
+    odds = np.exp(np.minimum(scores, 30))
+    chances: Array = odds / (1 + np.bincount(cell, odds)[cell])
+    return chances
+
+
+def contest_of(
+    cells: Sequence[Cell],
+    found: Sequence[Sequence[Pair]],
+    table: Table,
+    names: Forest,
+    finder: Finder,
+    types: Collection[str] = (),
+) -> Contest:
+    """Each entity stands by its likeliest name."""
+    pairs, cell = list(chain(*found)), owners(np.array(list(map(len, found)), np.int64))
+    entity, likeness = np.array([pair.entity for pair in pairs], np.int64), names.score(table)
+    is_cut, is_filed = (
+        np.array([(pair.is_cut, bool(pair.kinds or pair.uses)) for pair in pairs]).reshape(-1, 2).T
+    )
+    # What the tables say of a name is worth more than the index's bare word for it, and the whole cell than a part.
+    order = np.lexsort((is_cut - likeness - is_filed / 2, entity, cell))
+    rows: Array = order[run_starts(cell[order] << 32 | entity[order])]
+    rows = rows[likeness[rows] > _HOPELESS]
+    facts = finder.kb.facts(entity[rows])
+    if types:
+        fits = np.isin(facts["type"], [0, *map(type_code, types)])
+        rows, facts = rows[fits], facts[fits]
+    kept = {name: values[rows] for name, values in table.items()}
+    return Contest(cells, cell[rows], [pairs[row] for row in rows.tolist()], facts, likeness[rows], kept)
