@@ -246,7 +246,7 @@ def test_a_stopped_run_notices_a_new_wikipedia(install, command, tmp_path, monke
 
     def stopped_run():
         with monkeypatch.context() as patch:
-            patch.setattr(job, "_write_documents", stop)
+            patch.setattr(job, "write_documents", stop)
             return command(*arguments, status=1)
 
     stopped_run()

@@ -5,7 +5,7 @@ from helpers import denota
 
 from denota import DenotaError, Linker
 from denota.errors import DamagedKb
-from denota.kb.search import search
+from denota.kb.search import starting_with
 
 TEXT = "Armstrong joined NASA in Houston, and Buzz Aldrn left Paris for Dallas."
 
@@ -14,7 +14,7 @@ def use(folder):
     linker = Linker(folder, top_k=3, explain=True)
     linker.link(TEXT)
     with linker.stack.blaming_damage():
-        search(linker.kb, "Armst", 5)
+        starting_with(linker.kb, "Armst", 5)
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")

@@ -1,12 +1,23 @@
 """Look entities up by name, with no text around it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 
 from denota.kb.protocol import KnowledgeBase
-from denota.kb.schema import ENTITY, FULL_NAME, KINDS, LINKS, NO_POSTINGS, Entity, NameKind, origins
+from denota.kb.schema import (
+    ENTITY,
+    FULL_NAME,
+    KINDS,
+    LINKS,
+    NO_POSTINGS,
+    Entity,
+    NameKind,
+    origins,
+    type_code,
+)
 from denota.support.arrays import Array, turns
 from denota.text.normalize import name_key
 
@@ -34,18 +45,18 @@ def namesakes(kb: KnowledgeBase, name: str, limit: int) -> list[Namesake]:
     ]
 
 
-def search(kb: KnowledgeBase, name: str, limit: int) -> list[Entity]:
-    """Entities of this name, then the best known whose name starts so, or else those of a name spelt nearly so."""
+def starting_with(kb: KnowledgeBase, name: str, limit: int, types: Collection[str] = ()) -> list[Entity]:
+    """The entities of this name, and then the best known whose name starts so. `types` leaves out other types."""
     key = name_key(name)
-    longer = [kb.named(other)[:3] for other in islice(kb.keys_starting(key), _KEYS_SEARCHED)]
-    postings = np.concatenate([NO_POSTINGS, *(longer or map(kb.named, kb.keys_near(key, 3, 2)))])
+    longer = (kb.named(other)[:3] for other in islice(kb.keys_starting(key), _KEYS_SEARCHED))
+    postings = np.concatenate([NO_POSTINGS, *longer])
     entities = postings[postings[:, KINDS] & FULL_NAME > 0, ENTITY]
     facts = kb.facts(entities)
     size = facts["links"] + np.nan_to_num(facts["population"]) + np.nan_to_num(facts["popularity"])
-    ordered = dict.fromkeys(
-        [*kb.named(key)[:, ENTITY].tolist(), *entities[(-size).argsort(kind="stable")].tolist()]
-    )
-    return list(islice((entity for entity in map(kb.entity, ordered) if not entity.outside), limit))
+    ordered = np.append(kb.named(key)[:, ENTITY], entities[(-size).argsort(kind="stable")])
+    facts = kb.facts(ordered)
+    fits = ~facts["outside"] & (np.isin(facts["type"], [0, *map(type_code, types)]) | (not types))
+    return list(map(kb.entity, islice(dict.fromkeys(ordered[fits].tolist()), limit)))
 
 
 def commonest(kb: KnowledgeBase, name: str) -> tuple[list[int], float]:

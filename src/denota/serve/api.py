@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Header, HTTPException, Query, Response
 
-from denota.catalog.search import search_all
+from denota.catalog.search import search
 from denota.documents import Document, LinkedDocument
 from denota.errors import DenotaError
 from denota.languages import language_code
@@ -131,11 +131,11 @@ def search_entities(
     lang: str | None = None,
     limit: Annotated[int, Query(ge=1, le=100)] = 10,
 ) -> Response:
-    """Find entities by a name, its start, or a misspelling of it."""
+    """Find entities by a name, as `denota match` does, and then by its start."""
     stacks = service.linker.stacks
     with stacks.blaming_damage():
-        kbs = [each.kb for each in ([stacks.for_language(language_code(lang))] if lang else stacks.each())]
-        return json_response([asdict(found) for found in search_all(kbs, q, limit)])
+        hits = search([stacks.for_language(language_code(lang))] if lang else list(stacks.each()), q, limit)
+    return json_response([asdict(found) | {"score": score} for found, score in hits])
 
 
 @router.post("/nif", openapi_extra={"requestBody": {"content": {"application/x-turtle": {}}}})
@@ -165,6 +165,6 @@ def _for_page(service: Service, linked: list[LinkedDocument]) -> Response:
     faults = [
         each.error if each.lang == UNREAD else f"{each.id}: {each.error}" for each in linked if each.error
     ]
-    faults += [f"{each.id}: {each.extra['warning']}" for each in shown if each.extra.get("warning")]
+    faults += [f"{each.id}: {each.extra['unread']}" for each in shown if each.extra.get("unread")]
     lacking = service.linker.stacks.lacks_wikipedia(shown[0].lang)
     return json_response({**view_data(shown), "lacksWikipedia": lacking, "faults": faults})

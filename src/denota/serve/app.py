@@ -8,14 +8,14 @@ from typing import Any
 import anyio.to_thread
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import HTMLResponse, Response
 from starlette.exceptions import HTTPException
 
 from denota.errors import DamagedKb, DenotaError
-from denota.serve import api, schemas, spotlight
+from denota.serve import api, reconcile, schemas, spotlight
 from denota.serve.config import Config
 from denota.serve.guard import Guard
+from denota.serve.origins import Origins
 from denota.serve.service import Linkers, Watcher
 from denota.write.html import page
 
@@ -33,11 +33,9 @@ def create_app(config: Config | None = None) -> FastAPI:
     app.state.watcher = Watcher(config.kbs, config.recognizer)
     app.include_router(api.router)
     app.include_router(spotlight.router)
+    app.include_router(reconcile.router)
     app.add_middleware(Guard, config=config)
-    if config.origins:
-        app.add_middleware(
-            CORSMiddleware, allow_origins=config.origins, allow_methods=["GET", "POST"], allow_headers=["*"]
-        )
+    app.add_middleware(Origins, config=config)
     for kind in DenotaError, HTTPException, RequestValidationError:
         app.add_exception_handler(kind, _explain_error)
     home = page(None)
