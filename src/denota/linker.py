@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from denota.catalog.naming import KbNames
 from denota.catalog.opening import Stack
@@ -14,7 +14,6 @@ from denota.cluster.documents import Unclustered, cluster_all
 from denota.documents import Document, LinkedDocument, SpanLike
 from denota.errors import DamagedKb, DenotaError, UsageError
 from denota.feed.frames import Frame
-from denota.feed.names import as_cells
 from denota.feed.texts import Input, as_document, by_index, collected, link_each, streamed
 from denota.kb.schema import Entity
 from denota.kb.space import Space
@@ -25,12 +24,14 @@ from denota.link.model import Model
 from denota.link.near import locate
 from denota.link.pipeline import Pipeline
 from denota.link.shapes import Ranker
-from denota.match.answers import Match, Wanted, matches, types_named
 from denota.recognize.choice import Recognizer, choose_recognizer
 from denota.recognize.reader import Reader
 from denota.support.cancel import checkpoint
 from denota.write.html import notebook_frame
 from denota.write.pages import with_page_starts
+
+if TYPE_CHECKING:
+    from denota.match.answers import Match
 
 DataFrame = TypeVar("DataFrame")
 
@@ -155,8 +156,11 @@ class Linker:
         context: Iterable[str | Iterable[str | None] | None] | None = None,
         type: str | Iterable[str] | None = None,
         runners_up: int = 2,
-    ) -> list[Match]:
+    ) -> list["Match"]:
         """Each is one whole name, as in a column. `context` has what else is known of each, such as its city."""
+        from denota.feed.names import as_cells
+        from denota.match.answers import Wanted, matches, types_named
+
         stack, wanted = self.stack, Wanted(types_named(type), runners_up, self._detail.min_confidence)
         with stack.blaming_damage():
             return list(matches(as_cells(names, context), stack.matcher, stack.entity_at, wanted))

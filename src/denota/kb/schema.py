@@ -1,5 +1,6 @@
 """What a KB records about entities and their names."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from enum import IntEnum, IntFlag
 
@@ -159,6 +160,11 @@ def postings_of(entities: Array) -> Array:
 
 def type_code(name: str | None) -> int:
     return TYPES.index(name) + 1 if name else 0
+
+
+def may_be_of(facts: Array, types: Collection[str]) -> Array:
+    """Whether each entity has one of the types, or none. With no types, all may."""
+    return np.asarray(np.isin(facts["type"], [0, *map(type_code, types)]) | (not types))
 
 
 def type_name(code: int) -> str | None:

@@ -15,8 +15,8 @@ from denota.kb.schema import (
     NO_POSTINGS,
     Entity,
     NameKind,
+    may_be_of,
     origins,
-    type_code,
 )
 from denota.support.arrays import Array, turns
 from denota.text.normalize import name_key
@@ -55,7 +55,7 @@ def starting_with(kb: KnowledgeBase, name: str, limit: int, types: Collection[st
     size = facts["links"] + np.nan_to_num(facts["population"]) + np.nan_to_num(facts["popularity"])
     ordered = np.append(kb.named(key)[:, ENTITY], entities[(-size).argsort(kind="stable")])
     facts = kb.facts(ordered)
-    fits = ~facts["outside"] & (np.isin(facts["type"], [0, *map(type_code, types)]) | (not types))
+    fits = ~facts["outside"] & may_be_of(facts, types)
     return list(map(kb.entity, islice(dict.fromkeys(ordered[fits].tolist()), limit)))
 
 

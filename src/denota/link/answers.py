@@ -45,7 +45,7 @@ def answers(
         explainer = Explainer(outcome, number, model, entity_at)
         for name in chosen:
             span = outcome.chosen[name]
-            linked = bool(verdicts.linked[number]) and _shown(span * right) >= detail.min_confidence
+            linked = bool(verdicts.linked[number]) and as_confidence(span * right) >= detail.min_confidence
             entity = entity_at(int(candidates.entity[row])) if linked else None
             start, end = reading.clean.to_given(name.start, name.end)
             position = reading.document.position_at(start)
@@ -54,7 +54,7 @@ def answers(
                 end,
                 reading.document.text[start:end],
                 _type(name, entity, kinds),
-                confidence=_shown(span * (right if linked else nil)),
+                confidence=as_confidence(span * (right if linked else nil)),
                 candidates=best
                 and tuple(replace(each, probability=round(span * each.probability, 3)) for each in best),
                 explanation=explainer.explain(name, linked) if detail.explain else None,
@@ -65,7 +65,7 @@ def answers(
             yield name, mention, None if linked else unknown()._replace(written=name_key(mention.text))
 
 
-def _shown(chance: float) -> float:
+def as_confidence(chance: float) -> float:
     return round(min(max(chance, 0.001), 0.999), 3)
 
 

@@ -8,6 +8,7 @@ from itertools import islice
 from denota.documents import Candidate, standard_type
 from denota.errors import UsageError
 from denota.kb.schema import TYPES, Entity
+from denota.link.answers import as_confidence
 from denota.match.candidates import Cell
 from denota.match.duplicates import Duplicates
 from denota.match.matcher import Matcher, Ranking
@@ -67,15 +68,13 @@ def matches(
 
 def shown(ranking: Ranking, entity_at: Callable[[int], Entity]) -> Iterator[tuple[Entity, float]]:
     """Those that may be answered, and are worth a look."""
-    likely = (
-        (entity_at(row), min(round(chance, 3), 0.999)) for row, chance in ranking if chance >= _LEAST_SHOWN
-    )
+    likely = ((entity_at(row), as_confidence(chance)) for row, chance in ranking if chance >= _LEAST_SHOWN)
     return ((entity, chance) for entity, chance in likely if not entity.outside)
 
 
 def _match(name: str, ranking: Ranking, entity_at: Callable[[int], Entity], wanted: Wanted) -> Match:
     best = list(shown(ranking, entity_at))
-    none = min(max(round(1 - sum(chance for _, chance in best), 3), 0.001), 0.999)
+    none = as_confidence(1 - sum(chance for _, chance in best))
     others = [Candidate(entity.id, entity.label, chance) for entity, chance in best[: 1 + wanted.runners_up]]
     # A row goes on into a join, where a wrong id does more harm than a blank. So a toss-up is left open.
     if not best or best[0][1] <= 0.5 or best[0][1] < wanted.min_confidence:

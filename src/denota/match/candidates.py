@@ -41,7 +41,7 @@ class Pair(NamedTuple):
 
 
 def readings(cell: str) -> list[tuple[str, bool]]:
-    """The cell in its natural order and as it is, and then without any aside."""
+    """The cell in its natural order, and then without any aside. Each says whether it was cut so."""
     cell = CleanText(cell).text
     name, life = read_heading(cell)
     if "," in name and (natural := natural_order(name)) and without_aside(name):

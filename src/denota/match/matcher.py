@@ -5,7 +5,7 @@ from itertools import chain
 
 import numpy as np
 
-from denota.kb.schema import type_code
+from denota.kb.schema import may_be_of
 from denota.kb.space import Space
 from denota.match.candidates import Cell, Finder, Pair
 from denota.match.evidence import Contest, evidence
@@ -25,13 +25,16 @@ class Matcher:
     def __init__(self, kb: Space, model: MatchModel) -> None:
         self.model, self.finder, self.comparer = model, Finder(kb), Comparer(model.vocabulary)
 
-    def rank(self, cells: Sequence[Cell], types: Collection[str] = ()) -> list[Ranking]:
-        """With `types`, only the entities of those types or of none compete."""
+    def weigh(self, cells: Sequence[Cell], types: Collection[str] = ()) -> tuple[Contest, Table]:
+        """The candidates and their evidence. With `types`, only the entities of those types or of none compete."""
         found = self.finder.find(cells)
         table = self.comparer.table((pair.reading, pair.name) for pair in chain(*found))
         contest = contest_of(cells, found, table, self.model.names, self.finder, types)
-        scores = self.model.choice.score(evidence(contest, self.finder, self.model.vocabulary))
-        chances = against_none(contest.cell, scores)
+        return contest, evidence(contest, self.finder, self.model.vocabulary)
+
+    def rank(self, cells: Sequence[Cell], types: Collection[str] = ()) -> list[Ranking]:
+        contest, table = self.weigh(cells, types)
+        chances = against_none(contest.cell, self.model.choice.score(table))
         rankings: list[Ranking] = [[] for _ in cells]
         order = (-chances).argsort(kind="stable")
         for cell, entity, chance in zip(
@@ -67,8 +70,7 @@ def contest_of(
     rows: Array = order[run_starts(cell[order] << 32 | entity[order])]
     rows = rows[likeness[rows] > _HOPELESS]
     facts = finder.kb.facts(entity[rows])
-    if types:
-        fits = np.isin(facts["type"], [0, *map(type_code, types)])
-        rows, facts = rows[fits], facts[fits]
+    fits = may_be_of(facts, types)
+    rows, facts = rows[fits], facts[fits]
     kept = {name: values[rows] for name, values in table.items()}
     return Contest(cells, cell[rows], [pairs[row] for row in rows.tolist()], facts, likeness[rows], kept)

@@ -27,7 +27,12 @@ def fold(name: str) -> str:
 def name_key(name: str) -> str:
     """What names are looked up by. Without spaces, `U. S.` meets `US` and `#NewYork` meets `New York`."""
     key = name.lower().encode().translate(None, _ASCII_SIGNS).decode() if name.isascii() else fold(name)
-    return key.replace(" ", "") or _SURROGATE.sub("\ufffd", name.strip())
+    return key.replace(" ", "") or without_surrogates(name.strip())
+
+
+def without_surrogates(text: str) -> str:
+    """Lone ones cannot be encoded. One character stands in for each."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 def without_qualifier(title: str) -> str:
@@ -53,7 +58,7 @@ class CleanText:
         # Both lists mark the edges of every changed piece; between them, offsets move in step.
         self._given_edges = [0]
         self._clean_edges = [0]
-        given = _SURROGATE.sub("\ufffd", given)
+        given = without_surrogates(given)
         self.text = MARK.sub(self._replace, given) if ANY_MARK.search(given) else given
 
     def _replace(self, match: re.Match[str]) -> str:

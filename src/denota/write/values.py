@@ -1,7 +1,6 @@
 """Python's values as the cells of a table."""
 
 import math
-import re
 from collections.abc import Callable, Iterable
 from datetime import date, datetime
 from decimal import Decimal
@@ -10,10 +9,9 @@ from typing import Any
 
 from denota.support.cells import join_items
 from denota.support.safe import to_json
+from denota.text.normalize import without_surrogates
 
 Cell = str | bool | int | float | date | None
-
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def flat(value: Any) -> Any:
@@ -34,8 +32,7 @@ def typed(value: Any) -> Cell:
         return float(value)
     if isinstance(value, date):
         return value.isoformat() if isinstance(value, datetime) and value.tzinfo else value
-    text = value if isinstance(value, str) else str(flat(value))
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+    return without_surrogates(value if isinstance(value, str) else str(flat(value)))
 
 
 def distinct(names: Iterable[str], key: Callable[[str], str] = str) -> list[str]:

@@ -1,7 +1,5 @@
 """The matcher's features on a few fixed cells. When these change, the shipped model needs training again."""
 
-from itertools import chain
-
 import numpy as np
 
 from denota.catalog.opening import Stack
@@ -9,8 +7,7 @@ from denota.kb.additions import Entry
 from denota.kb.layering import Layering
 from denota.kb.space import Space
 from denota.match.candidates import Cell
-from denota.match.evidence import evidence
-from denota.match.matcher import Matcher, contest_of
+from denota.match.matcher import Matcher
 from denota.match.model import MatchModel
 from denota.models.scorers import matrix
 from denota.train.memory_list import MemoryList
@@ -33,8 +30,5 @@ _CELLS = (
 def fingerprint(model: MatchModel) -> float:
     own = MemoryList([{"id": str(at), **entry} for at, entry in enumerate(_ENTRIES)], "en")
     matcher = Matcher(Space(Layering([own, *Stack("gazetteer").kb.layering.layers])), model)
-    found = matcher.finder.find(_CELLS)
-    table = matcher.comparer.table((pair.reading, pair.name) for pair in chain(*found))
-    contest = contest_of(_CELLS, found, table, model.names, matcher.finder)
-    values = matrix(evidence(contest, matcher.finder, model.vocabulary), model.choice.features).ravel()
+    values = matrix(matcher.weigh(_CELLS)[1], model.choice.features).ravel()
     return round(float(np.nan_to_num(values, nan=-0.5) @ np.linspace(1, 2, len(values))), 2)
