@@ -24,7 +24,7 @@ function aboutEntity(entity) {
   return [
     entity.description && element("p", {}, entity.description),
     entity.aliases.length > 0 && element("p", { class: "quiet" }, `Also: ${entity.aliases.slice(0, 5).join(" · ")}`),
-    located && drawMap([entity], 110),
+    located && placesMap([{ ...entity, label: entity.name }], null, { still: true }),
     located && element("p", { class: "quiet" }, `${degrees(entity.lat, "NS")}, ${degrees(entity.lon, "EW")}`),
   ];
 }
@@ -82,7 +82,7 @@ function closeCard() {
 
 function lightUp(group) {
   for (const node of document.querySelectorAll(".lit")) node.classList.remove("lit");
-  for (const node of document.querySelectorAll(`[data-group="${group}"]`)) node.classList.add("lit");
+  for (const node of document.querySelectorAll(`[data-group="${group}"], #places [data-key="${group}"]`)) node.classList.add("lit");
 }
 
 addEventListener("scroll", placeCard, { passive: true });

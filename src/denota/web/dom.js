@@ -1,4 +1,4 @@
-// The page's scripts are joined into one module, in the order that html.py lists them.
+// The page's scripts are joined into one module, in the order that `assemble` is given them.
 
 const boot = JSON.parse(document.getElementById("data").textContent);
 const byId = (id) => document.getElementById(id);

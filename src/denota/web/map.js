@@ -1,51 +1,246 @@
-const MAP_WIDTH = 350;
-const LEAST_DEGREES = { across: 22, down: 13 };
+// The outline, world.txt, is from Natural Earth (public domain). It needs only dom.js.
+// Only `placesMap` is declared, since all of a page's scripts share one scope.
+const placesMap = (() => {
+  const STEPS = 20; // of the outline, to a degree
+  const LEAST_DEGREES = { across: 22, down: 13 };
+  const MOST_PIXELS_PER_DEGREE = 6000;
+  const LABEL = { font: "11px system-ui, sans-serif", height: 12, tries: 300, characters: 32 };
+  const CELL = 32;
+  const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+  const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
+  const pen = Object.assign(document.createElement("canvas").getContext("2d"), { font: LABEL.font });
 
-// Shifts longitudes so that the places lie together, even across the antimeridian.
-function unwrapped(places) {
-  const sorted = places.map((place) => place.lon).sort((a, b) => a - b);
-  let west = sorted[0];
-  let widestGap = sorted[0] + 360 - sorted.at(-1);
-  for (let at = 1; at < sorted.length; at++) {
-    if (sorted[at] - sorted[at - 1] > widestGap) [west, widestGap] = [sorted[at], sorted[at] - sorted[at - 1]];
+  function shareOutline() {
+    if (byId("map-world")) return;
+    const outline = svg("path", { id: "map-world", "vector-effect": "non-scaling-stroke", d: boot.world });
+    document.body.append(svg("svg", { class: "hidden", "aria-hidden": true }, svg("defs", {}, outline)));
   }
-  return places.map((place) => ({ ...place, lon: place.lon < west ? place.lon + 360 : place.lon }));
-}
 
-function extent(values) {
-  const low = values.reduce((a, b) => Math.min(a, b));
-  const high = values.reduce((a, b) => Math.max(a, b));
-  return { middle: (low + high) / 2, size: high - low };
-}
+  // The smallest box that holds the points, which may lie across the antimeridian.
+  function bounds(points) {
+    if (!points.length) return { lon: 0, lat: 15, across: 360, down: 130 };
+    const [lons, lats] = ["lon", "lat"].map((axis) => points.map((point) => point[axis]).sort((a, b) => a - b));
+    let [west, widestGap] = [lons[0], lons[0] + 360 - lons.at(-1)];
+    for (let at = 1; at < lons.length; at++) {
+      if (lons[at] - lons[at - 1] > widestGap) [west, widestGap] = [lons[at], lons[at] - lons[at - 1]];
+    }
+    const across = 360 - widestGap;
+    return { lon: west + across / 2, lat: (lats[0] + lats.at(-1)) / 2, across, down: lats.at(-1) - lats[0] };
+  }
 
-// Places have a name, lat and lon, and perhaps a group. Earlier ones get their labels first.
-function drawMap(places, height) {
-  const points = unwrapped(places);
-  const across = extent(points.map((point) => point.lon));
-  const down = extent(points.map((point) => point.lat));
-  const squeeze = Math.max(Math.cos((down.middle * Math.PI) / 180), 0.4);
-  const scale = Math.min(
-    (MAP_WIDTH - 70) / (Math.max(across.size, LEAST_DEGREES.across) * squeeze),
-    (height - 50) / Math.max(down.size, LEAST_DEGREES.down),
-  );
-  const x = (lon) => MAP_WIDTH / 2 + (lon - across.middle) * squeeze * scale;
-  const y = (lat) => height / 2 - (lat - down.middle) * scale;
-  const land = [-360, 0, 360].map((turn) =>
-    svg("use", { href: "#world", transform: `translate(${x(turn)} ${y(0)}) scale(${squeeze * scale} ${scale})` }),
-  );
-  const taken = [];
-  const marks = points.map((point) => {
-    const [cx, cy, width] = [x(point.lon), y(point.lat), 6.2 * point.name.length];
-    const left = cx + 8 + width < MAP_WIDTH ? cx + 8 : cx - 8 - width;
-    const free = taken.every((box) => Math.abs(box.cy - cy) > 12 || left > box.left + box.width || left + width < box.left);
-    if (free) taken.push({ left, cy, width });
-    return svg(
-      "g",
-      { "data-group": point.group },
-      svg("circle", { cx, cy, r: 4.5 }, svg("title", {}, point.name)),
-      free && svg("text", { x: left, y: cy + 4 }, point.name),
-    );
-  });
-  const label = `Map of ${places.slice(0, 10).map((place) => place.name).join(", ")}`;
-  return svg("svg", { class: "map", role: "img", "aria-label": label, viewBox: `0 0 ${MAP_WIDTH} ${height}` }, land, marks.reverse());
-}
+  // Which part of the world is shown. `scale` is in pixels to a degree of latitude.
+  class View {
+    constructor(box) {
+      Object.assign(this, { box, width: 0, height: 0, moved: false });
+    }
+    fit() {
+      const { lon, lat, across, down } = this.box;
+      Object.assign(this, { lon, lat, moved: false });
+      this.scale = Math.min(
+        Math.max(this.width - 90, 30) / (Math.max(across, LEAST_DEGREES.across) * this.squeeze),
+        Math.max(this.height - 50, 30) / Math.max(down, LEAST_DEGREES.down),
+      );
+      this.leastScale = Math.min(this.scale, this.width / 360);
+    }
+    // Keeps shapes true at the middle of the view.
+    get squeeze() {
+      return Math.max(Math.cos((this.lat * Math.PI) / 180), 0.4);
+    }
+    // How many degrees to add to a longitude to bring it nearest to the middle.
+    turn(lon) {
+      return 360 * Math.round((this.lon - lon) / 360);
+    }
+    x(lon) {
+      return this.width / 2 + (lon - this.lon) * this.squeeze * this.scale;
+    }
+    y(lat) {
+      return this.height / 2 - (lat - this.lat) * this.scale;
+    }
+    pan(right, down) {
+      this.lon += right / (this.squeeze * this.scale);
+      this.lat = clamp(this.lat - down / this.scale, -90, 90);
+      this.moved = true;
+    }
+    // What is at (x, y) stays there.
+    zoom(factor, x = this.width / 2, y = this.height / 2) {
+      const lon = this.lon + (x - this.width / 2) / (this.squeeze * this.scale);
+      const lat = this.lat - (y - this.height / 2) / this.scale;
+      this.scale = clamp(this.scale * factor, this.leastScale, MOST_PIXELS_PER_DEGREE);
+      this.pan(0, this.y(lat) - y);
+      this.pan(this.x(lon) - x, 0);
+    }
+  }
+
+  // Boxes that are taken, filed by the cells of a grid so that a look-up meets only its neighbours.
+  class Room {
+    cells = new Map();
+    *under({ left, top, right, bottom }) {
+      for (let column = Math.floor(left / CELL); column * CELL <= right; column++) {
+        for (let row = Math.floor(top / CELL); row * CELL <= bottom; row++) {
+          const key = `${column} ${row}`;
+          yield this.cells.get(key) ?? this.cells.set(key, []).get(key);
+        }
+      }
+    }
+    take(box) {
+      for (const cell of this.under(box)) cell.push(box);
+    }
+    isFree(box) {
+      const meets = (other) => box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom;
+      return ![...this.under(box)].some((cell) => cell.some(meets));
+    }
+  }
+
+  // The heaviest dots are labelled first, on a side where the label covers no dot, label or button.
+  function labelsFor(dots, { width, height }, buttons) {
+    const room = new Room();
+    room.take({ left: buttons.offsetLeft, top: 0, right: width, bottom: buttons.offsetTop + buttons.offsetHeight });
+    for (const { x, y, r } of dots) room.take({ left: x - r, top: y - r, right: x + r, bottom: y + r });
+    return dots.slice(0, LABEL.tries).map(({ x, y, r, words }) => {
+      const [length, gap, half] = [pen.measureText(words).width, r + 3, LABEL.height / 2];
+      const box = [[x + gap, y], [x - gap - length, y], [x - length / 2, y - gap - half], [x - length / 2, y + gap + half]]
+        .map(([left, middle]) => ({ left, right: left + length, top: middle - half - 1, bottom: middle + half + 1 }))
+        .find((each) => each.left >= 0 && each.top >= 0 && each.right <= width && each.bottom <= height && room.isFree(each));
+      if (box) room.take(box);
+      return box && svg("text", { x: box.left, y: box.bottom - 3 }, words);
+    });
+  }
+
+  function dotsFor(points) {
+    const ranked = [...points].sort((a, b) => (b.weight ?? 1) - (a.weight ?? 1));
+    const [most, least] = [ranked[0]?.weight ?? 1, ranked.at(-1)?.weight ?? 1];
+    const smallest = points.length > 200 ? 2.5 : 4.5;
+    return ranked.map((point) => {
+      const r = smallest + 5 * Math.sqrt(((point.weight ?? 1) - least) / Math.max(most - least, 10));
+      const letters = Array.from(`${point.label ?? ""}`);
+      const words = letters.length > LABEL.characters ? `${letters.slice(0, LABEL.characters - 1).join("")}…` : letters.join("");
+      return { point, r, words, node: svg("circle", { r, "data-key": point.key }, svg("title", {}, letters.join(""))) };
+    });
+  }
+
+  // One pointer drags, and two pinch.
+  function followPointers(picture, view, draw) {
+    const pointers = new Map();
+    const at = ({ clientX, clientY }) => {
+      const { left, top } = picture.getBoundingClientRect();
+      return [clientX - left, clientY - top];
+    };
+    picture.addEventListener("pointerdown", (event) => event.button === 0 && pointers.set(event.pointerId, at(event)));
+    for (const name of ["pointerup", "pointercancel", "pointerleave"]) {
+      picture.addEventListener(name, (event) => pointers.delete(event.pointerId));
+    }
+    picture.addEventListener("pointermove", (event) => {
+      const [from, to] = [pointers.get(event.pointerId), at(event)];
+      if (!from) return;
+      const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+      // A click may wobble. Once the picture has captured the pointer, no dot gets the click.
+      if (!picture.hasPointerCapture(event.pointerId) && apart(from, to) < 4) return;
+      picture.setPointerCapture(event.pointerId);
+      const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
+      if (other) view.zoom(apart(to, other) / (apart(from, other) || 1), (from[0] + other[0]) / 2, (from[1] + other[1]) / 2);
+      view.pan((from[0] - to[0]) / pointers.size, (from[1] - to[1]) / pointers.size);
+      pointers.set(event.pointerId, to);
+      draw();
+    });
+    picture.addEventListener("dblclick", (event) => {
+      view.zoom(2, ...at(event));
+      draw();
+    });
+    const onWheel = (event) => {
+      if (event.deltaY > 0 && view.scale <= view.leastScale) return; // The page scrolls on.
+      event.preventDefault();
+      const pixels = event.deltaY * (event.deltaMode || event.ctrlKey ? 10 : 1); // A trackpad's pinch comes with Ctrl.
+      view.zoom(2 ** clamp(-pixels / 200, -1, 1), ...at(event));
+      draw();
+    };
+    picture.addEventListener("wheel", onWheel, { passive: false });
+  }
+
+  // The dots are one stop for Tab. Arrows go from one to the next, heaviest first.
+  function makePickable(dots, layer, onPick, reveal) {
+    const numbers = new Map(dots.map(({ node }, number) => [node, number]));
+    for (const [node, number] of numbers) {
+      fill(node, { role: "button", tabindex: number ? -1 : 0, "aria-label": dots[number].point.label }, []);
+    }
+    const pick = (node) => numbers.has(node) && onPick(dots[numbers.get(node)].point);
+    layer.addEventListener("click", ({ target }) => pick(target));
+    // Not on the layer, since an SVG element that listens for focus becomes a stop for Tab itself.
+    const map = layer.closest(".map");
+    map.addEventListener("focusin", ({ target }) => numbers.has(target) && reveal(dots[numbers.get(target)]));
+    layer.addEventListener("keydown", (event) => {
+      const { key, target } = event;
+      if (key === "Enter" || key === " ") pick(target);
+      else if (key in ARROWS && !event.altKey) {
+        const next = dots.at((numbers.get(target) + ARROWS[key][0] + ARROWS[key][1]) % dots.length).node;
+        target.setAttribute("tabindex", -1);
+        next.setAttribute("tabindex", 0);
+        next.focus({ preventScroll: true });
+      } else return;
+      event.preventDefault();
+      event.stopPropagation();
+    });
+  }
+
+  function addControls(map, buttons, view, draw) {
+    const moves = [
+      ["+", "Zoom in", ["+", "="], () => view.zoom(2)],
+      ["−", "Zoom out", ["-", "_"], () => view.zoom(0.5)],
+      ["↺", "Show all places", ["0", "Home"], () => view.fit()],
+    ];
+    for (const [sign, label, , move] of moves) {
+      const button = element("button", { type: "button", title: label, "aria-label": label }, sign);
+      button.addEventListener("click", () => draw(move()));
+      buttons.append(button);
+    }
+    map.addEventListener("keydown", (event) => {
+      if (event.ctrlKey || event.metaKey || event.altKey) return;
+      const move = moves.find(([, , keys]) => keys.includes(event.key))?.at(-1);
+      if (move) move();
+      else if (event.key in ARROWS) view.pan(...ARROWS[event.key].map((way) => way * 50));
+      else return;
+      event.preventDefault();
+      event.stopPropagation();
+      draw();
+    });
+    fill(map, { role: "group", tabindex: 0, "aria-description": "Arrows move the map, + and - zoom, and 0 shows all places." }, []);
+  }
+
+  // A point is {lat, lon, label, weight, key}, and its circle has the key as data-key. `onPick(point)` is called on a
+  // click or Enter. A `still` map is only a picture. The height is the style's --map-height.
+  return (points, onPick, { still = false } = {}) => {
+    shareOutline();
+    const dots = dotsFor(points.filter(({ lat, lon }) => Number.isFinite(lat) && Number.isFinite(lon)));
+    const view = new View(bounds(dots.map(({ point }) => point)));
+    const land = [-360, 0, 360].map(() => svg("use", { href: "#map-world" }));
+    const labels = svg("g", { "aria-hidden": true });
+    const layer = svg("g", {}, dots.map(({ node }) => node)); // Small dots lie over large ones.
+    const picture = svg("svg", {}, land, labels, layer);
+    const buttons = element("div", { class: "map-buttons" });
+    const names = dots.slice(0, 10).map(({ words }) => words).join(", ");
+    const map = element("div", { class: still ? "map still" : "map", role: "img", "aria-label": `Map of ${names || "the world"}` }, picture, buttons);
+
+    function draw() {
+      const size = `${(view.squeeze * view.scale) / STEPS} ${view.scale / STEPS}`;
+      land.forEach((copy, at) => copy.setAttribute("transform", `translate(${view.x(view.turn(0) + 360 * (at - 1))} ${view.y(0)}) scale(${size})`));
+      for (const dot of dots) {
+        [dot.x, dot.y] = [view.x(dot.point.lon + view.turn(dot.point.lon)), view.y(dot.point.lat)];
+        [dot.node.cx.baseVal.value, dot.node.cy.baseVal.value] = [dot.x, dot.y];
+      }
+      labels.replaceChildren();
+      fill(labels, {}, labelsFor(dots.filter(inView), view, buttons));
+    }
+    const inView = ({ x, y, r }) => x > -r && y > -r && x < view.width + r && y < view.height + r;
+
+    new ResizeObserver(([{ contentRect: { width, height } }]) => {
+      if (!width || !height) return;
+      Object.assign(view, { width, height });
+      if (!view.moved) view.fit();
+      draw();
+    }).observe(map);
+    if (still) return map;
+    addControls(map, buttons, view, draw);
+    followPointers(picture, view, draw);
+    if (onPick) makePickable(dots, layer, onPick, (dot) => inView(dot) || draw(Object.assign(view, { lat: dot.point.lat, lon: dot.point.lon, moved: true })));
+    return map;
+  };
+})();

@@ -59,9 +59,9 @@ function showResult(result) {
   byId("entities").replaceChildren();
   fill(byId("entities"), {}, ranked.map(entityRow));
 
-  const places = ranked.filter(({ entity }) => entity?.lat != null).map(({ entity, number }) => ({ ...entity, group: number }));
+  const places = ranked.filter(({ entity }) => entity?.lat != null).map(({ entity, number, name, count }) => ({ ...entity, label: name, weight: count, key: number }));
   byId("places").hidden = !places.length;
-  if (places.length) byId("places").replaceChildren(drawMap(places, 220));
+  if (places.length) byId("places").replaceChildren(placesMap(places, ({ key }) => document.querySelector(`.name[data-group="${key}"]`)?.focus()));
 
   for (const link of byId("downloads").querySelectorAll("a")) URL.revokeObjectURL(link.href);
   const links = Object.entries(result.downloads).map(([label, content]) => {

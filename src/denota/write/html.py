@@ -1,22 +1,18 @@
 """The web page: served with a form, or written as one file with its results inside."""
 
-import base64
-import hashlib
 import html
 import io
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
-from functools import cache
-from pathlib import Path
 from typing import Any, TextIO
 
 from denota.documents import LinkedDocument
 from denota.kb.schema import Entity
 from denota.languages import language, language_codes
-from denota.support.safe import to_json, web_url
+from denota.support.safe import web_url
+from denota.write.assets import assemble
 from denota.write.formats import EXCEL_MARK, writer
 
-_ASSETS = Path(__file__).parent.parent / "web"
 _SCRIPTS = ("dom.js", "map.js", "card.js", "result.js", "form.js")
 _DOWNLOADS = {"JSON": "jsonl", "XML": "xml", "CSV": "csv", "GeoJSON": "geojson"}
 
@@ -45,50 +41,15 @@ def view_data(documents: Sequence[LinkedDocument]) -> dict[str, Any]:
     }
 
 
-@cache
-def _world_outline() -> str:
-    """The countries of countryinfo as an SVG path, in degrees east and south."""
-    from countryinfo import CountryInfo
-
-    rows: list[Any] = list(CountryInfo.all().values())
-    shapes = [
-        feature["geometry"] for row in rows for feature in (row.get("geoJSON") or {}).get("features", ())
-    ]
-    polygons = [
-        each
-        for shape in shapes
-        for each in (shape["coordinates"] if shape["type"] == "MultiPolygon" else [shape["coordinates"]])
-    ]
-    rings = (
-        "M" + " ".join(f"{round(lon, 2):g} {round(-lat, 2):g}" for lon, lat, *_ in polygon[0]) + "z"
-        for polygon in polygons
-    )
-    return "".join(dict.fromkeys(rings))
-
-
 def page(result: dict[str, Any] | None) -> str:
     """With no result, the page has a form that asks its server for one."""
-
-    def asset(name: str) -> str:
-        return (_ASSETS / name).read_text(encoding="utf-8")
-
-    script = "\n".join(map(asset, _SCRIPTS))
     languages = [
         {"code": code, "name": language(code).name, "example": language(code).example}
         for code in language_codes()
     ]
-    data = {"result": result, "languages": languages}
-    filled = asset("page.html")
-    for slot, content in {
-        "digest": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        "style": asset("page.css"),
-        "world": _world_outline(),
-        "script": script,
-        # Last, so that no slot is ever looked for in users' text.
-        "data": to_json(data).replace("<", "\\u003c"),
-    }.items():
-        filled = filled.replace(f"{{{{{slot}}}}}", content, 1)
-    return filled
+    return assemble(
+        "page.html", ("base.css", "page.css"), _SCRIPTS, {"result": result, "languages": languages}
+    )
 
 
 def write_html(documents: Iterable[LinkedDocument], out: TextIO) -> None:
