@@ -3,6 +3,7 @@ from helpers import denota, json_lines, numbered
 
 from denota import Document, Span
 from denota.cluster.clusterer import Clusterer
+from denota.cluster.earlier import Remembered
 from denota.link.shapes import Unknown
 
 
@@ -92,3 +93,27 @@ def test_a_name_keeps_its_id_in_any_company_and_no_other_name_has_it(wiki, examp
         denota("link", "--kb", example_kb.folder, "--text", f"Okafor came. {texts[0]}").stdout
     )
     assert [each["cluster"] for each in linked["mentions"]] == alone[:1] * 2
+
+
+def in_batches(*batches, method="variants"):
+    earlier, ids, doubts = Remembered(), [], []
+    for batch in batches:
+        clusterer = Clusterer(method, earlier)
+        tickets = [clusterer.add([each])[0] for each in batch]
+        clusters = clusterer.clusters()
+        ids += [clusters[ticket] for ticket in tickets]
+        doubts += clusterer.doubts()
+        earlier.store(clusterer.groups())
+    return ids, doubts
+
+
+def test_an_earlier_cluster_keeps_its_id_when_a_fuller_name_joins_it():
+    story = range(40)
+    short, full = unknown("Ines Okafor", context=story), unknown("Ines Pereira Okafor", context=story)
+    ids, _ = in_batches([short], [full], [full, short])
+    assert set(ids) == set(in_batches([short])[0])
+
+
+def test_a_new_cluster_takes_no_earlier_id():
+    ids, _ = in_batches([unknown("John Lewis")], [unknown("John Lewis", "ORG")], [unknown("John Lewis")])
+    assert numbered(ids) == [1, 2, 1]

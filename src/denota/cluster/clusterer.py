@@ -4,12 +4,14 @@ Names meet only through hash look-ups, so the time is linear in their number.
 """
 
 import hashlib
+import json
 import math
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from denota.cluster.earlier import Doubt, Earlier, Group
 from denota.languages import all_languages
 from denota.link.shapes import Unknown
 from denota.text.normalize import name_key
@@ -38,6 +40,7 @@ class _Sense:
     total: int = 0  # with those of the senses that joined it
     profile: "array[int]" = field(default_factory=lambda: array("I"))
     parent: "_Sense | None" = None
+    earlier: str | None = None  # the id that it has from an earlier batch
 
     def root(self) -> "_Sense":
         sense = self
@@ -61,8 +64,12 @@ class _Sense:
 class Clusterer:
     """`method` is `variants`, or a published rule: `names` (Santos) or `outside` (WebSAIL)."""
 
-    def __init__(self, method: str = "variants") -> None:
+    def __init__(self, method: str = "variants", earlier: Earlier | None = None) -> None:
         self._method = method
+        self._earlier = earlier
+        self._tickets = 0
+        self._ids: dict[int, str] = {}
+        self._doubts: list[tuple[_Sense, _Sense]] = []
         self._senses: list[_Sense] = []
         self._by_name: dict[tuple[str, str | None], list[_Sense]] = defaultdict(list)
         self._particles = frozenset().union(*(each.particles for each in all_languages()))
@@ -113,21 +120,57 @@ class Clusterer:
 
     def clusters(self) -> list[str]:
         """The id of each ticket's cluster. It comes from the cluster's fullest name, so it holds from run to run."""
+        self._tickets = len(self._senses)
+        if self._earlier:
+            self._recall(self._earlier)
+        self._join_equals()
         if self._method == "variants":
-            self._join_equals()
             self._join_variants()
-        ids: dict[int, str] = {}
-        taken: set[str] = set()
+        ids, taken = self._ids, set()
         for root in sorted((each for each in self._senses if not each.parent), key=lambda each: -each.total):
-            ids[root.number] = next(each for each in _ids_for(root) if each not in taken)
+            free = (
+                each
+                for each in _ids_for(root)
+                if each not in taken and not (self._earlier and self._earlier.has(each))
+            )
+            ids[root.number] = root.earlier or next(free)
             taken.add(ids[root.number])
-        return [ids[sense.root().number] for sense in self._senses]
+        return [ids[sense.root().number] for sense in self._senses[: self._tickets]]
+
+    def groups(self) -> Iterator[Group]:
+        """After `clusters`: each that is new or has grown."""
+        for root in dict.fromkeys(each.root() for each in self._senses[: self._tickets]):
+            facts = [root.name, root.outside, root.type, root.sure, root.acronym, root.lang, root.total]
+            profile = json.dumps([*facts, root.profile.tolist()], separators=(",", ":"))
+            yield Group(self._ids[root.number], self._keys(root), profile, root.total)
+
+    def doubts(self) -> Iterator[Doubt]:
+        """After `clusters`: pairs that are worth a person's look."""
+        for one, other in self._doubts:
+            if one.root() is not other.root():
+                yield Doubt(self._ids[one.root().number], self._ids[other.root().number], 0.5)
+
+    def _keys(self, sense: _Sense) -> list[str]:
+        forms = [sense.name, sense.outside or "", *(form.lower() for form, _ in self._short_forms(sense))]
+        return list(dict.fromkeys(form.replace(" ", "") for form in forms if form))
+
+    def _recall(self, earlier: Earlier) -> None:
+        for cluster, profile in earlier.filed_under(
+            {key for each in self._senses for key in self._keys(each)}
+        ):
+            name, outside, kind, sure, acronym, lang, total, terms = json.loads(profile)
+            number, known = len(self._senses), array("I", terms)
+            self._senses.append(
+                _Sense(number, name, outside, kind, sure, acronym, lang, total, total, known, None, cluster)
+            )
 
     def _join_equals(self) -> None:
         """One outside entity is one cluster, and a name with no winner joins its namesakes that had one."""
         by_outside: dict[str, _Sense] = {}
         by_name: dict[str, list[_Sense]] = defaultdict(list)
-        for sense in sorted(self._senses, key=lambda each: (each.outside is None, -each.count)):
+        for sense in sorted(
+            self._senses, key=lambda each: (each.outside is None, not each.earlier, -each.count)
+        ):
             namesakes = by_name[sense.name.replace(" ", "")]
             if sense.outside:
                 chosen = by_outside.setdefault(sense.outside, sense)
@@ -197,10 +240,13 @@ class Clusterer:
             yield f"{words[0]} {last}", 1
             yield " ".join([words[0], *(words[at][0] for at in content[1:-1]), last]), 1
 
-    @staticmethod
-    def _join(sense: _Sense, other: _Sense) -> None:
-        if (root := other.root()) is not sense:
+    def _join(self, sense: _Sense, other: _Sense) -> None:
+        root = other.root()
+        if root is not sense and root.earlier and sense.earlier:
+            self._doubts.append((sense, root))
+        elif root is not sense:
             sense.parent = root
+            root.earlier = root.earlier or sense.earlier
             root.total += sense.total
 
 
