@@ -17,11 +17,13 @@ recognize write
 features sources align
 link build
 cluster
-match
+match correct
 catalog
 feed
 linker install
-run spacy_component serve labelled
+run spacy_component labelled
+collection
+serve
 train
 evaluate
 cli

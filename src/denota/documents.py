@@ -10,7 +10,8 @@ from typing import Any, NamedTuple, cast
 from denota.errors import DenotaError, UnsupportedLanguage
 from denota.kb.schema import TYPES, Entity
 from denota.languages import language_code
-from denota.text.normalize import fold
+from denota.support.safe import to_json
+from denota.text.normalize import fold, without_surrogates
 
 MAX_CHARACTERS = 10_000_000
 """The longest document: about three times War and Peace."""
@@ -43,6 +44,11 @@ _TYPE_NAMES = {
 
 def standard_type(label: str) -> str | None:
     return _TYPE_NAMES.get(fold(label).upper().replace(" ", "_"))
+
+
+def id_text(document_id: Any) -> str:
+    """A document's id as a table has it."""
+    return without_surrogates(document_id) if isinstance(document_id, str) else to_json(document_id)
 
 
 @dataclass(frozen=True, slots=True)
@@ -258,6 +264,7 @@ class Mention:
     explanation: Explanation | None = None
     page: int | None = None  # from 1
     time: str | None = None  # in a recording, as in 00:01:02.500
+    correction: int | None = None  # the number of the user's row that decided it
 
     @classmethod
     def from_dict(cls, value: Mapping[str, Any]) -> "Mention":

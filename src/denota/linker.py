@@ -11,7 +11,11 @@ from denota.catalog.naming import KbNames
 from denota.catalog.opening import Stack
 from denota.catalog.stacks import Stacks
 from denota.cluster.documents import Unclustered, cluster_all
-from denota.documents import Document, LinkedDocument, SpanLike
+from denota.correct.obey import Obeyer
+from denota.correct.row import is_cluster
+from denota.correct.rules import Corrections
+from denota.correct.table import Given, read_corrections
+from denota.documents import Document, LinkedDocument, Mention, SpanLike
 from denota.errors import DamagedKb, DenotaError, UsageError
 from denota.feed.frames import Frame
 from denota.feed.texts import Input, as_document, by_index, collected, link_each, streamed
@@ -56,6 +60,7 @@ class Linker:
         explain: bool = False,
         near: str | None = None,
         by_language: bool = False,
+        corrections: "Given | Corrections | None" = None,
     ) -> None:
         lang = language_code(lang) if lang is not None else None
         if not 0 <= min_confidence <= 1 or top_k < 0:
@@ -72,6 +77,7 @@ class Linker:
             # Nothing is left to open, so a model that does not fit is reported before any text is read.
             for stack in self.stacks.as_named.values():
                 self._pipeline(stack)
+        self._corrections = self._read(corrections)
         is_file = isinstance(recognizer, str | Path) and Path(recognizer).is_file()
         self._remake = partial(
             type(self),
@@ -86,6 +92,14 @@ class Linker:
             explain=explain,
             near=self._near,
             by_language=by_language,
+            corrections=self._corrections,
+        )
+
+    def _read(self, given: "Given | Corrections | None") -> Corrections:
+        if given is None or isinstance(given, Corrections):
+            return given or Corrections()
+        return Corrections(
+            read_corrections(given, lambda each: is_cluster(each) or bool(self.answer_for(each)))
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -147,7 +161,9 @@ class Linker:
         """The mentions in a column of a pandas or Polars frame, as another. `row` is each one's position in `frame`."""
         texts = Frame(frame, column)
         linked = collected(link_each(self.link_unclustered, texts.documents(), jobs))
-        return cast(DataFrame, texts.of_mentions(cluster_all(linked, self.clustering)))
+        return cast(
+            DataFrame, texts.of_mentions(list(map(self.corrected, cluster_all(linked, self.clustering))))
+        )
 
     def match(
         self,
@@ -166,7 +182,19 @@ class Linker:
             return list(matches(as_cells(names, context), stack.matcher, stack.entity_at, wanted))
 
     def _clustered(self, linked: Sequence[Unclustered]) -> list[LinkedDocument]:
-        return [self.with_entities(each) for each in cluster_all(linked, self.clustering)]
+        return [self.with_entities(self.corrected(each)) for each in cluster_all(linked, self.clustering)]
+
+    def corrected(self, document: LinkedDocument) -> LinkedDocument:
+        return Obeyer(self._corrections, self.answer_for, self.link_spans).corrected(document)
+
+    def link_spans(self, document: Document) -> Sequence[Mention]:
+        """Without corrections."""
+        return cluster_all([self.link_unclustered(document)], self.clustering)[0].mentions
+
+    def answer_for(self, entity_id: str, lang: str | None = None) -> Entity | None:
+        """An entity that a mention may have: as that language's layers know it, or else as any do."""
+        found = (self.entity(entity_id, lang=each) for each in dict.fromkeys([lang, None]))
+        return next((each for each in found if each and not each.outside), None)
 
     def entity(self, entity_id: str, *, lang: str | None = None) -> Entity | None:
         """Without `lang`, from the first language whose layers have it."""

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from denota.cli import build, convert, edit, evaluate, get, info, link, match, serve, train
+from denota.cli import build, collect, convert, edit, evaluate, get, info, link, match, serve, train
 from denota.cli.common import complain
 from denota.errors import DenotaError, UsageError
 
@@ -20,6 +20,8 @@ app = typer.Typer(
 )
 for command in (
     link.link,
+    collect.collect,
+    collect.correct,
     match.match,
     convert.convert,
     get.get,

@@ -17,6 +17,7 @@ Kb = Annotated[
         "text's language over the gazetteer. Repeat it for layers, the first on top.",
     ),
 ]
+Collection = Annotated[Path, typer.Argument(metavar="COLLECTION", help="Its file, such as news.db.")]
 Lang = Annotated[
     str | None, typer.Option(metavar="en|pt|es", help="The language, where the input does not say.")
 ]

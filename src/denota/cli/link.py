@@ -40,6 +40,9 @@ def link(
     near: Annotated[
         str | None, typer.Option(metavar="PLACE|LAT,LON", help="Where the text comes from.")
     ] = None,
+    corrections: Annotated[
+        Path | None, typer.Option(metavar="TABLE", help="Obey these rows of `name` and `entity`.")
+    ] = None,
     text_column: Annotated[
         str | None,
         typer.Option(
@@ -85,6 +88,7 @@ def link(
         top_k=top_k,
         explain=explain,
         min_confidence=min_confidence,
+        corrections=corrections and corrections.absolute(),
     )
     job = Job(
         recipe=recipe,

@@ -60,7 +60,7 @@ def answers(
                 explanation=explainer.explain(name, linked) if detail.explain else None,
                 page=position.page,
                 time=position.time,
-                **(_link_fields(entity) if entity else {"entity": None}),
+                **(link_fields(entity) if entity else {"entity": None}),
             )
             yield name, mention, None if linked else unknown()._replace(written=name_key(mention.text))
 
@@ -69,7 +69,7 @@ def as_confidence(chance: float) -> float:
     return round(min(max(chance, 0.001), 0.999), 3)
 
 
-def _link_fields(entity: Entity) -> dict[str, Any]:
+def link_fields(entity: Entity) -> dict[str, Any]:
     shown = ("name", "url", "qid", "lat", "lon", "region", "country", "ids")
     return {"entity": entity.id, **{field: getattr(entity, field) for field in shown}}
 

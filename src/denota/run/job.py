@@ -73,7 +73,7 @@ def run(job: Job, note: Callable[[str], None]) -> Ending:
             if job.cluster
             else streamed(lines, method, verdict.report)
         )
-        documents = _noting(documents, languages, note)
+        documents = _noting(map(linker.corrected, documents), languages, note)
         documents = tallies.counting(documents) if tables else documents
         documents = map(linker.with_entities, documents) if job.format_name == "html" else documents
         first = next(documents, None)
@@ -100,9 +100,9 @@ def _noting(
 
 
 def _also_read(job: Job) -> list[Path]:
-    recognizer = dict(job.recipe.arguments).get("recognizer")
+    arguments = dict(job.recipe.arguments)
     sources = files_in(job.tac_docs) if job.tac_docs and job.tac_docs.is_dir() else []
-    return sources + ([Path(recognizer)] if recognizer else [])
+    return sources + [Path(file) for file in map(arguments.get, ("recognizer", "corrections")) if file]
 
 
 def _can_resume(job: Job, paths: list[Path]) -> bool:

@@ -59,6 +59,9 @@ def years_in(text: str) -> list[int]:
     return [int(year) for year in _YEAR.findall(text)]
 
 
+def date_fields(fields: Mapping[str, object]) -> list[object]:
+    return [value for name, value in fields.items() if str(name).strip().lower() in _DATE_FIELDS]
+
+
 def document_year(fields: Mapping[str, object]) -> int | None:
-    dates = (value for name, value in fields.items() if str(name).strip().lower() in _DATE_FIELDS)
-    return next(filter(None, map(year_of, dates)), None)
+    return next(filter(None, map(year_of, date_fields(fields))), None)

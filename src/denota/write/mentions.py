@@ -42,7 +42,7 @@ def mention_cells(mention: Mention) -> list[Any]:
     cells = [getattr(mention, field) for field in COLUMN_TYPES]
     cells[_IDS] = join_items(mention.ids) if mention.ids else None
     if mention.entity is None:
-        cells[_NAME] = spelling(mention)
+        cells[_NAME] = mention.name or spelling(mention)
     return cells
 
 
@@ -57,6 +57,8 @@ class NilNames:
         for mention in document.mentions:
             if mention.cluster:
                 self._spellings[mention.cluster][spelling(mention)] += 1
+                if mention.name:  # which the user gave it
+                    self._names[mention.cluster] = mention.name
 
     def named(self, cells: list[Any]) -> list[Any]:
         if cluster := cells[_CLUSTER]:

@@ -18,7 +18,11 @@ def key_of(mention: Mention) -> Key:
 
 
 def spelling(mention: Mention) -> str:
-    return " ".join(mention.text.split())[:_LONGEST_NAME]
+    return as_name(mention.text)
+
+
+def as_name(text: str) -> str:
+    return " ".join(text.split())[:_LONGEST_NAME]
 
 
 def fullest(spellings: Counter[str]) -> str:

@@ -53,7 +53,7 @@ class Tallies:
                     seen.add(key)
                     tally.documents += 1
                     if mention.entity is None and len(tally.contexts) < _EXAMPLES:
-                        tally.contexts.append(_context(document.text, mention))
+                        tally.contexts.append(context_of(document.text, mention))
             yield document
 
     def _commonest(self) -> list[tuple[Key, _Tally]]:
@@ -105,7 +105,7 @@ class Tallies:
                 )
 
 
-def _context(text: str, mention: Mention) -> str:
+def context_of(text: str, mention: Mention) -> str:
     start, end = max(mention.start - _EXAMPLE_MARGIN, 0), mention.end + _EXAMPLE_MARGIN
     before, after = text[start : mention.start], text[mention.end : end]
     before = before.partition(" ")[2] if start else before

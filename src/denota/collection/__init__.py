@@ -1,0 +1,1 @@
+"""Linked documents in one SQLite file, with their corrections and reports."""

@@ -1,0 +1,81 @@
+"""Mentions as a collection's rows, and back."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from denota.collection.database import Database
+from denota.collection.entities import Stored
+from denota.documents import Mention
+from denota.link.answers import link_fields
+from denota.text.normalize import without_surrogates
+
+_SHARED = 'start, "end", text, entity, type, demonym, confidence, page, time'
+
+
+class Row(NamedTuple):
+    start: int
+    end: int
+    text: str
+    entity: int
+    type: str
+    demonym: bool
+    confidence: float
+    page: int | None
+    time: str | None
+    correction: int | None = None
+
+    @classmethod
+    def of(cls, mention: Mention, stored: Stored) -> "Row":
+        is_demonym = mention.type == "MISC" and stored.entity.type == "LOC"
+        return cls(
+            mention.start,
+            mention.end,
+            without_surrogates(mention.text),
+            stored.key,
+            mention.type,
+            is_demonym,
+            mention.confidence,
+            mention.page,
+            mention.time and without_surrogates(mention.time),
+            mention.correction,
+        )
+
+    def mention(self, stored: Stored) -> Mention:
+        answer = (
+            {"entity": None, "cluster": stored.entity.id} if stored.unknown else link_fields(stored.entity)
+        )
+        return Mention(
+            self.start,
+            self.end,
+            self.text,
+            self.type,
+            confidence=self.confidence,
+            page=self.page,
+            time=self.time,
+            correction=self.correction,
+            **answer,
+        )
+
+
+def rows_of(database: Database, document: int) -> list[Row]:
+    query = f"SELECT {_SHARED}, correction FROM mentions WHERE document = ? ORDER BY number"
+    return list(map(Row._make, database.execute(query, (document,))))
+
+
+def uncorrected_rows(database: Database, document: int) -> list[Row]:
+    """As the linker gave them."""
+    query = f"SELECT {_SHARED} FROM uncorrected WHERE document = ? ORDER BY number"
+    kept = [Row(*each) for each in database.execute(query, (document,))]
+    # If none was kept, then either nothing was corrected, or the linker found no name.
+    return kept or [row for row in rows_of(database, document) if not row.correction]
+
+
+def shown_mentions(database: Database, document: int, entity_at: Callable[[int], Stored]) -> list[Mention]:
+    """With each entity's one name and type."""
+    mentions = []
+    for row in rows_of(database, document):
+        stored = entity_at(row.entity)
+        kind = row.type if row.demonym or row.correction else stored.type or row.type
+        mentions.append(replace(row.mention(stored), name=stored.entity.name, type=kind))
+    return mentions

@@ -1,0 +1,1 @@
+"""The user's corrections, which overrule every model."""

@@ -1,0 +1,126 @@
+"""Read corrections from a table, or from a program's rows."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from denota.correct.row import COLUMNS, IGNORE, NIL, Correction, is_cluster
+from denota.documents import MAX_CHARACTERS, MAX_NAME_CHARACTERS, standard_type
+from denota.errors import DenotaError
+from denota.kb.schema import TYPES
+from denota.support.cells import as_typed
+from denota.text.normalize import without_surrogates
+
+MOST_CORRECTIONS = 1_000_000
+_FAULTS_SHOWN = 10
+_WHOLE_NUMBER = re.compile(r"([0-9]{1,9})(?:[.,]0+)?")
+
+Given: TypeAlias = "str | os.PathLike[str] | Iterable[Mapping[str, Any]]"
+
+
+def read_corrections(given: Given, has_entity: Callable[[str], bool]) -> list[Correction]:
+    """Each is numbered by its row. One bad row refuses all, since the others may depend on it."""
+    source = os.fspath(given) if isinstance(given, str | os.PathLike) else None
+    rows = enumerate(given, 1) if not isinstance(given, str | os.PathLike) else _rows(Path(given))
+    corrections: list[Correction] = []
+    faults: list[str] = []
+    made: set[str] = set()
+    for number, row in rows:
+        if len(corrections) + len(faults) >= MOST_CORRECTIONS:
+            raise DenotaError(f"There are over {MOST_CORRECTIONS:,} corrections. Put such a list in a KB.")
+        try:
+            if correction := _correction(row, number):
+                target = correction.target or IGNORE
+                if correction.entity not in (None, NIL, IGNORE) and not (
+                    target in made or has_entity(target)
+                ):
+                    raise DenotaError(_no_such(target))
+                made.add(target)
+                corrections.append(correction)
+        except DenotaError as error:
+            faults.append(f"row {number}: {error}")
+    if faults:
+        more = [f"and {len(faults) - _FAULTS_SHOWN:,} more."] * (len(faults) > _FAULTS_SHOWN)
+        lines = [
+            f"No correction{f' of {source}' if source else ''} was taken.",
+            *faults[:_FAULTS_SHOWN],
+            *more,
+        ]
+        raise DenotaError("\n  ".join(lines))
+    return corrections
+
+
+def _no_such(target: str) -> str:
+    if is_cluster(target):
+        return f"no unknown has the id {target}. `denota report` lists them."
+    return (
+        f"no entity has the id {target!r:.200}. `denota info KB NAME` shows the ids of a name. "
+        "For someone whom the KBs lack, put NIL, and their name under `label`."
+    )
+
+
+def _rows(path: Path) -> Iterable[tuple[int, Mapping[str, Any] | str]]:
+    from denota.read.tables import read_table
+
+    def is_header(keys: list[str]) -> bool:
+        return "name" in keys and not {"entity", "document", "type", "label", "description"}.isdisjoint(keys)
+
+    if not path.exists():
+        raise DenotaError(f"There is no file {path}. Corrections are a table with `name` and `entity`.")
+    for number, row in read_table(path, is_header, "the columns `name` and `entity`"):
+        yield number, row if isinstance(row, str) else {name: as_typed(cell) for name, cell in row.items()}
+
+
+def _correction(row: Mapping[str, Any] | str, number: int) -> Correction | None:
+    """None for a row that asks for nothing, as in a list of names that is partly filled in."""
+    if not isinstance(row, Mapping):
+        raise DenotaError(row if isinstance(row, str) else "a correction must be a dict of its columns.")
+    cells = {str(header).strip().casefold(): _text(cell) for header, cell in row.items()}
+    name, entity, document, start, end, kind, label, description = (cells.get(each) for each in COLUMNS)
+    if not (entity or document or start or end or kind or label or description):
+        return None
+    first, last = _span(start, end, document) if start or end else (None, None)
+    # In a table of mentions, `name` is the entity's.
+    name = (cells.get("text") or name) if start else name
+    if not name and not start:
+        raise DenotaError("`name` is empty.")
+    if name and len(name) > MAX_NAME_CHARACTERS:
+        raise DenotaError(f"`name` is longer than a name can be ({MAX_NAME_CHARACTERS} characters).")
+    if kind and not standard_type(kind):
+        raise DenotaError(f"there is no type {kind!r:.60}. Use {', '.join(TYPES)}, or leave it empty.")
+    if entity and entity.upper() in (NIL, IGNORE):
+        entity = entity.upper()
+    return Correction(
+        " ".join((name or "").split()),
+        entity,
+        document,
+        first,
+        last,
+        kind and standard_type(kind),
+        label and " ".join(label.split()),
+        description,
+        number,
+    )
+
+
+def _text(cell: Any) -> str | None:
+    # A data frame has NaN for nothing, and floats for the whole numbers beside it.
+    if isinstance(cell, float):
+        cell = None if cell != cell else int(cell) if cell.is_integer() else cell
+    return None if cell is None else without_surrogates(str(cell)).strip() or None
+
+
+def _span(start: str | None, end: str | None, document: str | None) -> tuple[int, int]:
+    first, last = (_WHOLE_NUMBER.fullmatch(each or "") for each in (start, end))
+    if not (first and last):
+        raise DenotaError("`start` and `end` must both be whole numbers, or both be empty.")
+    if not document:
+        raise DenotaError("`start` and `end` need the id of their text, under `document`.")
+    begins, ends = int(first[1]), int(last[1])
+    if not begins < ends <= min(begins + MAX_NAME_CHARACTERS, MAX_CHARACTERS):
+        raise DenotaError(
+            f"{begins}–{ends} is no span of a name. Offsets start at 0, and the end is excluded."
+        )
+    return begins, ends
