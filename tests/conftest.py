@@ -1,7 +1,7 @@
 import shutil
 
 import pytest
-from helpers import EXAMPLES, build_kb, generated_pages, wiki_kb
+from helpers import EXAMPLES, OUTSIDE, build_kb, generated_pages, wiki_kb
 from hypothesis import HealthCheck, settings
 
 from denota import Linker
@@ -52,3 +52,36 @@ def generated_kb(tmp_path_factory):
     """Large enough to train on, and with every index."""
     indexes = frozenset({"minhash", "sketches", "topics"})
     return wiki_kb(tmp_path_factory.mktemp("generated"), generated_pages(), indexes=indexes)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if chromium is None:
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=chromium, args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+        )
+
+
+@pytest.fixture
+def open_page(browser):
+    """Requests to other hosts are recorded in `page.outside`, and never sent."""
+    troubles, pages = [], []
+
+    def opened(address, **options):
+        pages.append(page := browser.new_page(**options))
+        page.outside = []
+        page.route(OUTSIDE, lambda route: (page.outside.append(route.request), route.abort()))
+        page.on("pageerror", lambda error: troubles.append(error))
+        page.on("dialog", lambda dialog: troubles.append(dialog))
+        page.goto(address)
+        return page
+
+    yield opened
+    for page in pages:
+        page.close()
+    assert troubles == []

@@ -29,6 +29,7 @@ from denota.support.progress import Progress
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
 DATA = ROOT.parent / "shared" / "data"
+OUTSIDE = re.compile(r"https?://(?!127\.0\.0\.1[:/])")
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="the real data is not beside this checkout")
 
 

@@ -7,7 +7,10 @@ from helpers import denota, json_lines
 
 from denota.documents import Candidate, Mention, Span
 from denota.evaluate import measures
+from denota.evaluate.evaluation import evaluate
+from denota.evaluate.report import html_report
 from denota.evaluate.results import Result
+from denota.labelled.corpora import read_gold
 from denota.labelled.gold import Label
 
 
@@ -133,6 +136,20 @@ def test_evaluate_prints_the_baseline_and_writes_a_safe_report(tmp_path, example
     assert "false link: 1" in report
     assert "&lt;script&gt;x&lt;/script&gt; He left <mark>Dallas</mark>" in report
     assert "<circle" in report
+
+
+def test_the_report_names_gold_places_lists_recognition_errors_and_says_what_it_leaves_out(tmp_path, world):
+    gold = write_gold(
+        tmp_path / "gold.jsonl",
+        ("She flew to Paris, France.", "Paris", "geonames:4717560"),
+        ("She likes the harbour there.", "harbour", "geonames:4717560"),
+    )
+    evaluation = evaluate("gold", read_gold(gold), world, from_text=True)
+    report = html_report([evaluation])
+    assert "Paris, Texas, United States (geonames:4717560)" in report
+    assert "name not found: 1 " in report
+    many = replace(evaluation, mistakes=evaluation.mistakes[:1] * 1002)
+    assert "And 2 more." in html_report([many])
 
 
 def test_ablation_shows_which_evidence_matters(tmp_path, generated_kb):

@@ -1,47 +1,17 @@
+import csv
 import json
-import re
 import shutil
 
-import pytest
-from helpers import denota, wiki_kb
-from playwright.sync_api import expect, sync_playwright
+from helpers import OUTSIDE, denota, wiki_kb
+from playwright.sync_api import expect
 from samples import lines, pdf
 
-from denota import Linker
+from denota import Document, Linker
 from denota.support.homes import installed_folder
 from denota.write.html import write_html
 
 TEXT = "👨‍👩‍👧 <b>Hi</b>. Neil Armstrong left Dallas with Ana Okafor. Armstrong now advises Zorblatt Widgets."
 NAMES = ["Neil Armstrong", "Dallas", "Ana Okafor", "Armstrong", "Zorblatt Widgets"]
-OUTSIDE = re.compile(r"https?://(?!127\.0\.0\.1[:/])")
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not installed")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=CHROMIUM, args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
-        )
-
-
-@pytest.fixture
-def open_page(browser):
-    """Requests to other hosts are recorded in `page.outside`, and never sent."""
-    troubles = []
-
-    def opened(address, **options):
-        page = browser.new_page(**options)
-        page.outside = []
-        page.route(OUTSIDE, lambda route: (page.outside.append(route.request), route.abort()))
-        page.on("pageerror", lambda error: troubles.append(error))
-        page.on("dialog", lambda dialog: troubles.append(dialog))
-        page.goto(address)
-        return page
-
-    yield opened
-    assert troubles == []
 
 
 def linked(page):
@@ -65,7 +35,6 @@ def test_highlights_cards_and_downloads(url, open_page):
     names = linked(page)
     assert page.locator(".text").text_content() == TEXT
     expect(page.locator(".text .nil")).to_have_text("Ana Okafor")
-    expect(names.first).to_have_attribute("href", "https://en.wikipedia.org/wiki/Neil_Armstrong")
     expect(page.locator("#entities li").first).to_have_text("PERNeil Armstrong 2")
     expect(page.locator("#places circle")).to_have_count(1)
 
@@ -73,6 +42,9 @@ def test_highlights_cards_and_downloads(url, open_page):
     expect(page.locator(".text .lit")).to_have_text(["Neil Armstrong", "Armstrong"])
     for words in "American astronaut", "Neil Alden Armstrong", "confident", "Why":
         expect(page.locator("#card")).to_contain_text(words)
+    expect(page.locator("#card h3 a")).to_have_attribute(
+        "href", "https://en.wikipedia.org/wiki/Neil_Armstrong"
+    )
     assert page.outside == []
 
     with page.expect_request(OUTSIDE):
@@ -91,9 +63,11 @@ def test_the_keyboard_reaches_a_card_whose_content_stays_text(url, open_page):
     page = open_page(url, color_scheme="dark")
     names = linked(page)
     names.nth(3).focus()
-    page.keyboard.press("Tab")
+    for key in "Enter", "Tab":
+        page.keyboard.press(key)
     expect(page.locator("#card h3 a")).to_be_focused()
-    page.keyboard.press("Tab")
+    for key in "Tab", "Tab":
+        page.keyboard.press(key)
     expect(page.locator("#card")).to_contain_text("</script><img src=x onerror=alert(1)>")
     assert page.locator("[href^=javascript], #card img").count() == 0
     page.keyboard.press("Escape")
@@ -176,6 +150,98 @@ def test_it_names_the_missing_wikipedia_and_keeps_two_wikis_apart(
     linked = Linker().link_all(["She works for NASA.", "Ela trabalha para a NASA."])
     with (tmp_path / "out.html").open("w", encoding="utf-8") as file:
         write_html(linked, file)
-    names = open_page((tmp_path / "out.html").as_uri()).locator(".text .name")
+    page = open_page((tmp_path / "out.html").as_uri())
     for at, code in enumerate(["en", "pt"]):
-        expect(names.nth(at)).to_have_attribute("href", f"https://{code}.wikipedia.org/wiki/NASA")
+        page.locator(".text .name").nth(at).focus()
+        expect(page.locator("#card h3 a")).to_have_attribute(
+            "href", f"https://{code}.wikipedia.org/wiki/NASA"
+        )
+
+
+def upload(page, name, data):
+    page.locator("#file").set_input_files({"name": name, "mimeType": "text/plain", "buffer": data})
+
+
+def test_the_offsets_of_a_download_fit_the_file_that_was_uploaded(url, open_page):
+    page, text = open_page(url), "A line.\r\nAnother line.\r\n\r\nShe left Dallas for Houston.\r\n"
+    upload(page, "a.txt", text.encode())
+    expect(page.locator(".text .name")).to_have_count(2)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="CSV").click()
+    rows = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
+    assert [text[int(row["start"]) : int(row["end"])] for row in rows] == ["Dallas", "Houston"]
+
+
+def test_typed_text_is_never_lost_and_an_error_stands_alone(url, open_page):
+    page = open_page(url)
+    linked(page)
+    expect(page.locator("#kbs")).to_contain_text("kb with your additions")
+    page.get_by_role("button", name="Español", exact=True).click()
+    expect(page.get_by_role("status")).to_contain_text("Español")
+    upload(page, "empty.txt", b"")
+    page.reload()
+    expect(page.get_by_label("Text to link")).to_have_value(TEXT)
+    linked(page)
+    page.route("**/page/link", lambda route: route.fulfill(status=502, body="<h1>Bad Gateway</h1>"))
+    page.get_by_role("button", name="Link names").click()
+    expect(page.get_by_role("status")).to_contain_text("answered 502")
+    expect(page.locator("#result")).to_be_hidden()
+
+
+def test_a_card_waits_for_the_pointer_and_enter_opens_it_again(url, open_page):
+    page = open_page(url)
+    names = linked(page)
+    names.first.hover()
+    card = page.locator("#card").bounding_box()
+    page.mouse.move(card["x"] + 200, card["y"] + card["height"] / 2, steps=12)
+    page.wait_for_timeout(1000)
+    expect(page.locator("#card")).to_contain_text("Neil Armstrong")
+    page.keyboard.press("Escape")
+    names.nth(2).click()
+    page.keyboard.press("Escape")
+    expect(page.locator("#card")).to_have_count(0)
+    page.keyboard.press("Enter")
+    expect(page.locator("#card")).to_contain_text("not in the knowledge base")
+    assert len(page.context.pages) == 1
+    page.locator("#examples button").last.focus()
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("link", name="JSON", exact=True)).to_be_focused()
+
+
+def as_page(documents, folder, open_page):
+    with (folder / "out.html").open("w", encoding="utf-8") as file:
+        write_html(documents, file)
+    return open_page((folder / "out.html").as_uri())
+
+
+def test_many_documents_have_an_index_and_keep_their_ids(wiki, tmp_path, open_page):
+    nested = Document("The Houston Opera", 1790000000000000123, spans=[(4, 17), (4, 11)])
+    others = (Document(f"NASA had launch {each}.", {"day": each}) for each in range(30))
+    page = as_page(wiki.link_all([nested, *others]), tmp_path, open_page)
+    expect(page.locator("article h2").first).to_have_text("1790000000000000123")
+    expect(page.locator("article")).to_have_count(10)
+    expect(page.locator(".text .name .name")).to_have_text("Houston")
+    page.get_by_label("Find a document").fill("launch 27")
+    expect(page.locator("article h2")).to_have_text('{"day": 27}')
+
+
+def test_the_map_zooms_and_its_labels_hide_no_dot(world, tmp_path, open_page):
+    text = "They toured Budapest, Belgrade, Vienna, Bratislava, Zagreb, Ljubljana and Sarajevo."
+    page = as_page([world.link(text)], tmp_path, open_page)
+    dots, labels = page.locator("#places circle"), page.locator("#places text")
+    expect(dots).to_have_count(7)
+
+    def boxes(nodes):
+        return nodes.evaluate_all("nodes => nodes.map(node => node.getBoundingClientRect().toJSON())")
+
+    def spread():
+        return max(dot["x"] for dot in boxes(dots)) - min(dot["x"] for dot in boxes(dots))
+
+    expect(labels.first).to_be_visible()
+    for label in boxes(labels):
+        for dot in boxes(dots):
+            x, y = dot["x"] + dot["width"] / 2, dot["y"] + dot["height"] / 2
+            assert not (label["left"] < x < label["right"] and label["top"] < y < label["bottom"])
+    before = spread()
+    page.get_by_role("button", name="Zoom in").click()
+    assert spread() > 1.9 * before

@@ -11,6 +11,7 @@ from denota.errors import DenotaError
 from denota.evaluate import measures, raw_text
 from denota.evaluate.baseline import link_commonest
 from denota.evaluate.measures import Figure, Measures
+from denota.evaluate.recognition import recognition_mistakes
 from denota.evaluate.results import Mistake, Result, pair_up
 from denota.features.geometry import neighbours_position
 from denota.kb.protocol import KnowledgeBase
@@ -48,20 +49,19 @@ def evaluate(
     labels = any(label.linked for each in gold for label in each.labels)
     if not labels and not _has_types(gold):
         raise DenotaError(f"{name} has no labels. Its mentions need `entity`, `lat` and `lon`, or `type`.")
-    commonest, baseline = _measure(gold, partial(_link_by_baseline, kbs), kbs, from_text)
-    results, ours = _measure(gold, linker.link_all, kbs, from_text)
+    commonest, baseline, _ = _measure(gold, partial(_link_by_baseline, kbs), kbs, from_text)
+    results, ours, unrecognised = _measure(gold, linker.link_all, kbs, from_text)
     baseline |= measures.by_type(commonest, typed_as=results)
-    return Evaluation(
-        name, len(gold), mentions, results, _figures(baseline, ours, len(gold)), _mistakes(results)
-    )
+    mistakes = _mistakes(results, kbs) + unrecognised
+    return Evaluation(name, len(gold), mentions, results, _figures(baseline, ours, len(gold)), mistakes)
 
 
 def _link_by_baseline(kbs: Sequence[KnowledgeBase], documents: Sequence[Document]) -> list[LinkedDocument]:
     return [link_commonest(kb, [document])[0] for kb, document in zip(kbs, documents, strict=True)]
 
 
-def _mistakes(results: Sequence[Result]) -> list[Mistake]:
-    return [mistake for result in results if (mistake := result.mistake)]
+def _mistakes(results: Sequence[Result], kbs: Sequence[KnowledgeBase] = ()) -> list[Mistake]:
+    return [mistake for each in results if (mistake := each.mistake(kbs[each.document] if kbs else None))]
 
 
 def _evaluate_benchmark(
@@ -117,10 +117,11 @@ def untyped(document: Document) -> Document:
 
 def _measure(
     gold: Sequence[GoldDocument], system: System, kbs: Sequence[KnowledgeBase], from_text: bool
-) -> tuple[list[Result], Measures]:
-    """`kbs` has each document's own."""
+) -> tuple[list[Result], Measures, list[Mistake]]:
+    """`kbs` has each document's own. The mistakes are those of finding the names."""
     found: Measures = {}
     results = []
+    unrecognised: list[Mistake] = []
     if any(label.linked for each in gold for label in each.labels):
         results = pair_up(gold, system([untyped(each.document) for each in gold]))
         places = [result for result in results if result.gold.position]
@@ -132,7 +133,10 @@ def _measure(
         linked = system([replace(each.document, spans=None) for each in gold])
         found |= measures.recognition(gold, linked) if _has_types(gold) else {}
         found |= measures.end_to_end(gold, linked) if results else {}
-    return results, found
+        types = measures.recognised_types(gold) if _has_types(gold) else None
+        for labelled, answered in zip(gold, linked, strict=True):
+            unrecognised += recognition_mistakes(labelled, answered, types)
+    return results, found, unrecognised
 
 
 def _place_measures(results: list[Result], kbs: Sequence[KnowledgeBase]) -> Measures:

@@ -160,10 +160,15 @@ def distances(results: Sequence[Result], km: Array, setting: str, *, unresolved_
     }
 
 
-def recognition(gold: Sequence[GoldDocument], linked: Sequence[LinkedDocument]) -> Measures:
-    """On exact span and type. MISC counts only when the gold documents have it."""
+def recognised_types(gold: Sequence[GoldDocument]) -> tuple[str, ...]:
+    """MISC counts only when the gold documents have it."""
     has_misc = any(span.type == "MISC" for each in gold for span in each.document.spans or ())
-    types = (*_RECOGNISED_TYPES, *["MISC"] * has_misc)
+    return (*_RECOGNISED_TYPES, *["MISC"] * has_misc)
+
+
+def recognition(gold: Sequence[GoldDocument], linked: Sequence[LinkedDocument]) -> Measures:
+    """On exact span and type."""
+    types = recognised_types(gold)
     wanted = [
         {(s.start, s.end, s.type) for s in each.document.spans or () if s.type in types} for each in gold
     ]

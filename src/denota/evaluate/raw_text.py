@@ -68,7 +68,7 @@ def tally(benchmark: Benchmark, linked: LinkedDocument, kb: KnowledgeBase) -> Ta
         counted.sure_and_right += mention.confidence >= SURE and bool(matched)
         if not matched:
             counted.wrong += 1
-            counted.mistakes.append(_wrong_link(text, mention, here, kb.card(row)["name"]))
+            counted.mistakes.append(_wrong_link(text, mention, here, kb.entity(row).label))
             blamed |= {label.outermost for label in here}
     counted.right = len(found & wanted)
     answers = {(mention.start, mention.end): mention for mention in linked.mentions}
@@ -102,7 +102,7 @@ def _wrong_link(text: str, mention: Mention, labels: list[NestedLabel], answer: 
 
 def _no_link(text: str, label: NestedLabel, answer: Mention | None) -> Mistake:
     if answer is None:
-        return Mistake("name not found", text, label.start, label.end, label.name, "", 0.0)
+        return Mistake("name not found", text, label.start, label.end, label.name, "", None)
     return Mistake("false NIL", text, label.start, label.end, label.name, "NIL", answer.confidence)
 
 

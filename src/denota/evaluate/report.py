@@ -9,15 +9,26 @@ import numpy as np
 from denota.evaluate.evaluation import Evaluation
 from denota.evaluate.measures import CALIBRATION_BINS, Figure, confidence_bins
 from denota.evaluate.results import Mistake, Result
+from denota.write.assets import read_asset
 
 _CONTEXT = 90
 _ERRORS_SHOWN = 1000
-_STYLE = """
-body { font: 15px/1.5 system-ui, sans-serif; max-width: 70rem; margin: 2rem auto; padding: 0 1rem; color-scheme: light dark }
-table { border-collapse: collapse; margin: 1rem 0 } td, th { padding: .25rem .7rem; text-align: left; vertical-align: top }
-tr { border-bottom: 1px solid #8883 } small { opacity: .7 } summary { cursor: pointer; font-weight: 600; padding: .4rem 0 }
-.top { display: flex; flex-wrap: wrap; gap: 3rem; align-items: start } svg text { fill: currentColor; font-size: 11px }
-"""
+_HEAD = (
+    '<!doctype html><html lang="en"><meta charset="utf-8">'
+    '<meta name="viewport" content="width=device-width, initial-scale=1"><title>Denota evaluation</title>'
+)
+_MEANINGS = {
+    "candidate miss": "the right entity was no candidate",
+    "wrong rank": "another candidate won",
+    "wrong entity": "the link is to another entity",
+    "false NIL": "the name has an entity, and got no link",
+    "false link": "the name has no entity, and got a link",
+    "name not found": "in raw text, no name was found here",
+    "wrong span": "in raw text, the name was found with other bounds",
+    "wrong type": "in raw text, the name was found with another type",
+    "name not in the gold": "in raw text, a name was found where the gold has none",
+    "wrong span, or no name": "in raw text, a link is on no label's exact span",
+}
 
 
 def shown(name: str, figure: Figure) -> tuple[str, str]:
@@ -29,14 +40,14 @@ def shown(name: str, figure: Figure) -> tuple[str, str]:
 
 
 def html_report(evaluations: Sequence[Evaluation], *, with_errors: bool = True) -> str:
-    head = f'<!doctype html><html lang="en"><meta charset="utf-8"><title>Denota evaluation</title><style>{_STYLE}</style>'
+    head = f"{_HEAD}<style>{read_asset('base.css')}{read_asset('evaluation.css')}</style>"
     return head + "".join(part for evaluation in evaluations for part in _section(evaluation, with_errors))
 
 
 def _section(evaluation: Evaluation, with_errors: bool) -> Iterator[str]:
     yield f"<h1>{escape(evaluation.name)}</h1>"
     yield f"<p>{evaluation.mentions:,} mentions in {evaluation.documents:,} documents, with 95% intervals."
-    yield '<div class="top"><table><tr><th>measure<th>baseline<th>Denota'
+    yield '<div class="top panel"><table><tr><th>measure<th>baseline<th>Denota'
     for name, figures in evaluation.figures.items():
         yield f"<tr><td>{escape(name)}" + "".join(
             "<td>{} <small>{}</small>".format(*shown(name, each)) for each in figures
@@ -50,19 +61,30 @@ def _section(evaluation: Evaluation, with_errors: bool) -> Iterator[str]:
 
 def _errors(mistakes: Sequence[Mistake]) -> Iterator[str]:
     for cause, count in Counter(mistake.cause for mistake in mistakes).most_common():
-        own = sorted((each for each in mistakes if each.cause == cause), key=lambda each: -each.confidence)
-        yield f"<details><summary>{cause}: {count:,}</summary><table>"
-        yield "<tr><th>in context, the most confident first<th>gold<th>answer<th>confidence"
+        own = [each for each in mistakes if each.cause == cause]
+        own.sort(key=lambda each: -(each.confidence or 0))
+        is_ranked = own[0].confidence is not None
+        yield f'<details class="panel"><summary>{cause}: {count:,} <small>{_MEANINGS[cause]}</small></summary>'
+        if count > _ERRORS_SHOWN:
+            which = "most confident" if is_ranked else "first"
+            yield f"<p>Only the {which} {_ERRORS_SHOWN:,} of these {count:,} are listed."
+        yield f"<table><tr><th>in context{', the most confident first' * is_ranked}<th>gold<th>answer"
+        yield f"<th>{'confidence' * is_ranked}"
         yield from map(_error_row, own[:_ERRORS_SHOWN])
-        yield "</table></details>"
+        yield "</table>"
+        if count > _ERRORS_SHOWN:
+            yield f"<p>And {count - _ERRORS_SHOWN:,} more."
+        yield "</details>"
 
 
 def _error_row(mistake: Mistake) -> str:
     text, start, end = mistake.text, mistake.start, mistake.end
     before, name, after = text[max(start - _CONTEXT, 0) : start], text[start:end], text[end : end + _CONTEXT]
     context = f"…{escape(before)}<mark>{escape(name)}</mark>{escape(after)}…"
-    return (
-        f"<tr><td>{context}<td>{escape(mistake.gold)}<td>{escape(mistake.answer)}<td>{mistake.confidence:.2f}"
+    confidence = "" if mistake.confidence is None else f"{mistake.confidence:.2f}"
+    cells = {"gold": mistake.gold, "answer": mistake.answer, "confidence": confidence}
+    return f"<tr><td>{context}" + "".join(
+        f'<td data-label="{label}">{escape(words)}' for label, words in cells.items()
     )
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from denota.documents import LinkedDocument, Mention, Span
+from denota.kb.protocol import KnowledgeBase
 from denota.labelled.gold import GoldDocument, Label
 from denota.support.globe import distance_km, unit_vectors
 
@@ -23,7 +24,7 @@ class Mistake:
     end: int
     gold: str
     answer: str
-    confidence: float
+    confidence: float | None  # of a link or a NIL
 
 
 @dataclass(frozen=True)
@@ -62,17 +63,40 @@ class Result:
             return None
         if self.gold.entity is None and self.gold.position is None:
             return "false link"
+        if self.answer.candidates is None:  # another system's answer
+            return "wrong entity" if self.answer.entity else "false NIL"
         return "candidate miss" if self.rank is None else "false NIL" if self.rank == 1 else "wrong rank"
 
-    @property
-    def mistake(self) -> Mistake | None:
+    def mistake(self, kb: KnowledgeBase | None) -> Mistake | None:
         if self.cause is None:
             return None
-        span, answer = self.span, self.answer
-        gold = self.gold.entity or str(self.gold.position or "NIL")
+        span, gold, answer = self.span, self._gold_in_words(kb), self._answer_in_words()
+        return Mistake(self.cause, self.text, span.start, span.end, gold, answer, self.answer.confidence)
+
+    def _gold_in_words(self, kb: KnowledgeBase | None) -> str:
+        entity, position = self.gold.entity, self.gold.position
+        if kb is not None and entity is not None:
+            if (row := kb.find(entity)) is not None:
+                return _with_id(kb.entity(row).label, entity)
+            entity += " (not in the KB)"
+        return " at ".join(filter(None, [entity, position and _degrees(*position)])) or "NIL"
+
+    def _answer_in_words(self) -> str:
+        answer = self.answer
+        if answer.candidates is None:
+            return answer.entity or "NIL"
         winner = answer.candidates[0].name if answer.candidates else "no candidate"
-        given = winner if answer.entity else f"NIL ({winner})"
-        return Mistake(self.cause, self.text, span.start, span.end, gold, given, answer.confidence)
+        if answer.entity is None:
+            return f"NIL ({winner})"
+        return _with_id(winner, answer.entity) + ("" if np.isnan(self.km) else f", {self.km:,.0f} km away")
+
+
+def _with_id(label: str, entity: str) -> str:
+    return label if label == entity else f"{label} ({entity})"
+
+
+def _degrees(lat: float, lon: float) -> str:
+    return f"{abs(lat):.2f}° {'S' if lat < 0 else 'N'}, {abs(lon):.2f}° {'W' if lon < 0 else 'E'}"
 
 
 def pair_up(gold: Sequence[GoldDocument], linked: Sequence[LinkedDocument]) -> list[Result]:

@@ -166,5 +166,12 @@ def _for_page(service: Service, linked: list[LinkedDocument]) -> Response:
         each.error if each.lang == UNREAD else f"{each.id}: {each.error}" for each in linked if each.error
     ]
     faults += [f"{each.id}: {each.extra['unread']}" for each in shown if each.extra.get("unread")]
-    lacking = service.linker.stacks.lacks_wikipedia(shown[0].lang)
-    return json_response({**view_data(shown), "lacksWikipedia": lacking, "faults": faults})
+    kbs = [
+        {
+            "lang": lang,
+            "layers": service.layer_names(lang),
+            "lacksWikipedia": service.linker.stacks.lacks_wikipedia(lang),
+        }
+        for lang in dict.fromkeys(each.lang for each in shown)
+    ]
+    return json_response({**view_data(shown), "kbs": kbs, "faults": faults})

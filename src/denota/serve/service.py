@@ -31,6 +31,14 @@ class Service:
             *({"lang": lang, "wikipedia": True, **_size(each)} for lang, each in stacks.wikipedias.items()),
         ]
 
+    def layer_names(self, lang: str) -> list[str]:
+        """Of the KBs that answer for a language, from the top."""
+        return [
+            (f"Wikipedia ({part.lang})" if part.address.in_default else part.address.name)
+            + " with your additions" * bool(part.added.built)
+            for part in self.linker.stacks.for_language(lang).parts
+        ]
+
     def link(self, documents: Sequence[Document], detail: Detail) -> list[LinkedDocument]:
         """A document in another language comes back with an `error`. It all stops if the client leaves."""
         with cancellable(anyio.from_thread.check_cancelled):

@@ -1,5 +1,8 @@
+// The card that describes a mention, and where it stands.
+
 const TYPE_NAMES = { PER: "Person", ORG: "Organisation", LOC: "Place", MISC: "Other" };
-let opened = null; // { mark, card }
+const marks = new WeakMap(); // each name's element → its mention and entity
+let opened = null; // { mark, card, pinned }
 
 function photo(file) {
   const source = `https://commons.wikimedia.org/wiki/Special:FilePath/${encodeURIComponent(file)}?width=250`;
@@ -8,43 +11,48 @@ function photo(file) {
   return image;
 }
 
-function listing(title, rows) {
-  const items = rows.map(([figure, words]) => element("li", {}, element("span", {}, figure), element("span", {}, words)));
-  return rows.length ? [element("h2", {}, title), element("ul", {}, items)] : [];
+function listing(title, candidates) {
+  const items = candidates.map(([name, chance]) => element("li", {}, element("span", {}, percent(chance)), element("span", {}, name)));
+  return items.length ? [element("h2", {}, title), element("ul", {}, items)] : [];
 }
 
-function why({ summary, because }) {
+function why([summary, ...because]) {
   const reasons = because.map((words) => element("li", {}, words));
   return [element("h2", {}, "Why"), element("p", {}, summary), reasons.length > 0 && element("ul", { class: "why" }, reasons)];
 }
 
-function aboutEntity(entity) {
+function aboutEntity({ name, description, aliases = [], lat, lon }) {
   const degrees = (value, sides) => `${Math.abs(value).toFixed(2)}° ${sides[value < 0 ? 1 : 0]}`;
-  const located = entity.lat != null;
+  const located = lat != null && lon != null;
   return [
-    entity.description && element("p", {}, entity.description),
-    entity.aliases.length > 0 && element("p", { class: "quiet" }, `Also: ${entity.aliases.slice(0, 5).join(" · ")}`),
-    located && placesMap([{ ...entity, label: entity.name }], null, { still: true }),
-    located && element("p", { class: "quiet" }, `${degrees(entity.lat, "NS")}, ${degrees(entity.lon, "EW")}`),
+    description && element("p", {}, description),
+    aliases.length > 0 && element("p", { class: "quiet" }, `Also: ${aliases.join(" · ")}`),
+    located && placesMap([{ lat, lon, label: name }], null, { still: true }),
+    located && element("p", { class: "quiet" }, `${degrees(lat, "NS")}, ${degrees(lon, "EW")}`),
   ];
 }
 
-function buildCard(mention, { entity, name }) {
-  const close = element("button", { class: "close", "aria-label": "Close", tabindex: -1 }, "×");
+function certainty({ confidence, correction }) {
+  if (correction != null) return element("p", {}, `Decided by your correction ${correction}`);
+  return element("p", {}, element("span", { class: "meter", style: `--share: ${percent(confidence)}` }), `${percent(confidence)} confident`);
+}
+
+function buildCard(mention, entity) {
+  const close = element("button", { class: "close", "aria-label": "Close" }, "×");
   close.addEventListener("click", closeCard);
-  const others = (mention.candidates ?? []).filter((candidate) => candidate.entity !== mention.entity);
+  const identity = entity.id ?? `not in the knowledge base${entity.cluster ? ` (${entity.cluster})` : ""}`;
   return element(
     "div",
-    { class: "card", id: "card", role: "dialog", "aria-label": name, "data-type": mention.type },
-    close,
-    entity?.image && photo(entity.image),
-    element("h3", {}, entity?.url ? element("a", outsideLink(entity.url), name) : name),
-    element("p", { class: "quiet" }, `${TYPE_NAMES[mention.type]} · ${entity?.id ?? `not in the knowledge base (${mention.cluster})`}`),
-    element("p", {}, element("span", { class: "meter", style: `--share: ${percent(mention.confidence)}` }), `${percent(mention.confidence)} confident`),
+    { class: "card", id: "card", role: "dialog", tabindex: -1, "aria-label": entity.name, "data-type": mention.type },
+    entity.image && photo(entity.image),
+    element("h3", {}, entity.url ? element("a", outsideLink(entity.url), entity.name) : entity.name),
+    element("p", { class: "quiet" }, `${TYPE_NAMES[mention.type]} · ${identity}`),
+    certainty(mention),
     (mention.page || mention.time) && element("p", { class: "quiet" }, mention.page ? `Page ${mention.page}` : `At ${mention.time}`),
-    entity && aboutEntity(entity),
-    mention.explanation && why(mention.explanation),
-    listing(entity ? "Runners-up" : "Turned down", others.map((each) => [percent(each.probability), each.name])),
+    aboutEntity(entity),
+    mention.why && why(mention.why),
+    listing(entity.id == null ? "Turned down" : "Runners-up", mention.others),
+    close,
   );
 }
 
@@ -60,19 +68,23 @@ function placeCard() {
   style.maxHeight = `${goesBelow ? below : above}px`;
 }
 
-function openCard(mark, mention, group) {
-  if (opened?.mark === mark) return;
-  closeCard();
-  opened = { mark, card: buildCard(mention, group) };
-  mark.after(opened.card); // so that Tab goes from a name into its card
-  mark.setAttribute("aria-describedby", "card");
-  // On a phone the card covers the lower half of the screen.
-  if (opened.card.offsetWidth === innerWidth) mark.scrollIntoView({ block: "nearest", behavior: "smooth" });
-  placeCard();
-  lightUp(mark.dataset.group);
+// A pinned card stays, wherever the pointer goes.
+function openCard(mark, pinned) {
+  if (opened?.mark !== mark) {
+    closeCard();
+    opened = { mark, card: buildCard(...marks.get(mark)) };
+    document.body.append(opened.card);
+    mark.setAttribute("aria-describedby", "card");
+    // On a phone the card covers the lower half of the screen.
+    if (opened.card.offsetWidth === innerWidth) mark.scrollIntoView({ block: "nearest", behavior: "smooth" });
+    placeCard();
+    lightUp(mark.dataset.group);
+  }
+  opened.pinned ||= pinned;
 }
 
 function closeCard() {
+  if (opened?.card.contains(document.activeElement)) opened.mark.focus({ preventScroll: true });
   const closing = opened;
   opened = null;
   closing?.mark.removeAttribute("aria-describedby");
@@ -87,8 +99,3 @@ function lightUp(group) {
 
 addEventListener("scroll", placeCard, { passive: true });
 addEventListener("resize", placeCard);
-addEventListener("keydown", (event) => {
-  if (event.key !== "Escape" || !opened) return;
-  if (opened.card.contains(document.activeElement)) opened.mark.focus();
-  closeCard();
-});

@@ -1,30 +1,16 @@
+// The form. Nothing but typing changes a text that was typed.
+
 const MOST_FAULTS = 20;
-let latestRequest = 0;
-let chosenFiles = [];
+const DRAFT = `denota ${location.pathname}`;
+let request = new AbortController();
+// What is linked in place of the box's text: { label, files } or { label, example }.
+// A file never passes through the box, which would drop each CR and so move the offsets.
+let chosen = null;
 
 function say(message, isError = false) {
   byId("status").textContent = message;
   byId("status").classList.toggle("error", isError);
 }
-
-async function post(path, body) {
-  const response = await fetch(path, { method: "POST", body }).catch(() => {
-    throw new Error("The server did not answer. It may have stopped, or the text may be too long for it.");
-  });
-  const answer = await response.json();
-  if (!response.ok) throw new Error(answer.error);
-  return answer;
-}
-
-function linkFiles(files) {
-  const body = new FormData();
-  for (const file of files) body.append("file", file);
-  body.append("lang", byId("lang").value);
-  body.append("text_column", byId("column").value);
-  return post("page/files", body);
-}
-
-const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 function showFaults(faults) {
   byId("faults").replaceChildren(...faults.slice(0, MOST_FAULTS).map((fault) => element("li", {}, fault)));
@@ -36,49 +22,98 @@ function askForColumn(messages) {
   return messages.map((message) => message.replace("with --text-column", "in the box above"));
 }
 
-// The files stay chosen until the text is edited, so that they can be linked again with another language or column.
+function showAnswer(result) {
+  showResult(result);
+  showFaults(askForColumn(result.faults));
+  const { documents, kbs } = result;
+  const nameOf = ({ lang }) => boot.languages.find(({ code }) => code === lang).name;
+  const layers = (kb) => `${kb.layers.join(" over ")}${kbs.length > 1 ? ` for ${nameOf(kb)}` : ""}`;
+  byId("kbs").textContent = `Knowledge base: ${kbs.map(layers).join("; ")}`;
+  const lacking = kbs.find(({ lacksWikipedia }) => lacksWikipedia);
+  byId("hint").hidden = !lacking;
+  byId("get").textContent = lacking ? `denota get ${lacking.lang}` : "";
+  const names = counted(documents.reduce((sum, { mentions }) => sum + mentions.length, 0), "name");
+  say(`${names}${documents.length > 1 ? ` in ${counted(documents.length, "document")}` : ""} · ${kbs.map(nameOf).join(", ")}`);
+}
+
+function ask(signal) {
+  const [text, lang, column] = ["text", "lang", "column"].map((id) => byId(id).value);
+  if (chosen?.files) return linkFiles(chosen.files, lang, column, signal);
+  if (chosen) return linkText(chosen.example, "", signal);
+  if (!text.trim()) throw new Error("Paste some text first, or try an example.");
+  return linkText(text, lang, signal);
+}
+
 async function link() {
-  const request = ++latestRequest;
-  const text = byId("text").value;
+  request.abort();
+  const { signal } = (request = new AbortController());
   showFaults([]);
-  if (!chosenFiles.length && !text.trim()) return say("Paste some text first, or try an example.");
   say("Linking…");
+  byId("result").classList.add("stale");
+  byId("changed").hidden = true;
   try {
-    const result = await (chosenFiles.length
-      ? linkFiles(chosenFiles)
-      : post("page/link", JSON.stringify({ id: "text", text, lang: byId("lang").value })));
-    if (request !== latestRequest) return;
-    showResult(result);
-    showFaults(askForColumn(result.faults));
-    const { documents } = result;
-    const several = documents.length > 1;
-    if (chosenFiles.length) byId("text").value = several ? "" : documents[0].text;
-    const languages = boot.languages.filter(({ code }) => documents.some(({ lang }) => lang === code));
-    byId("hint").hidden = !result.lacksWikipedia;
-    byId("get").textContent = `denota get ${documents[0].lang}`;
-    const names = counted(documents.flatMap((each) => each.mentions).length, "name");
-    say(`${names}${several ? ` in ${documents.length} documents` : ""} · ${languages.map(({ name }) => name).join(", ")}`);
+    const result = await ask(signal);
+    if (signal.aborted) return;
+    showAnswer(result);
+    byId("result").classList.remove("stale");
   } catch (error) {
-    if (request === latestRequest) say(askForColumn([error.message])[0], true);
+    if (signal.aborted) return;
+    hideResult();
+    say(askForColumn([error.message])[0], true);
   }
 }
 
-function choose(files) {
-  chosenFiles = [...files];
+// Files stay chosen until the text is edited, so that they can be linked again with another language or column.
+function choose(source) {
+  chosen = source;
   [byId("column").value, byId("column").hidden] = ["", true];
-  if (chosenFiles.length) link();
+  byId("chosen").hidden = !source;
+  byId("chosen-name").textContent = source?.label ?? "";
+  byId("text").classList.toggle("stale", Boolean(source));
+}
+
+function chooseFiles(files) {
+  if (!files.length) return;
+  choose({ files: [...files], label: files.length > 1 ? counted(files.length, "file") : files[0].name });
+  link();
+}
+
+function chooseExample({ name, example }) {
+  const text = byId("text").value.trim();
+  if (text && !boot.languages.some((each) => each.example.trim() === text)) choose({ example, label: `Example: ${name}` });
+  else {
+    [byId("text").value, byId("lang").value] = [example, ""];
+    choose(null);
+    keepDraft();
+  }
+  link();
+}
+
+// In this tab only, and until it closes. A browser may refuse storage, or have no room.
+function keepDraft() {
+  try {
+    sessionStorage.removeItem(DRAFT);
+    sessionStorage.setItem(DRAFT, JSON.stringify([byId("text").value, byId("lang").value]));
+  } catch {}
+}
+
+function restoreDraft() {
+  try {
+    [byId("text").value, byId("lang").value] = JSON.parse(sessionStorage.getItem(DRAFT)) ?? [byId("text").value, ""];
+  } catch {}
+}
+
+function noteChange() {
+  keepDraft();
+  byId("changed").hidden = false;
 }
 
 function showForm() {
   const form = byId("form");
-  for (const { code, name, example } of boot.languages) {
-    byId("lang").append(element("option", { value: code }, name));
-    const button = element("button", { type: "button", lang: code }, name);
-    button.addEventListener("click", () => {
-      [byId("text").value, byId("lang").value] = [example, ""];
-      choose([]);
-      link();
-    });
+  for (const language of boot.languages) {
+    byId("lang").append(element("option", { value: language.code }, language.name));
+    const button = element("button", { type: "button", lang: language.code }, language.name);
+    button.addEventListener("click", () => chooseExample(language));
     byId("examples").append(button);
   }
   form.addEventListener("submit", (event) => {
@@ -86,19 +121,27 @@ function showForm() {
     link();
   });
   form.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && link());
-  form.addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
-  form.addEventListener("drop", (event) => {
-    if (!event.dataTransfer.files.length) return;
-    event.preventDefault();
-    choose(event.dataTransfer.files);
+  // Anywhere on the page, or the browser would leave it to show the file.
+  addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+  addEventListener("drop", (event) => {
+    if (event.dataTransfer.files.length) event.preventDefault();
+    chooseFiles(event.dataTransfer.files);
   });
   byId("file").addEventListener("change", ({ target }) => {
-    choose(target.files);
+    chooseFiles(target.files);
     target.value = "";
   });
-  byId("text").addEventListener("input", () => choose([]));
+  const backToText = () => {
+    choose(null);
+    noteChange();
+    byId("text").focus();
+  };
+  byId("text").addEventListener("input", backToText);
+  byId("chosen").addEventListener("click", backToText);
+  byId("lang").addEventListener("change", noteChange);
+  restoreDraft();
   form.hidden = false;
 }
 
-if (boot.result) showResult(boot.result);
-else showForm();
+if (boot.languages) showForm();
+else showResult(boot.result ?? (await unpacked(boot.packed).json()));

@@ -19,18 +19,18 @@ def assemble(template: str, styles: Sequence[str], scripts: Sequence[str], data:
     The template's slots, as page.html has them, are {{style}}, {{script}}, {{digest}} (the script's SHA-256, for the
     Content-Security-Policy) and {{data}}, which dom.js reads as `boot`. With map.js, `boot.world` is the outline.
     """
-    script = "\n".join(map(_read, scripts))
+    script = "\n".join(map(read_asset, scripts))
     if "map.js" in scripts:
-        data = {**data, "world": _read("world.txt").replace("\n", "")}
+        data = {**data, "world": read_asset("world.txt").replace("\n", "")}
     slots = {
         "digest": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        "style": "\n".join(map(_read, styles)),
+        "style": "\n".join(map(read_asset, styles)),
         "script": script,
         "data": to_json(data).replace("<", "\\u003c"),
     }
     # In one pass, so that no slot is ever looked for in users' text.
-    return _SLOT.sub(lambda found: slots[found[1]], _read(template))
+    return _SLOT.sub(lambda found: slots[found[1]], read_asset(template))
 
 
-def _read(name: str) -> str:
+def read_asset(name: str) -> str:
     return (WEB / name).read_text(encoding="utf-8")

@@ -1,55 +1,111 @@
 """The web page: served with a form, or written as one file with its results inside."""
 
+import base64
+import gzip
 import html
 import io
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
 from typing import Any, TextIO
 
-from denota.documents import LinkedDocument
+from denota.documents import LinkedDocument, Mention
 from denota.kb.schema import Entity
 from denota.languages import language, language_codes
-from denota.support.safe import web_url
+from denota.support.safe import to_json, web_url
 from denota.write.assets import assemble
 from denota.write.formats import EXCEL_MARK, writer
+from denota.write.names import fullest, spelling
 
-_SCRIPTS = ("dom.js", "map.js", "card.js", "result.js", "form.js")
+_STYLES = ("base.css", "page.css")
+_SCRIPTS = (
+    *("dom.js", "map.js", "card.js", "pointing.js", "text.js", "lists.js", "documents.js", "result.js"),
+    *("server.js", "form.js"),
+)
 _DOWNLOADS = {"JSON": "jsonl", "XML": "xml", "CSV": "csv", "GeoJSON": "geojson"}
+_OF_ENTITY = ("id", "name", "type", "description", "image", "lat", "lon", "region", "country")
+_OF_MENTION = ("start", "end", "type", "confidence", "page", "time", "correction")
+_ALIASES_SHOWN = 5
+_MOST_UNPACKED = 200_000  # characters of a result
 
 
 def view_data(documents: Sequence[LinkedDocument]) -> dict[str, Any]:
-    # By address too, since two languages' wikis may have one title.
-    entities: dict[tuple[str, str | None], Entity] = {}
+    """Only what the page shows. A mention's `group` is its place in `entities`, which has NIL clusters too."""
+    numbers: dict[tuple[str | None, ...], int] = {}
+    groups: list[list[tuple[LinkedDocument, Mention]]] = []
+    shown = []
     for document in documents:
+        mentions = []
         for each in document.mentions:
-            if each.entity is not None:
-                known = Entity(
-                    each.entity, each.name or each.entity, each.type, url=each.url, lat=each.lat, lon=each.lon
-                )
-                entities.setdefault((each.entity, each.url), document.entities.get(each.entity, known))
-    downloads = {}
-    for label, name in _DOWNLOADS.items():
-        out = io.StringIO()
-        writer(name)(documents, out)
-        downloads[label] = EXCEL_MARK * (name == "csv") + out.getvalue()
+            # By address too, since two languages' wikis may have one title.
+            key = (each.entity, each.url) if each.entity is not None else (each.cluster or spelling(each),)
+            if (number := numbers.setdefault(key, len(groups))) == len(groups):
+                groups.append([])
+            groups[number].append((document, each))
+            mentions.append(_mention(each) | {"group": number})
+        title = " · ".join(filter(None, map(_in_words, [document.id, document.extra.get("title")])))
+        fields = {"title": title, "lang": document.lang, "text": document.text, "error": document.error}
+        shown.append(fields | {"mentions": mentions})
     return {
-        "documents": [document.to_dict() for document in documents],
-        "entities": [
-            {**asdict(entity), "url": web_url(entity.url), "key": key} for key, entity in entities.items()
-        ],
-        "downloads": downloads,
+        "documents": shown,
+        "entities": [_group(each) | {"count": len(each)} for each in groups],
+        "downloads": {label: _download(documents, name) for label, name in _DOWNLOADS.items()},
     }
+
+
+def _in_words(value: Any) -> str:
+    """JavaScript would round a large number, and has no words for an object."""
+    return "" if value is None else value if isinstance(value, str) else to_json(value)
+
+
+def _mention(mention: Mention) -> dict[str, Any]:
+    shown = {name: value for name, value in mention.to_dict().items() if name in _OF_MENTION}
+    if why := mention.explanation:
+        shown["why"] = [why.summary, *why.because]
+    others = [each for each in mention.candidates or () if each.entity != mention.entity]
+    return shown | {"others": [(each.name, round(each.probability, 2)) for each in others]}
+
+
+def _group(members: list[tuple[LinkedDocument, Mention]]) -> dict[str, Any]:
+    document, first = members[0]
+    mentions = [mention for _, mention in members]
+    usual_type = Counter(each.type for each in mentions).most_common(1)[0][0]
+    if first.entity is None:
+        given = next((each.name for each in mentions if each.name), None)
+        name = given or fullest(Counter(map(spelling, mentions)))
+        return {"id": None, "name": name, "type": usual_type, "cluster": first.cluster}
+    entity = document.entities.get(first.entity) or Entity(
+        first.entity, first.name or first.entity, url=first.url, lat=first.lat, lon=first.lon
+    )
+    return {name: getattr(entity, name) for name in _OF_ENTITY} | {
+        "type": entity.type or usual_type,
+        "url": web_url(entity.url),
+        "aliases": entity.aliases[:_ALIASES_SHOWN],
+    }
+
+
+def _download(documents: Sequence[LinkedDocument], format_name: str) -> str:
+    out = io.StringIO()
+    out.write(EXCEL_MARK * (format_name == "csv"))
+    writer(format_name)(documents, out)
+    return _packed(out.getvalue())
+
+
+def _packed(text: str) -> str:
+    return base64.b64encode(gzip.compress(text.encode("utf-8", "replace"), 6, mtime=0)).decode()
 
 
 def page(result: dict[str, Any] | None) -> str:
     """With no result, the page has a form that asks its server for one."""
-    languages = [
-        {"code": code, "name": language(code).name, "example": language(code).example}
-        for code in language_codes()
-    ]
-    return assemble(
-        "page.html", ("base.css", "page.css"), _SCRIPTS, {"result": result, "languages": languages}
-    )
+    if result is None:
+        languages = [
+            {"code": code, "name": language(code).name, "example": language(code).example}
+            for code in language_codes()
+        ]
+        data: dict[str, Any] = {"languages": languages}
+    else:
+        plain = to_json(result)
+        data = {"packed": _packed(plain)} if len(plain) > _MOST_UNPACKED else {"result": result}
+    return assemble("page.html", _STYLES, _SCRIPTS, data)
 
 
 def write_html(documents: Iterable[LinkedDocument], out: TextIO) -> None:
