@@ -5,7 +5,7 @@ DATA ?= ../shared/data
 WORK ?= ../denota-work
 KBS := $(foreach lang,en pt es,$(WORK)/kb-$(lang) $(WORK)/kb-$(lang)-tables)
 
-.PHONY: demo test lint kbs models recognizers linkers matcher bench bench-scale figures
+.PHONY: demo test lint kbs models recognizers linkers matcher clusterer bench bench-scale figures
 
 demo: .venv/.plain
 	$(BIN)/denota build examples/wiki.xml -o .venv/example-kb --jobs 1
@@ -37,10 +37,11 @@ $(WORK)/kb-%-tables: | .venv/.dev
 $(WORK)/kb-%: | .venv/.dev
 	$(BIN)/denota build $(DATA)/wiki/$*wiki -o $@ --preset santos --preset websail
 
-# Retrains every shipped model, in this order: the linkers learn from the recognisers' output.
+# Retrains every shipped model, in this order: the linkers learn from the recognisers' output, and the clusterer from theirs.
 models:
 	$(MAKE) recognizers
 	$(MAKE) linkers matcher
+	$(MAKE) clusterer
 
 recognizers: $(WORK)/taught $(filter %-tables,$(KBS)) | .venv/.dev
 	$(BIN)/python tools/train_lexicons.py words $(DATA) $(WORK)
@@ -57,6 +58,10 @@ linkers: kbs
 matcher: kbs
 	$(BIN)/denota train matcher $(DATA) $(WORK)
 	cp $(WORK)/matcher.npz src/denota/models/
+
+clusterer: kbs
+	$(BIN)/denota train clusterer $(DATA) $(WORK)
+	cp $(WORK)/clusterer.npz src/denota/models/
 
 # The teacher gets an environment of its own, because the plain install has no PyTorch.
 $(WORK)/taught:

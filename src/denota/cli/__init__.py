@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from denota.cli import build, collect, convert, edit, evaluate, get, info, link, match, serve, train
+from denota.cli import build, collect, convert, edit, evaluate, get, info, link, match, report, serve, train
 from denota.cli.common import complain
 from denota.errors import DenotaError, UsageError
 
@@ -22,6 +22,7 @@ for command in (
     link.link,
     collect.collect,
     collect.correct,
+    report.report,
     match.match,
     convert.convert,
     get.get,

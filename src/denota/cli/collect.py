@@ -50,7 +50,7 @@ def collect(
             "Nothing to collect. Give the collection and then the files: denota collect news.db FILE"
         )
     lang, own = lang and language_code(lang), own_files(collection)
-    paths = [path for path in input_files(files or [], [], complain) if path.resolve() not in own]
+    paths = [path for path in input_files(files or [], [], complain, own) if path.resolve() not in own]
     # A wrong KB is reported before any file is made.
     linker = None if collection.exists() else Linking().changed(kbs, recognizer, near).linker()
     with opened(collection, create=bool(files)) as database:

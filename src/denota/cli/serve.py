@@ -2,12 +2,13 @@
 
 import sys
 from contextlib import nullcontext
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from denota.cli.common import Recognizer
-from denota.errors import DenotaError, require_extra
+from denota.errors import DenotaError, UsageError, require_extra
 
 
 def serve(
@@ -16,6 +17,16 @@ def serve(
         typer.Option(help="As for `link`, but a text gets only the KBs of its language and those of none."),
     ] = None,
     recognizer: Recognizer = None,
+    collection: Annotated[
+        Path | None, typer.Option(metavar="COLLECTION", help="Explore and correct this collection.")
+    ] = None,
+    writable: Annotated[
+        bool | None,
+        typer.Option(
+            "--writable/--read-only",
+            help="Whether the explorer may change it. Default: only when it serves this machine alone.",
+        ),
+    ] = None,
     host: Annotated[str, typer.Option(help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
     workers: Annotated[int, typer.Option(min=1, help="Processes, which share the mapped KB.")] = 1,
@@ -30,7 +41,7 @@ def serve(
         list[str] | None, typer.Option(metavar="NAME", help="A proxy's public host name.")
     ] = None,
 ) -> None:
-    """Serve the web page and the HTTP API."""
+    """Serve the web page and the HTTP API, or a collection's explorer."""
     require_extra("serve", "fastapi", "uvicorn", "rdflib", "mimeparse")
     import ipaddress
     import socket
@@ -50,25 +61,29 @@ def serve(
         raise DenotaError(
             f"Cannot listen on {host}, port {port}: {error.strerror}. Try another --host or --port."
         ) from None
-    hosts = (
-        [*Config().hosts, host, *map(str.lower, allow_host or ())]
-        if ipaddress.ip_address(address).is_loopback
-        else ["*"]
-    )
+    is_public = not ipaddress.ip_address(address).is_loopback
+    if collection:
+        kb, recognizer = _linking_of(collection, kb, recognizer)
+    else:
+        Watcher(
+            kb or [], recognizer
+        ).open()  # A wrong KB or recogniser is reported once, and not by every worker.
+    writable = not (is_public or allow_host) if writable is None else writable
     config = Config(
         kbs=kb or [],
         recognizer=recognizer,
         max_body=max_body,
         max_queue=max_queue,
         origins=cors or [],
-        hosts=hosts,
+        hosts=[*Config().hosts, *map(str.lower, [host, *(allow_host or ())])],
+        is_public=is_public,
+        collection=str(collection.absolute()) if collection else None,
+        writable=writable,
     )
-    Watcher(
-        config.kbs, recognizer
-    )  # A wrong KB or recogniser is reported here, once, and not by every worker.
     config.export()
     print(
-        f"Denota is at http://{f'[{host}]' if ':' in host else host}:{port}/  (Ctrl-C stops it)",
+        f"Denota is at http://{f'[{host}]' if ':' in host else host}:{port}/  (Ctrl-C stops it)"
+        + "  The collection is read-only, unless you give --writable." * bool(collection and not writable),
         file=sys.stderr,
         flush=True,
     )
@@ -85,3 +100,18 @@ def serve(
             log_level="warning",
             ws="none",
         )
+
+
+def _linking_of(
+    collection: Path, kbs: list[str] | None, recognizer: str | None
+) -> tuple[list[str], str | None]:
+    from denota.collection.database import opened
+    from denota.collection.linking import Linking
+
+    with opened(collection) as database:
+        linking = Linking.of(database)
+    if linking.changed(kbs, recognizer, None) != linking:
+        raise UsageError(
+            f"{collection} is linked with {linking}. Leave those options out, or change them with `collect --relink`."
+        )
+    return linking.kbs, linking.recognizer

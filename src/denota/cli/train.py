@@ -19,7 +19,9 @@ if TYPE_CHECKING:
     from denota.link.settings import Settings
 
 app = typer.Typer(
-    no_args_is_help=True, rich_markup_mode=None, help="Train a linker, a recogniser or the matcher."
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    help="Train a linker, a recogniser, the matcher or the clusterer.",
 )
 
 
@@ -111,6 +113,25 @@ def matcher(
         Recipe(data, work).build_missing_kbs(progress)
         model = train_matcher(data, work, progress)
     keep_previous(path := work / "matcher.npz")
+    model.save(path)
+    print(f"Stored as {path}.")
+
+
+@app.command()
+def clusterer(
+    data: Annotated[Path, typer.Argument(metavar="DATA")],
+    work: Annotated[Path, typer.Argument(metavar="WORK")],
+) -> None:
+    """Follow the recipe of the shipped model that groups unknown names, and write the model to WORK."""
+    require_extra("train", "lightgbm", "faker")
+    from denota.support.progress import shown
+    from denota.train.clustering.shipped import train_clusterer
+    from denota.train.shipped import Recipe
+
+    with shown() as progress:
+        Recipe(data, work).build_missing_kbs(progress)
+        model = train_clusterer(work, progress)
+    keep_previous(path := work / "clusterer.npz")
     model.save(path)
     print(f"Stored as {path}.")
 

@@ -1,270 +1,181 @@
-"""Group the names that the KB does not have.
+"""Group the names that the KB does not have. A model gives each merge a probability, and only the sure ones are made.
 
-Names meet only through hash look-ups, so the time is linear in their number.
+Equal names are grouped first, as their documents come. At the end each group may join one fuller name. As it never
+joins two, it cannot bridge them.
 """
 
-import hashlib
-import json
-import math
-from array import array
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
 
-from denota.cluster.earlier import Doubt, Earlier, Group
-from denota.languages import all_languages
+from denota.cluster.earlier import Doubt, Earlier, Group, filed_keys, sought_keys
+from denota.cluster.evidence import Pair
+from denota.cluster.forms import Form
+from denota.cluster.ids import ids_for
+from denota.cluster.index import Index
+from denota.cluster.model import shipped_judge
+from denota.cluster.sense import Sense
 from denota.link.shapes import Unknown
-from denota.text.normalize import name_key
 
-# Two contexts are clearly unrelated when each has this many terms and they share none.
-_TELLING_TERMS = 10
-_PROFILE_TERMS = 256
-_SENSES_PER_NAME = 8
-_RIVALS = 8
-_OFTEN = 5
-_LONGEST = 8
+Judge = Callable[[Sequence[Pair]], Sequence[float]]
 
-
-@dataclass(slots=True, eq=False)
-class _Sense:
-    """The mentions of one name that nothing tells apart."""
-
-    number: int
-    name: str
-    outside: str | None
-    type: str
-    sure: bool
-    acronym: bool
-    lang: str | None  # of its first document
-    count: int = 0  # of documents
-    total: int = 0  # with those of the senses that joined it
-    profile: "array[int]" = field(default_factory=lambda: array("I"))
-    parent: "_Sense | None" = None
-    earlier: str | None = None  # the id that it has from an earlier batch
-
-    def root(self) -> "_Sense":
-        sense = self
-        while sense.parent:
-            sense = sense.parent
-        return sense
-
-    def conflicts(self, other: "Unknown | _Sense") -> bool:
-        return self.sure and other.sure and self.type != other.type and "MISC" not in (self.type, other.type)
-
-    def unrelated(self, terms: "list[int] | array[int]", lang: str | None) -> bool:
-        """Only people: the name of a place or an organisation turns up in texts on anything.
-
-        Texts in two languages share few terms, whatever they are about.
-        """
-        is_comparable = self.type == "PER" and lang == self.lang
-        telling = is_comparable and min(len(terms), len(self.profile)) >= _TELLING_TERMS
-        return telling and set(terms).isdisjoint(self.profile)
+SURE = 0.8
+"""A false merge counts as four splits."""
+WORTH_A_LOOK = 0.25
+_MOST_WAITING = 20_000  # Until they are grouped, each document's names take memory of their own.
+_JUDGED_AT_ONCE = 500
 
 
 class Clusterer:
     """`method` is `variants`, or a published rule: `names` (Santos) or `outside` (WebSAIL)."""
 
-    def __init__(self, method: str = "variants", earlier: Earlier | None = None) -> None:
-        self._method = method
-        self._earlier = earlier
-        self._tickets = 0
-        self._ids: dict[int, str] = {}
-        self._doubts: list[tuple[_Sense, _Sense]] = []
-        self._senses: list[_Sense] = []
-        self._by_name: dict[tuple[str, str | None], list[_Sense]] = defaultdict(list)
-        self._particles = frozenset().union(*(each.particles for each in all_languages()))
+    def __init__(
+        self, method: str = "variants", earlier: Earlier | None = None, judge: Judge = shipped_judge
+    ) -> None:
+        self._method, self._earlier, self._judge = method, earlier, judge
+        self._index, self._documents = Index(), 0
+        self._tickets: list[Sense] = []
+        self._waiting: list[Sense] = []
+        self._with_outside: dict[tuple[str, str], Sense] = {}
+        self._recalled: dict[str, Sense] = {}
+        self._ids: dict[Sense, str] = {}
+        self._doubts: list[tuple[Sense, Sense, float]] = []
 
-    def add(self, unknowns: list[Unknown], lang: str | None = None) -> list[int]:
+    def add(self, unknowns: Iterable[Unknown], lang: str | None = None) -> list[int]:
         """One document's NILs. Returns a ticket for each, to exchange once all documents are in."""
-        tickets: dict[tuple[object, ...], int] = {}
-        for each in unknowns:
-            if each[:-1] not in tickets:
-                tickets[each[:-1]] = self._place(each, lang).number
-        return [tickets[each[:-1]] for each in unknowns]
-
-    def _place(self, unknown: Unknown, lang: str | None) -> _Sense:
-        if self._method != "variants":
-            outside = unknown.outside if self._method == "outside" else None
-            unknown = Unknown("", "" if outside else unknown.written, "MISC", False, False, outside, [])
-        senses = self._by_name[unknown.name.replace(" ", ""), unknown.outside]
-        # The outside entity that won settles it. A single word is too vague to be split by context.
-        by_context = not unknown.outside and " " in unknown.name
-        fitting = [
-            sense
-            for sense in senses
-            if unknown.outside
-            or not (sense.conflicts(unknown) or (by_context and sense.unrelated(unknown.context, lang)))
-        ]
-        if not fitting and len(senses) < _SENSES_PER_NAME:
-            fitting = [
-                _Sense(
-                    len(self._senses),
-                    unknown.name,
-                    unknown.outside,
-                    unknown.type,
-                    unknown.sure,
-                    unknown.acronym,
-                    lang,
-                )
-            ]
-            self._senses += fitting
-            senses += fitting
-        sense = max(fitting or senses, key=lambda each: each.count)
-        sense.count = sense.total = sense.count + 1
-        if unknown.sure and not sense.sure and (unknown.type == sense.type or sense.count <= 2):
-            sense.type, sense.sure = unknown.type, True
-        if not unknown.outside and len(sense.profile) < _PROFILE_TERMS:
-            known = set(sense.profile)
-            sense.profile.extend([term for term in unknown.context if term not in known])
-        return sense
+        if len(self._waiting) >= _MOST_WAITING:
+            self._group_equal_names()
+        tickets, met = [], defaultdict[tuple[str, str | None], list[tuple[Unknown, int]]](list)
+        for unknown in map(self._by_method, unknowns):
+            namesakes = met[unknown.name.replace(" ", ""), unknown.outside]
+            ticket = next((own for other, own in namesakes if not _differ_in_type(unknown, other)), None)
+            if ticket is None:
+                namesakes.append((unknown, ticket := len(self._tickets)))
+                self._tickets.append(Sense.of(unknown, lang, ticket, self._documents))
+                self._waiting.append(self._tickets[-1])
+            tickets.append(ticket)
+        self._documents += 1
+        return tickets
 
     def clusters(self) -> list[str]:
-        """The id of each ticket's cluster. It comes from the cluster's fullest name, so it holds from run to run."""
-        self._tickets = len(self._senses)
-        if self._earlier:
-            self._recall(self._earlier)
-        self._join_equals()
-        if self._method == "variants":
-            self._join_variants()
-        ids, taken = self._ids, set()
-        for root in sorted((each for each in self._senses if not each.parent), key=lambda each: -each.total):
-            free = (
-                each
-                for each in _ids_for(root)
-                if each not in taken and not (self._earlier and self._earlier.has(each))
-            )
-            ids[root.number] = root.earlier or next(free)
-            taken.add(ids[root.number])
-        return [ids[sense.root().number] for sense in self._senses[: self._tickets]]
+        """The id of each ticket's cluster."""
+        self._group_equal_names()
+        senses = [*self._recalled.values(), *dict.fromkeys(self._tickets)]
+        # Where an outside entity won, that settles it. But the KB's guess at one word may give way to a fuller name.
+        self._join_by_outside(each for each in senses if each.words > 1)
+        for words, wave in groupby(sorted(senses, key=lambda each: -each.words), attrgetter("words")):
+            free = [each for each in wave if not each.parent and not (each.outside and words > 1)]
+            self._merge(sorted(free, key=attrgetter("documents")), self._index.pairs, self._doubts)
+        contested = {one for one, other, _ in self._doubts if one.outside != other.outside}
+        self._join_by_outside(each for each in senses if each not in contested)
+        self._ids = ids_for([each for each in senses if not each.parent], self._earlier)
+        return [self._ids[each.root()] for each in self._tickets]
 
     def groups(self) -> Iterator[Group]:
         """After `clusters`: each that is new or has grown."""
-        for root in dict.fromkeys(each.root() for each in self._senses[: self._tickets]):
-            facts = [root.name, root.outside, root.type, root.sure, root.acronym, root.lang, root.total]
-            profile = json.dumps([*facts, root.profile.tolist()], separators=(",", ":"))
-            yield Group(self._ids[root.number], self._keys(root), profile, root.total)
+        for root in dict.fromkeys(each.root() for each in self._tickets):
+            yield Group(self._ids[root], filed_keys(root), root.profile(), root.documents)
 
     def doubts(self) -> Iterator[Doubt]:
         """After `clusters`: pairs that are worth a person's look."""
-        for one, other in self._doubts:
-            if one.root() is not other.root():
-                yield Doubt(self._ids[one.root().number], self._ids[other.root().number], 0.5)
-
-    def _keys(self, sense: _Sense) -> list[str]:
-        forms = [sense.name, sense.outside or "", *(form.lower() for form, _ in self._short_forms(sense))]
-        return list(dict.fromkeys(form.replace(" ", "") for form in forms if form))
-
-    def _recall(self, earlier: Earlier) -> None:
-        for cluster, profile in earlier.filed_under(
-            {key for each in self._senses for key in self._keys(each)}
-        ):
-            name, outside, kind, sure, acronym, lang, total, terms = json.loads(profile)
-            number, known = len(self._senses), array("I", terms)
-            self._senses.append(
-                _Sense(number, name, outside, kind, sure, acronym, lang, total, total, known, None, cluster)
-            )
-
-    def _join_equals(self) -> None:
-        """One outside entity is one cluster, and a name with no winner joins its namesakes that had one."""
-        by_outside: dict[str, _Sense] = {}
-        by_name: dict[str, list[_Sense]] = defaultdict(list)
-        for sense in sorted(
-            self._senses, key=lambda each: (each.outside is None, not each.earlier, -each.count)
-        ):
-            namesakes = by_name[sense.name.replace(" ", "")]
-            if sense.outside:
-                chosen = by_outside.setdefault(sense.outside, sense)
-            else:
-                # Profiles have grown since their senses were first told apart.
-                fitting = (
-                    each
-                    for each in namesakes
-                    if not each.conflicts(sense) and not each.unrelated(sense.profile, sense.lang)
+        for one, other, chance in self._doubts:
+            if (first := one.root()) is not (second := other.root()):
+                yield Doubt(
+                    self._ids[first], self._ids[second], chance, min(first.documents, second.documents)
                 )
-                chosen = next(fitting, sense)
-            if len(namesakes) < _RIVALS:
-                namesakes.append(sense)
-            self._join(sense, chosen)
 
-    def _join_variants(self) -> None:
-        """A shorter name picks one longer name. As it never picks two, it cannot bridge them."""
-        longer: dict[str, list[tuple[_Sense, float]]] = defaultdict(list)
-        for sense in sorted(self._senses, key=lambda each: -each.total):
-            for form, likelihood in dict(self._short_forms(sense)).items():
-                if len(longer[form]) < _RIVALS:
-                    longer[form].append((sense, likelihood))
-        for sense in sorted(self._senses, key=lambda each: -each.name.count(" ")):
-            if sense.parent or (sense.outside and " " in sense.name):
-                continue
-            form = sense.name.upper() if sense.acronym and sense.name.upper() in longer else sense.name
-            own = set(sense.profile)
-            scored = [
-                (math.log(likelihood * full.total) + _likeness(own, full), full)
-                for full, likelihood in longer.get(form, ())
-                if self._could_shorten(full, sense, likelihood)
-            ]
-            if scored:
-                self._join(sense, max(scored, key=lambda pair: pair[0])[1])
+    def _by_method(self, unknown: Unknown) -> Unknown:
+        if self._method == "variants":
+            return unknown
+        deciding = (self._method == "outside" and unknown.outside) or unknown.written
+        return Unknown("", "", "MISC", False, False, deciding, ())
 
-    @staticmethod
-    def _could_shorten(full: _Sense, short: _Sense, likelihood: float) -> bool:
-        if (short.type == "LOC" and short.sure) or (full.conflicts(short) and not short.acronym):
-            return False
-        # A name that is common by itself is not the short form of a rare one.
-        common_enough = 8 * likelihood * full.total >= short.total
-        if short.outside:
-            # The KB's guess at a bare surname gives way to a person whom the collection keeps naming in full.
-            return full.type == "PER" and full.total >= _OFTEN and common_enough
-        return " " not in short.name or likelihood == 1 or common_enough
+    def _group_equal_names(self) -> None:
+        waiting, self._waiting = self._waiting, []
+        self._recall(waiting)
+        self._index.documents.update(each.key for each in waiting)
+        # Fuller names go first, since it counts how many of them a single word could stand for.
+        for is_word in False, True:
+            senses = [each for each in waiting if (each.words == 1) == is_word]
+            for wave in _one_of_each_name(filter(self._stands_alone, senses)):
+                self._merge((each for each in wave if not each.outside), self._pairs_with_namesakes, [])
+                for sense in wave:
+                    if not sense.parent:
+                        self._index.add_namesake(sense)
+            for root in dict.fromkeys(each.root() for each in senses):
+                self._index.add_short_forms(root)
+        for sense in waiting:
+            self._tickets[sense.number] = sense.root()
 
-    def _short_forms(self, sense: _Sense) -> Iterator[tuple[str, float]]:
-        """Each with how likely it is as a way to shorten the name. Acronyms are in capitals."""
-        words = sense.name.split()
-        content = [at for at, word in enumerate(words) if word not in self._particles]
-        if not 1 < len(content) <= _LONGEST:
-            return
-        if sense.type != "PER":
-            if len(content) > 2 or sense.type == "ORG":
-                yield "".join(words[at][0] for at in content).upper(), 1
-            if sense.type == "ORG":
-                yield words[0], 0.2
-            return
-        yield from ((" ".join(words[: at + 1]), 0.3) for at in content[:-1])
-        yield from ((words[at], 0.3) for at in content[1:-1] if len(words[at]) > 2)
-        yield from ((" ".join(words[at:]), 1) for at in content[1:])
-        last = words[-1]
-        yield f"{words[0][0]} {last}", 1
-        yield " ".join([*(words[at][0] for at in content[:-1]), last]), 1
-        yield "".join(words[at][0] for at in content[:-1]) + f" {last}", 1
-        if len(words) > 2:
-            yield f"{words[0]} {last}", 1
-            yield " ".join([words[0], *(words[at][0] for at in content[1:-1]), last]), 1
+    def _stands_alone(self, sense: Sense) -> bool:
+        """Or else joins the sense of the same name and outside entity."""
+        first = self._with_outside.setdefault((sense.key, sense.outside), sense) if sense.outside else sense
+        self._join(sense, first, 1.0)
+        return first is sense
 
-    def _join(self, sense: _Sense, other: _Sense) -> None:
-        root = other.root()
-        if root is not sense and root.earlier and sense.earlier:
-            self._doubts.append((sense, root))
-        elif root is not sense:
-            sense.parent = root
-            root.earlier = root.earlier or sense.earlier
-            root.total += sense.total
+    def _pairs_with_namesakes(self, sense: Sense) -> Iterator[Pair]:
+        """Not those of earlier batches, which could keep a short name from its fuller one."""
+        if namesakes := [each for each in self._index.namesakes(sense) if not each.earlier]:
+            crowd = self._index.crowd(sense)
+            yield from (Pair(sense, each, Form.SAME, crowd) for each in namesakes)
 
+    def _recall(self, senses: Sequence[Sense]) -> None:
+        """The earlier clusters that these could join or be joined by, and then the rivals for those."""
+        for is_new in (True, False) if self._earlier else ():
+            assert self._earlier
+            found = self._earlier.filed_under({key for each in senses for key in sought_keys(each, is_new)})
+            senses = [Sense.recalled(*each) for each in found if each[0] not in self._recalled]
+            for sense in senses:
+                self._recalled[sense.earlier or ""] = sense
+                self._index.documents[sense.key] += sense.in_full
+                self._index.add_namesake(sense)
+                self._index.add_short_forms(sense)
 
-def cluster_id(marks: str) -> str:
-    """TAC's ids are NIL and digits. With 18, ten million names are unlikely to have two alike."""
-    digest = hashlib.blake2b(marks.encode("utf-8", "surrogatepass"), digest_size=16).digest()
-    return f"NIL{int.from_bytes(digest) % 10**18:018}"
+    def _merge(
+        self,
+        senses: Iterable[Sense],
+        pairs_of: Callable[[Sense], Iterable[Pair]],
+        doubts: list[tuple[Sense, Sense, float]],
+    ) -> None:
+        choosing = list(senses)
+        for first in range(0, len(choosing), _JUDGED_AT_ONCE):
+            pairs = [pair for each in choosing[first : first + _JUDGED_AT_ONCE] for pair in pairs_of(each)]
+            judged = zip(pairs, self._judge(pairs) if pairs else (), strict=True)
+            for sense, own in groupby(judged, lambda each: each[0].one):
+                pair, chance = max(
+                    own, key=lambda each: (each[1] >= SURE and each[0].form != Form.SAME, each[1])
+                )
+                if chance >= SURE:
+                    self._join(sense, pair.other, chance)
+                elif chance >= WORTH_A_LOOK:
+                    doubts.append((sense, pair.other, chance))
 
+    def _join_by_outside(self, senses: Iterable[Sense]) -> None:
+        fullest: dict[str, Sense] = {}
+        for sense in sorted(senses, key=lambda each: (-each.words, -each.documents)):
+            if sense.outside and not sense.parent:
+                self._join(sense, fullest.setdefault(sense.outside, sense), 1.0)
 
-def _ids_for(sense: _Sense) -> Iterator[str]:
-    """The first is its name's. Rarer namesakes take the next, which come from what tells them apart."""
-    marks = name_key(sense.outside or sense.name)
-    while True:
-        yield cluster_id(marks)
-        marks += ascii([sense.outside, sense.type, sense.profile[:_TELLING_TERMS].tolist()])
+    def _join(self, sense: Sense, other: Sense, chance: float) -> None:
+        if (root := other.root()) is not sense:
+            if root.earlier and sense.earlier:  # Both ids are in use, so only a person may merge them.
+                self._doubts.append((sense, root, chance))
+            else:
+                root.absorb(sense)
 
 
-def _likeness(terms: set[int], full: _Sense) -> float:
-    """Worth up to a twentyfold difference in how common two names are."""
-    shared = len(terms.intersection(full.profile))
-    return 3 * min(1.0, 5 * shared / math.sqrt(len(terms) * len(full.profile) + 1))
+def _differ_in_type(one: Unknown, other: Unknown) -> bool:
+    return one.sure and other.sure and one.type != other.type and "MISC" not in (one.type, other.type)
+
+
+def _one_of_each_name(senses: Iterable[Sense]) -> list[list[Sense]]:
+    """Waves, so that many names are judged at once, and yet each sense sees what became of those before it."""
+    waves: list[list[Sense]] = []
+    seen: dict[str, int] = {}
+    for sense in senses:
+        seen[sense.key] = place = seen.get(sense.key, -1) + 1
+        if place == len(waves):
+            waves.append([])
+        waves[place].append(sense)
+    return waves

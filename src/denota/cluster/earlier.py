@@ -1,11 +1,13 @@
 """What a batch needs of the clusters of earlier batches, and what it leaves for later ones."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable
-from heapq import nlargest
 from typing import NamedTuple, Protocol
 
+from denota.cluster.forms import keys_as_short_form, short_forms
+from denota.cluster.sense import Sense
+
 PER_KEY = 16
+_NAME, _SHORT_FORM, _OUTSIDE = "=", "<", "#"
 
 
 class Earlier(Protocol):
@@ -31,27 +33,19 @@ class Doubt(NamedTuple):
     one: str
     other: str
     probability: float
+    documents: int  # of the smaller
 
 
-class Remembered:
-    """An `Earlier` in memory."""
+def filed_keys(sense: Sense) -> list[str]:
+    return [*_own_keys(sense), *(_SHORT_FORM + key for key in short_forms(sense))]
 
-    def __init__(self) -> None:
-        self._groups: dict[str, Group] = {}
-        self._filed: dict[str, dict[str, int]] = defaultdict(dict)
 
-    def store(self, groups: Iterable[Group]) -> None:
-        for group in groups:
-            for key in self._groups.get(group.id, group).keys:
-                self._filed[key].pop(group.id, None)
-            self._groups[group.id] = group
-            for key in group.keys:
-                self._filed[key][group.id] = group.documents
+def sought_keys(sense: Sense, is_new: bool) -> list[str]:
+    """Those of its fuller names. A new sense also seeks its equals and its shorter names."""
+    fuller = [_SHORT_FORM + key for key in keys_as_short_form(sense)]
+    shorter = (_NAME + key.lower() for key in short_forms(sense))
+    return [*fuller, *_own_keys(sense), *shorter] if is_new else fuller
 
-    def filed_under(self, keys: Collection[str]) -> Iterable[tuple[str, str]]:
-        filed = (self._filed[key] for key in keys if key in self._filed)
-        found = (cluster for sizes in filed for cluster in nlargest(PER_KEY, sizes, key=sizes.__getitem__))
-        return {cluster: self._groups[cluster].profile for cluster in found}.items()
 
-    def has(self, cluster: str) -> bool:
-        return cluster in self._groups
+def _own_keys(sense: Sense) -> list[str]:
+    return [mark + key for mark, key in ((_NAME, sense.key), (_OUTSIDE, sense.outside)) if key]

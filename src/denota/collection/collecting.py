@@ -22,7 +22,7 @@ from denota.read.decoding import Source
 from denota.support.progress import Progress
 
 # A kill costs the linking of one batch. Names cluster a little better within a batch than across two.
-_BATCH_DOCUMENTS, _BATCH_CHARACTERS = 200, 400_000
+_BATCH_DOCUMENTS, _BATCH_CHARACTERS = 2000, 400_000
 
 _Batch = list[tuple[Arrival, Unclustered]]
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from denota.collection.database import Database, value
 from denota.collection.entities import Entities
-from denota.collection.mentions import Row, rows_of
+from denota.collection.mentions import DOUBTFUL, Row, rows_of
 from denota.correct.rules import Corrections, text_key
 from denota.write.names import as_name, fullest
 
@@ -26,7 +26,7 @@ class Ledger:
         database, before = self._database, rows_of(self._database, document)
         database.execute("DELETE FROM uncorrected WHERE document = ?", (document,))
         if rows != uncorrected:
-            kept = [(document, at, *row[:-1], text_key(row.text)) for at, row in enumerate(uncorrected)]
+            kept = [(document, at, *row[:-2], text_key(row.text)) for at, row in enumerate(uncorrected)]
             database.executemany(f"INSERT INTO uncorrected VALUES (?{', ?' * 11})", kept)
         if rows == before:
             return 0
@@ -34,7 +34,7 @@ class Ledger:
         database.execute("DELETE FROM mentions WHERE document = ?", (document,))
         database.execute("DELETE FROM appearances WHERE document = ?", (document,))
         database.executemany(
-            f"INSERT INTO mentions VALUES (?{', ?' * 11})",
+            f"INSERT INTO mentions VALUES (?{', ?' * 12})",
             [(document, at, *row) for at, row in enumerate(rows)],
         )
         database.executemany(
@@ -48,7 +48,7 @@ class Ledger:
         for row in rows:
             name = row.entity, as_name(row.text), row.type, bool(row.demonym)
             self._mentions[name] += sign
-            self._doubt[name] += sign * round(1000 * (1 - row.confidence))
+            self._doubt[name] += sign * round(1000 * (1 - row.confidence)) * (row.confidence < DOUBTFUL)
             named[row.entity] += not row.demonym
         self._documents.update({entity: sign * bool(count) for entity, count in named.items()})
         return named

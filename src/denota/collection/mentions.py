@@ -10,6 +10,8 @@ from denota.documents import Mention
 from denota.link.answers import link_fields
 from denota.text.normalize import without_surrogates
 
+DOUBTFUL = 0.8
+"""A mention with a lower confidence is worth a person's look."""
 _SHARED = 'start, "end", text, entity, type, demonym, confidence, page, time'
 
 
@@ -24,9 +26,10 @@ class Row(NamedTuple):
     page: int | None
     time: str | None
     correction: int | None = None
+    typed: bool = False
 
     @classmethod
-    def of(cls, mention: Mention, stored: Stored) -> "Row":
+    def of(cls, mention: Mention, stored: Stored, typed: bool = False) -> "Row":
         is_demonym = mention.type == "MISC" and stored.entity.type == "LOC"
         return cls(
             mention.start,
@@ -39,6 +42,7 @@ class Row(NamedTuple):
             mention.page,
             mention.time and without_surrogates(mention.time),
             mention.correction,
+            typed,
         )
 
     def mention(self, stored: Stored) -> Mention:
@@ -59,7 +63,7 @@ class Row(NamedTuple):
 
 
 def rows_of(database: Database, document: int) -> list[Row]:
-    query = f"SELECT {_SHARED}, correction FROM mentions WHERE document = ? ORDER BY number"
+    query = f"SELECT {_SHARED}, correction, typed FROM mentions WHERE document = ? ORDER BY number"
     return list(map(Row._make, database.execute(query, (document,))))
 
 
@@ -76,6 +80,6 @@ def shown_mentions(database: Database, document: int, entity_at: Callable[[int],
     mentions = []
     for row in rows_of(database, document):
         stored = entity_at(row.entity)
-        kind = row.type if row.demonym or row.correction else stored.type or row.type
+        kind = row.type if row.demonym or row.typed else stored.type or row.type
         mentions.append(replace(row.mention(stored), name=stored.entity.name, type=kind))
     return mentions

@@ -57,8 +57,11 @@ CREATE TABLE mentions (
     page INTEGER,
     time TEXT,
     correction INTEGER,
+    typed INTEGER NOT NULL,  -- a correction gave it its type
     PRIMARY KEY (document, number)
 ) WITHOUT ROWID;
+-- The bound is DOUBTFUL, in mentions.py.
+CREATE INDEX mentions_in_doubt ON mentions (entity, confidence, text) WHERE confidence < 0.8;
 
 -- The linker's own answers for the documents that corrections changed, so that those can be undone.
 CREATE TABLE uncorrected (
@@ -95,7 +98,7 @@ CREATE TABLE names (
     demonym INTEGER,
     folded TEXT NOT NULL,
     mentions INTEGER NOT NULL,
-    doubt INTEGER NOT NULL,  -- the wrong answers to expect among those, in thousandths
+    doubt INTEGER NOT NULL,  -- the wrong answers to expect among the doubtful of those, in thousandths
     PRIMARY KEY (entity, name, type, demonym)
 ) WITHOUT ROWID;
 CREATE INDEX names_by_text ON names (folded);
@@ -123,14 +126,15 @@ CREATE TABLE suggestions (
     one INTEGER,
     other INTEGER,  -- the higher key
     probability REAL NOT NULL,
+    worth REAL NOT NULL,  -- that, times the documents of the smaller
     dismissed INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (one, other)
 ) WITHOUT ROWID;
 CREATE INDEX suggestions_by_other ON suggestions (other);
-CREATE INDEX suggestions_by_probability ON suggestions (probability) WHERE NOT dismissed;
+CREATE INDEX suggestions_by_worth ON suggestions (worth) WHERE NOT dismissed;
 
 CREATE VIEW linked AS
 SELECT d.id AS document, d.date, m.start, m."end", m.text, e.id AS entity, e.name,
-    CASE WHEN m.demonym OR m.correction THEN m.type ELSE e.type END AS type,
+    CASE WHEN m.demonym OR m.typed THEN m.type ELSE e.type END AS type,
     e.unknown, m.demonym, m.confidence, m.page, m.time, m.correction
 FROM mentions m JOIN documents d ON d.key = m.document JOIN entities e ON e.key = m.entity;

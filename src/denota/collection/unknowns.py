@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from denota.cluster.clusterer import Clusterer
 from denota.cluster.documents import Unclustered, with_clusters
-from denota.cluster.earlier import Group
+from denota.cluster.earlier import PER_KEY, Group
 from denota.collection.database import Database, column, value
 from denota.collection.documents import key_of
 from denota.collection.entities import Entities
@@ -13,8 +13,6 @@ from denota.collection.mentions import uncorrected_rows
 from denota.correct.rules import text_key
 from denota.documents import LinkedDocument, id_text
 from denota.link.shapes import Unknown
-
-_MOST_FOR_A_KEY = 16
 
 
 class Unknowns:
@@ -25,7 +23,7 @@ class Unknowns:
 
     def filed_under(self, keys: Collection[str]) -> Iterator[tuple[str, str]]:
         query = "SELECT entity FROM profile_keys WHERE key = ? ORDER BY documents DESC, entity DESC LIMIT ?"
-        found = (each for key in sorted(keys) for each in column(self._database, query, key, _MOST_FOR_A_KEY))
+        found = (each for key in sorted(keys) for each in column(self._database, query, key, PER_KEY))
         profile = "SELECT id, profile FROM profiles JOIN entities ON key = entity WHERE entity = ?"
         return (self._database.execute(profile, (entity,)).fetchone() for entity in dict.fromkeys(found))
 
@@ -49,10 +47,10 @@ class Unknowns:
         for group in clusterer.groups():
             self._file(group)
         self._database.executemany(
-            "INSERT INTO suggestions VALUES (?1, ?2, ?3, 0) ON CONFLICT DO UPDATE SET probability = ?3",
+            "INSERT INTO suggestions VALUES (?1, ?2, ?3, ?4, 0) ON CONFLICT DO UPDATE SET probability = ?3, worth = ?4",
             [
-                (*sorted(map(self._entities.of_cluster, pair)), round(chance, 3))
-                for *pair, chance in clusterer.doubts()
+                (*sorted(map(self._entities.of_cluster, pair)), round(chance, 3), chance * size)
+                for *pair, chance, size in clusterer.doubts()
             ],
         )
         new = (clusters[ticket] for own in tickets for ticket in own)

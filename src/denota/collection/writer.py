@@ -15,9 +15,11 @@ from denota.documents import Document, LinkedDocument, Mention
 from denota.kb.schema import Entity
 from denota.linker import Linker
 
+CORRECTIONS = 'SELECT name, entity, document, start, "end", type, label, description, number FROM corrections'
 
-def stored_corrections(database: Database) -> Corrections:
-    query = 'SELECT name, entity, document, start, "end", type, label, description, number FROM corrections'
+
+def stored_corrections(database: Database, *, only_general: bool = False) -> Corrections:
+    query = CORRECTIONS + " WHERE document IS NULL" * only_general
     return Corrections(Correction(*row) for row in database.execute(query))
 
 
@@ -47,15 +49,10 @@ class Writer:
     def _write(self, key: int, document: LinkedDocument, uncorrected: list[Row]) -> int:
         rows = uncorrected
         if self.corrections.rows:
-            corrected = self._obeyer.corrected(replace(document, mentions=self._mentions(uncorrected)))
-            keys = (
-                self.entities.called(each.entity or each.cluster or "", document.lang)
-                for each in corrected.mentions
-            )
-            rows = [
-                Row.of(each, self.entities.at(own or 0))
-                for each, own in zip(corrected.mentions, keys, strict=True)
-            ]
+            rows = []
+            for each, typed in self._obeyer.obeyed(replace(document, mentions=self._mentions(uncorrected))):
+                entity = self.entities.called(each.entity or each.cluster or "", document.lang)
+                rows.append(Row.of(each, self.entities.at(entity or 0), typed))
         return self._ledger.write(key, rows, uncorrected)
 
     def _rows(self, mentions: Sequence[Mention], lang: str) -> list[Row]:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from denota.correct.row import IGNORE, Correction, entry_id, is_cluster
 from denota.correct.rules import Corrections, Names, text_key
@@ -17,6 +17,11 @@ _NO_LINK: dict[str, Any] = dict.fromkeys(link_fields(Entity("", "")))
 _DECIDED = Explanation("A correction decided this.")
 
 
+class Obeyed(NamedTuple):
+    mention: Mention
+    typed: bool  # by a correction
+
+
 @dataclass(frozen=True)
 class Obeyer:
     corrections: Corrections
@@ -26,6 +31,9 @@ class Obeyer:
     def corrected(self, document: LinkedDocument) -> LinkedDocument:
         if not self.corrections.rows or document.error:
             return document
+        return replace(document, mentions=tuple(each.mention for each in self.obeyed(document)))
+
+    def obeyed(self, document: LinkedDocument) -> list[Obeyed]:
         own = self.corrections.by_document.get(id_text(document.id), [])
         spans, here = pinned(own, document), Names(row for row in own if row.start is None)
         added = missed(document, spans, here, self.corrections.everywhere)
@@ -33,7 +41,7 @@ class Obeyer:
         rows = [self._rows(each, here, spans.get((each.start, each.end), [])) for each in mentions]
         _lead_short_forms(mentions, rows)
         obeyed = (self._obeying(*each, document.lang) for each in zip(mentions, rows, strict=True))
-        return replace(document, mentions=tuple(filter(None, obeyed)))
+        return list(filter(None, obeyed))
 
     def _with_spans(self, document: LinkedDocument, spans: list[Edges]) -> Sequence[Mention]:
         given = Document(document.text, lang=document.lang, spans=[Span(*each) for each in spans])
@@ -55,7 +63,7 @@ class Obeyer:
         own = here.about(mention.text, ids)
         return general + (sorted(own + at_span, key=lambda row: row.number) if at_span else own)
 
-    def _obeying(self, mention: Mention, rows: list[Correction], lang: str) -> Mention | None:
+    def _obeying(self, mention: Mention, rows: list[Correction], lang: str) -> Obeyed | None:
         deciding = _last_with("entity", rows)
         before = mention.entity or mention.cluster or ""
         answer = (deciding and self.corrections.answer(deciding)) or before
@@ -63,7 +71,7 @@ class Obeyer:
             return None
         describing = self.corrections.describing(answer)
         if not rows and not describing:
-            return mention
+            return Obeyed(mention, False)
         rows = sorted(
             describing + rows, key=lambda row: (row in rows and row.document is not None, row.number)
         )
@@ -82,9 +90,8 @@ class Obeyer:
         if entity or (deciding and is_cluster(answer) and not is_cluster(deciding.name)):
             mention = replace(mention, confidence=1.0, explanation=mention.explanation and _DECIDED)
         typed = _last_with("type", rows)
-        return replace(
-            mention, type=(typed and typed.type) or mention.type, correction=(deciding or rows[-1]).number
-        )
+        kind, number = (typed and typed.type) or mention.type, (deciding or rows[-1]).number
+        return Obeyed(replace(mention, type=kind, correction=number), typed is not None)
 
 
 def _last_with(field: str, rows: list[Correction]) -> Correction | None:

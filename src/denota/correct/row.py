@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from denota.cluster.clusterer import cluster_id
+from denota.cluster.ids import cluster_id
 from denota.kb.additions import GENERATED_PREFIX
 from denota.text.normalize import fold
 

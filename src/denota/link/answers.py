@@ -12,7 +12,7 @@ from denota.kb.schema import FULL_NAME, OTHER, Entity, NameKind
 from denota.link.explain import Explainer
 from denota.link.model import Model
 from denota.link.shapes import Lookup, Name, Outcome, Reading, Unknown
-from denota.link.unknown import describe_unknown, weightiest_terms
+from denota.link.unknown import Describer
 from denota.text.normalize import name_key
 
 
@@ -29,7 +29,7 @@ def answers(
     reading: Reading, outcome: Outcome, model: Model, detail: Detail, entity_at: Callable[[int], Entity]
 ) -> Iterator[tuple[Name, Mention, Unknown | None]]:
     candidates, verdicts = outcome.shortlist.candidates, outcome.verdicts
-    terms = weightiest_terms(outcome.passage)
+    describer = Describer(outcome)
     for number, query in enumerate(outcome.passage.queries):
         chosen = [name for name in query.names if name in outcome.chosen]
         if not chosen:
@@ -41,7 +41,7 @@ def answers(
         )
         kinds = int(candidates.kinds[row, Lookup.FOLDED]) if row >= 0 else 0
         best = _best(outcome, number, detail.top_k, entity_at) if detail.top_k else None
-        unknown = cache(partial(describe_unknown, outcome, number, terms))
+        unknown = cache(partial(describer.unknown, number))
         explainer = Explainer(outcome, number, model, entity_at)
         for name in chosen:
             span = outcome.chosen[name]

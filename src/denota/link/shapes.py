@@ -348,6 +348,16 @@ class Outcome:
     chosen: dict[Name, float]  # the names to answer, each with the probability that its span is right
 
 
+class Wording(NamedTuple):
+    """What the lexicon knows of a name's words."""
+
+    first_lists: int  # the lists of names that hold its first word
+    last_lists: int
+    least_capitals: int  # of any word, in the lexicon's steps
+    most_capitals: int
+    fame: int  # of several words as a whole: 1 if Wikipedia has the name, and 2 if it is well linked there
+
+
 class Unknown(NamedTuple):
     """What clustering needs to know of a NIL, without its document."""
 
@@ -357,4 +367,6 @@ class Unknown(NamedTuple):
     sure: bool  # of the type
     acronym: bool
     outside: str | None  # the outside entity that won
-    context: list[int]  # the weightiest terms of its passage, less its own
+    context: Sequence[int]  # the weightiest terms of its passage, less its own
+    company: Sequence[int] = ()  # the last words of the passage's other names, hashed
+    wording: Sequence[int] = (0, 0, 0, 0, 0)  # how common its words are, in the order of `Wording`

@@ -1,35 +1,74 @@
 """Describe a NIL for clustering."""
 
+from collections import Counter
+from functools import cached_property
+
 import numpy as np
 
 from denota.kb.schema import TYPES
-from denota.link.shapes import Outcome, Passage, Unknown
+from denota.languages import Language
+from denota.link.shapes import Outcome, Unknown, Wording
 from denota.link.variants import core_words
+from denota.text.lexicon import CAPITAL_STEPS, Lexicon
+from denota.text.normalize import fold
+from denota.text.terms import text_hash
 
-CONTEXT_TERMS = 64
+CONTEXT_TERMS, COMPANY_NAMES = 64, 32
 _LIKELY_OUTSIDE = 0.5
 _SURE_TYPE = 0.9
+_UNSEEN = len(CAPITAL_STEPS) + 2  # A word that the lexicon lacks is more surely a name than any that it has.
 
 
-def describe_unknown(outcome: Outcome, number: int, terms: list[int]) -> Unknown:
-    passage, row = outcome.passage, outcome.verdicts.winner[number]
-    query, candidates, odds = passage.queries[number], outcome.shortlist.candidates, passage.odds[number]
-    won = row >= 0 and candidates.facts["outside"][row] and outcome.verdicts.right[number] > _LIKELY_OUTSIDE
-    fullest = query.long_form or query.text
-    words = core_words(fullest, passage.lang)
-    own = {passage.terms[word] for word in words}
-    return Unknown(
-        query.key,
-        " ".join(words) or fullest,
-        TYPES[odds.argmax()],
-        bool(odds.max() > _SURE_TYPE),
-        fullest.isupper() and " " not in fullest,
-        passage.kb.id(int(candidates.entity[row])) if won else None,
-        [] if won else [term for term in terms if term not in own],
-    )
+class Describer:
+    """Of one passage's NILs."""
+
+    def __init__(self, outcome: Outcome) -> None:
+        self._outcome, self._passage = outcome, outcome.passage
+
+    def unknown(self, number: int) -> Unknown:
+        passage, verdicts, candidates = (
+            self._passage,
+            self._outcome.verdicts,
+            self._outcome.shortlist.candidates,
+        )
+        query, row, odds = passage.queries[number], verdicts.winner[number], passage.odds[number]
+        won = row >= 0 and candidates.facts["outside"][row] and verdicts.right[number] > _LIKELY_OUTSIDE
+        fullest = query.long_form or query.text
+        words = core_words(fullest, passage.lang)
+        own, own_marks = {passage.terms[word] for word in words}, set(map(text_hash, words))
+        return Unknown(
+            query.key,
+            " ".join(words) or fullest,
+            TYPES[odds.argmax()],
+            bool(odds.max() > _SURE_TYPE),
+            fullest.isupper() and " " not in fullest,
+            passage.kb.id(int(candidates.entity[row])) if won else None,
+            [term for term in self._terms if term not in own],
+            [mark for mark in self._company if mark not in own_marks],
+            wording(fullest, passage.lang, passage.lexicon),
+        )
+
+    @cached_property
+    def _terms(self) -> list[int]:
+        weights = self._passage.term_weights
+        whole = weights.where(np.s_[: weights.rows.searchsorted(1)])
+        return list(whole.top(CONTEXT_TERMS).keys.tolist())
+
+    @cached_property
+    def _company(self) -> list[int]:
+        counts = Counter(
+            query.folded.rpartition(" ")[2]
+            for query in self._passage.queries
+            for name in query.names
+            if name.leads
+        )
+        return [text_hash(word) for word, _ in counts.most_common(COMPANY_NAMES)]
 
 
-def weightiest_terms(passage: Passage) -> list[int]:
-    weights = passage.term_weights
-    whole = weights.where(np.s_[: weights.rows.searchsorted(1)])
-    return list(whole.top(CONTEXT_TERMS).keys.tolist())
+def wording(name: str, lang: Language, lexicon: Lexicon) -> Wording:
+    core = core_words(name, lang) or [""]
+    written = [word for word in name.split() if fold(word) in core and fold(word) not in lang.particles]
+    capitals = [lexicon.word(word).capitals or _UNSEEN for word in written] or [_UNSEEN]
+    title = lexicon.title("".join(core))
+    fame = title and 2 - title % 2
+    return Wording(lexicon.lists(core[0]), lexicon.lists(core[-1]), min(capitals), max(capitals), fame)

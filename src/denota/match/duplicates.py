@@ -7,7 +7,7 @@ from itertools import islice
 
 from rapidfuzz import fuzz
 
-from denota.cluster.clusterer import cluster_id
+from denota.cluster.ids import cluster_id
 from denota.match.candidates import Cell, readings
 from denota.match.matcher import Matcher
 from denota.match.names import Words, words_of

@@ -15,14 +15,21 @@ from denota.read.tables import open_tables
 # How each format that Denota writes begins. A spreadsheet may have saved a table with other delimiters.
 _OUTPUT_STARTS = (
     r"id[,;\t]lang[,;\t]start[,;\t]end[,;\t]text[,;\t]type[,;\t]entity[,;\t]",
-    r"entity[,;\t]cluster[,;\t]name[,;\t]type[,;\t]mentions[,;\t]",
+    r"(?:date[,;\t])?entity[,;\t]cluster[,;\t]name[,;\t]type[,;\t]mentions[,;\t]",
+    r'(?:date[,;\t])?id_1[,;\t]name_1[,;\t]|\{(?:"date": [^\n]*)?"id_1": ',
+    r"(?:date|id[,;\t]date[,;\t]title[,;\t]lang)[,;\t]mentions[,;\t](?:documents|entities)",
+    r"document[,;\t]date[,;\t]start[,;\t]end[,;\t]text[,;\t]",
+    r'\{"document": [^\n]*"start": [^\n]*"cluster": |\{"date": [^\n]*"mentions": \d+, "documents": ',
+    r"number[,;\t]name[,;\t]entity[,;\t]document[,;\t]",
+    r"SQLite format 3\x00(?s:.{0,52})Dnta",
     r"id[,;\t]name[,;\t]aliases[,;\t]type[,;\t](?:count[,;\t])?description[,;\t](?:url|contexts)",
     r'\{"entity": [^\n]*"cluster": [^\n]*"documents": ',
     r'\{"id": [^\n]*"name": [^\n]*"aliases": [^\n]*"description": ',
     r'\{"type": "FeatureCollection", "features": \[\n',
     r'<\?xml version="1.0" encoding="UTF-8"\?>\n<documents>\n(?:<document [^\n]*lang=|</)',
     r'<\?xml version="1.0" encoding="UTF-8"\?>\n<!-- Written by Denota -->',
-    r"(?s:<!doctype html>.*<title>Denota(?: evaluation)?</title>)",
+    r"<\?xml [^\n]*\n<graphml [^\n]*\n<desc>Written by Denota",
+    r"(?s:<!doctype html>.*<title>Denota(?: evaluation| report)?</title>)",
     r"[^\n]* · [a-z]{2} ─",
     r"\S+\t\S+\t(?:PER|ORG|GPE|UKN)\t0\.\d+\n",
     r"\S+\t\d+\t\d+\t\S+\t0\.\d+\t(?:PER|ORG|GPE|UKN)\n",
@@ -58,14 +65,23 @@ def _walk(folder: Path, above: set[Path]) -> Iterator[Path]:
             yield from _walk(path, within)
 
 
-def input_files(paths: Iterable[Path], outputs: Iterable[Path], note: Callable[[str], None]) -> list[Path]:
-    """Denota's own outputs are left out of a folder that has anything else, or its documents would count twice."""
-    written = {path.resolve() for path in outputs}
+def input_files(
+    paths: Iterable[Path], outputs: Iterable[Path], note: Callable[[str], None], no_texts: Iterable[Path] = ()
+) -> list[Path]:
+    """Denota's own outputs are left out of a folder that has anything else, or its documents would count twice.
+
+    So are `no_texts`, which the command reads for another purpose.
+    """
+    written, left_out = ({path.resolve() for path in each} for each in (outputs, no_texts))
     files = []
     for path in paths:
         inside = files_in(path)
         if inside != [path]:
-            inside = [file for file in inside if not _is_being_written(file, written)]
+            inside = [
+                file
+                for file in inside
+                if not (file.resolve() in left_out or _is_being_written(file, written))
+            ]
             if len(earlier := set(filter(_is_output, inside))) < len(inside):
                 for file in sorted(earlier):
                     note(f"{file} is an output of Denota, so it is left out. Name it to have it read.")

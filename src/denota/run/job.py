@@ -50,7 +50,7 @@ def run(job: Job, note: Callable[[str], None]) -> Ending:
     tables = [path for path in (job.summary, job.new_entities) if path]
     for table in tables:
         format_of(table, RECORD_FORMATS)  # A wrong suffix is refused before any work.
-    paths = input_files(job.files, filter(None, [job.out, *tables]), note)
+    paths = input_files(job.files, filter(None, [job.out, *tables]), note, _options_files(job))
     read = [*paths, *_also_read(job)]
     check_outputs([job.out, job.new_entities, job.summary], read)
     resumable = _can_resume(job, paths)
@@ -100,9 +100,13 @@ def _noting(
 
 
 def _also_read(job: Job) -> list[Path]:
-    arguments = dict(job.recipe.arguments)
     sources = files_in(job.tac_docs) if job.tac_docs and job.tac_docs.is_dir() else []
-    return sources + [Path(file) for file in map(arguments.get, ("recognizer", "corrections")) if file]
+    return sources + _options_files(job)
+
+
+def _options_files(job: Job) -> list[Path]:
+    arguments = dict(job.recipe.arguments)
+    return [Path(file) for file in map(arguments.get, ("recognizer", "corrections")) if file]
 
 
 def _can_resume(job: Job, paths: list[Path]) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import anyio.to_thread
@@ -12,7 +13,7 @@ from fastapi.responses import HTMLResponse, Response
 from starlette.exceptions import HTTPException
 
 from denota.errors import DamagedKb, DenotaError
-from denota.serve import api, reconcile, schemas, spotlight
+from denota.serve import api, explorer, reconcile, schemas, spotlight
 from denota.serve.config import Config
 from denota.serve.guard import Guard
 from denota.serve.origins import Origins
@@ -31,6 +32,12 @@ def create_app(config: Config | None = None) -> FastAPI:
     )
     app.state.config = config
     app.state.watcher = Watcher(config.kbs, config.recognizer)
+    if config.collection:
+        # It can be read without its KBs, as on another machine.
+        app.state.explored = explorer.Explored(Path(config.collection))
+        app.include_router(explorer.router)
+    else:
+        app.state.watcher.open()
     app.include_router(api.router)
     app.include_router(spotlight.router)
     app.include_router(reconcile.router)
@@ -38,11 +45,16 @@ def create_app(config: Config | None = None) -> FastAPI:
     app.add_middleware(Origins, config=config)
     for kind in DenotaError, HTTPException, RequestValidationError:
         app.add_exception_handler(kind, _explain_error)
-    home = page(None)
+    form, home = page(None), explorer.page(config) if config.collection else None
 
     @app.get("/", include_in_schema=False)
     async def index() -> HTMLResponse:
-        return HTMLResponse(home)
+        # In another site's frame, a click could be made to land on a correction.
+        return HTMLResponse(home, headers={"X-Frame-Options": "DENY"}) if home else HTMLResponse(form)
+
+    @app.get("/link", include_in_schema=False)
+    async def link() -> HTMLResponse:
+        return HTMLResponse(form)
 
     @app.get("/health")
     async def health(service: Linkers) -> dict[str, Any]:

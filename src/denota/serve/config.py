@@ -4,8 +4,10 @@ import json
 import os
 from dataclasses import asdict, dataclass, field
 
+COLLECTION = "/collection"
+"""The explorer's routes start with this."""
 _VARIABLE = "DENOTA_SERVE"
-_UPLOAD_ROUTES = ("/api/files", "/page/files")
+_UPLOAD_ROUTES = ("/api/files", "/page/files", "/collection/files")
 _FILE_BYTES_PER_CHARACTER = 25  # Most of a file is fonts and pictures.
 
 
@@ -16,7 +18,10 @@ class Config:
     max_body: int = 1_000_000
     max_queue: int = 64
     origins: list[str] = field(default_factory=list)
-    hosts: list[str] = field(default_factory=lambda: ["127.0.0.1", "localhost", "::1"])  # or "*"
+    hosts: list[str] = field(default_factory=lambda: ["127.0.0.1", "localhost", "::1"])
+    is_public: bool = False  # so that it answers to any host name
+    collection: str | None = None
+    writable: bool = False
 
     def most_bytes(self, route: str) -> int:
         return self.max_body * (_FILE_BYTES_PER_CHARACTER if route.endswith(_UPLOAD_ROUTES) else 1)

@@ -1,6 +1,7 @@
 """Refuse what the service should not take, before it costs anything, and drop what nobody waits for."""
 
 from contextlib import suppress
+from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 import anyio
@@ -8,7 +9,7 @@ from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from denota.serve.config import Config
+from denota.serve.config import COLLECTION, Config
 
 _SECONDS_FOR_BODY = 60
 _ALWAYS_ANSWERED = ("/health", "/")
@@ -25,7 +26,7 @@ class Guard:
         headers = Headers(scope=scope)
         declared = headers.get("content-length", "")
         limit = self._config.most_bytes(scope["path"])
-        if not self._knows_host(headers.get("host", "")):
+        if not self._knows_host(headers.get("host", ""), scope["path"].startswith(COLLECTION)):
             refusal = _refusal(
                 400, "This server does not answer to that host name. Start it with --allow-host NAME."
             )
@@ -43,10 +44,14 @@ class Guard:
                 self._waiting -= 1
         return await refusal(scope, receive, send)
 
-    def _knows_host(self, host: str) -> bool:
+    def _knows_host(self, host: str, is_private: bool) -> bool:
         """Otherwise any web page could read a local server, by pointing its own domain at 127.0.0.1."""
         with suppress(ValueError):
-            return "*" in self._config.hosts or urlsplit(f"//{host}").hostname in self._config.hosts
+            name = urlsplit(f"//{host}").hostname
+            if name in self._config.hosts or (self._config.is_public and not is_private):
+                return True
+            # No page can make an address its own.
+            return self._config.is_public and bool(ip_address(name or ""))
         return False
 
     async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:

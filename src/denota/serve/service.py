@@ -1,6 +1,7 @@
 """The linker behind the routes, and how it follows changes to its KBs."""
 
 from collections.abc import Sequence
+from functools import cache, partial
 from typing import Annotated, Any
 
 import anyio
@@ -67,28 +68,29 @@ def _size(wikipedia: Address) -> dict[str, Any]:
 
 
 class Watcher:
-    """Opens the KBs again when one has been installed, rebuilt, added to or trained."""
+    """Opens the KBs when they are first needed, and again when one has been installed, rebuilt, added to or trained."""
 
     def __init__(self, kbs: Sequence[str], recognizer: str | None = None) -> None:
-        self._recognizer = choose_recognizer(recognizer)  # Once, however often the KBs change.
-        self._kbs = addresses(kbs or None)
+        self._recognizer = cache(
+            partial(choose_recognizer, recognizer)
+        )  # Once, however often the KBs change.
+        self._kbs = cache(partial(addresses, kbs or None))
         self._seen: list[Any] = []
         # A thread of its own, so that it does not wait behind long texts.
         self._turns = anyio.CapacityLimiter(1)
-        self._reopen()
 
     def _revisions(self) -> list[Any]:
-        return [kb.revision() for kb in self._kbs]
+        return [kb.revision() for kb in self._kbs()]
 
-    def _reopen(self) -> None:
+    def open(self) -> None:
         # Noted first, so that a change made while they open is seen next time.
         if (current := self._revisions()) != self._seen:
-            self._service, self._seen = Service(self._kbs, self._recognizer), current
+            self._service, self._seen = Service(self._kbs(), self._recognizer()), current
 
     async def current(self) -> Service:
         if self._revisions() != self._seen:
             try:
-                await anyio.to_thread.run_sync(self._reopen, limiter=self._turns)
+                await anyio.to_thread.run_sync(self.open, limiter=self._turns)
             except (DenotaError, OSError) as error:
                 raise HTTPException(503, str(error), {"Retry-After": "5"}) from error
         return self._service

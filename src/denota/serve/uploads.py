@@ -7,6 +7,7 @@ from typing import Annotated
 import anyio.from_thread
 from fastapi import Depends, HTTPException, Request
 
+from denota.collection.collecting import Collector
 from denota.documents import Document, LinkedDocument
 from denota.errors import DenotaError, require_extra
 from denota.languages import language_code
@@ -42,6 +43,10 @@ class Upload:
             raise DenotaError(results[0].error)
         return results
 
+    def collect(self, collector: Collector) -> None:
+        self._read()  # which refuses too much before any is stored
+        collector.add(self._files, text_column=self._text_column, lang=self._lang)
+
     def _read(self) -> list[Document | LinkedDocument]:
         read: list[Document | LinkedDocument] = []
         room = self._config.max_body
@@ -57,7 +62,7 @@ class Upload:
                 raise HTTPException(
                     413,
                     f"These files hold over {self._config.max_body:,} characters of text. "
-                    "Send less, raise --max-body, or use denota link.",
+                    "Send less, raise --max-body, or use the command line.",
                 )
         return read
 

@@ -1,8 +1,8 @@
 // The card that describes a mention, and where it stands.
 
-const TYPE_NAMES = { PER: "Person", ORG: "Organisation", LOC: "Place", MISC: "Other" };
 const marks = new WeakMap(); // each name's element → its mention and entity
 let opened = null; // { mark, card, pinned }
+let cardsEnd = (mention, entity) => [aboutEntity(entity), mention.why && why(mention.why), runnersUp(mention, entity)];
 
 function photo(file) {
   const source = `https://commons.wikimedia.org/wiki/Special:FilePath/${encodeURIComponent(file)}?width=250`;
@@ -11,8 +11,9 @@ function photo(file) {
   return image;
 }
 
-function listing(title, candidates) {
-  const items = candidates.map(([name, chance]) => element("li", {}, element("span", {}, percent(chance)), element("span", {}, name)));
+function runnersUp({ others }, { id }) {
+  const title = id == null ? "Turned down" : "Runners-up";
+  const items = others.map(([name, chance]) => element("li", {}, element("span", {}, percent(chance)), element("span", {}, name)));
   return items.length ? [element("h2", {}, title), element("ul", {}, items)] : [];
 }
 
@@ -49,9 +50,7 @@ function buildCard(mention, entity) {
     element("p", { class: "quiet" }, `${TYPE_NAMES[mention.type]} · ${identity}`),
     certainty(mention),
     (mention.page || mention.time) && element("p", { class: "quiet" }, mention.page ? `Page ${mention.page}` : `At ${mention.time}`),
-    aboutEntity(entity),
-    mention.why && why(mention.why),
-    listing(entity.id == null ? "Turned down" : "Runners-up", mention.others),
+    cardsEnd(mention, entity),
     close,
   );
 }

@@ -2,6 +2,9 @@
 
 const boot = JSON.parse(document.getElementById("data").textContent);
 const byId = (id) => document.getElementById(id);
+const TYPE_NAMES = { PER: "Person", ORG: "Organisation", LOC: "Place", MISC: "Other" };
+const number = (count) => count.toLocaleString("en");
+const counted = (count, one, many = `${one}s`) => `${number(count)} ${count === 1 ? one : many}`;
 const percent = (share) => `${Math.min(Math.round(100 * share), 99)}%`;
 
 // Children that are strings become text nodes, so nothing from a text or a KB is ever read as markup.
@@ -9,7 +12,7 @@ function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (value != null) node.setAttribute(name, value);
   }
-  for (const child of children.flat()) {
+  for (const child of children.flat(Infinity)) {
     if (child) node.append(child);
   }
   return node;

@@ -36,9 +36,11 @@ function showAnswer(result) {
   say(`${names}${documents.length > 1 ? ` in ${counted(documents.length, "document")}` : ""} · ${kbs.map(nameOf).join(", ")}`);
 }
 
+const linkText = (text, lang, signal) => fetched("page/link", JSON.stringify({ id: "text", text, lang }), signal);
+
 function ask(signal) {
   const [text, lang, column] = ["text", "lang", "column"].map((id) => byId(id).value);
-  if (chosen?.files) return linkFiles(chosen.files, lang, column, signal);
+  if (chosen?.files) return fetched("page/files", asForm(chosen.files, { lang, text_column: column }), signal);
   if (chosen) return linkText(chosen.example, "", signal);
   if (!text.trim()) throw new Error("Paste some text first, or try an example.");
   return linkText(text, lang, signal);
@@ -73,8 +75,7 @@ function choose(source) {
 }
 
 function chooseFiles(files) {
-  if (!files.length) return;
-  choose({ files: [...files], label: files.length > 1 ? counted(files.length, "file") : files[0].name });
+  choose({ files, label: files.length > 1 ? counted(files.length, "file") : files[0].name });
   link();
 }
 
@@ -121,16 +122,7 @@ function showForm() {
     link();
   });
   form.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && link());
-  // Anywhere on the page, or the browser would leave it to show the file.
-  addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
-  addEventListener("drop", (event) => {
-    if (event.dataTransfer.files.length) event.preventDefault();
-    chooseFiles(event.dataTransfer.files);
-  });
-  byId("file").addEventListener("change", ({ target }) => {
-    chooseFiles(target.files);
-    target.value = "";
-  });
+  takeFiles(byId("file"), chooseFiles);
   const backToText = () => {
     choose(null);
     noteChange();

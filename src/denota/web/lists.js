@@ -1,8 +1,6 @@
-// Long lists of buttons, and counts in words.
+// Long lists of buttons.
 
 const ROWS_AT_ONCE = 500;
-const number = (count) => count.toLocaleString("en");
-const counted = (count, one, many = `${one}s`) => `${number(count)} ${count === 1 ? one : many}`;
 
 // The list is one stop for Tab, and arrows move within it.
 function showRows(list, items, buttonFor) {

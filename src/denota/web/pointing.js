@@ -35,13 +35,13 @@ addEventListener("focusin", attendTo);
 addEventListener("click", attendTo, { capture: true });
 
 function nameBeside(mark, step) {
-  const names = [...byId("documents").querySelectorAll(".name[tabindex='0']")];
+  const names = [...document.querySelectorAll(".name[tabindex='0']")];
   return names[names.indexOf(mark) + step];
 }
 
 // The card is last in the page, but Tab leaves it as if it stood after its name.
 function tabOutOfCard(event) {
-  const stops = [...opened.card.querySelectorAll("a, button")];
+  const stops = [...opened.card.querySelectorAll("a, button, input, select, summary")].filter((each) => each.checkVisibility());
   if (!(event.shiftKey ? [opened.card, stops[0]] : [stops.at(-1)]).includes(event.target)) return;
   opened.mark.focus();
   if (event.shiftKey) event.preventDefault();

@@ -10,24 +10,37 @@ const ADVICE = {
   504: "Linking took longer than the proxy waits. Send less at once.",
 };
 
-async function post(path, body, signal) {
-  const response = await fetch(path, { method: "POST", body, signal }).catch(() => {
-    throw new Error("The server did not answer. It may have stopped, or the text may be too long for it.");
+// With a body, which is a form or JSON, it is a POST.
+async function fetched(path, body, signal) {
+  const headers = typeof body === "string" ? { "Content-Type": "application/json" } : {};
+  const response = await fetch(path, { method: body ? "POST" : "GET", headers, body, signal }).catch(() => {
+    throw new Error(`The server did not answer. It may have stopped${body ? ", or this may be too much for it" : ""}.`);
   });
   const answer = await response.json().catch(() => null);
-  if (response.ok && Array.isArray(answer?.documents)) return answer;
+  if (response.ok && answer) return answer;
   if (response.ok) throw new Error("The answer was cut short, or was not Denota's. A proxy may want you to reload the page and sign in.");
   if (answer?.error && typeof answer.error === "string") throw new Error(answer.error);
   const status = `${response.status} ${response.statusText}`.trim();
   throw new Error(`The server, or a proxy in front of it, answered ${status}. ${ADVICE[response.status] ?? ""}`.trim());
 }
 
-const linkText = (text, lang, signal) => post("page/link", JSON.stringify({ id: "text", text, lang }), signal);
-
-function linkFiles(files, lang, column, signal) {
+function asForm(files, fields) {
   const body = new FormData();
   for (const file of files) body.append("file", file);
-  body.append("lang", lang);
-  body.append("text_column", column);
-  return post("page/files", body, signal);
+  for (const [name, value] of Object.entries(fields)) body.append(name, value);
+  return body;
+}
+
+// Anywhere on the page, or the browser would leave it to show the file.
+function takeFiles(input, take) {
+  addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+  addEventListener("drop", (event) => {
+    if (!event.dataTransfer.files.length) return;
+    event.preventDefault();
+    take([...event.dataTransfer.files]);
+  });
+  input.addEventListener("change", () => {
+    if (input.files.length) take([...input.files]);
+    input.value = "";
+  });
 }

@@ -1,6 +1,6 @@
 """GeoJSON (RFC 7946): a point for each place in each document, with that document's other fields."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TextIO
 
 from denota.documents import LinkedDocument, Mention
@@ -9,9 +9,22 @@ from denota.write.mentions import PLACES, beside
 from denota.write.pages import other_fields
 
 
-def write_geojson(documents: Iterable[LinkedDocument], out: TextIO) -> None:
+def write_points(points: Iterable[tuple[Any, Any, Mapping[str, Any]]], out: TextIO) -> None:
+    """Each is a latitude, a longitude and properties."""
     out.write('{"type": "FeatureCollection", "features": [')
     separator = "\n"
+    for lat, lon, properties in points:
+        point = {"type": "Point", "coordinates": [lon, lat]}
+        out.write(separator + to_json({"type": "Feature", "geometry": point, "properties": properties}))
+        separator = ",\n"
+    out.write("\n]}\n")
+
+
+def write_geojson(documents: Iterable[LinkedDocument], out: TextIO) -> None:
+    write_points(_points(documents), out)
+
+
+def _points(documents: Iterable[LinkedDocument]) -> Iterator[tuple[Any, Any, Mapping[str, Any]]]:
     for document in documents:
         places: dict[str | None, list[Mention]] = {}
         for mention in document.mentions:
@@ -31,10 +44,7 @@ def write_geojson(documents: Iterable[LinkedDocument], out: TextIO) -> None:
                 "mentions": list(map(_where, mentions)),
             }
             properties |= zip(beside(properties, fields), fields.values(), strict=True)
-            point = {"type": "Point", "coordinates": [first.lon, first.lat]}
-            out.write(separator + to_json({"type": "Feature", "geometry": point, "properties": properties}))
-            separator = ",\n"
-    out.write("\n]}\n")
+            yield first.lat, first.lon, properties
 
 
 def _where(mention: Mention) -> dict[str, Any]:

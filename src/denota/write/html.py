@@ -16,7 +16,7 @@ from denota.write.assets import assemble
 from denota.write.formats import EXCEL_MARK, writer
 from denota.write.names import fullest, spelling
 
-_STYLES = ("base.css", "page.css")
+_STYLES = ("base.css", "card.css", "page.css")
 _SCRIPTS = (
     *("dom.js", "map.js", "card.js", "pointing.js", "text.js", "lists.js", "documents.js", "result.js"),
     *("server.js", "form.js"),

@@ -1,7 +1,7 @@
 """Linked documents for a person at a terminal."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TextIO
 
 from rich import box
@@ -51,6 +51,7 @@ def _table(mentions: tuple[Mention, ...]) -> Table:
 def _answer(mention: Mention) -> Text:
     answer = Text()
     if mention.entity is None:
+        answer += printable(f"{mention.name}, " if mention.name else "", "bold")
         answer += printable(f"not in the KB ({mention.cluster})", "dim italic")
     else:
         is_title = mention.entity.startswith(mention.name or "")
@@ -68,3 +69,17 @@ def _answer(mention: Mention) -> Text:
         for reason in mention.explanation.because:
             answer += printable(f"\n  • {reason}", "dim")
     return answer
+
+
+def write_terminal_table(header: Sequence[str], rows: Iterable[Sequence[object]], out: TextIO) -> None:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, header_style="dim")
+    for name in header:
+        table.add_column(name, overflow="fold", no_wrap=name == "id")
+    for row in rows:
+        for column, cell in zip(table.columns, row, strict=True):
+            if isinstance(cell, int | float):
+                column.justify = "right"
+        table.add_row(
+            *(printable("" if cell is None else str(cell), COLOURS.get(str(cell), "")) for cell in row)
+        )
+    Console(file=out, highlight=False).print(table)

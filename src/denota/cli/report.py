@@ -1,0 +1,71 @@
+"""`denota report`."""
+
+import sys
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from denota.cli.common import Collection, complain
+from denota.cli.link import Output
+from denota.errors import UsageError
+
+Subject = StrEnum("Subject", "entities pairs places mentions documents")
+Period = StrEnum("Period", "day month year")
+_FORMATS = (
+    "Any that `link` writes, or graphml. Default: by the output's suffix. html is a page for an editor."
+)
+
+
+def report(
+    collection: Collection,
+    of: Annotated[Subject | None, typer.Option(case_sensitive=False, help="Default: entities.")] = None,
+    by: Annotated[Period | None, typer.Option(case_sensitive=False, help="Count for each period.")] = None,
+    types: Annotated[
+        list[str] | None,
+        typer.Option("--type", metavar="PER|ORG|LOC|MISC", help="Only entities of this type."),
+    ] = None,
+    entities: Annotated[
+        list[str] | None, typer.Option("--entity", metavar="ID|NAME", help="Only this entity, or its pairs.")
+    ] = None,
+    together_with: Annotated[
+        list[str] | None, typer.Option("--with", metavar="ID|NAME", help="Only documents that name this one.")
+    ] = None,
+    since: Annotated[
+        str | None, typer.Option("--from", metavar="DATE", help="As in 2024-03-31, or 2024.")
+    ] = None,
+    until: Annotated[str | None, typer.Option("--to", metavar="DATE", help="The last to include.")] = None,
+    min_confidence: Annotated[
+        float, typer.Option(min=0, max=1, help="Leave out less certain mentions.")
+    ] = 0.0,
+    min_documents: Annotated[int, typer.Option(min=0, help="Leave out rarer entities and pairs.")] = 0,
+    top: Annotated[int | None, typer.Option(min=1, help="Only this many rows, or so many a period.")] = None,
+    out: Output = None,
+    format_name: Annotated[str | None, typer.Option("--format", help=_FORMATS)] = None,
+) -> None:
+    """Count who and what is in a collection."""
+    from denota.collection.database import opened, own_files, reading
+    from denota.collection.report.selection import Filters, Selection
+    from denota.collection.report.writing import REPORT_FORMATS, Report
+    from denota.match.answers import types_named
+    from denota.write.files import check_outputs
+    from denota.write.formats import format_of
+
+    check_outputs([out], own_files(collection))
+    if format_name and format_name.lower() not in REPORT_FORMATS:
+        raise UsageError(f"There is no format {format_name!r}. Use one of {', '.join(REPORT_FORMATS)}.")
+    if not format_name and out:
+        format_name = format_of(out, REPORT_FORMATS, ", or choose with --format")
+    usual = "text" if sys.stdout.isatty() else "jsonl" if of == "documents" else "csv"
+    format_name = (format_name or usual).lower()
+    wanted = Report(of or Report.subject_for(format_name), format_name, out, by, top, min_documents)
+    filters = Filters(
+        types=sorted(types_named(types)),
+        entities=entities or (),
+        together_with=together_with or (),
+        since=since,
+        until=until,
+        min_confidence=min_confidence,
+    )
+    with opened(collection) as database, reading(database):
+        wanted.write(Selection(database, filters), collection.stem, complain)

@@ -1,0 +1,104 @@
+"""What speaks for and against two senses being one, as named features."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from denota.cluster.forms import Form
+from denota.cluster.sense import Sense
+from denota.kb.schema import TYPES
+from denota.models.scorers import Table
+from denota.text.lexicon import GIVEN_NAME, SURNAME
+
+_WEIGHTIEST = 12
+
+
+class Crowd(NamedTuple):
+    """Who else in the collection goes by a name, or could."""
+
+    documents: int  # that have just that name
+    fuller: list[tuple[Sense, Form]]  # the commonest first
+    fuller_documents: int
+
+
+class Pair(NamedTuple):
+    one: Sense  # which would join the other
+    other: Sense
+    form: Form  # that its name is of the other's
+    crowd: Crowd  # of its name
+
+
+def evidence(pairs: Sequence[Pair]) -> Table:
+    rows = [_of_names(pair) | _of_counts(pair) | _of_contexts(pair.one, pair.other) for pair in pairs]
+    columns = np.array([list(row.values()) for row in rows], np.float32).T
+    return dict(zip(rows[0], columns, strict=True))
+
+
+def _of_names(pair: Pair) -> dict[str, float]:
+    one, other = pair.one, pair.other
+    own, others = one.wording, other.wording
+    agreeing = sum(a * b for a, b in zip(one.votes, other.votes, strict=True))
+    return {
+        "form": pair.form,
+        "words": one.words,
+        "letters": len(one.name),
+        "other_words": other.words,
+        "other_letters_a_word": len(other.name) / other.words,
+        "acronyms": one.acronym + other.acronym,
+        "starts_as_given_name": bool(own.first_lists & GIVEN_NAME),
+        "ends_as_surname": bool(own.last_lists & SURNAME),
+        "least_capitals": own.least_capitals,
+        "most_capitals": own.most_capitals,
+        "fame": own.fame,
+        "other_fame": others.fame,
+        "other_starts_as_given_name": bool(others.first_lists & GIVEN_NAME),
+        "other_least_capitals": others.least_capitals,
+        "person": one.votes[TYPES.index("PER")] / one.documents,
+        "organisation": one.votes[TYPES.index("ORG")] / one.documents,
+        "place": one.votes[TYPES.index("LOC")] / one.documents,
+        "other_person": other.votes[TYPES.index("PER")] / other.documents,
+        "types_agree": agreeing / sum(one.votes) / sum(other.votes),
+        "types_sure": min(max(each.votes) / each.documents for each in (one, other)),
+        "has_outside": bool(one.outside),
+        "other_has_outside": bool(other.outside),
+        "same_outside": one.outside == other.outside if one.outside and other.outside else math.nan,
+    }
+
+
+def _of_counts(pair: Pair) -> dict[str, float]:
+    one, other, crowd = pair.one, pair.other, pair.crowd
+    commonest = crowd.fuller[0][0].documents if crowd.fuller else math.nan
+    among = crowd.documents if pair.form == Form.SAME else crowd.fuller_documents
+    return {
+        "documents": one.documents,
+        "other_documents": other.documents,
+        "other_in_full": other.in_full,
+        "other_share": other.documents / max(among, 1),
+        "other_to_name": other.documents / max(crowd.documents, 1),
+        "name_documents": crowd.documents,
+        "fuller_names": len(crowd.fuller),
+        "commonest_fuller": commonest,
+        "commonest_fuller_share": commonest / max(crowd.fuller_documents, 1),
+    }
+
+
+def _of_contexts(one: Sense, other: Sense) -> dict[str, float]:
+    terms, company = (
+        set(one.context).intersection(other.context),
+        set(one.company).intersection(other.company),
+    )
+    # Texts in two languages share few terms, whatever they are about.
+    shared = len(terms) if one.lang == other.lang else math.nan
+    return {
+        "same_document": one.document == other.document >= 0,
+        "terms": len(one.context),
+        "other_terms": len(other.context),
+        "shared_terms": shared,
+        "terms_overlap": shared / math.sqrt(len(one.context) * len(other.context) + 1),
+        "shared_weighty_terms": min(shared, len(terms.intersection(one.context[:_WEIGHTIEST]))),
+        "company": min(len(one.company), len(other.company)),
+        "shared_company": len(company),
+        "company_overlap": len(company) / math.sqrt(len(one.company) * len(other.company) + 1),
+    }

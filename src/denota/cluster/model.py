@@ -1,0 +1,41 @@
+"""The trained judge of whether two senses are one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cache
+from pathlib import Path
+
+from denota.cluster.evidence import Pair, evidence
+from denota.models.archive import SHIPPED, load_archive, save_archive
+from denota.models.scorers import Forest, sigmoid
+
+_ARRAYS = [each.name for each in fields(Forest)[1:]]
+
+
+@dataclass(frozen=True)
+class MergeModel:
+    forest: Forest
+    fingerprint: float = 0.0  # of its features when it was trained
+
+    def judge(self, pairs: Sequence[Pair]) -> Sequence[float]:
+        return list(sigmoid(self.forest.score(evidence(pairs))).tolist())
+
+    def save(self, path: Path) -> None:
+        header = {"features": self.forest.features, "fingerprint": self.fingerprint}
+        save_archive(path, "clusterer", header, {name: getattr(self.forest, name) for name in _ARRAYS})
+
+    @classmethod
+    def load(cls, path: Path) -> "MergeModel":
+        header, arrays = load_archive(path, "clusterer")
+        return cls(
+            Forest(tuple(header["features"]), *map(arrays.__getitem__, _ARRAYS)), header["fingerprint"]
+        )
+
+
+@cache
+def shipped_clusterer() -> MergeModel:
+    return MergeModel.load(SHIPPED / "clusterer.npz")
+
+
+def shipped_judge(pairs: Sequence[Pair]) -> Sequence[float]:
+    return shipped_clusterer().judge(pairs)

@@ -1,0 +1,130 @@
+"""The doubts that are worth a person's time.
+
+A doubt's worth is the number of mentions that an answer is expected to put right. It counts for more where the entity
+is in many documents, since those lead every report.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from itertools import islice
+from typing import NamedTuple
+
+from denota.collection.database import Database, column
+from denota.collection.explore import shown
+from denota.collection.explore.shown import Shown
+from denota.collection.finding import Merges
+from denota.collection.mentions import DOUBTFUL, rows_of
+from denota.write.names import as_name
+
+_WEIGHED = 300  # of each kind, beyond those that were skipped
+_COMING, _EXAMPLES, _SUGGESTED = 6, 5, 5
+
+
+class _Name(NamedTuple):
+    """A spelling whose answer is in doubt."""
+
+    entity: int
+    name: str
+
+
+class _Suggestion(NamedTuple):
+    smaller: int
+    larger: int
+    probability: float
+    stored: tuple[int, int]  # the two as they were before any merge
+
+
+def review(database: Database, skipped: int) -> Shown:
+    entity = cache(partial(shown.entity, database))
+    worths: dict[_Name | _Suggestion, float] = {}
+    for each in _suggestions(database, "ORDER BY worth DESC", (), _WEIGHED + skipped, entity):
+        moved = min(entity(key)["mentions"] for key in (each.smaller, each.larger))
+        worths[each] = each.probability * moved * _prominence(entity(each.larger))
+    query = "SELECT entity, name, doubt FROM names WHERE doubt > 0 ORDER BY doubt DESC LIMIT ?"
+    doubts = Counter[_Name]()
+    for key, name, doubt in database.execute(query, (_WEIGHED + skipped,)):
+        doubts[_Name(key, name)] += doubt
+    for name, doubt in doubts.items():
+        worths[name] = doubt / 1000 * _prominence(entity(name.entity))
+    queue = sorted(worths, key=lambda each: -worths[each])[skipped : skipped + 1 + _COMING]
+    items = [
+        {"name": each.name, "entity": entity(each.entity)}
+        if isinstance(each, _Name)
+        else _shown(each, entity) | {"entity": entity(each.larger)}
+        for each in queue
+    ]
+    if queue:
+        items[0] |= (
+            _of_name(database, queue[0]) if isinstance(queue[0], _Name) else _of_pair(database, queue[0])
+        )
+    return {"items": items}
+
+
+def suggestions_for(database: Database, key: int) -> list[Shown]:
+    entity = cache(partial(shown.entity, database))
+    found = _suggestions(
+        database, "AND (one = ?1 OR other = ?1) ORDER BY probability DESC", (key,), _SUGGESTED, entity
+    )
+    return [_shown(each, entity) | {"entity": entity(each.larger)} for each in found]
+
+
+def _shown(suggestion: _Suggestion, entity: Callable[[int], Shown]) -> Shown:
+    return {
+        "other": entity(suggestion.smaller),
+        "probability": suggestion.probability,
+        "pair": suggestion.stored,
+    }
+
+
+def _prominence(entity: Shown) -> float:
+    return math.log2(1 + max(entity["documents"], 1))
+
+
+def _suggestions(
+    database: Database, which: str, arguments: tuple[int, ...], count: int, entity: Callable[[int], Shown]
+) -> Iterator[_Suggestion]:
+    """Of those that corrections have not settled."""
+    merges, seen = Merges(database), set[frozenset[int]]()
+    query = f"SELECT one, other, probability FROM suggestions WHERE NOT dismissed {which}"
+    for one, other, probability in database.execute(query, arguments):
+        pair = frozenset(map(merges.key_now, (one, other)))
+        if len(pair) == 2 and pair not in seen and all(entity(each)["mentions"] for each in pair):
+            seen.add(pair)
+            smaller, larger = sorted(pair, key=lambda key: _standing(entity(key)))
+            yield _Suggestion(smaller, larger, probability, (one, other))
+            if len(seen) >= count:
+                return
+
+
+def _standing(entity: Shown) -> tuple[bool, int, int, str]:
+    return not entity["unknown"], entity["documents"], len(entity["name"]), entity["id"]
+
+
+def _of_pair(database: Database, suggestion: _Suggestion) -> Shown:
+    query = "SELECT document FROM appearances WHERE entity = ? ORDER BY document DESC LIMIT 2"
+    return {
+        field: [shown.mentions_of(database, each, key) for each in column(database, query, key)]
+        for field, key in (("examples", suggestion.larger), ("otherExamples", suggestion.smaller))
+    }
+
+
+def _of_name(database: Database, name: _Name) -> Shown:
+    """An answer is only about the documents that are shown, each with its `spans`. The rest come up again."""
+    query = f"""SELECT document, number, text FROM mentions
+    WHERE entity = ? AND confidence < {DOUBTFUL} ORDER BY confidence"""
+    numbers = defaultdict[int, list[int]](list)
+    for document, number, text in database.execute(query, (name.entity,)):
+        if as_name(text) == name.name:
+            numbers[document].append(number)
+    examples = []
+    for document, own in islice(numbers.items(), _EXAMPLES):
+        rows = rows_of(database, document)
+        doubtful = [rows[number] for number in sorted(own)]
+        spans = [{"start": row.start, "end": row.end, "name": row.text} for row in doubtful]
+        examples.append(shown.in_context(database, document, doubtful) | {"spans": spans})
+    return {
+        "examples": examples,
+        "doubtful": {"mentions": sum(map(len, numbers.values())), "documents": len(numbers)},
+    }

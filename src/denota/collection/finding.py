@@ -1,0 +1,53 @@
+"""The entity that a user means by an id or a name."""
+
+from functools import cached_property
+
+from denota.collection.database import Database, column, value
+from denota.collection.entities import keys_called, stored_entity
+from denota.collection.writer import stored_corrections
+from denota.correct.rules import Corrections, text_key
+from denota.errors import DenotaError
+
+_CHOICES_NAMED = 8
+
+
+class Merges:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    @cached_property
+    def _corrections(self) -> Corrections:
+        return stored_corrections(self._database, only_general=True)
+
+    def key_now(self, key: int) -> int:
+        """An entity whose mentions were all merged into another's leads there."""
+        entity_id = value(
+            self._database, "SELECT id FROM entities WHERE key = ? AND NOT mentions + demonyms", key
+        )
+        return (
+            next(iter(keys_called(self._database, self._corrections.now(entity_id))), key)
+            if entity_id
+            else key
+        )
+
+
+def key_now(database: Database, entity_id: str) -> int | None:
+    return next(map(Merges(database).key_now, keys_called(database, entity_id)), None)
+
+
+def key_meant(database: Database, wanted: str) -> int:
+    if key := key_now(database, wanted):
+        return key
+    folded = text_key(wanted)
+    query = """SELECT key FROM entities WHERE mentions + demonyms
+    AND (name = ? COLLATE NOCASE OR key IN (SELECT entity FROM names WHERE folded = ?)) ORDER BY documents DESC"""
+    found = [stored_entity(database, key) for key in column(database, query, wanted, folded)]
+    found = [each for each in found if text_key(each.entity.name) == folded] or found
+    if not found:
+        raise DenotaError(f"The collection has no entity with the id or the name {wanted!r}.")
+    if len(found) > 1:
+        choices = (f"{each.entity.id}: {each.entity.label}, {each.type}" for each in found[:_CHOICES_NAMED])
+        raise DenotaError(
+            "\n  ".join([f"{len(found)} entities are called {wanted!r}. Give an id:", *choices])
+        )
+    return found[0].key

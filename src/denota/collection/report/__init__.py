@@ -1,0 +1,1 @@
+"""What a collection adds up to."""

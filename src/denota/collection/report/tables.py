@@ -1,0 +1,129 @@
+"""Each report as a table. The commonest come first, and with a period, the earliest."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, islice
+from typing import Any, NamedTuple
+
+from denota.collection.database import value
+from denota.collection.dates import date_of
+from denota.collection.report.selection import Selection
+from denota.collection.timeline import PERIODS
+from denota.documents import LinkedDocument, id_text
+from denota.write.mentions import COLUMN_TYPES, PLACES, mention_cells
+from denota.write.tally import context_of
+
+_OF_ENTITY = ("description", "url", "qid", "lat", "lon", "region", "country")
+_NAMES_LISTED = 10
+TYPES = COLUMN_TYPES | dict.fromkeys(
+    ["mentions", "documents", "demonyms", "entities", "page", "correction"], int
+)
+
+
+class Table(NamedTuple):
+    header: Sequence[str]
+    rows: Iterable[Sequence[Any]]
+
+    def records(self) -> Iterator[dict[str, Any]]:
+        return (dict(zip(self.header, row, strict=True)) for row in self.rows)
+
+    def first(self, count: int | None, *, each_date: bool) -> "Table":
+        runs = groupby(self.rows, lambda row: each_date and row[0])
+        kept = (row for _, rows in runs for row in islice(rows, count))
+        return Table(self.header, kept if each_date else islice(self.rows, count))
+
+
+def _queried(selection: Selection, by: str | None, query: str, **arguments: Any) -> Table:
+    """The query's first column is the period, which is `{period}` in it."""
+    period = f"substr(date, 1, {PERIODS[by]})" if by else "NULL"
+    cursor = selection.database.execute(query.format(period=period), arguments)
+    first = 0 if by else 1
+    return Table(
+        ["date", *(each[0] for each in cursor.description[1:])][first:], (row[first:] for row in cursor)
+    )
+
+
+def entities(selection: Selection, by: str | None, least: int, *, placed: bool = False) -> Table:
+    query = f"""SELECT period, iif(unknown, NULL, id) entity, iif(unknown, id, NULL) cluster, name, type,
+        s.mentions, s.documents, s.demonyms, first, last, {", ".join(_OF_ENTITY)}
+    FROM (
+        SELECT {{period}} period, entity key, sum(mentions) mentions, sum(mentions > 0) documents,
+            sum(demonyms) demonyms, min(iif(mentions, date, NULL)) first, max(iif(mentions, date, NULL)) last
+        FROM counted JOIN dated USING (document) WHERE of_type AND wanted GROUP BY 1, 2
+    ) s JOIN entities USING (key)
+    WHERE s.documents >= :least AND (NOT :placed OR (lat NOT NULL AND lon NOT NULL))
+    ORDER BY period NULLS LAST, s.documents DESC, s.mentions DESC, s.demonyms DESC, name, id"""
+    return _queried(selection, by, query, least=least, placed=placed)
+
+
+def places(selection: Selection, by: str | None, least: int) -> Table:
+    return entities(selection, by, least, placed=True)
+
+
+def pairs(selection: Selection, by: str | None, least: int, among: int = -1) -> Table:
+    """Of the `among` commonest entities. One that was asked for is on the left, and may be of any type."""
+    database = selection.database
+    database.execute("CREATE TEMP TABLE paired (entity INTEGER PRIMARY KEY, place INTEGER)")
+    database.execute(
+        """INSERT INTO paired SELECT entity, row_number() OVER (ORDER BY wanted DESC, count(*) DESC, entity) place
+        FROM counted WHERE mentions AND (of_type OR (wanted AND :by_entity))
+        GROUP BY entity HAVING count(*) >= :least ORDER BY place LIMIT :among""",
+        {"least": least, "among": among, "by_entity": bool(selection.filters.entities)},
+    )
+    query = """SELECT period, a.id id_1, a.name name_1, a.type type_1, b.id id_2, b.name name_2, b.type type_2, s.documents
+    FROM (
+        SELECT {period} period, x.entity one, y.entity other, count(*) documents, p.place + q.place places
+        FROM counted x CROSS JOIN paired p ON p.entity = x.entity CROSS JOIN dated d ON d.document = x.document
+        CROSS JOIN counted y ON y.document = x.document CROSS JOIN paired q ON q.entity = y.entity
+        WHERE x.wanted AND x.mentions AND y.mentions AND p.place < q.place
+        GROUP BY 1, 2, 3 HAVING count(*) >= :least
+    ) s JOIN entities a ON a.key = one JOIN entities b ON b.key = other
+    ORDER BY period NULLS LAST, s.documents DESC, places, one"""
+    return _queried(selection, by, query, least=least)
+
+
+def counts_by_id(selection: Selection) -> dict[str, dict[str, int]]:
+    query = """SELECT id, sum(c.mentions), count(*) FROM counted c JOIN entities ON key = entity
+    WHERE c.mentions GROUP BY entity"""
+    return {
+        own: {"mentions": named, "documents": held} for own, named, held in selection.database.execute(query)
+    }
+
+
+def counts_by_date(selection: Selection, by: str) -> Table:
+    query = """SELECT {period} period, sum(mentions) mentions, count(*) documents FROM (
+        SELECT date, (SELECT coalesce(sum(mentions), 0) FROM counted c
+            WHERE c.document = dated.document AND of_type AND wanted) mentions FROM dated
+    ) WHERE mentions OR :all GROUP BY 1 ORDER BY period NULLS LAST"""
+    return _queried(selection, by, query, all=not (selection.filters.types or selection.filters.entities))
+
+
+def mentions(selection: Selection) -> Table:
+    """`denota correct` reads its rows."""
+    rows = (
+        [
+            *(id_text(document.id), date, *mention_cells(each), *(getattr(each, field) for field in PLACES)),
+            *(each.correction, context_of(document.text, each)),
+        ]
+        for document in selection.documents(wanted_only=True)
+        for date in date_of(document.extra)[:1]
+        for each in document.mentions
+    )
+    return Table(["document", "date", *COLUMN_TYPES, *PLACES, "correction", "context"], rows)
+
+
+def documents(selection: Selection) -> Table:
+    def row(document: LinkedDocument) -> list[Any]:
+        own_id = id_text(document.id)
+        title = value(selection.database, "SELECT title FROM documents WHERE id = ?", own_id)
+        named = Counter(
+            (each.entity or each.cluster, each.name)
+            for each in document.mentions
+            if each.type != "MISC" or each.entity is None or document.entities[each.entity].type != "LOC"
+        )
+        names = [name for (_, name), _ in named.most_common(_NAMES_LISTED)]
+        return [own_id, date_of(document.extra)[0], title, document.lang, named.total(), len(named), names]
+
+    return Table(
+        ["id", "date", "title", "lang", "mentions", "entities", "names"], map(row, selection.documents())
+    )

@@ -1,0 +1,200 @@
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+import requests
+from helpers import denota
+from playwright.sync_api import expect
+
+from denota.collection.database import opened
+
+HOSTILE = "<img src=x onerror=alert(1)> & #?"
+STORIES = [
+    (
+        "a",
+        "2024-01-05",
+        "Maria Okafor of Redwater Freight flew to Houston. Okafor met Neil Armstrong at NASA.",
+    ),
+    ("b", "2024-02-11", "Redwater Freight hired trucks in Houston, said Maria Okafor."),
+    (HOSTILE, "2024-02-20", "👨‍👩‍👧 Hello.\r\nArmstrong was in Paris with zorblatt."),
+    ("d", None, "The painter Rui Okafor opened a show."),
+    ("e", None, "Okafor won."),
+]
+
+
+@pytest.fixture(scope="module")
+def collected(example_kb, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("explored")
+    lines = (json.dumps({"id": key, "date": date, "text": text}) for key, date, text in STORIES)
+    denota(
+        "collect",
+        folder / "first.db",
+        "-",
+        "--kb",
+        example_kb.folder,
+        stdin=b"\n".join(map(str.encode, lines)),
+    )
+    return folder
+
+
+def restore(folder):
+    with (
+        closing(sqlite3.connect(folder / "first.db")) as first,
+        closing(sqlite3.connect(folder / "news.db")) as news,
+    ):
+        first.backup(news)
+
+
+@pytest.fixture(scope="module")
+def running(collected, serve):
+    restore(collected)
+    with serve("--collection", collected / "news.db", "--cors", "http://127.0.0.1:1") as address:
+        yield address
+
+
+@pytest.fixture
+def explorer(running, collected):
+    restore(collected)
+    return running
+
+
+def test_browsing_can_be_bookmarked_and_back_works(explorer, open_page):
+    page = open_page(explorer)
+    expect(page.locator(".figures")).to_contain_text("5 documents")
+    page.get_by_role("link", name="Maria Okafor").click()
+    expect(page.locator(".excerpt .name")).to_have_text(["Maria Okafor", "Maria Okafor", "Okafor"])
+    page.get_by_role("link", name="NASA").click()
+    expect(page.locator("article h3:has(~ .excerpt)")).to_have_text(["a 5 Jan 2024"])
+    expect(open_page(page.url).locator(".excerpt")).to_have_count(1)
+    page.get_by_role("link", name="a", exact=True).click()
+    expect(page.locator("#card h3")).to_have_text("Maria Okafor")
+    for _ in range(3):
+        page.go_back()
+    expect(page.locator(".figures")).to_be_visible()
+
+    page.keyboard.press("/")
+    page.keyboard.type("redw\n")
+    expect(page.locator(".ranking a")).to_have_text("Redwater Freight 2")
+    page.get_by_label("Search").fill('"was in" PARÍS (')
+    page.keyboard.press("Enter")
+    expect(page.locator("mark")).to_have_text(["was in", "Paris"])
+    page.get_by_role("link", name=HOSTILE).click()
+    expect(page.locator(".title")).to_have_text(HOSTILE)
+    page.goto(f"{explorer}/#/entity?id=nobody")
+    expect(page.get_by_role("alert")).to_contain_text("no entity with the id 'nobody'")
+    assert page.outside == []
+
+
+def test_a_mention_is_corrected_from_its_card_and_a_missed_one_by_selecting_it(explorer, open_page):
+    page = open_page(f"{explorer}/#/documents", color_scheme="dark")
+    page.get_by_role("link", name=HOSTILE).click()
+    page.locator(".name", has_text="Paris").click()
+    page.locator("#card").get_by_role("button", name="Paris, Texas").click()
+    expect(page.locator("#card")).to_contain_text("Decided by your correction 1")
+    page.get_by_label("It is really…").fill("dall")
+    page.locator(".picker").get_by_role("button", name="Dallas").first.click()
+    expect(page.locator("#card h3")).to_have_text("Dallas")
+    page.get_by_role("status").get_by_role("button", name="Undo").click()
+    expect(page.locator(".ranking")).not_to_contain_text("Dallas")
+
+    page.locator(".text").evaluate(
+        "text => getSelection().setBaseAndExtent(text.lastChild, 5, text.lastChild, text.lastChild.length - 1)"
+    )
+    page.locator("#missed").get_by_role("button", name="Organisation").click()
+    expect(page.locator(".name[data-type=ORG]")).to_have_text("zorblatt")
+    page.get_by_role("link", name="Corrections").click()
+    expect(page.locator(".correction b")).to_have_text(["“zorblatt”", "Paris"])
+
+
+def test_an_unknown_is_named_and_merged_and_its_old_address_follows(explorer, open_page):
+    page = open_page(explorer)
+    page.get_by_role("link", name="Rui Okafor").click()
+    page.get_by_text("Name, merge or drop").click()
+    page.get_by_label("Name", exact=True).fill(HOSTILE)
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator(".title")).to_contain_text(HOSTILE)
+    page.get_by_text("Name, merge or drop").click()
+    page.get_by_label("It is the same as…").fill("neil")
+    expect(page.locator(".choices button").first).to_contain_text("Neil Armstrong")
+    page.keyboard.press("Enter")
+    expect(page.locator(".title")).to_contain_text("Neil Armstrong")
+
+
+def test_the_queue_works_from_the_keyboard(explorer, collected, open_page):
+    with opened(collected / "news.db") as database:
+        database.executescript(
+            """DELETE FROM suggestions; UPDATE names SET doubt = 0;
+            INSERT INTO suggestions SELECT min(a.key, b.key), max(a.key, b.key), 0.5, 0.5, 0 FROM entities a, entities b
+            WHERE a.name = 'Maria Okafor' AND b.name IN ('Rui Okafor', 'Redwater Freight');
+            UPDATE mentions SET confidence = 0.4 WHERE text = 'Houston';
+            UPDATE names SET doubt = 1200 WHERE name = 'Houston'"""
+        )
+    page = open_page(f"{explorer}/#/review")
+    for question, keys in (
+        ("Does “Houston” mean Houston", "2y"),
+        ("“Maria Okafor” and “Redwater Freight”", "n"),
+        ("Does “Houston” mean Houston", "j"),
+        ("“Rui Okafor” and “Maria Okafor”", "y"),
+        ("There is no further doubt", "u"),
+        ("“Rui Okafor” and “Maria Okafor”", "k"),
+        ("Does “Houston” mean Houston", "ax"),
+        ("“Rui Okafor” and “Maria Okafor”", ""),
+    ):
+        expect(page.locator("main:not(.stale) .title")).to_contain_text(question)
+        page.keyboard.type(keys)
+    with opened(collected / "news.db") as database:
+        assert database.execute("SELECT document FROM linked WHERE text = 'Houston'").fetchall() == [("a",)]
+
+
+def test_files_are_added_on_a_phone(explorer, open_page):
+    page = open_page(explorer, viewport={"width": 360, "height": 700}, has_touch=True, is_mobile=True)
+    files = {
+        "new.txt": b"Maria Okafor has left Redwater Freight.",
+        "t.csv": b"a,b\nA long day out,She lives in Dallas.\n",
+    }
+    page.locator("#file").set_input_files(
+        [{"name": name, "mimeType": "text/plain", "buffer": data} for name, data in files.items()]
+    )
+    expect(page.get_by_role("status")).to_contain_text("t.csv is a table")
+    page.get_by_label("Text column").fill("b")
+    page.keyboard.press("Enter")
+    expect(page.locator(".figures")).to_contain_text("7 documents")
+    page.get_by_role("link", name="Maria Okafor").tap()
+    expect(page.locator(".about").first).to_contain_text("in 3 documents")
+    page.locator(".name").first.tap()
+    expect(page.get_by_role("button", name="Someone else")).to_be_in_viewport()
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def dropping_paris(address, **headers):
+    return requests.post(
+        f"{address}/collection/corrections", json=[{"name": "Paris", "entity": "IGNORE"}], headers=headers
+    )
+
+
+def test_only_its_own_page_may_write_and_no_other_may_read(explorer):
+    other = "http://127.0.0.1:1"
+    for headers in (
+        {},
+        {"Origin": other},
+        {"Origin": "null"},
+        {"Origin": explorer, "Sec-Fetch-Site": "same-site"},
+    ):
+        assert dropping_paris(explorer, **headers).status_code == 403
+    assert (
+        requests.post(f"{explorer}/collection/files", b"Dallas", headers={"Origin": other}).status_code == 403
+    )
+    assert dropping_paris(explorer, Origin=explorer).json() == {"numbers": [1], "mentions": 1, "documents": 1}
+    read = requests.get(f"{explorer}/collection/overview", headers={"Origin": other})
+    assert read.ok and "access-control-allow-origin" not in read.headers
+    assert requests.get(explorer).headers["x-frame-options"] == "DENY"
+
+
+def test_behind_a_proxy_it_is_read_only(collected, serve, open_page):
+    with serve("--collection", collected / "first.db", "--allow-host", "news.example") as address:
+        assert "read-only" in dropping_paris(address, Origin=address).json()["error"]
+        page = open_page(f"{address}/#/document?id=a")
+        page.locator(".name").first.click()
+        expect(page.locator("#card")).to_contain_text("3 mentions in 2 documents")
+        expect(page.get_by_role("button", name="Not a name")).to_have_count(0)
