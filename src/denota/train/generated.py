@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -35,6 +35,7 @@ class Kind:
     ways: tuple[manners.Manner, ...] = _ANY_TEXT
     among: str = ""  # what sort of name its first place has
     is_prose: bool = True  # so that other sentences may stand around it
+    private_as: str = "private"  # the role that fills the slots of private people
 
 
 KINDS = (
@@ -84,19 +85,26 @@ KINDS = (
     Kind("other name", 3.5, ("others",)),
 )
 
+# For a wiki with pages that have no text. Its own links never show that a page's name may be someone else's.
+PAGED_KINDS = (
+    Kind("private person with a page's name", 1, ("private",) * 4 + ("lettered",), private_as="paged"),
+)
+
 
 def part_of(frame: str) -> Part:
     return "linker" if fold_of(frame, 2, "part") else "recognizer"
 
 
-def generate(kb: Space, lang: str, count: int, *, part: Part, seed: int = 0) -> Iterator[Example]:
+def generate(
+    kb: Space, lang: str, count: int, *, part: Part, seed: int = 0, of: Sequence[Kind] = KINDS
+) -> Iterator[Example]:
     """Every name in an example has a span with its type, and an answer. The two parts share no frame."""
     frames = frames_of(language(lang))
     if frames is None or count <= 0:
         return
     chance = random.Random(f"{part} {seed}")
     writer = _Writer(Cast(kb, language(lang), frames, chance), part)
-    kinds = [kind for kind in KINDS if any(map(writer.frames.get, kind.groups))]
+    kinds = [kind for kind in of if any(map(writer.frames.get, kind.groups))]
     made: Counter[Kind] = Counter()
     while kinds and made.total() < count:
         (kind,) = chance.choices(kinds, [kind.share for kind in kinds])
@@ -122,7 +130,7 @@ class _Writer:
             for _ in range(_DRAWS):
                 scene = Scene(self._cast, kind.among)
                 try:
-                    pieces = scene.filled(frame)
+                    pieces = scene.filled(frame.replace("{private", "{" + kind.private_as))
                     if kind.is_prose and self._chance.random() < _JOINED:
                         pieces = self._among_others(pieces, scene.country)
                     return self._labelled(manner(pieces, self._cast), frame, kind)

@@ -18,7 +18,7 @@ from denota.train.cases import make_cases
 from denota.train.examples import Example, fold_of, from_gold
 from denota.train.excerpts import from_links, styles_for
 from denota.train.linker import fit
-from denota.train.recipe import made_up
+from denota.train.recipe import made_up, private_namesakes
 
 _HELD_OUT_ONE_IN = 5
 # The user's own labels say more about the user's texts than Wikipedia's links do.
@@ -47,7 +47,9 @@ def train_for(
     examples = [example for example in own + linked if example.origin not in origins]
     if settings.name == "default":
         langs = sorted({lang for example in examples if (lang := example.document.lang or kb.lang)} or {"en"})
-        examples += [each for lang in langs for each in made_up(kb, lang, excerpts // len(langs))]
+        count = excerpts // len(langs)
+        for lang in langs:
+            examples += [*made_up(kb, lang, count), *private_namesakes(kb, lang, count // 8)]
 
     def training() -> Iterator[Example]:
         for number, example in enumerate(examples):

@@ -31,7 +31,7 @@ from denota.train.gum import gum_examples
 from denota.train.linker import fit
 from denota.train.names import Renamer, listed, typed_names
 from denota.train.probe import fingerprint
-from denota.train.recipe import made_up, partly_raw
+from denota.train.recipe import made_up, partly_raw, private_namesakes
 from denota.train.rivals import among_rivals
 
 EXCERPTS = {"en": 5500, "pt": 4000, "es": 2000}
@@ -94,7 +94,8 @@ class Recipe:
             "typed names": self._typed_names,
         }
         parts = {f"{name} in {lang}": make(lang) for name, make in makers.items() for lang in EXCERPTS}
-        return parts | {NEWS: self._news(), "GUM in en": self._gum()}
+        parts |= {NEWS: self._news(), "GUM in en": self._gum()}
+        return parts | {f"private namesakes in {lang}": self._private(lang) for lang in EXCERPTS}
 
     def _kb(self, wiki: str | None, *, over_gazetteer: bool = False) -> Space:
         return _opened(wiki and self.work / f"kb-{wiki}", over_gazetteer or not wiki)
@@ -137,6 +138,9 @@ class Recipe:
         )
         for seed, (kb, count) in enumerate(stacks):
             yield from made_up(kb, lang, count, seed)
+
+    def _private(self, lang: str) -> Iterator[Example]:
+        return private_namesakes(self._kb(f"{lang}-tables", over_gazetteer=True), lang, EXCERPTS[lang] // 8)
 
     def _rivals(self, lang: str) -> Iterator[Example]:
         return partly_raw(among_rivals(self._kb(None), lang, 12_000), 0.7)

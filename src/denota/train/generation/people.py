@@ -12,12 +12,13 @@ from denota.kb.schema import ENTITY, LINKS, type_code
 from denota.text.normalize import name_key
 from denota.train.examples import Answer
 from denota.train.generation.atlas import Atlas
-from denota.train.generation.fillers import NIL, UNKNOWN, Census, Piece, Pool, Unfilled, made_up
+from denota.train.generation.fillers import NIL, UNKNOWN, Census, Piece, Pool, Unfilled, bearers, made_up
 from denota.train.generation.frames import Frames
 
-ROLES = frozenset({"person", "famous", "double", "private", "surname", "given", "placelike"})
+ROLES = frozenset({"person", "famous", "double", "private", "paged", "surname", "given", "placelike"})
 _NAMES_DRAWN = 1200
 _DRAWS = 20
+_NAMES_LOOKED_UP = 60_000
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 
 
@@ -40,6 +41,7 @@ class People:
         women, men = set(self._given[True]), set(self._given[False])
         self._is_woman = dict.fromkeys(women - men, True) | dict.fromkeys(men - women, False)
         self._known, self._like_places = cache(self._read), cache(self._find_like_places)
+        self._paged = cache(self._find_paged)
 
     def draw(self, role: str, woman: bool | None) -> Piece:
         """`woman` is None where the frame suits anyone."""
@@ -47,6 +49,8 @@ class People:
         if role in ("famous", "double") or (role == "person" and self._famous and chance.random() < 0.5):
             return self._from_kb(woman, as_double=role == "double")
         woman = chance.random() < 0.5 if woman is None else woman
+        if role == "paged":
+            return self._paged(woman).draw(chance)
         given, family = chance.choice(self._given[woman]), self.surname()
         if role in ("surname", "placelike") and chance.random() < 0.75:
             family = self._like_places(None).draw(chance)
@@ -73,6 +77,20 @@ class People:
             for name in rows
         }
         return Pool(list(sizes), [0.01 + min(size, 3e6) ** 0.5 for size in sizes.values()])
+
+    def _find_paged(self, woman: bool) -> Pool[Piece]:
+        """Private people whose names only pages with no text and no links have. Nothing ties them to those."""
+        found = []
+        for _ in range(_NAMES_LOOKED_UP):
+            given, family = self._chance.choice(self._given[woman]), self.surname()
+            rows = bearers(self._kb, f"{given} {family}")[:, ENTITY]
+            if len(rows):
+                facts = self._kb.facts(rows)
+                if not any(
+                    facts[each].any() for each in ("length", "links", "level", "outside", "from_list")
+                ):
+                    found.append(Piece(f"{given} {family}", "PER", NIL, family_name=family))
+        return Pool(found, [1] * len(found))
 
     def _from_kb(self, woman: bool | None, as_double: bool) -> Piece:
         for _ in range(_DRAWS):
