@@ -5,11 +5,16 @@ DATA ?= ../shared/data
 WORK ?= ../denota-work
 KBS := $(foreach lang,en pt es,$(WORK)/kb-$(lang) $(WORK)/kb-$(lang)-tables)
 
-.PHONY: demo test lint kbs models recognizers linkers matcher clusterer bench bench-scale figures
+.PHONY: demo explore test lint kbs models recognizers linkers matcher clusterer bench bench-scale figures
 
 demo: .venv/.plain
 	$(BIN)/denota build examples/wiki.xml -o .venv/example-kb --jobs 1
 	$(BIN)/denota link examples/tour.txt examples/pt.txt examples/es.txt --kb .venv/example-kb --kb gazetteer --format text
+
+explore: .venv/.plain
+	$(BIN)/pip install -q -c constraints.txt -e ".[serve]"
+	$(BIN)/denota collect .venv/news.db examples/news.jsonl
+	$(BIN)/denota serve --collection .venv/news.db
 
 # Each worker builds the gazetteer, so more would gain little. OpenMP's idle threads would spin on the other's core.
 test: .venv/.dev
@@ -81,6 +86,7 @@ bench: $(WORK)/kb-en | .venv/.dev
 
 bench-scale: $(WORK)/run-quick $(WORK)/run-full $(WORK)/kb-en $(WORK)/kb-en-tables
 	$(BIN)/python benchmarks/scale.py $(DATA) $(WORK)
+	$(BIN)/python benchmarks/collecting.py $(WORK)
 
 $(WORK)/run-%: | .venv/.dev
 	$(BIN)/python benchmarks/grow_run.py $(DATA) $@.part $*
@@ -88,6 +94,7 @@ $(WORK)/run-%: | .venv/.dev
 
 figures: $(KBS)
 	$(BIN)/python benchmarks/accuracy.py $(DATA) $(WORK)
+	$(BIN)/python benchmarks/clusters.py $(DATA) $(WORK)
 	$(BIN)/python benchmarks/pages.py $(DATA) $(WORK)
 	$(BIN)/python benchmarks/matching.py $(DATA) accuracy
 	$(BIN)/python benchmarks/alignment.py $(DATA) $(WORK)

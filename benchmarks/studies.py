@@ -19,7 +19,6 @@ from denota.build.builder import build
 from denota.build.options import BuildOptions
 from denota.catalog.naming import KbNames
 from denota.catalog.opening import Stack
-from denota.evaluate.ablation import without
 from denota.evaluate.baseline import link_commonest
 from denota.evaluate.results import Result, pair_up
 from denota.kb.space import Space
@@ -135,7 +134,7 @@ def place_rows(data: Path, work: Path, label: str, models: list[Model | None]) -
 
 
 def places(data: Path, work: Path, cases: Cases) -> None:
-    chosen = {"baseline": None, "default": Settings(), "without geography": without(Settings(), "geography")}
+    chosen = {"baseline": None, "default": Settings()}
     rows = (
         row
         for label, settings in chosen.items()

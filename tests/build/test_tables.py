@@ -2,6 +2,7 @@
 
 import bz2
 import shutil
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,7 +10,9 @@ from helpers import build_kb, denota, dump_xml, links, list_kb, meanings, opened
 from mirror import Mirror, serving
 
 from denota import DenotaError, Linker
+from denota.catalog.opening import Stack
 from denota.kb.described import term_counts
+from denota.train.recipe import private_namesakes
 
 RUN = "enwiki-20260101"
 PART = f"{RUN}-pages-articles-multistream1.xml-p1p9.bz2"
@@ -46,6 +49,14 @@ PROPERTIES = [
     (16, "wikibase-shortdesc", "Irish javelin thrower (born 1931)"),
     (18, "wikibase-shortdesc", "Name list"),
 ]
+
+
+SMITHS = SimpleNamespace(
+    seed_instance=id,
+    first_name_male=lambda: "James",
+    first_name_female=lambda: "Mary",
+    last_name=lambda: "Smith",
+)
 
 
 def underscored(title):
@@ -140,6 +151,29 @@ def test_an_obscure_page_is_found_by_its_whole_name_alone(kb):
         {"Angela Merkel": 0},
     ]
     assert [kb.keys_near(key, 1, 1) for key in ("doraohara", "angelamerkal")] == [[], ["angelamerkel"]]
+
+
+def test_training_has_private_people_with_the_names_of_obscure_pages(tmp_path, monkeypatch):
+    pages = [
+        (at, title, 0, 0) for at, title in [*enumerate(TEXTS, 1), (10, "James_Smith"), (11, "Mary_Smith")]
+    ]
+    tables = {
+        "page": sql_table("page", "page_id page_title page_namespace page_is_redirect", pages),
+        "redirect": TABLES["redirect"],
+    }
+    write_part(write_run(tmp_path / "run", tables))
+    folder = build_kb([tmp_path / "run"], tmp_path / "kb").folder
+    monkeypatch.setattr("denota.train.generation.people._NAMES_DRAWN", 1)
+    monkeypatch.setattr("denota.train.generation.people._NAMES_LOOKED_UP", 5)
+    monkeypatch.setattr("denota.train.generation.people.Faker", lambda *_, **__: SMITHS)
+    taught = {
+        (name.title(), answer.entity)
+        for example in private_namesakes(Stack(folder).kb, "en", 20)
+        for name, answer in zip(example.names, example.answers, strict=True)
+        if answer.weight
+    }
+    assert {("James Smith", None), ("Mary Smith", None)} <= taught
+    assert {entity for _, entity in taught} == {None}
 
 
 def test_the_index_gives_the_same_kb_as_the_page_table(tmp_path, kb):

@@ -28,7 +28,7 @@ def test_a_name_is_corrected_in_one_document_or_all_and_in_later_batches(news):
 
 def test_two_are_merged_and_one_is_someone_else(news):
     okafor, brandt = news.answers("a")["Okafor"], news.answers("c")["Rui Brandt"]
-    news.correct(f"name,entity,document\n{brandt},{okafor},\nMaria Okafor,NIL,a\n")
+    news.correct(f"name,entity,Doc ID\n{brandt},{okafor},\nMaria Okafor,NIL,a\n")
     news.collect(LATER)
     assert news.answers("z")["Rui Brandt"] == news.answers("b")["Maria Okafor"] == okafor
     assert news.answers("a")["Okafor"] == news.answers("a")["Maria Okafor"] != okafor
@@ -122,7 +122,8 @@ def test_a_linker_obeys_rows_with_no_collection(example_kb):
 
 SUMS = """
 SELECT id FROM entities e WHERE (mentions, demonyms, documents) != (
-    SELECT total(NOT demonym), total(demonym), count(DISTINCT iif(demonym, NULL, document)) FROM mentions WHERE entity = e.key
+    SELECT total(NOT demonym), total(demonym), count(DISTINCT iif(demonym, NULL, document))
+    FROM mentions WHERE entity = e.key
 ) OR mentions + demonyms != (SELECT total(mentions) FROM names WHERE entity = e.key)
 OR mentions != (SELECT total(mentions) FROM appearances WHERE entity = e.key)"""
 

@@ -36,8 +36,8 @@ def filled(monkeypatch, kb, frame, count=60, lang="en"):
     """Examples of one frame, as it is written."""
     frames = replace(frames_of(language(lang)), frames={"only": [frame]})
     monkeypatch.setattr(generated, "frames_of", lambda _: frames)
-    monkeypatch.setattr(generated, "KINDS", [replace(KINDS[0], groups=("only",), ways=KINDS[0].ways[:1])])
-    found = list(generate(kb, lang, count, part=part_of(frame)))
+    kind = replace(KINDS[0], groups=("only",), ways=KINDS[0].ways[:1])
+    found = list(generate(kb, lang, count, part=part_of(frame), of=[kind]))
     assert len(found) == count
     return found
 

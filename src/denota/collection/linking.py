@@ -9,9 +9,9 @@ from pathlib import Path
 from denota.catalog.naming import BUILT_IN_NAMES, Address, BuiltIn, addresses
 from denota.collection.database import Database, save_setting, setting
 from denota.linker import Linker
+from denota.models.archive import SHIPPED
 from denota.support.homes import installed_folder
 
-_MODELS = Path(__file__).parent.parent / "models"
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Linking:
 
     def stamp(self) -> str:
         """Changes when the answers may."""
-        models = [path.stat().st_size for path in sorted(_MODELS.glob("*.npz"))]
+        models = [path.stat().st_size for path in sorted([*SHIPPED.glob("*.npz"), *SHIPPED.parent.glob("languages/*/*.npz")])]
         marks = [version("denota"), models, self, [each.revision() for each in self.addresses]]
         return hashlib.blake2b(ascii(marks).encode(), digest_size=6).hexdigest()
 

@@ -15,6 +15,7 @@ from denota.text.normalize import without_surrogates
 
 MOST_CORRECTIONS = 1_000_000
 _FAULTS_SHOWN = 10
+_DOCUMENT = re.compile(r"(?:doc|documento?|file|article)(?:[ _.-]?id)?")
 _WHOLE_NUMBER = re.compile(r"([0-9]{1,9})(?:[.,]0+)?")
 
 Given: TypeAlias = "str | os.PathLike[str] | Iterable[Mapping[str, Any]]"
@@ -78,6 +79,13 @@ def _correction(row: Mapping[str, Any] | str, number: int) -> Correction | None:
     if not isinstance(row, Mapping):
         raise DenotaError(row if isinstance(row, str) else "a correction must be a dict of its columns.")
     cells = {str(header).strip().casefold(): _text(cell) for header, cell in row.items()}
+    # A row that lost its document would hold in all of them.
+    others = (
+        cell
+        for header, cell in cells.items()
+        if _DOCUMENT.fullmatch(header) or (header == "id" and "start" in cells)
+    )
+    cells["document"] = cells.get("document") or next(others, None)
     name, entity, document, start, end, kind, label, description = (cells.get(each) for each in COLUMNS)
     if not (entity or document or start or end or kind or label or description):
         return None
