@@ -75,7 +75,7 @@ def test_browsing_can_be_bookmarked_and_back_works(explorer, open_page):
 
     page.keyboard.press("/")
     page.keyboard.type("redw\n")
-    expect(page.locator(".ranking a")).to_have_text("Redwater Freight 2")
+    expect(page.locator(".ranking a")).to_have_text(["Redwater Freight 2"])
     page.get_by_label("Search").fill('"was in" PARÍS (')
     page.keyboard.press("Enter")
     expect(page.locator("mark")).to_have_text(["was in", "Paris"])
