@@ -128,7 +128,8 @@ def test_the_queue_works_from_the_keyboard(explorer, collected, open_page):
             INSERT INTO suggestions SELECT min(a.key, b.key), max(a.key, b.key), 0.5, 0.5, 0 FROM entities a, entities b
             WHERE a.name = 'Maria Okafor' AND b.name IN ('Rui Okafor', 'Redwater Freight');
             UPDATE mentions SET confidence = 0.4 WHERE text = 'Houston';
-            UPDATE names SET doubt = 1200 WHERE name = 'Houston'"""
+            UPDATE names SET doubt = 1200 WHERE name = 'Houston';
+            UPDATE names SET folded = 'houston' WHERE name = 'NASA'  -- so that the name has two answers"""
         )
     page = open_page(f"{explorer}/#/review")
     for question, keys in (

@@ -13,7 +13,6 @@ from denota.models.archive import SHIPPED
 from denota.support.homes import installed_folder
 
 
-
 @dataclass(frozen=True)
 class Linking:
     """Names mean the same from any working folder."""
@@ -50,7 +49,10 @@ class Linking:
 
     def stamp(self) -> str:
         """Changes when the answers may."""
-        models = [path.stat().st_size for path in sorted([*SHIPPED.glob("*.npz"), *SHIPPED.parent.glob("languages/*/*.npz")])]
+        models = [
+            path.stat().st_size
+            for path in sorted([*SHIPPED.glob("*.npz"), *SHIPPED.parent.glob("languages/*/*.npz")])
+        ]
         marks = [version("denota"), models, self, [each.revision() for each in self.addresses]]
         return hashlib.blake2b(ascii(marks).encode(), digest_size=6).hexdigest()
 

@@ -9,6 +9,7 @@ from denota.collection.explore.listings import entities_called
 from denota.collection.explore.pages import document_key
 from denota.collection.explore.shown import Shown
 from denota.documents import Document
+from denota.kb.schema import Entity
 from denota.link.answers import Detail
 from denota.linker import Linker
 
@@ -25,27 +26,31 @@ def weighed_again(database: Database, linker: Linker, document_id: str, start: i
     lang, spans = shown.heading(database, key)["lang"], [(start - first, end - first)]
     window = Document(whole.text[first:last], lang=lang, spans=spans, near=whole.near, extra=whole.extra)
     (mention,) = linker.link_unclustered(window, _DETAIL)[0].mentions
+    answers = {
+        each: linker.answer_for(each.entity, lang) for each in mention.candidates or () if not each.outside
+    }
+    chosen = linker.answer_for(mention.entity, lang) if mention.entity else None
     return {
-        "entity": mention.entity and _id_here(database, linker, mention.entity, lang),
+        "entity": chosen and _id_here(database, chosen),
         "why": mention.explanation and [mention.explanation.summary, *mention.explanation.because],
         "candidates": [
-            {
-                "id": _id_here(database, linker, each.entity, lang),
-                "name": each.name,
-                "probability": each.probability,
-            }
-            for each in mention.candidates or ()
-            if not each.outside
+            _as_choice(database, entity) | {"probability": each.probability}
+            for each, entity in answers.items()
+            if entity
         ],
     }
 
 
-def _id_here(database: Database, linker: Linker, entity_id: str, lang: str) -> str:
+def _as_choice(database: Database, entity: Entity) -> Shown:
+    return {"id": _id_here(database, entity)} | {
+        field: getattr(entity, field) for field in ("name", "type", "description")
+    }
+
+
+def _id_here(database: Database, entity: Entity) -> str:
     """The collection may know it by the id of another language, or have that title for something else."""
-    entity = linker.answer_for(entity_id, lang)
-    marks = (entity.url, entity.qid) if entity else ()
-    keys = (key for mark in filter(None, marks) for key in keys_called(database, mark))
-    return next((str(shown.entity(database, key)["id"]) for key in keys), entity_id)
+    keys = (key for mark in filter(None, (entity.url, entity.qid)) for key in keys_called(database, mark))
+    return next((str(shown.entity(database, key)["id"]) for key in keys), entity.id)
 
 
 def called(database: Database, linker: Linker, words: str) -> list[Shown]:
@@ -53,6 +58,6 @@ def called(database: Database, linker: Linker, words: str) -> list[Shown]:
     found = {each["id"]: each for each in entities_called(database, words, _FOUND)}
     with linker.stacks.blaming_damage():
         for entity, _ in search(list(linker.stacks.each()), words, _FOUND):
-            fields = ("id", "name", "type", "description", "region", "country")
-            found.setdefault(entity.id, {field: getattr(entity, field) for field in fields})
+            choice = _as_choice(database, entity)
+            found.setdefault(choice["id"], choice)
     return list(found.values())

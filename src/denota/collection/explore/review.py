@@ -1,7 +1,8 @@
 """The doubts that are worth a person's time.
 
 A doubt's worth is the number of mentions that an answer is expected to put right. It counts for more where the entity
-is in many documents, since those lead every report.
+is in many documents, since those lead every report, and for less where a name always has the same answer, since that
+doubt is mostly about where the name ends.
 """
 
 import math
@@ -11,14 +12,16 @@ from functools import cache, partial
 from itertools import islice
 from typing import NamedTuple
 
-from denota.collection.database import Database, column
+from denota.collection.database import Database, column, value
 from denota.collection.explore import shown
 from denota.collection.explore.shown import Shown
 from denota.collection.finding import Merges
 from denota.collection.mentions import DOUBTFUL, rows_of
+from denota.correct.rules import text_key
 from denota.write.names import as_name
 
 _WEIGHED = 300  # of each kind, beyond those that were skipped
+_UNCONTESTED = 0.2
 _COMING, _EXAMPLES, _SUGGESTED = 6, 5, 5
 
 
@@ -47,7 +50,10 @@ def review(database: Database, skipped: int) -> Shown:
     for key, name, doubt in database.execute(query, (_WEIGHED + skipped,)):
         doubts[_Name(key, name)] += doubt
     for name, doubt in doubts.items():
-        worths[name] = doubt / 1000 * _prominence(entity(name.entity))
+        rival = value(
+            database, "SELECT 1 FROM names WHERE folded = ? AND entity != ?", text_key(name.name), name.entity
+        )
+        worths[name] = doubt / 1000 * _prominence(entity(name.entity)) * (1 if rival else _UNCONTESTED)
     queue = sorted(worths, key=lambda each: -worths[each])[skipped : skipped + 1 + _COMING]
     items = [
         {"name": each.name, "entity": entity(each.entity)}

@@ -1,10 +1,11 @@
 // The forms that correct a mention, from its card.
 
 const SCOPES = { mention: "Only this mention", document: "This name in this document", all: "This name in all documents" };
+const LONGEST_NOTE = 70;
 const TYPING_PAUSE = 200; // milliseconds
 
-function choiceButton({ id, name, type, description, documents, probability, ...areas }, choose) {
-  const about = [whereIs({ name, ...areas }) || description, documents != null && counted(documents, "document"), probability != null && percent(probability)];
+function choiceButton({ id, name, type, description, documents, probability }, choose) {
+  const about = [description && (description.length > LONGEST_NOTE ? `${description.slice(0, LONGEST_NOTE)}…` : description), documents != null && counted(documents, "document"), probability != null && percent(probability)];
   const words = [type && element("span", { class: "tag" }, `${type} `), name, " ", element("small", {}, about.filter(Boolean).join(" · "))];
   return button(words, () => choose(id), { "data-type": type });
 }
