@@ -1,4 +1,8 @@
 import ast
+import re
+import sys
+import tomllib
+from importlib.metadata import packages_distributions
 
 from helpers import ROOT
 
@@ -36,17 +40,32 @@ def part_of(names):
     return ".".join(names[:2]) if ".".join(names[:2]) in RANK else names[0]
 
 
-def imports():
+def imported_names():
     package = ROOT / "src" / "denota"
     for path in package.rglob("*.py"):
         part = part_of(path.relative_to(package).with_suffix("").parts)
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Import | ast.ImportFrom):
-                for name in node.names:
-                    top, *names = f"{getattr(node, 'module', '')}.{name.name}".strip(".").split(".")
-                    if top == "denota" and part_of(names) != part:
-                        yield part, part_of(names)
+                yield from (
+                    (part, f"{getattr(node, 'module', '')}.{each.name}".strip(".")) for each in node.names
+                )
+
+
+def imports():
+    for part, name in imported_names():
+        top, *names = name.split(".")
+        if top == "denota" and part_of(names) != part:
+            yield part, part_of(names)
 
 
 def test_imports_run_one_way():
     assert {pair for pair in imports() if RANK[pair[1]] >= RANK[pair[0]]} == set()
+
+
+def test_every_library_that_is_imported_is_declared():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    extras = [each for name, own in project["optional-dependencies"].items() if name != "dev" for each in own]
+    declared = {re.match(r"[\w-]+", each)[0] for each in project["dependencies"] + extras}
+    distributions = packages_distributions()
+    tops = {name.partition(".")[0] for _, name in imported_names()} - {"denota", *sys.stdlib_module_names}
+    assert {distributions[top][0].lower().replace("_", "-") for top in tops} - declared == set()

@@ -23,7 +23,7 @@ from denota.kb.implied import base_name
 from denota.kb.schema import Level, NameKind
 from denota.languages import language, language_codes
 from denota.recognize.features import Featurizer
-from denota.sources.gazetteer.packages import gazetteer_source
+from denota.sources.gazetteer.built_in import gazetteer_source
 from denota.sources.records import Record
 from denota.sources.wikipedia.dump import dump_source
 from denota.text import lexicon

@@ -1,5 +1,8 @@
 """The default KB, built into the user's cache on first use."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from denota.errors import DenotaError
@@ -32,7 +35,7 @@ def _build(folder: Path) -> BuiltKb:
 
     from denota.build.builder import build
     from denota.build.options import BuildOptions
-    from denota.sources.gazetteer.packages import gazetteer_source
+    from denota.sources.gazetteer.built_in import gazetteer_source
     from denota.support.progress import shown
 
     folder.parent.mkdir(parents=True, exist_ok=True)
@@ -46,5 +49,18 @@ def _build(folder: Path) -> BuiltKb:
                 for old in folder.parent.glob("gazetteer-[0-9]*"):
                     shutil.rmtree(old, ignore_errors=True)
             # One job: worker processes would run a caller's script again.
-            build([gazetteer_source()], folder, BuildOptions(jobs=1), progress)
+            with _without_collecting():
+                build([gazetteer_source()], folder, BuildOptions(jobs=1), progress)
     return BuiltKb(folder)
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """The collector would walk the same 300,000 records again and again, for a sixth of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

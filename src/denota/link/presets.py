@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from denota.errors import DenotaError, UsageError
+from denota.errors import DenotaError, UsageError, require_extra
 from denota.features.registry import GROUPS
 from denota.kb.protocol import KnowledgeBase
 from denota.link.model import Model, shipped_model
@@ -64,6 +64,8 @@ def indexes_for(settings: Settings) -> set[str]:
 
 
 def check_indexes(kb: KnowledgeBase, settings: Settings) -> None:
+    if "geometry" in settings.groups:
+        require_extra("santos", "shapely")
     if missing := sorted(indexes_for(settings) - kb.indexes.names):
         raise DenotaError(
             f"The preset {settings.name} needs a KB with the index {' and '.join(missing)}. "

@@ -12,8 +12,9 @@ from typing import IO
 from denota.errors import DenotaError
 from denota.kb.schema import Level, NameKind
 from denota.sources.chunks import damaged
-from denota.sources.gazetteer.aliases import coded_names, iso_codes, written_names
+from denota.sources.gazetteer.aliases import coded_names, written_names
 from denota.sources.gazetteer.hierarchy import Hierarchy
+from denota.sources.gazetteer.tables import divisions as shipped_divisions
 from denota.sources.gazetteer.world import World, place
 from denota.sources.records import Fact, Item, Record, SideName, Skipped, Source, batched
 
@@ -131,7 +132,7 @@ def _divisions(tables: dict[str, list[Path]], world: World) -> dict[str, Record]
         for code, (number, name) in named.items()
         if code[:2] in world.countries
     }
-    iso = iso_codes()
+    iso = {row.code: row.iso_code for row in shipped_divisions() if row.code and row.iso_code}
     for code, record in divisions.items():
         record.parent = divisions.get(code.rpartition(".")[0], world.countries[code[:2]]).id
         record.aliases = list(coded_names(iso[code], record.name)) if code in iso else []

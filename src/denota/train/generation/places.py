@@ -9,7 +9,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from denota.kb.schema import ENTITY, KINDS, Level, NameKind
-from denota.sources.gazetteer.aliases import country_facts
+from denota.sources.gazetteer.tables import world
 from denota.support.arrays import Array
 from denota.text.normalize import fold, name_key
 from denota.train.generation.atlas import TOWNS, Atlas
@@ -255,7 +255,7 @@ class Places:
         code, lang = self.atlas.place(country.row).country, self.atlas.lang
         if step == "demonym":
             listed = lang.places[code].demonyms[:1] if code in lang.places else ()
-            adjective = country_facts().get(code, {}).get("demonym") or ""
+            adjective = world()["countries"].get(code, {}).get("demonym", "")
             word = self._one_of(adjective.split(",")[:1] if adjective else [*listed])
             if country.row not in bearers(self.atlas.kb, word)[:, ENTITY]:
                 raise Unfilled
