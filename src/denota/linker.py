@@ -1,6 +1,6 @@
 """The linker as Python programs use it."""
 
-from collections.abc import Generator, Hashable, Iterable, Sequence
+from collections.abc import Generator, Hashable, Iterable, Sequence, Sized
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -18,21 +18,30 @@ from denota.correct.table import Given, read_corrections
 from denota.documents import Document, LinkedDocument, Mention, SpanLike
 from denota.errors import DamagedKb, DenotaError, UsageError
 from denota.feed.frames import Frame
-from denota.feed.texts import Input, as_document, by_index, collected, link_each, streamed
+from denota.feed.texts import (
+    Input,
+    Result,
+    as_document,
+    by_index,
+    collected,
+    each_or_its_error,
+    link_each,
+    streamed,
+)
 from denota.kb.schema import Entity
 from denota.kb.space import Space
 from denota.languages import language_code
 from denota.link import presets
-from denota.link.answers import Detail, answers
+from denota.link.answers import Detail
+from denota.link.batch import Batch
 from denota.link.model import Model
 from denota.link.near import locate
 from denota.link.pipeline import Pipeline
-from denota.link.shapes import Ranker
+from denota.link.shapes import Ranker, Reading
 from denota.recognize.choice import Recognizer, choose_recognizer
 from denota.recognize.reader import Reader
 from denota.support.cancel import checkpoint
 from denota.write.html import notebook_frame
-from denota.write.pages import with_page_starts
 
 if TYPE_CHECKING:
     from denota.match.answers import Match
@@ -150,17 +159,23 @@ class Linker:
 
     def link_all(self, texts: Iterable[Input], *, jobs: int = 1) -> list[LinkedDocument]:
         """NILs are clustered across all the texts. One in another language comes back with only an `error`."""
-        return self._clustered(collected(link_each(self.link_unclustered, by_index(texts), jobs)))
+        return self._clustered(collected(link_each(self.link_batch, by_index(texts), jobs)))
 
-    def pipe(self, texts: Iterable[Input], *, jobs: int = 1) -> Generator[LinkedDocument, None, None]:
-        """Lazily and in order, each as `link` gives it. One in another language comes back with only an `error`."""
-        linked = link_each(self.link_unclustered, by_index(texts), jobs)
+    def pipe(
+        self, texts: Iterable[Input], *, jobs: int = 1, read_ahead: bool | None = None
+    ) -> Generator[LinkedDocument, None, None]:
+        """Lazily and in order, each as `link` gives it. One in another language comes back with only an `error`.
+
+        Short texts are linked faster together. By default one job reads ahead only in what has a length, as a list has.
+        """
+        read_ahead = jobs != 1 or isinstance(texts, Sized) if read_ahead is None else read_ahead
+        linked = link_each(self.link_batch, by_index(texts), jobs, together=read_ahead)
         return streamed(linked, lambda each: self._clustered([each])[0])
 
     def link_frame(self, frame: DataFrame, column: Hashable, *, jobs: int = 1) -> DataFrame:
         """The mentions in a column of a pandas or Polars frame, as another. `row` is each one's position in `frame`."""
         texts = Frame(frame, column)
-        linked = collected(link_each(self.link_unclustered, texts.documents(), jobs))
+        linked = collected(link_each(self.link_batch, texts.documents(), jobs))
         return cast(
             DataFrame, texts.of_mentions(list(map(self.corrected, cluster_all(linked, self.clustering))))
         )
@@ -218,33 +233,31 @@ class Linker:
         return document.lang or self._lang or self.stacks.language_of(document)
 
     def link_unclustered(self, document: Document, detail: Detail | None = None) -> Unclustered:
-        checkpoint()
-        lang = self.language_of(document)
-        try:
-            stack = self.stacks.for_language(lang)
-            pipeline = self._pipeline(stack)
-        except DenotaError as error:
-            # It is no fault of this document's, and the next would fare no better.
-            raise DamagedKb(str(error)) from error
-        with stack.blaming_damage():
-            return self._link(pipeline, stack, replace(document, lang=lang), detail or self._detail)
+        (result,) = self.link_batch([document], detail)
+        if isinstance(result, Exception):
+            raise result
+        return result
 
-    @staticmethod
-    def _link(pipeline: Pipeline, stack: Stack, document: Document, detail: Detail) -> Unclustered:
-        reading, outcomes = pipeline.link(document)
-        found = {
-            name: (mention, unknown)
-            for outcome in outcomes
-            for name, mention, unknown in answers(reading, outcome, pipeline.model, detail, stack.entity_at)
-        }
-        pairs = [found[name] for name in reading.names if name in found]
-        mentions = [mention for mention, _ in pairs]
-        for at, span in enumerate(document.spans or ()):
-            # A given span may cut through something that cleaning changed, such as a line end.
-            if (span.start, span.end) != (mentions[at].start, mentions[at].end):
-                text = document.text[span.start : span.end]
-                mentions[at] = replace(mentions[at], start=span.start, end=span.end, text=text)
-        linked = LinkedDocument(
-            document.id, reading.lang.code, document.text, tuple(mentions), with_page_starts(document)
-        )
-        return linked, [unknown for _, unknown in pairs if unknown]
+    def link_batch(self, documents: Sequence[Document], detail: Detail | None = None) -> list[Result]:
+        """Each has the answers that it would have alone, or the error that it would raise."""
+        batches: dict[Stack, Batch] = {}
+
+        def begin(document: Document) -> tuple[Stack, Reading]:
+            checkpoint()
+            lang = self.language_of(document)
+            try:
+                stack = self.stacks.for_language(lang)
+                if stack not in batches:
+                    batches[stack] = Batch(self._pipeline(stack), detail or self._detail, stack.entity_at)
+            except DenotaError as error:
+                # It is no fault of this document's, and the next would fare no better.
+                raise DamagedKb(str(error)) from error
+            with stack.blaming_damage():
+                return stack, batches[stack].add(replace(document, lang=lang))
+
+        def finish(begun: tuple[Stack, Reading]) -> Unclustered:
+            stack, reading = begun
+            with stack.blaming_damage():
+                return batches[stack].linked(reading)
+
+        return each_or_its_error(finish, each_or_its_error(begin, documents))

@@ -15,8 +15,8 @@ from denota.collection.linking import Linking
 from denota.collection.unknowns import Unknowns
 from denota.collection.writer import Writer
 from denota.documents import Document, LinkedDocument, id_text
-from denota.errors import DamagedKb, DenotaError
-from denota.feed.texts import Placed, link_each
+from denota.errors import DenotaError
+from denota.feed.texts import Placed, Result, is_own_fault, link_each
 from denota.linker import Linker
 from denota.read.decoding import Source
 from denota.support.progress import Progress
@@ -142,10 +142,8 @@ class Collector:
         self.counts.update(done)
 
 
-def _linked_or_refused(linker: Linker, document: Document) -> Unclustered:
-    try:
-        return linker.link_unclustered(document)
-    except DamagedKb:
-        raise
-    except DenotaError as error:
-        return LinkedDocument(document.id, "", "", (), error=str(error)), []
+def _linked_or_refused(linker: Linker, documents: Sequence[Document]) -> list[Result]:
+    return [
+        (LinkedDocument(document.id, "", "", (), error=str(result)), []) if is_own_fault(result) else result
+        for document, result in zip(documents, linker.link_batch(documents), strict=True)
+    ]

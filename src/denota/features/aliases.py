@@ -103,4 +103,4 @@ def _best(
     return np.maximum.reduceat(np.array([pair for pairs in measured for pair in pairs], np.float32), starts)
 
 
-GROUP = Group("aliases", "names", FEATURES, compute)
+GROUP = Group("aliases", "names", FEATURES, compute, one_at_a_time=True)

@@ -33,7 +33,7 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
     heard = candidates.belief[likely] * candidates.heard[:, candidates.query[likely]]
     same = row[:, None] == column
     weights = heard * ~same
-    total = weights.sum(axis=1)
+    total, has_likely = weights.sum(axis=1), passage.any_beside(candidates.query, candidates.belief > _LIKELY)
 
     def pairwise(bags: Bags) -> Array:
         """Each row against each likely row."""
@@ -56,7 +56,7 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
         "links_out": unless((outlinks.sizes() == 0)[row], (links_to[row][:, column] * weights).sum(axis=1)),
         "links_in": unless(candidates.facts["from_list"], (links_to.T[row][:, column] * weights).sum(axis=1)),
         "cited_together": cited_mean,
-        "cited_together_best": cited.max(axis=1, initial=0),
+        "cited_together_best": np.where(has_likely, cited.max(axis=1, initial=0), 0),
         "cited_together_gap": candidates.gap(cited_mean),
         "same_subject": subject,
         "same_subject_gap": candidates.gap(subject),

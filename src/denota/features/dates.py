@@ -3,7 +3,7 @@
 import numpy as np
 
 from denota.features.group import Group, unless
-from denota.link.shapes import Candidates, Passage
+from denota.link.shapes import Candidates, Passage, Stretch
 from denota.models.scorers import Table
 from denota.support.arrays import Array
 
@@ -28,21 +28,28 @@ def lives(passage: Passage, candidates: Candidates) -> Array:
 
 
 def compute(passage: Passage, candidates: Candidates) -> Table:
-    born, died = lives(passage, candidates).T
-    unknown, is_undated = np.full(len(candidates), np.nan), np.isnan(born) & np.isnan(died)
-    if is_undated.all() or not (years := passage.years):
-        return dict.fromkeys(FEATURES, unknown)
+    table = {name: np.full(len(candidates), np.nan) for name in FEATURES}
+    life, stretch = lives(passage, candidates), passage.stretch_of[candidates.query]
+    for number in np.unique(stretch[~np.isnan(life).all(axis=1)]).tolist():
+        if passage.stretches[number].years:
+            for name, values in _against(passage.stretches[number], *life[stretch == number].T).items():
+                table[name][stretch == number] = values
+    return table | {"life_fit_gap": candidates.gap(table["life_fit"])}
+
+
+def _against(stretch: Stretch, born: Array, died: Array) -> Table:
+    years, is_undated = stretch.years, np.isnan(born) & np.isnan(died)
     first = np.where(np.isnan(born), died - _LONGEST_LIFE, born)[:, None]
     last = np.where(np.isnan(died), born + _LONGEST_LIFE, died)[:, None]
     fits = -np.log1p(np.maximum(np.maximum(np.minimum(first + _CHILDHOOD, last) - years, years - last), 0))
-    return {
+    table = {
         "life_fit": fits.max(axis=1),
-        "life_fit_gap": candidates.gap(fits.max(axis=1)),
         "life_share": unless(is_undated, ((first <= years) & (last >= years)).mean(axis=1)),
-        "date_fit": fits[:, 0] if passage.year else unknown,
-        "born_by_date": unless(np.isnan(born), born <= passage.year) if passage.year else unknown,
         "born_by_last_year": unless(np.isnan(born), born <= max(years)),
     }
+    if stretch.year:
+        table |= {"date_fit": fits[:, 0], "born_by_date": unless(np.isnan(born), born <= stretch.year)}
+    return table
 
 
 GROUP = Group("dates", "text", FEATURES, compute)

@@ -60,10 +60,10 @@ def _of_located(passage: Passage, places: Candidates) -> Table:
         "other_towns": towns,
         "spread_km": ratio((weights * np.nan_to_num(mean_km)).sum(axis=1), towns),
     }
-    if places.facts["level"].any():
+    if (has_levels := passage.any_beside(places.query, places.facts["level"] > 0)).any():
         evidence = hierarchy_evidence(passage, places, lineage(passage, places), places.belief)
-        table |= {f"likely_{name}": evidence[name] for name in HIERARCHY}
-        table["same_country_share"] = ratio(evidence["same_country"], (other * places.belief).sum(axis=1))
+        table |= {f"likely_{name}": unless(~has_levels, evidence[name]) for name in HIERARCHY}
+        table["same_country_share"] = ratio(table["likely_same_country"], (other * places.belief).sum(axis=1))
     return table
 
 

@@ -57,7 +57,7 @@ def hull_areas(points: Array) -> tuple[float, float]:
 
 def _words_apart(passage: Passage) -> Array:
     """Between the closest occurrences of each two queries."""
-    query, first = passage.occurrences[:, 0], passage.words[1][:, 0]
+    query, first = passage.occurrences[:, 0], passage.words.edges[:, 0]
     apart = np.full((len(passage.queries),) * 2, np.inf)
     for number in range(len(passage.queries)):
         np.minimum.at(apart[number], query, gaps_to_nearest(first, first[query == number]))
@@ -124,6 +124,6 @@ def compute_position(passage: Passage, candidates: Candidates) -> Table:
     return {"document_km": np.log1p(km), "in_document_region": unless(np.isnan(km), km <= radius)}
 
 
-_group = partial(Group, family="geography", collective=True)
+_group = partial(Group, family="geography", collective=True, one_at_a_time=True)
 SHAPE_GROUP = _group("geometry", features=SHAPE_FEATURES, compute=compute_shape)
 POSITION_GROUP = _group("position", features=POSITION_FEATURES, compute=compute_position, index="minhash")

@@ -31,4 +31,4 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
     return {"local_pagerank": np.log(ranks), "local_pagerank_rank": candidates.rank(ranks)}
 
 
-GROUP = Group("graph", "coherence", FEATURES, compute, collective=True)
+GROUP = Group("graph", "coherence", FEATURES, compute, collective=True, one_at_a_time=True)

@@ -17,6 +17,7 @@ class Group:
     features: dict[str, str]  # each with its meaning in words
     compute: Callable[[Passage, Candidates], Table]
     collective: bool = False  # reads `belief`, and runs after pruning
+    one_at_a_time: bool = False  # needs a passage of one stretch
     index: str | None = None  # an optional index of the KB that it needs
 
 

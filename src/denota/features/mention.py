@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from denota.features.group import Group
-from denota.link.shapes import Candidates, Lookup, Passage
+from denota.link.shapes import Candidates, Lookup, Passage, Stretch
 from denota.models.scorers import Table
 from denota.support.arrays import Array
 from denota.text.lexicon import CITY, COUNTRY, REGION, TOWN, Lexicon
@@ -43,34 +43,37 @@ def _written(text: str, folded: str, lexicon: Lexicon) -> tuple[float, ...]:
     return spaces + 1, len(folded) - spaces, text.isupper(), text.islower(), least_capitalised
 
 
-def _modifies(passage: Passage, end: int) -> bool:
-    following = _NEXT_WORD.match(passage.text, end - passage.offset)
-    return following is not None and following[1].islower() and following[1] not in passage.lang.stop_words
+def _modifies(stretch: Stretch, end: int) -> bool:
+    following, stop_words = (
+        _NEXT_WORD.match(stretch.text, end - stretch.offset),
+        stretch.reading.lang.stop_words,
+    )
+    return following is not None and following[1].islower() and following[1] not in stop_words
 
 
 def of_queries(passage: Passage, numbers: Array) -> Table:
-    queries = [passage.queries[number] for number in numbers.tolist()]
+    queries, stretch = [passage.queries[number] for number in numbers.tolist()], passage.stretch_of[numbers]
     rows = [
         (
             *_written(query.text, query.folded, passage.lexicon),
             min(max(sum(name.leads for name in query.names), 1), 5),
             query.long_form is not None,
             query.qualifier is not None,
-            sum(_modifies(passage, name.end) for name in query.names) / len(query.names),
+            sum(_modifies(passage.stretches[own], name.end) for name in query.names) / len(query.names),
             query.names[0].given,
             query.names[0].typed,
             any(name.titled for name in query.names),
             query.short_for_person,
             (passage.lexicon.lists(query.key) & (TOWN | CITY | REGION | COUNTRY)).bit_length(),
         )
-        for query in queries
+        for query, own in zip(queries, stretch.tolist(), strict=True)
     ]
     table = dict(zip(FEATURES, np.array(rows, np.float32).T, strict=False))
-    ones = np.ones(len(rows))
+    leads = [any(name.leads for name in query.names) for query in passage.queries]
     seen = np.log1p(passage.kb.occurrences([query.text for query in queries]), dtype=np.float64)
     return table | {
-        "passage_words": ones * np.log1p(len(passage.words[0])),
-        "passage_names": ones * sum(any(name.leads for name in query.names) for query in passage.queries),
+        "passage_words": np.log1p(np.diff(passage.words.bounds))[stretch],
+        "passage_names": np.bincount(passage.stretch_of, leads)[stretch],
         "name_in_kb_text": seen,
     }
 

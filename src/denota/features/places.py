@@ -78,9 +78,10 @@ def hierarchy_evidence(
     """`HIERARCHY`, with each row counting as much as its weight."""
     table = {}
     entity, is_place = candidates.entity, candidates.facts["level"] > 0
+    # A place says nothing about itself, under whatever name.
+    itself = _support(candidates, entity, entity, weights)
     for name, area in _area_of(passage, lineages).items():
-        # A place says nothing about itself, under whatever name.
-        others = _support(candidates, area, area, weights) - _support(candidates, entity, entity, weights)
+        others = _support(candidates, area, area, weights) - itself
         table[f"same_{name}"] = unless(area < 0, others.sum(axis=1))
         table[f"{name}_named"] = unless(area < 0, _support(candidates, area, entity, weights).max(axis=1))
         if name == "region":
@@ -100,7 +101,9 @@ def qualifier_evidence(passage: Passage, candidates: Candidates, lineages: Array
         if query.qualifier:
             key, rows = name_key(query.qualifier), candidates.query == number
             inside[rows] = lies_in(passage.kb, lineages[rows, 1:], query.qualifier)
-            qualifying = (keys == key)[candidates.query]
+            qualifying = ((keys == key) & (passage.stretch_of == passage.stretch_of[number]))[
+                candidates.query
+            ]
             holds[qualifying] = np.fmax(
                 holds[qualifying], np.isin(candidates.entity[qualifying], lineages[rows, 1:])
             )
@@ -135,8 +138,9 @@ def namesake_towns(passage: Passage, candidates: Candidates, qualified: Table) -
     gap = np.log10((1 + facts["population"]) / (1 + people))
     has_unit, is_placed = np.array(
         [
-            (each.unit not in (None, "town"), bool(each.region or each.region_elsewhere or passage.near))
-            for each in passage.queries
+            (each.unit not in (None, "town"), bool(each.region or each.region_elsewhere or stretch.near))
+            for stretch in passage.stretches
+            for each in stretch.queries
         ]
     )[candidates.query].T
     is_bare = ~has_unit & (qualified["holds_qualified"] != 1)
@@ -177,10 +181,10 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
     )
     weights = np.nan_to_num(candidates.share(size)) * passage.odds[candidates.query, PLACE:].sum(axis=1)
     near = np.full(len(candidates), np.nan)
-    if passage.near:
-        near = np.log(
-            10 + distance_km(unit_vectors(facts["lat"], facts["lon"]), unit_vectors(*np.array(passage.near)))
-        )
+    if any(stretch.near for stretch in passage.stretches):
+        origins = np.array([stretch.near or (np.nan, np.nan) for stretch in passage.stretches])
+        origin = unit_vectors(*origins[passage.stretch_of[candidates.query]].T)
+        near = np.log(10 + distance_km(unit_vectors(facts["lat"], facts["lon"]), origin))
     pairs = np.where(lineages >= 0, candidates.query[:, None] << 32 | lineages, -1)
     said = np.array([_UNITS.get(query.unit or "", 0) for query in passage.queries])[candidates.query]
     table = {
@@ -200,9 +204,10 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
         "near_gap": candidates.gap(-near),
         **qualified,
     }
-    if facts["level"].any():
-        table |= hierarchy_evidence(passage, candidates, lineages, weights)
-        table["in_country_of_language"] = _in_country_of_language(passage, lineages)
+    if (has_levels := passage.any_beside(candidates.query, facts["level"] > 0)).any():
+        evidence = hierarchy_evidence(passage, candidates, lineages, weights)
+        evidence["in_country_of_language"] = _in_country_of_language(passage, lineages)
+        table |= {name: unless(~has_levels, values) for name, values in evidence.items()}
     return {name: unless(~is_place, table.get(name, np.nan)) for name in FEATURES}
 
 

@@ -7,7 +7,7 @@ from denota.features.places import as_area, lies_in, lineage, namesake_towns, qu
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import Level, type_code
 from denota.kb.search import leading
-from denota.link.shapes import Candidates, Lookup, Passage, Query
+from denota.link.shapes import Candidates, Lookup, Passage, Query, Stretch
 from denota.models.scorers import Table
 from denota.support.arrays import Array, gaps_to_nearest, run_starts
 from denota.text.normalize import name_key
@@ -60,7 +60,7 @@ def _words_to_holder(passage: Passage, candidates: Candidates, lineages: Array) 
         is_area &= as_area(namesake_towns(passage, candidates, qualified)) > _LIKELY_AREA
     if not len(areas := is_area.nonzero()[0]):
         return np.full(len(candidates), np.nan)
-    query, first = passage.occurrences[:, 0], passage.words[1][:, 0]
+    query, first = passage.occurrences[:, 0], passage.words.edges[:, 0]
     apart = np.array(
         [gaps_to_nearest(first, first[query == each]) for each in candidates.query[areas].tolist()]
     )
@@ -70,6 +70,11 @@ def _words_to_holder(passage: Passage, candidates: Candidates, lineages: Array) 
     )
     words = np.where(holds, by_query[candidates.query], np.inf).min(axis=1)
     return unless(np.isinf(words), np.log1p(words))
+
+
+def _are_stated(stretch: Stretch) -> list[bool]:
+    stated = {name_key(query.qualifier) for query in stretch.queries if query.qualifier}
+    return [query.key in stated for query in stretch.queries]
 
 
 def compute(passage: Passage, candidates: Candidates) -> Table:
@@ -89,8 +94,9 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
     words = _words_to_holder(passage, candidates, lineages)
     # Of what has no parent, only a title can say where it is.
     is_unplaced = facts["parent"] < 0
-    stated = {name_key(query.qualifier) for query in passage.queries if query.qualifier}
-    is_stated = np.array([query.key in stated for query in passage.queries])[candidates.query]
+    is_stated = np.array([each for stretch in passage.stretches for each in _are_stated(stretch)])[
+        candidates.query
+    ]
     is_area = np.where(
         facts["level"], facts["level"] >= Level.DISTRICT, np.isin(facts["type"], (0, type_code("LOC")))
     )

@@ -9,7 +9,7 @@ import numpy as np
 from denota.features.group import Group, unless
 from denota.kb.schema import PERSON
 from denota.languages import Language
-from denota.link.shapes import Candidates, Name, Passage
+from denota.link.shapes import Candidates, Name, Passage, Stretch
 from denota.models.scorers import Table
 from denota.support.bags import Bags
 
@@ -39,14 +39,9 @@ def _callings(lang: Language) -> frozenset[str]:
     return frozenset(lang.wiki.kinds.nouns.get("PER", "").split())
 
 
-def role_of(passage: Passage, name: Name) -> Role:
+def role_of(stretch: Stretch, name: Name) -> Role:
     """The nearest word for a trade or a calling, with no other name and no sentence's end in between."""
-    text, lang, start, end = (
-        passage.text,
-        passage.lang,
-        name.start - passage.offset,
-        name.end - passage.offset,
-    )
+    text, lang, (start, end) = stretch.text, stretch.reading.lang, stretch.edges(name)
     age = _AGE.match(text, end, end + _REACH)
     before = _WORD.findall(_CLAUSE_END.split(text[max(start - _REACH, 0) : start])[-1])
     after = _WORD.findall(_CLAUSE_END.split(text[end : end + _REACH])[0])
@@ -67,7 +62,8 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
         (passage.odds[:, PERSON] > _COULD_BE_PERSON).nonzero()[0], candidates.query
     ).tolist():
         # A writer says who someone is when they are first named.
-        said = (role_of(passage, name) for name in passage.queries[number].names[:2])
+        stretch = passage.stretches[passage.stretch_of[number]]
+        said = (role_of(stretch, name) for name in passage.queries[number].names[:2])
         roles[number] = next((role for role in said if role.word or role.age > 0), Role())
     ages, offsets, words = zip(*roles, strict=True)
     is_trade, is_calling = (

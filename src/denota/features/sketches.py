@@ -56,6 +56,7 @@ GROUPS = [
             for form in _FORMS
         },
         partial(compute, weighting),
+        one_at_a_time=True,
         index="sketches",
     )
     for weighting in WEIGHTINGS

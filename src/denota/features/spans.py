@@ -5,6 +5,7 @@ They need no group of the linker's, so one model of spans serves every linker.
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
@@ -12,7 +13,7 @@ import numpy as np
 from denota.features.group import of_winners, unless
 from denota.kb.schema import PERSON, TYPES, Level, NameKind
 from denota.languages import Language
-from denota.link.shapes import Candidates, Lookup, Offer, Passage, Verdicts
+from denota.link.shapes import Candidates, Lookup, Offer, Passage, Stretch, Verdicts
 from denota.models.scorers import Table
 from denota.support.arrays import Array, group_max
 from denota.text.lexicon import Lexicon
@@ -35,7 +36,7 @@ _FORM = (
         "is_possessive",
     ),
 )
-_AROUND = ("before", "after", "also_lower")
+_AROUND = ("before", "after", "also_lower", "chance_elsewhere", "follows_person")
 _OF_RIVALS = ("chance", "right", "match", "fame")
 # What can stand next to a name. Anything else is a word, by its case.
 _NEIGHBOURS = {
@@ -97,33 +98,29 @@ def _unwrapped(text: str, start: int, end: int) -> str:
     return _WRAP.sub(" ", text[start:end]) if is_wrapped else text[start:end]
 
 
-def _written(passage: Passage) -> Table:
-    text, words, rows = passage.text, set(_WORD.findall(passage.text)), []
+def _written(stretch: Stretch) -> Iterator[tuple[float, ...]]:
+    """`_FORM` and `_AROUND`, for each name."""
+    text, words, reading = stretch.text, set(_WORD.findall(stretch.text)), stretch.reading
+    edges = list(map(stretch.edges, stretch.names))
+    texts = [_unwrapped(text, *each) for each in edges]
     chances: dict[str, list[float]] = defaultdict(list)
-    texts = [_unwrapped(text, start, end) for _, start, end in passage.occurrences.tolist()]
-    for (_, start, end), written, name in zip(
-        passage.occurrences.tolist(), texts, passage.names, strict=True
-    ):
-        before = text[max(start - 25, 0) : start]
-        last_word = before.removesuffix(" ").rpartition(" ")[2]
+    for written, name in zip(texts, stretch.names, strict=True):
         chances[written.lower()].append(name.chance)
-        rows.append(
-            (
-                *_form(written, passage.lang, passage.lexicon),
-                _neighbour(last_word.lstrip('("“') if last_word[-1:].isalnum() else before[::-1]),
-                _neighbour(text[end : end + 25]),
-                not written.islower() and written.lower() in words,
-            )
-        )
     best = {key: sorted(values)[-2:] for key, values in chances.items()}
-    elsewhere = [
-        np.nan if len(top) == 1 else top[name.chance < top[1]]
-        for name, top in zip(passage.names, (best[written.lower()] for written in texts), strict=True)
-    ]
-    return {
-        **dict(zip((*_FORM, *_AROUND), np.array(rows, np.float32).T, strict=True)),
-        "chance_elsewhere": np.array(elsewhere),
+    people = {
+        end + 2: name.odds[PERSON] for (_, end), name in zip(edges, stretch.names, strict=True) if name.leads
     }
+    for (start, end), written, name in zip(edges, texts, stretch.names, strict=True):
+        before, top = text[max(start - 25, 0) : start], best[written.lower()]
+        last_word = before.removesuffix(" ").rpartition(" ")[2]
+        yield (
+            *_form(written, reading.lang, reading.lexicon),
+            _neighbour(last_word.lstrip('("“') if last_word[-1:].isalnum() else before[::-1]),
+            _neighbour(text[end : end + 25]),
+            not written.islower() and written.lower() in words,
+            np.nan if len(top) == 1 else top[name.chance < top[1]],
+            people.get(start, np.nan) if before.endswith(", ") else np.nan,  # "Ann Cole, MD" has no state.
+        )
 
 
 def _linked(passage: Passage, candidates: Candidates, validation: Table, verdicts: Verdicts) -> Table:
@@ -179,22 +176,12 @@ def _of_rivals(passage: Passage, table: Table) -> Table:
     }
 
 
-def _follows_person(passage: Passage, odds: Array) -> Array:
-    """How far the name before its comma reads as a person: "Ann Cole, MD" has no state."""
-    (_, starts, ends), people = passage.occurrences.T.tolist(), odds[:, PERSON].tolist()
-    after_comma = {
-        end + 2: person
-        for end, person, name in zip(ends, people, passage.names, strict=True)
-        if name.leads and passage.text.startswith(", ", end)
-    }
-    return np.array([after_comma.get(start, np.nan) for start in starts])
-
-
 def span_features(passage: Passage, candidates: Candidates, validation: Table, verdicts: Verdicts) -> Table:
     """A row for each of the passage's names."""
     names, query = passage.names, passage.occurrences[:, 0]
     offers, odds = np.array([name.offers for name in names]), np.array([name.odds for name in names])
     setting = np.array([name.setting for name in names])
+    written = np.array([row for stretch in passage.stretches for row in _written(stretch)], np.float32)
     linked = _linked(passage, candidates, validation, verdicts)
     code: Array = np.nan_to_num(linked["entity_type"][query]).astype(np.int64)
     table = {
@@ -204,9 +191,8 @@ def span_features(passage: Passage, candidates: Candidates, validation: Table, v
         **{f"reads_as_{kind}": odds[:, column] for column, kind in enumerate(TYPES)},
         "stands_as_name": setting.sum(axis=1),
         **{f"stands_as_{kind}": setting[:, column] for column, kind in enumerate(TYPES)},
-        "follows_person": _follows_person(passage, odds),
         **{f"offered_as_{name.lower()}": offers & offer > 0 for name, offer in Offer.__members__.items()},
-        **_written(passage),
+        **dict(zip((*_FORM, *_AROUND), written.T, strict=True)),
         **{name: values[query] for name, values in linked.items()},
         "type_agrees": unless(code == 0, odds[np.arange(len(names)), code - 1]),
         "setting_agrees": unless(code == 0, setting[np.arange(len(names)), code - 1]),

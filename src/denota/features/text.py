@@ -34,12 +34,19 @@ FEATURES = {
 def compute(passage: Passage, candidates: Candidates) -> Table:
     kb, counts = passage.kb, passage.term_counts
     entities, row = candidates.distinct
-    window, own, adjacent = (1 + block * candidates.queries + candidates.query for block in range(3))
+    stretch, (window, own, adjacent) = (
+        passage.stretch_of[candidates.query],
+        passage.term_rows(candidates.query),
+    )
     vectors = passage.term_weights.unit()
     # Every candidate shares the name's own words, so they are given the passage's weight and taken out of its cosine.
-    whole, is_own = vectors.rows == 0, (vectors.rows - 1) // candidates.queries == 1
+    block, query = np.divmod(vectors.rows - len(passage.stretches), candidates.queries)
+    is_own, query = block == 1, query[block == 1]
+    in_stretch = (vectors.rows << 32 | vectors.keys).searchsorted(
+        passage.stretch_of[query] << 32 | vectors.keys[is_own]
+    )
     as_in_passage = vectors.weights.copy()
-    as_in_passage[is_own] = vectors.weights[whole][vectors.keys[whole].searchsorted(vectors.keys[is_own])]
+    as_in_passage[is_own] = vectors.weights[in_stretch]
     text = vectors.weighted(as_in_passage)
 
     table = {}
@@ -47,7 +54,7 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
         bags = kb.bags(name, entities)
         empty = (bags.sizes() == 0)[row]
         cosines = bags.dot(text)
-        table[f"{name}_passage"] = unless(empty, np.maximum(cosines[row, 0] - cosines[row, own], 0))
+        table[f"{name}_passage"] = unless(empty, np.maximum(cosines[row, stretch] - cosines[row, own], 0))
         table[f"{name}_window"] = unless(empty, cosines[row, window])
         table[f"{name}_adjacent"] = unless(empty, cosines[row, adjacent])
         table[f"{name}_gap"] = candidates.gap(table[f"{name}_passage"])
@@ -58,27 +65,21 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
     present = titles.weighted(titles.weights.astype(np.float64) ** 2).dot(
         counts.weighted(np.ones(len(counts.keys)))
     )
-    own_terms = counts.where(is_own)
-    rarest = -group_max(
-        own_terms.rows - 1 - candidates.queries,
-        -kb.weights.once[own_terms.keys].astype(float),
-        candidates.queries,
-    )
+    rarest = -group_max(query, -kb.weights.once[counts.keys[is_own]].astype(float), candidates.queries)
     facts = candidates.facts
     in_name = present[row, own]
-    in_passage = present[:, 0] > 0.99
     return table | {
         "body_rank": candidates.rank(table["body_passage"]),
         "best_text": best,
         "best_text_share": candidates.share(best + 0.002),
         "name_in_article": np.sign(table["body_mention"]),
-        "title_in_passage": in_passage[row],
+        "title_in_passage": present[row, stretch] > 0.99,
         "title_rest_adjacent": ratio(present[row, adjacent], 0.99 - in_name),
         "owns_word": unless(
             facts["from_list"],
             np.log((1.0 + facts["mentions"] + facts["links"]) / (1 + rarest[candidates.query])),
         ),
-        "title_rest_in_passage": ratio(present[row, 0] - in_name, 0.99 - in_name),
+        "title_rest_in_passage": ratio(present[row, stretch] - in_name, 0.99 - in_name),
     }
 
 

@@ -32,9 +32,9 @@ def compare(text: Array, articles: Array) -> Table:
 def compute(passage: Passage, candidates: Candidates) -> Table:
     topics = passage.kb.indexes.topics
     return compare(
-        topics.of_text(Bags.of([passage.words[0]]))[0],
+        topics.of_text(Bags.of([passage.words.terms]))[0],
         topics.of_entities(passage.kb.index_rows(candidates.entity)),
     )
 
 
-GROUP = Group("topics", "topics", FEATURES, compute, index="topics")
+GROUP = Group("topics", "topics", FEATURES, compute, one_at_a_time=True, index="topics")

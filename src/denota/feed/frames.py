@@ -2,7 +2,7 @@
 
 import sys
 import warnings
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 from denota.documents import LinkedDocument
@@ -69,9 +69,10 @@ class Frame:
             raise UsageError(f"The frame has several columns named {column!r}. Rename all but one.")
         self._others = [name for name in ("id", *_READ_TOO) if name != column and names.count(name) == 1]
 
-    def documents(self) -> Iterator[Placed]:
+    def documents(self) -> list[Placed]:
         """Of the rows that have a text. A document's id is its row's position."""
         others = {name: self._kind.cells(name) for name in _READ_TOO if name in self._others}
+        found = []
         for row, text in enumerate(self._kind.cells(self._column)):
             if text is None:
                 continue
@@ -79,13 +80,12 @@ class Frame:
             if not isinstance(text, str):
                 raise DenotaError(f"{where}: {self._column!r} holds {type(text).__name__}, and not text.")
             try:
-                document = placed(
-                    where, {"id": row, "text": text, **{name: others[name][row] for name in others}}
+                found.append(
+                    placed(where, {"id": row, "text": text, **{name: others[name][row] for name in others}})
                 )
             except UsageError as error:  # Its `lang` is none of ours.
-                warnings.warn(str(error), stacklevel=5)
-            else:
-                yield document
+                warnings.warn(str(error), stacklevel=3)
+        return found
 
     def of_mentions(self, documents: Sequence[LinkedDocument]) -> Any:
         names = NilNames()

@@ -1,22 +1,27 @@
 """Link a program's texts as they come: in order, here or in other processes, and with errors that name their row."""
 
 import warnings
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from functools import partial
-from typing import Any
+from itertools import chain
+from typing import Any, TypeVar
 
 from denota.cluster.documents import Unclustered
 from denota.documents import Document, LinkedDocument
 from denota.errors import DamagedKb, DenotaError, UnsupportedLanguage, UsageError
 from denota.support.embedded_workers import map_in_processes
 
+T = TypeVar("T")
+R = TypeVar("R")
+
 Input = str | Document | Mapping[str, Any]
-Link = Callable[[Document], Unclustered]
+Result = Unclustered | Exception
+Link = Callable[[Sequence[Document]], list[Result]]
 Placed = tuple[str, Document]
 """A document, after the words that tell a user which it is."""
 
-_CHARACTERS_PER_TASK = 10_000
+_BATCH_CHARACTERS = 10_000
 _COST_OF_A_DOCUMENT = 500  # in characters
 
 
@@ -42,35 +47,78 @@ def placed(where: str, text: Input) -> Placed:
         raise type(error)(f"{where}: {error}") from None
 
 
+def each_or_its_error(work: Callable[[T], R], items: Iterable[T | Exception]) -> list[R | Exception]:
+    """An item that is an error already stays one."""
+    results: list[R | Exception] = []
+    for item in items:
+        try:
+            results.append(item if isinstance(item, Exception) else work(item))
+        except Exception as error:
+            results.append(error)
+    return results
+
+
+def is_own_fault(result: Result) -> bool:
+    """Whether a document was refused, and the next may fare better."""
+    return isinstance(result, DenotaError) and not isinstance(result, DamagedKb)
+
+
+def in_batches(items: Iterable[T], size: Callable[[T], int]) -> Iterator[list[T]]:
+    """`size` is in characters. If the items' source fails, those that it gave come first."""
+    batch, total = list[T](), 0
+    try:
+        for item in items:
+            batch.append(item)
+            if (total := total + size(item) + _COST_OF_A_DOCUMENT) >= _BATCH_CHARACTERS:
+                yield batch
+                batch, total = [], 0
+    except Exception:
+        yield from filter(None, [batch])
+        raise
+    yield from filter(None, [batch])
+
+
 def link_each(
-    link: Link, documents: Iterable[Placed], jobs: int
+    link: Link, documents: Iterable[Placed], jobs: int, *, together: bool = True
 ) -> Generator[tuple[str, Unclustered], None, None]:
     """Whatever goes wrong is raised in its turn, after the results of all that came before."""
     if not isinstance(jobs, int) or jobs < 1:
         raise UsageError(f"jobs must be a number of processes, from 1 up, and not {jobs!r}.")
-    work = partial(_link_one, link)
-    if jobs == 1:
-        return (work(each) for each in documents)
-    return map_in_processes(work, documents, jobs, cost=_cost, cost_per_task=_CHARACTERS_PER_TASK)
+    batches = (
+        in_batches(documents, lambda each: len(each[1].text)) if together else ([each] for each in documents)
+    )
+    work = partial(_link_placed, link)
+    return _in_turn((work(each) for each in batches) if jobs == 1 else map_in_processes(work, batches, jobs))
 
 
-def _cost(item: Placed) -> int:
-    return len(item[1].text) + _COST_OF_A_DOCUMENT
+def _link_placed(link: Link, batch: Sequence[Placed]) -> list[tuple[str, Result]]:
+    results = link([document for _, document in batch])
+    return [
+        (where, _as_told(where, document, result))
+        for (where, document), result in zip(batch, results, strict=True)
+    ]
 
 
-def _link_one(link: Link, item: Placed) -> tuple[str, Unclustered]:
-    where, document = item
-    try:
-        return where, link(document)
-    except UnsupportedLanguage as error:
-        return where, (LinkedDocument.refused(document, error), [])
-    except DamagedKb:
-        raise
-    except DenotaError as error:
-        raise type(error)(f"{where}: {error}") from None
-    except Exception as error:  # as from the user's own recogniser
-        error.add_note(f"{where} was being linked.")
-        raise
+def _as_told(where: str, document: Document, result: Result) -> Result:
+    if isinstance(result, UnsupportedLanguage):
+        return LinkedDocument.refused(document, result), []
+    if isinstance(result, DenotaError) and is_own_fault(result):
+        return type(result)(f"{where}: {result}")
+    if isinstance(result, Exception) and not isinstance(
+        result, DenotaError
+    ):  # as from the user's own recogniser
+        result.add_note(f"{where} was being linked.")
+    return result
+
+
+def _in_turn(
+    batches: Generator[list[tuple[str, Result]], None, None],
+) -> Generator[tuple[str, Unclustered], None, None]:
+    with closing(batches):
+        for where, result in chain.from_iterable(batches):
+            if isinstance(result, Exception):
+                raise result
+            yield where, result
 
 
 def collected(results: Generator[tuple[str, Unclustered], None, None]) -> list[Unclustered]:

@@ -26,12 +26,14 @@ class Detail:
 
 
 def answers(
-    reading: Reading, outcome: Outcome, model: Model, detail: Detail, entity_at: Callable[[int], Entity]
-) -> Iterator[tuple[Name, Mention, Unknown | None]]:
+    outcome: Outcome, model: Model, detail: Detail, entity_at: Callable[[int], Entity]
+) -> Iterator[tuple[Reading, Name, Mention, Unknown | None]]:
     candidates, verdicts = outcome.shortlist.candidates, outcome.verdicts
     describer = Describer(outcome)
-    for number, query in enumerate(outcome.passage.queries):
-        chosen = [name for name in query.names if name in outcome.chosen]
+    passage = outcome.passage
+    for number, (query, stretch) in enumerate(zip(passage.queries, passage.stretch_of.tolist(), strict=True)):
+        reading, spans = passage.stretches[stretch].reading, outcome.chosen[stretch]
+        chosen = [name for name in query.names if name in spans]
         if not chosen:
             continue
         row, right, nil = (
@@ -44,7 +46,7 @@ def answers(
         unknown = cache(partial(describer.unknown, number))
         explainer = Explainer(outcome, number, model, entity_at)
         for name in chosen:
-            span = outcome.chosen[name]
+            span = spans[name]
             linked = bool(verdicts.linked[number]) and as_confidence(span * right) >= detail.min_confidence
             entity = entity_at(int(candidates.entity[row])) if linked else None
             start, end = reading.clean.to_given(name.start, name.end)
@@ -62,7 +64,12 @@ def answers(
                 time=position.time,
                 **(link_fields(entity) if entity else {"entity": None}),
             )
-            yield name, mention, None if linked else unknown()._replace(written=name_key(mention.text))
+            yield (
+                reading,
+                name,
+                mention,
+                None if linked else unknown()._replace(written=name_key(mention.text)),
+            )
 
 
 def as_confidence(chance: float) -> float:

@@ -1,6 +1,7 @@
 """Choose among the proposed spans, now that each has been linked."""
 
 from bisect import bisect_right
+from itertools import accumulate, chain, pairwise
 
 import numpy as np
 
@@ -16,20 +17,27 @@ _WORTH_GIVING = 0.4
 
 def choose(
     passage: Passage, shortlist: Shortlist, validation: Table, verdicts: Verdicts, spans: Calibrated
-) -> dict[Name, float]:
-    """The names to answer, each with the probability that just its span is a name."""
+) -> list[dict[Name, float]]:
+    """Each stretch's names to answer, with the probability that just its span is a name."""
     names = passage.names
     is_open = np.array([name.is_open for name in names])
     if not is_open.any():
-        return {name: name.chance for name in names if name.asked}
+        return [{name: name.chance for name in each.names if name.asked} for each in passage.stretches]
     chances = spans.probability(span_features(passage, shortlist.candidates, validation, verdicts)) * is_open
     one, other = passage.overlaps
     # Of spans that overlap, at most one is right.
     chances /= np.fmax(chances + group_max(one, chances[other], len(names)), 1)
-    chosen = _best_apart(passage.occurrences[:, 1:], chances - _WORTH_GIVING)
-    replaced = set(one[np.isin(other, chosen)].tolist())
-    given = {name: name.chance for at, name in enumerate(names) if name.given and at not in replaced}
-    return given | {names[at]: float(chances[at]) for at in chosen}
+    edges, gains = passage.occurrences[:, 1:], chances - _WORTH_GIVING
+    bounds = list(pairwise([0, *accumulate(len(each.names) for each in passage.stretches)]))
+    chosen = [
+        [first + at for at in _best_apart(edges[first:last], gains[first:last])] for first, last in bounds
+    ]
+    replaced = set(one[np.isin(other, [*chain(*chosen)])].tolist())
+    return [
+        {names[at]: names[at].chance for at in range(*span) if names[at].given and at not in replaced}
+        | {names[at]: float(chances[at]) for at in own}
+        for span, own in zip(bounds, chosen, strict=True)
+    ]
 
 
 def _best_apart(edges: Array, gains: Array) -> list[int]:

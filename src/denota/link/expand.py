@@ -10,7 +10,7 @@ from typing import NamedTuple
 from denota.kb.schema import PERSON
 from denota.languages import Language
 from denota.link.regions import regions_elsewhere, stated_regions
-from denota.link.shapes import Name, Passage, Query, Reading, Region
+from denota.link.shapes import Name, Passage, Query, Reading, Region, Stretch
 from denota.text.dates import document_year
 from denota.text.lexicon import GIVEN_NAME
 from denota.text.normalize import fold, name_key
@@ -65,16 +65,7 @@ def passages(reading: Reading, expansion: str, near: tuple[float, float] | None)
     def passage() -> Passage:
         start = max(first - _MARGIN, 0)
         queries = [sense.query(forms.acronyms.get(sense.surface), own) for sense, own in senses.items()]
-        return Passage(
-            reading.kb,
-            reading.lang,
-            reading.lexicon,
-            text[start : last + _MARGIN],
-            start,
-            queries,
-            near,
-            year,
-        )
+        return Passage([Stretch(reading, text[start : last + _MARGIN], start, queries, near, year)])
 
     senses: dict[_Sense, list[Name]] = {}
     first = last = 0

@@ -29,7 +29,7 @@ class Explainer:
     entity_at: Callable[[int], Entity]
 
     def explain(self, name: Name, linked: bool) -> Explanation:
-        verdicts, span = self.outcome.verdicts, self.outcome.chosen[name]
+        verdicts, span = self.outcome.verdicts, self.outcome.chosen[0][name]
         reasons, because = self._grounds
         because = [*by_span.short_for(self.outcome.passage, self.query, name), *because][:MOST_REASONS]
         if span < _DOUBTFUL_SPAN:

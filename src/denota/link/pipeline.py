@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from denota.documents import Document
+from denota.features.registry import GROUPS
 from denota.link.choose import choose
 from denota.link.expand import passages
 from denota.link.model import Model, shipped_spans
@@ -27,7 +29,20 @@ class Pipeline:
 
     def link(self, document: Document) -> tuple[Reading, Iterator[Outcome]]:
         reading = self.reader.read(document)
-        return reading, map(self.link_passage, passages_of(reading, self.model.settings.expansion, self.near))
+        return reading, map(self.link_passage, self.passages(reading))
+
+    @cached_property
+    def takes_several(self) -> bool:
+        """Whether a passage may have several stretches."""
+        settings = self.model.settings
+        return not (
+            self.ranker
+            or settings.similar_texts
+            or any(GROUPS[name].one_at_a_time for name in settings.groups)
+        )
+
+    def passages(self, reading: Reading) -> Iterator[Passage]:
+        return passages_of(reading, self.model.settings.expansion, self.near)
 
     def link_passage(self, passage: Passage) -> Outcome:
         checkpoint()

@@ -113,13 +113,14 @@ def _best_entries_first(found: _Found, passage: Passage) -> _Found:
         return found
     entities, row = np.unique(found.postings[crowded, ENTITY], return_inverse=True)
     weights, query = passage.term_weights, found.query[crowded]
-    # The passage, less the name's own words.
-    whole = weights.where(weights.rows == 0)
-    own = weights.where((weights.rows - 1) // len(passage.queries) == 1)
     bodies, fit = passage.kb.bags("body", entities), np.zeros(len(crowded))
-    for number in np.unique(query).tolist():
-        others = whole.where(~np.isin(whole.keys, own.keys[own.rows == 1 + len(passage.queries) + number]))
-        fit[query == number] = bodies.dot(replace(others, count=1))[row[query == number], 0]
+    for number in np.unique(query):
+        # Its stretch, less the name's own words.
+        whole = weights.where(weights.rows == passage.stretch_of[number])
+        others = whole.where(~np.isin(whole.keys, weights.keys[weights.rows == passage.term_rows(number)[1]]))
+        fit[query == number] = bodies.dot(replace(others, count=1, rows=0 * others.rows))[
+            row[query == number], 0
+        ]
     # Of those that fit, the best go first. The rest keep their order, which is by popularity.
     order = np.arange(len(found.query))
     order[crowded] = crowded[np.lexsort((-fit, ~_is_known_as(found.postings[crowded]), found.cell[crowded]))]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum, IntFlag
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -75,7 +76,7 @@ class Name(NamedTuple):
         return TYPES[self.odds.index(best)] if best > 0.05 else "MISC"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Reading:
     """A document with its names found. Offsets are into `clean.text`."""
 
@@ -129,26 +130,78 @@ class Query:
 
 
 @dataclass(frozen=True)
-class Passage:
-    """A stretch of a document that is linked as a whole. Its bounded size keeps long documents linear."""
+class Stretch:
+    """A short document, or a part of a long one. Its bounded size keeps long documents linear."""
 
-    kb: KnowledgeBase
-    lang: Language
-    lexicon: Lexicon
+    reading: Reading
     text: str
     offset: int
     queries: list[Query]
     near: tuple[float, float] | None = None
     year: int | None = None  # of the document's date
 
+    @cached_property
+    def years(self) -> list[int]:
+        """The document's own first, and then those that the text names."""
+        return [*filter(None, [self.year]), *years_in(self.text)]
+
+    @cached_property
+    def names(self) -> list[Name]:
+        return [name for query in self.queries for name in query.names]
+
+    def edges(self, name: Name) -> tuple[int, int]:
+        """In `text`."""
+        return name.start - self.offset, name.end - self.offset
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Stretches of one language that are linked at once, with their queries numbered through.
+
+    That shares the fixed cost of each array operation among short documents. None is evidence for another.
+    """
+
+    stretches: Sequence[Stretch]
+
+    @property
+    def kb(self) -> KnowledgeBase:
+        return self.stretches[0].reading.kb
+
+    @property
+    def lang(self) -> Language:
+        return self.stretches[0].reading.lang
+
+    @property
+    def lexicon(self) -> Lexicon:
+        return self.stretches[0].reading.lexicon
+
+    @property
+    def only(self) -> Stretch:
+        """For what reads one document at a time: explanations, a user's ranker and the presets' own features."""
+        (stretch,) = self.stretches
+        return stretch
+
+    @property
+    def text(self) -> str:
+        return self.only.text
+
     @property
     def terms(self) -> Terms:
         return terms_for(self.kb.stems, self.lang.code)
 
     @cached_property
-    def years(self) -> list[int]:
-        """The document's own first, and then those that the text names."""
-        return [*filter(None, [self.year]), *years_in(self.text)]
+    def queries(self) -> list[Query]:
+        return [query for stretch in self.stretches for query in stretch.queries]
+
+    @cached_property
+    def stretch_of(self) -> Array:
+        """For each query, its number."""
+        return owners(np.array([len(stretch.queries) for stretch in self.stretches]))
+
+    def any_beside(self, query: Array, holds: Array) -> Array:
+        """For each row, with its query, whether something holds for any row of its stretch."""
+        stretch = self.stretch_of[query]
+        return np.asarray(np.bincount(stretch, holds, len(self.stretches))[stretch] > 0)
 
     @cached_property
     def odds(self) -> Array:
@@ -170,7 +223,7 @@ class Passage:
     @cached_property
     def names(self) -> list[Name]:
         """In the order of `occurrences`."""
-        return [name for query in self.queries for name in query.names]
+        return [name for stretch in self.stretches for name in stretch.names]
 
     @cached_property
     def overlaps(self) -> tuple[Array, Array]:
@@ -186,47 +239,76 @@ class Passage:
     def voices(self) -> Array:
         """For each query, how far each other counts as evidence. Rival spans say nothing of each other."""
         query, presence = self.occurrences[:, 0], np.array([name.presence for name in self.names])
-        voices = np.tile(group_max(query, presence, len(self.queries)), (len(self.queries), 1))
+        voices = group_max(query, presence, len(self.queries)) * (self.stretch_of[:, None] == self.stretch_of)
         np.fill_diagonal(voices, 0)
-        if any(name.is_open for name in self.names):
-            one, other = self.overlaps
-            voices[query[one], query[other]] = 0
-        return voices
+        one, other = self.overlaps
+        are_rivals = self.any_beside(query, np.array([name.is_open for name in self.names]))[one]
+        voices[query[one[are_rivals]], query[other[are_rivals]]] = 0
+        return np.asarray(voices)
+
+    @cached_property
+    def _text_starts(self) -> list[int]:
+        return [0, *accumulate(len(stretch.text) + 1 for stretch in self.stretches)]
 
     @cached_property
     def occurrences(self) -> Array:
-        """Rows of query, start and end, in characters of `text`."""
+        """Rows of query, start and end, in characters of the stretches' texts with one between each two."""
+        shifts = (start - each.offset for each, start in zip(self.stretches, self._text_starts, strict=False))
+        shifted = (
+            (query, shift)
+            for each, shift in zip(self.stretches, shifts, strict=True)
+            for query in each.queries
+        )
         return np.array(
             [
-                (number, name.start - self.offset, name.end - self.offset)
-                for number, query in enumerate(self.queries)
+                (number, name.start + shift, name.end + shift)
+                for number, (query, shift) in enumerate(shifted)
                 for name in query.names
             ]
         )
 
     @cached_property
-    def words(self) -> tuple[Array, Array]:
-        """The passage's terms, and each occurrence's first and past-the-last word."""
-        offsets, inverse = np.unique(self.occurrences[:, 1:].ravel(), return_inverse=True)
-        terms, positions = self.terms.around(self.text, offsets.tolist())
-        return terms, positions[inverse].reshape(-1, 2)
+    def words(self) -> "Words":
+        marks = np.append(self.occurrences[:, 1:].ravel(), self._text_starts)
+        offsets, inverse = np.unique(marks, return_inverse=True)
+        text = "\n".join(stretch.text for stretch in self.stretches)
+        terms, positions = self.terms.around(text, offsets.tolist())
+        edges, bounds = np.split(positions[inverse], [2 * len(self.names)])
+        return Words(terms, edges.reshape(-1, 2), bounds)
 
     @cached_property
     def term_counts(self) -> Bags:
-        """Row 0 is the passage. Then, a row for each query: the words around it, its own, and those next to it."""
-        terms, edges = self.words
-        first, last, query, count = edges[:, 0], edges[:, 1], self.occurrences[:, 0], len(self.queries)
-        before, after = np.minimum(first, WINDOW), np.minimum(len(terms) - last, WINDOW)
+        """A row for each stretch. Then, a row for each query: the words around it, its own, and those next to it."""
+        terms, edges, bounds = self.words
+        first, last, query = edges[:, 0], edges[:, 1], self.occurrences[:, 0]
+        stretch, count = self.stretch_of[query], len(self.stretches)
+        before, after = (
+            np.minimum(first - bounds[stretch], WINDOW),
+            np.minimum(bounds[stretch + 1] - last, WINDOW),
+        )
         just_before, just_after = np.minimum(before, _NEXT_TO), np.minimum(after, _NEXT_TO)
-        starts = np.concatenate([[0], first - before, last, first, first - just_before, last])
-        lengths = np.concatenate([[len(terms)], before, after, last - first, just_before, just_after])
-        rows = np.concatenate([[0], *(1 + block * count + query for block in (0, 0, 1, 2, 2))])
-        return Bags.counted(1 + 3 * count, rows[owners(lengths)], terms[ranges(starts, lengths)])
+        starts = np.concatenate([bounds[:-1], first - before, last, first, first - just_before, last])
+        lengths = np.concatenate([np.diff(bounds), before, after, last - first, just_before, just_after])
+        around, own, adjacent = self.term_rows(query)
+        rows = np.concatenate([np.arange(count), around, around, own, adjacent, adjacent])
+        return Bags.counted(
+            count + 3 * len(self.queries), rows[owners(lengths)], terms[ranges(starts, lengths)]
+        )
+
+    def term_rows(self, query: Array) -> list[Array]:
+        """Those three rows of `term_counts`."""
+        return [len(self.stretches) + block * len(self.queries) + query for block in range(3)]
 
     @cached_property
     def term_weights(self) -> Bags:
         """`term_counts` by TF-IDF."""
         return self.kb.weights.tf_idf(self.term_counts)
+
+
+class Words(NamedTuple):
+    terms: Array  # of all the stretches
+    edges: Array  # each occurrence's first and past-the-last word
+    bounds: Array  # each stretch's first word, and then the end
 
 
 class Lookup(IntEnum):
@@ -345,7 +427,9 @@ class Outcome:
     scores: Array
     validation: Table  # a row for each query
     verdicts: Verdicts
-    chosen: dict[Name, float]  # the names to answer, each with the probability that its span is right
+    chosen: list[
+        dict[Name, float]
+    ]  # each stretch's names to answer, with the probability that the span is right
 
 
 class Wording(NamedTuple):

@@ -7,7 +7,7 @@ import numpy as np
 
 from denota.kb.schema import TYPES
 from denota.languages import Language
-from denota.link.shapes import Outcome, Unknown, Wording
+from denota.link.shapes import Outcome, Stretch, Unknown, Wording
 from denota.link.variants import core_words
 from denota.text.lexicon import CAPITAL_STEPS, Lexicon
 from denota.text.normalize import fold
@@ -33,7 +33,7 @@ class Describer:
         )
         query, row, odds = passage.queries[number], verdicts.winner[number], passage.odds[number]
         won = row >= 0 and candidates.facts["outside"][row] and verdicts.right[number] > _LIKELY_OUTSIDE
-        fullest = query.long_form or query.text
+        fullest, stretch = query.long_form or query.text, passage.stretch_of[number]
         words = core_words(fullest, passage.lang)
         own, own_marks = {passage.terms[word] for word in words}, set(map(text_hash, words))
         return Unknown(
@@ -43,26 +43,27 @@ class Describer:
             bool(odds.max() > _SURE_TYPE),
             fullest.isupper() and " " not in fullest,
             passage.kb.id(int(candidates.entity[row])) if won else None,
-            [term for term in self._terms if term not in own],
-            [mark for mark in self._company if mark not in own_marks],
+            [term for term in self._terms[stretch] if term not in own],
+            [mark for mark in self._company[stretch] if mark not in own_marks],
             wording(fullest, passage.lang, passage.lexicon),
         )
 
     @cached_property
-    def _terms(self) -> list[int]:
-        weights = self._passage.term_weights
-        whole = weights.where(np.s_[: weights.rows.searchsorted(1)])
-        return list(whole.top(CONTEXT_TERMS).keys.tolist())
+    def _terms(self) -> list[list[int]]:
+        weights, count = self._passage.term_weights, len(self._passage.stretches)
+        top = weights.where(np.s_[: weights.rows.searchsorted(count)]).top(CONTEXT_TERMS)
+        return [each.tolist() for each in np.split(top.keys, top.rows.searchsorted(np.arange(1, count)))]
 
     @cached_property
-    def _company(self) -> list[int]:
-        counts = Counter(
-            query.folded.rpartition(" ")[2]
-            for query in self._passage.queries
-            for name in query.names
-            if name.leads
-        )
-        return [text_hash(word) for word, _ in counts.most_common(COMPANY_NAMES)]
+    def _company(self) -> list[list[int]]:
+        return list(map(_company_in, self._passage.stretches))
+
+
+def _company_in(stretch: Stretch) -> list[int]:
+    counts = Counter(
+        query.folded.rpartition(" ")[2] for query in stretch.queries for name in query.names if name.leads
+    )
+    return [text_hash(word) for word, _ in counts.most_common(COMPANY_NAMES)]
 
 
 def wording(name: str, lang: Language, lexicon: Lexicon) -> Wording:

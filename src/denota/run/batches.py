@@ -6,13 +6,14 @@ from array import array
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
 from denota.cluster.clusterer import Clusterer
 from denota.cluster.documents import with_clusters
-from denota.documents import LinkedDocument
-from denota.errors import DamagedKb, DenotaError
+from denota.documents import Document, LinkedDocument
+from denota.feed.texts import Result, each_or_its_error, in_batches, is_own_fault
 from denota.languages import all_languages
 from denota.link.shapes import Unknown
 from denota.linker import Linker
@@ -20,8 +21,6 @@ from denota.read.inputs import Pending
 from denota.run.spool import Spool
 from denota.support.files import fingerprint
 from denota.support.workers import Workers
-
-_CHARACTERS_PER_TASK = 30_000
 
 
 @dataclass(frozen=True)
@@ -56,40 +55,35 @@ def linker_for(recipe: Recipe) -> Linker:
     return Linker(**dict(recipe.arguments))
 
 
-def link_lines(inputs: Iterable[Pending], recipe: Recipe, workers: Workers) -> Iterator[bytes]:
+def link_lines(
+    inputs: Iterable[Pending], recipe: Recipe, workers: Workers, *, together: bool
+) -> Iterator[bytes]:
     """A line of JSON for each input, in order: its language, its NILs and the document, or why it was refused."""
-    tasks = _tasks(inputs) if workers.executor else ([pending] for pending in inputs)
+    tasks = (
+        in_batches(inputs, attrgetter("size"))
+        if together or workers.executor
+        else ([each] for each in inputs)
+    )
     for lines in workers.map(partial(_link_task, recipe), tasks):
         yield from lines
 
 
-def _tasks(inputs: Iterable[Pending]) -> Iterator[list[Pending]]:
-    task: list[Pending] = []
-    size = 0
-    for pending in inputs:
-        task.append(pending)
-        size += pending.size + 500
-        if size >= _CHARACTERS_PER_TASK:
-            yield task
-            task, size = [], 0
-    if task:
-        yield task
-
-
 def _link_task(recipe: Recipe, task: list[Pending]) -> list[bytes]:
-    linker = linker_for(recipe)
-    lines = []
-    for pending in task:
-        try:
-            document, unknowns = linker.link_unclustered(pending.read())
-            line = f"{json.dumps([document.lang, unknowns])}\t{json.dumps(document.to_dict())}"
-        except DamagedKb:
-            raise
-        except DenotaError as error:
-            message = str(error)
-            line = json.dumps(message if pending.where in message else f"{pending.where}: {message}") + "\t"
-        lines.append(line.encode() + b"\n")
-    return lines
+    read = each_or_its_error(lambda pending: pending.read(), task)
+    linked = iter(linker_for(recipe).link_batch([each for each in read if isinstance(each, Document)]))
+    return [
+        _line(pending, each if isinstance(each, Exception) else next(linked)).encode() + b"\n"
+        for pending, each in zip(task, read, strict=True)
+    ]
+
+
+def _line(pending: Pending, result: Result) -> str:
+    if not isinstance(result, Exception):
+        document, unknowns = result
+        return f"{json.dumps([document.lang, unknowns])}\t{json.dumps(document.to_dict())}"
+    if not is_own_fault(result):
+        raise result
+    return json.dumps(str(result) if pending.where in str(result) else f"{pending.where}: {result}") + "\t"
 
 
 def _parsed(

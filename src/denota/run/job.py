@@ -66,7 +66,9 @@ def run(job: Job, note: Callable[[str], None]) -> Ending:
         else:
             spool = stack.enter_context(temporary_spool())
         pending = chain([] if job.text is None else [given_text(job.text)], inputs)
-        lines = link_lines(islice(pending, spool.done, None), job.recipe, pool)
+        # A live stream's answers must not wait for texts that have yet to come.
+        together = job.cluster or all(path.is_file() for path in paths)
+        lines = link_lines(islice(pending, spool.done, None), job.recipe, pool, together=together)
         lines = spool.extended(lines) if job.cluster or resumable else lines
         documents = (
             clustered(lines, spool, method, verdict.report)

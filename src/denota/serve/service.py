@@ -11,6 +11,7 @@ from denota.catalog.naming import Address, addresses
 from denota.cluster.documents import Unclustered, cluster_all
 from denota.documents import Document, LinkedDocument
 from denota.errors import DenotaError, UnsupportedLanguage
+from denota.feed.texts import Result, in_batches
 from denota.kb.folder import read_manifest
 from denota.link.answers import Detail
 from denota.linker import Linker
@@ -43,7 +44,12 @@ class Service:
     def link(self, documents: Sequence[Document], detail: Detail) -> list[LinkedDocument]:
         """A document in another language comes back with an `error`. It all stops if the client leaves."""
         with cancellable(anyio.from_thread.check_cancelled):
-            linked = [self._link(document, detail) for document in documents]
+            batches = in_batches(documents, lambda each: len(each.text))
+            linked = [
+                each
+                for batch in batches
+                for each in map(_unless_failed, batch, self.linker.link_batch(batch, detail))
+            ]
         return cluster_all(linked, self.linker.clustering)
 
     def link_one(self, document: Document, detail: Detail) -> LinkedDocument:
@@ -52,11 +58,13 @@ class Service:
             raise DenotaError(linked.error)
         return linked
 
-    def _link(self, document: Document, detail: Detail) -> Unclustered:
-        try:
-            return self.linker.link_unclustered(document, detail)
-        except UnsupportedLanguage as error:
-            return LinkedDocument.refused(document, error), []
+
+def _unless_failed(document: Document, result: Result) -> Unclustered:
+    if isinstance(result, UnsupportedLanguage):
+        return LinkedDocument.refused(document, result), []
+    if isinstance(result, Exception):
+        raise result
+    return result
 
 
 def _size(wikipedia: Address) -> dict[str, Any]:

@@ -41,19 +41,23 @@ class Bags:
         filled = [(rows, bags) for rows, bags in parts if len(bags.rows)]
         if not filled:
             return cls.empty(count)
-        joined = cls(
-            count,
-            np.concatenate([rows[bags.rows] for rows, bags in filled]),
-            np.concatenate([bags.keys for _, bags in filled]),
-            np.concatenate([bags.weights for _, bags in filled]),
+        joined = cls._end_to_end(
+            [cls(count, rows[bags.rows], bags.keys, bags.weights) for rows, bags in filled]
         )
         vectors = np.bincount(np.concatenate([rows[bags.sizes() > 0] for rows, bags in filled]))
-        if vectors.max() > 1:
-            pairs, slot = np.unique(joined.rows << 32 | joined.keys, return_inverse=True)
-            summed = cls(count, pairs >> 32, pairs.astype(np.uint32), np.bincount(slot, joined.weights))
-            return summed.unit().top(len(pairs))
+        if (is_summed := vectors[joined.rows] > 1).any():
+            several = joined.where(is_summed)
+            pairs, slot = np.unique(several.rows << 32 | several.keys, return_inverse=True)
+            summed = cls(count, pairs >> 32, pairs.astype(np.uint32), np.bincount(slot, several.weights))
+            joined = cls._end_to_end([joined.where(~is_summed), summed.unit().top(len(pairs))])
         is_sorted = (joined.rows[1:] >= joined.rows[:-1]).all()
         return joined if is_sorted else joined.where(joined.rows.argsort(kind="stable"))
+
+    @classmethod
+    def _end_to_end(cls, parts: Sequence["Bags"]) -> "Bags":
+        """Its rows may not ascend."""
+        columns = zip(*((each.rows, each.keys, each.weights) for each in parts), strict=True)
+        return cls(parts[0].count, *map(np.concatenate, columns))
 
     def sizes(self) -> Array:
         bounds = self.rows.searchsorted(np.arange(self.count + 1))

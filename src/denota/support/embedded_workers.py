@@ -28,30 +28,18 @@ _ENVIRONMENT = {
 _pickled_work = b""  # in a worker
 
 
-def map_in_processes(
-    work: Callable[[T], R], items: Iterable[T], jobs: int, *, cost: Callable[[T], int], cost_per_task: int
-) -> Generator[R, None, None]:
+def map_in_processes(work: Callable[[T], R], tasks: Iterable[T], jobs: int) -> Generator[R, None, None]:
     """Like `map`, down to when an error is raised, but a few tasks ahead. Each process is sent `work` once."""
     failures: list[Exception] = []
 
-    def tasks() -> Iterator[list[T]]:
-        task, total = [], 0
+    def until_failure() -> Iterator[T]:
         try:
-            for item in items:
-                task.append(item)
-                if (total := total + cost(item)) >= cost_per_task:
-                    yield task
-                    task, total = [], 0
+            yield from tasks
         except Exception as error:
             failures.append(error)
-        if task:
-            yield task
 
-    with _processes(work, jobs) as pool, closing(pool.map(_do, tasks())) as done:
-        for results, error in done:
-            yield from results
-            if error:
-                raise error
+    with _processes(work, jobs) as pool, closing(pool.map(_do, until_failure())) as done:
+        yield from done
     if failures:
         raise failures[0]
 
@@ -101,11 +89,5 @@ def _work() -> Any:
     return pickle.loads(_pickled_work)
 
 
-def _do(task: list[Any]) -> tuple[list[Any], Exception | None]:
-    work, results = _work(), []
-    try:
-        for item in task:
-            results.append(work(item))
-    except Exception as error:
-        return results, error
-    return results, None
+def _do(task: Any) -> Any:
+    return _work()(task)

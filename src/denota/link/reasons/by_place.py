@@ -100,7 +100,7 @@ def _same_area(case: Case) -> str | None:
 
 
 def _near_source(case: Case) -> str | None:
-    near = case.outcome.passage.near
+    near = case.outcome.passage.only.near
     if (
         not near
         or not (km := case.winner.km_from(*near)) < NEAR_KM

@@ -7,7 +7,7 @@ _LIKELY_RIVAL = 0.15
 
 
 def _written(passage: Passage, name: Name) -> str:
-    return " ".join(passage.text[name.start - passage.offset : name.end - passage.offset].split())
+    return " ".join(passage.text[slice(*passage.only.edges(name))].split())
 
 
 def short_for(passage: Passage, query: int, name: Name) -> list[str]:

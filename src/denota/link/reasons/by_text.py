@@ -72,7 +72,7 @@ def _cited_together(case: Case) -> str | None:
 def _alive_then(case: Case) -> str | None:
     if not (life := case.winner.life):
         return None
-    year = next((year for year in case.outcome.passage.years if life.holds(year)), None)
+    year = next((year for year in case.outcome.passage.only.years if life.holds(year)), None)
     return f"Its dates, {life}, take in the text's year, {year}" if year else None
 
 

@@ -156,7 +156,7 @@ class Case:
             each
             for each in (verdicts.linked & (verdicts.right > _SURE)).nonzero()[0].tolist()
             if passage.voices[self.number, each]
-            and any(name in self.outcome.chosen or not name.asked for name in passage.queries[each].names)
+            and any(name in self.outcome.chosen[0] or not name.asked for name in passage.queries[each].names)
         ]
         sure.sort(key=lambda each: min(abs(name.start - here) for name in passage.queries[each].names))
         return [Contender(self.outcome, int(verdicts.winner[each]), self.winner.entity_at) for each in sure]
@@ -180,7 +180,7 @@ class Case:
     @cached_property
     def roles(self) -> list[Role]:
         """What the text says of the person where it first names them."""
-        return [role_of(self.outcome.passage, name) for name in self.query.names[:3]]
+        return [role_of(self.outcome.passage.only, name) for name in self.query.names[:3]]
 
     def role(self, *, fitting: bool) -> str | None:
         """A trade or a calling in the text that is among the main words of the winner's page, or that is not."""

@@ -125,7 +125,7 @@ def _ordinary_word(case: Case) -> str | None:
 
 
 def _other_time(case: Case) -> str | None:
-    years, life = case.outcome.passage.years, case.winner.life
+    years, life = case.outcome.passage.only.years, case.winner.life
     if not life or not years or any(map(life.holds, years)):
         return None
     return f"The closest match has the dates {life}, and the text's year is {years[0]}"

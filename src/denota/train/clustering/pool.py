@@ -87,7 +87,7 @@ def _unknowns(
     found = {
         name: unknown
         for outcome in outcomes
-        for name, _, unknown in answers(reading, outcome, pipeline.model, Detail(), reading.kb.entity)
+        for _, name, _, unknown in answers(outcome, pipeline.model, Detail(), reading.kb.entity)
     }
     return [found.get(name) for name in reading.names[: len(spans)]]
 
