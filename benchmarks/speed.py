@@ -6,6 +6,7 @@ speed.py DATA WORK
 import json
 import os
 import random
+import re
 import sys
 import tempfile
 import time
@@ -17,20 +18,21 @@ from statistics import median
 from common import DENOTA, gold, print_table, run
 
 SENTENCE = "She drove from Dallas to Paris, Texas."
+SENTENCE_END = re.compile(r"(?<=[a-z]{2}\.)\s+")
 SPACY = "import spacy; nlp = spacy.load('en_core_web_sm', enable=['ner'])"
 # Plain arithmetic, to show how much two of this machine's cores can give at best.
 BUSY = "from multiprocessing import Pool; Pool({}).map(sum, [range(60_000_000)] * 4, 1)"
 
 
 def words_per_second(system: str, kb: Path, texts: list[str]) -> float:
-    """One pass in a new process, after loading, so no cache has seen these texts."""
+    """One pass in a new process, after loading, so no cache has seen these texts. Both systems are told the language."""
     if system == "spaCy":
         import spacy
 
         nlp = spacy.load("en_core_web_sm", enable=["ner"])
 
         def work(batch: list[str]) -> object:
-            return list(nlp.pipe(batch, batch_size=16))
+            return list(nlp.pipe(batch, batch_size=256 if len(batch) > 1000 else 16))
     else:
         from denota import Document, Linker
         from denota.recognize.reader import Reader
@@ -39,8 +41,8 @@ def words_per_second(system: str, kb: Path, texts: list[str]) -> float:
 
         def work(batch: list[str]) -> object:
             if system != "recognition":
-                return linker.link_all(batch)
-            return [Reader(linker.kb).read(Document(text)) for text in batch]
+                return linker.link_all(Document(text, lang="en") for text in batch)
+            return [Reader(linker.kb).read(Document(text, lang="en")) for text in batch]
 
     work([SENTENCE])
     started = time.perf_counter()
@@ -73,13 +75,15 @@ def clustering_seconds(count: int) -> float:
 def main(data: str, work: str) -> None:
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     kb, texts = Path(work) / "kb-en", [document["text"] for document in gold(Path(data), "wiki-en")]
+    sentences = [sentence for text in texts[:100] for sentence in SENTENCE_END.split(text)]
     systems = "spaCy", "recognition", "linking", "layered"
-    rounds = [{system: in_new_process(system, kb, texts) for system in systems} for _ in range(3)]
-    rates = {system: median(each[system] for each in rounds) for system in systems}
-    print_table(
-        ["one core", "words a second", "against spaCy"],
-        [(name, round(rate), rate / rates["spaCy"]) for name, rate in rates.items()],
-    )
+    for name, own in {"articles": texts, "single sentences": sentences}.items():
+        rounds = [{system: in_new_process(system, kb, own) for system in systems} for _ in range(3)]
+        rates = {system: median(each[system] for each in rounds) for system in systems}
+        print_table(
+            [f"{name} on one core", "words a second", "against spaCy"],
+            [(system, round(rate), f"{rate / rates['spaCy']:.2f}") for system, rate in rates.items()],
+        )
 
     cold = {
         "spaCy": [sys.executable, "-c", f"{SPACY}; nlp({SENTENCE!r})"],

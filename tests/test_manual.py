@@ -31,6 +31,11 @@ def test_the_readmes_commands_give_what_their_comments_say(tmp_path, world):
                 ", ".join(filter(None, (each.get("name"), each.get("region")))) for each in mentions
             ]
     assert promises >= 3
+    text, _, *rows = blocks(README, "text")[0].splitlines()
+    shown = denota(
+        "link", "--kb", "kb", "--kb", "default", "--text", text, "--format", "text", cwd=tmp_path
+    ).stdout
+    assert [row for row in rows if " ".join(row.split()) not in " ".join(shown.split())] == []
 
 
 @pytest.mark.parametrize(
