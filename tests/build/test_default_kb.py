@@ -7,9 +7,9 @@ from helpers import EXAMPLES
 FIRST_USE = f"""
 from pathlib import Path
 from denota.catalog.gazetteer import open_gazetteer
-from denota.sources.gazetteer import packages
+from denota.sources.gazetteer import built_in
 from denota.sources.wikipedia.dump import dump_source
-packages.gazetteer_source = lambda: print("built") or dump_source(Path({str(EXAMPLES / "wiki.xml")!r}), None)
+built_in.gazetteer_source = lambda: print("built") or dump_source(Path({str(EXAMPLES / "wiki.xml")!r}), None)
 print(open_gazetteer().layers[0].find("Moon") is not None)
 """
 

@@ -108,7 +108,7 @@ def test_a_doubtful_span_is_told(wiki, span, is_told):
     case = case_of(wiki, "{Buzz Aldrin} flew to the Moon.", "Buzz Aldrin")
     (name,) = case.query.names
     explainer = Explainer(
-        replace(case.outcome, chosen={name: span}), case.number, wiki.model, wiki.stack.entity_at
+        replace(case.outcome, chosen=[{name: span}]), case.number, wiki.model, wiki.stack.entity_at
     )
     why = explainer.explain(name, linked=True)
     assert ("It is not sure that just these words are a name" in why.because) == is_told

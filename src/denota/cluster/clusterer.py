@@ -9,7 +9,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
 
-from denota.cluster.earlier import Doubt, Earlier, Group, filed_keys, sought_keys
+from denota.cluster.earlier import (
+    PER_KEY,
+    Doubt,
+    Earlier,
+    Group,
+    filed_keys,
+    fuller_keys,
+    own_keys,
+    shorter_keys,
+)
 from denota.cluster.evidence import Pair
 from denota.cluster.forms import Form
 from denota.cluster.ids import ids_for
@@ -25,6 +34,7 @@ SURE = 0.8
 WORTH_A_LOOK = 0.25
 _MOST_WAITING = 20_000  # Until they are grouped, each document's names take memory of their own.
 _JUDGED_AT_ONCE = 500
+_SHORTER_RECALLED = 2
 
 
 class Clusterer:
@@ -39,6 +49,7 @@ class Clusterer:
         self._waiting: list[Sense] = []
         self._with_outside: dict[tuple[str, str], Sense] = {}
         self._recalled: dict[str, Sense] = {}
+        self._met: set[str] = set()  # the names that a batch has, where there are earlier ones
         self._ids: dict[Sense, str] = {}
         self._doubts: list[tuple[Sense, Sense, float]] = []
 
@@ -66,7 +77,7 @@ class Clusterer:
         self._join_by_outside(each for each in senses if each.words > 1)
         for words, wave in groupby(sorted(senses, key=lambda each: -each.words), attrgetter("words")):
             free = [each for each in wave if not each.parent and not (each.outside and words > 1)]
-            self._merge(sorted(free, key=attrgetter("documents")), self._index.pairs, self._doubts)
+            self._merge(sorted(free, key=attrgetter("documents")), self._pairs_at_the_end, self._doubts)
         contested = {one for one, other, _ in self._doubts if one.outside != other.outside}
         self._join_by_outside(each for each in senses if each not in contested)
         self._ids = ids_for([each for each in senses if not each.parent], self._earlier)
@@ -94,6 +105,7 @@ class Clusterer:
     def _group_equal_names(self) -> None:
         waiting, self._waiting = self._waiting, []
         self._recall(waiting)
+        self._met.update(each.key for each in waiting if self._earlier)
         self._index.documents.update(each.key for each in waiting)
         # Fuller names go first, since it counts how many of them a single word could stand for.
         for is_word in False, True:
@@ -120,17 +132,32 @@ class Clusterer:
             crowd = self._index.crowd(sense)
             yield from (Pair(sense, each, Form.SAME, crowd) for each in namesakes)
 
+    def _pairs_at_the_end(self, sense: Sense) -> Iterator[Pair]:
+        """Two earlier clusters have been judged before, and are again only where a short name keeps coming back."""
+        if not sense.earlier:
+            return self._index.pairs(sense)
+        is_back = sense.documents > 1 and sense.key in self._met
+        fuller = (each for each in self._index.pairs(sense) if each.form != Form.SAME)
+        return (each for each in fuller if is_back or not each.other.earlier)
+
     def _recall(self, senses: Sequence[Sense]) -> None:
-        """The earlier clusters that these could join or be joined by, and then the rivals for those."""
-        for is_new in (True, False) if self._earlier else ():
-            assert self._earlier
-            found = self._earlier.filed_under({key for each in senses for key in sought_keys(each, is_new)})
-            senses = [Sense.recalled(*each) for each in found if each[0] not in self._recalled]
-            for sense in senses:
-                self._recalled[sense.earlier or ""] = sense
-                self._index.documents[sense.key] += sense.in_full
-                self._index.add_namesake(sense)
-                self._index.add_short_forms(sense)
+        """The earlier clusters that these could join. Then those that could join a name that is new, and its rivals."""
+        self._recalled_under(
+            (key for each in senses for key in (*own_keys(each), *fuller_keys(each))), PER_KEY
+        )
+        new = (each for each in senses if not self._index.namesakes(each))
+        shorter = self._recalled_under((key for each in new for key in shorter_keys(each)), _SHORTER_RECALLED)
+        self._recalled_under((key for each in shorter for key in fuller_keys(each)), PER_KEY)
+
+    def _recalled_under(self, keys: Iterable[str], most: int) -> list[Sense]:
+        found = self._earlier.filed_under(set(keys), most, self._recalled) if self._earlier else ()
+        senses = [Sense.recalled(*each) for each in found]
+        for sense in senses:
+            self._recalled[sense.earlier or ""] = sense
+            self._index.documents[sense.key] += sense.in_full
+            self._index.add_namesake(sense)
+            self._index.add_short_forms(sense)
+        return senses
 
     def _merge(
         self,

@@ -1,6 +1,6 @@
 """What a batch needs of the clusters of earlier batches, and what it leaves for later ones."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Container, Iterable
 from typing import NamedTuple, Protocol
 
 from denota.cluster.forms import keys_as_short_form, short_forms
@@ -11,8 +11,8 @@ _NAME, _SHORT_FORM, _OUTSIDE = "=", "<", "#"
 
 
 class Earlier(Protocol):
-    def filed_under(self, keys: Collection[str]) -> Iterable[tuple[str, str]]:
-        """The id and profile of each cluster under any of the keys, once. A key gives its `PER_KEY` largest."""
+    def filed_under(self, keys: Collection[str], most: int, had: Container[str]) -> Iterable[tuple[str, str]]:
+        """The id and profile of the `most` largest clusters under each key, once, but for the ids that it `had`."""
 
     def has(self, cluster: str) -> bool:
         """Whether an id is taken."""
@@ -37,15 +37,16 @@ class Doubt(NamedTuple):
 
 
 def filed_keys(sense: Sense) -> list[str]:
-    return [*_own_keys(sense), *(_SHORT_FORM + key for key in short_forms(sense))]
+    return [*own_keys(sense), *(_SHORT_FORM + key for key in short_forms(sense))]
 
 
-def sought_keys(sense: Sense, is_new: bool) -> list[str]:
-    """Those of its fuller names. A new sense also seeks its equals and its shorter names."""
-    fuller = [_SHORT_FORM + key for key in keys_as_short_form(sense)]
-    shorter = (_NAME + key.lower() for key in short_forms(sense))
-    return [*fuller, *_own_keys(sense), *shorter] if is_new else fuller
-
-
-def _own_keys(sense: Sense) -> list[str]:
+def own_keys(sense: Sense) -> list[str]:
     return [mark + key for mark, key in ((_NAME, sense.key), (_OUTSIDE, sense.outside)) if key]
+
+
+def fuller_keys(sense: Sense) -> list[str]:
+    return [_SHORT_FORM + key for key in keys_as_short_form(sense)]
+
+
+def shorter_keys(sense: Sense) -> list[str]:
+    return [_NAME + key.lower() for key in short_forms(sense)]

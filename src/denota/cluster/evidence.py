@@ -1,7 +1,9 @@
 """What speaks for and against two senses being one, as named features."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
+from operator import and_
 from typing import NamedTuple
 
 import numpy as np
@@ -31,7 +33,8 @@ class Pair(NamedTuple):
 
 
 def evidence(pairs: Sequence[Pair]) -> Table:
-    rows = [_of_names(pair) | _of_counts(pair) | _of_contexts(pair.one, pair.other) for pair in pairs]
+    sets = cache(lambda sense: (set(sense.context), set(sense.company)))
+    rows = [_of_names(pair) | _of_counts(pair) | _of_contexts(pair.one, pair.other, sets) for pair in pairs]
     columns = np.array([list(row.values()) for row in rows], np.float32).T
     return dict(zip(rows[0], columns, strict=True))
 
@@ -84,11 +87,10 @@ def _of_counts(pair: Pair) -> dict[str, float]:
     }
 
 
-def _of_contexts(one: Sense, other: Sense) -> dict[str, float]:
-    terms, company = (
-        set(one.context).intersection(other.context),
-        set(one.company).intersection(other.company),
-    )
+def _of_contexts(
+    one: Sense, other: Sense, sets: Callable[[Sense], tuple[set[int], set[int]]]
+) -> dict[str, float]:
+    terms, company = map(and_, sets(one), sets(other))
     # Texts in two languages share few terms, whatever they are about.
     shared = len(terms) if one.lang == other.lang else math.nan
     return {

@@ -1,11 +1,11 @@
 """Cluster a batch's unknown names among those that a collection already has."""
 
 import json
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Container, Iterator, Sequence
 
 from denota.cluster.clusterer import Clusterer
 from denota.cluster.documents import Unclustered, with_clusters
-from denota.cluster.earlier import PER_KEY, Group
+from denota.cluster.earlier import Group
 from denota.collection.database import Database, column, value
 from denota.collection.documents import key_of
 from denota.collection.entities import Entities
@@ -21,11 +21,12 @@ class Unknowns:
     def __init__(self, database: Database, entities: Entities) -> None:
         self._database, self._entities = database, entities
 
-    def filed_under(self, keys: Collection[str]) -> Iterator[tuple[str, str]]:
+    def filed_under(self, keys: Collection[str], most: int, had: Container[str]) -> Iterator[tuple[str, str]]:
         query = "SELECT entity FROM profile_keys WHERE key = ? ORDER BY documents DESC, entity DESC LIMIT ?"
-        found = (each for key in sorted(keys) for each in column(self._database, query, key, PER_KEY))
+        found = (each for key in sorted(keys) for each in column(self._database, query, key, most))
         profile = "SELECT id, profile FROM profiles JOIN entities ON key = entity WHERE entity = ?"
-        return (self._database.execute(profile, (entity,)).fetchone() for entity in dict.fromkeys(found))
+        rows = (self._database.execute(profile, (entity,)).fetchone() for entity in dict.fromkeys(found))
+        return (row for row in rows if row[0] not in had)
 
     def has(self, cluster: str) -> bool:
         return bool(

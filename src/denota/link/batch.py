@@ -12,7 +12,7 @@ from denota.link.shapes import Name, Passage, Reading, Stretch, Unknown
 from denota.write.pages import with_page_starts
 
 # Some features compare every candidate of a passage with every other, so a larger one would cost more than it saves.
-_SHARED_QUERIES = 100
+_SHARED_QUERIES, _SHARED_CHARACTERS = 100, 12_000
 
 
 class Batch:
@@ -26,8 +26,7 @@ class Batch:
         reading = self._pipeline.reader.read(document)
         for passage in self._pipeline.passages(reading):
             if self._pipeline.takes_several and not self._detail.explain:
-                waiting = self._waiting[reading.lang.code]
-                if sum(len(each.queries) for each in waiting) + len(passage.queries) > _SHARED_QUERIES:
+                if _are_too_much([*self._waiting[reading.lang.code], *passage.stretches]):
                     self._link_waiting(reading.lang.code)
                 self._waiting[reading.lang.code] += passage.stretches
             else:
@@ -60,3 +59,11 @@ class Batch:
             outcome, self._pipeline.model, self._detail, self._entity_at
         ):
             self._found[reading][name] = mention, unknown
+
+
+def _are_too_much(stretches: list[Stretch]) -> bool:
+    queries, characters = (
+        sum(len(each.queries) for each in stretches),
+        sum(len(each.text) for each in stretches),
+    )
+    return queries > _SHARED_QUERIES or characters > _SHARED_CHARACTERS

@@ -48,5 +48,5 @@ function timelineChart({ by, periods, counts, undated }, { part, linkTo } = {}) 
 
 const panel = (title, ...children) => element("section", { class: "panel" }, element("h2", {}, title), children);
 const figures = (counts) => element("p", { class: "figures" }, counts.map(([count, words, type]) => element("span", { "data-type": type }, element("b", {}, number(count)), " ", words)));
-const typeFigures = (totals) => Object.entries(PLURALS).filter(([type]) => totals[type]).map(([type, words]) => [totals[type], words.toLowerCase(), type]);
+const typeFigures = (totals) => Object.entries(PLURALS).filter(([type]) => totals[type]).map(([type, words]) => [totals[type], (totals[type] === 1 ? TYPE_NAMES[type] : words).toLowerCase(), type]);
 const asPoints = (places) => places.map(({ id, name, lat, lon, documents }) => ({ lat, lon, label: name, weight: documents, key: id }));
