@@ -13,7 +13,8 @@ def blocks(text, kind):
     return re.findall(rf"```{kind}\n(.*?)```", text, re.S)
 
 
-def test_the_readmes_commands_give_what_their_comments_say(tmp_path, world):
+def test_the_readmes_commands_give_what_their_comments_say(tmp_path, world, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "120")  # so that no row is folded
     (tmp_path / "examples").symlink_to(EXAMPLES)
     commands = [
         line for block in blocks(README, "sh") for line in block.splitlines() if line.startswith("denota ")
