@@ -17,7 +17,9 @@ explore: .venv/.plain
 	$(BIN)/denota serve --collection .venv/news.db
 
 # Each worker builds the gazetteer, so more would gain little. OpenMP's idle threads would spin on the other's core.
+# Where Python may not write bytecode, each of the tests' many processes would compile the package again.
 test: .venv/.dev
+	$(BIN)/python -m compileall -q src
 	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadfile
 
 lint: .venv/.dev
