@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 from enum import IntEnum
-from functools import cache
 
 from denota.cluster.sense import Sense
-from denota.languages import all_languages
+from denota.languages import all_particles
 
 _LONGEST = 8
 
@@ -32,7 +31,7 @@ def keys_as_short_form(sense: Sense) -> list[str]:
 
 
 def _forms(words: list[str], entity_type: str) -> Iterator[tuple[str, Form]]:
-    content = [at for at, word in enumerate(words) if word not in _particles()]
+    content = [at for at, word in enumerate(words) if word not in all_particles()]
     if not 1 < len(content) <= _LONGEST:
         return
     initials = [words[at][0] for at in content]
@@ -47,8 +46,3 @@ def _forms(words: list[str], entity_type: str) -> Iterator[tuple[str, Form]]:
         for start in initials[:1], initials[:-1], [first, *initials[1:-1]]:
             yield " ".join([*start, last]), Form.INITIALS
         yield f"{first} {last}", Form.ENDS
-
-
-@cache
-def _particles() -> frozenset[str]:
-    return frozenset().union(*(each.particles for each in all_languages()))

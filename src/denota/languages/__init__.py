@@ -194,6 +194,11 @@ def language(code: str) -> Language:
         raise DenotaError(f"{path} cannot be read as a language: {cause}.") from error
 
 
+@cache
+def all_particles() -> frozenset[str]:
+    return frozenset().union(*(each.particles for each in all_languages()))
+
+
 def language_code(tag: str) -> str:
     """`pt-BR` and `PT` are both `pt`."""
     return language(re.split("[-_]", tag.strip().lower())[0]).code

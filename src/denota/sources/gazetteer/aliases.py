@@ -9,7 +9,7 @@ from babel import Locale, UnknownLocaleError
 
 from denota.errors import DenotaError
 from denota.kb.schema import NameKind
-from denota.languages import Language, PlaceNames, all_languages, language
+from denota.languages import Language, PlaceNames, all_languages, all_particles, language
 from denota.sources.gazetteer.tables import world
 from denota.sources.records import SideName
 from denota.text.normalize import fold
@@ -82,18 +82,16 @@ def _unit_words() -> frozenset[str]:
     return frozenset().union(*(each.units for each in all_languages()))
 
 
-@cache
-def _particles() -> frozenset[str]:
-    return frozenset().union(*(each.particles for each in all_languages()))
-
-
 def bare_names(name: str) -> Names:
     """`Lamar County` and `Province of Rome` without the words that say what they are."""
     words = name.split()
     if len(words) > 1 and fold(words[-1]) in _unit_words():
         yield " ".join(words[:-1]), NameKind.PART
     elif len(words) > 1 and fold(words[0]) in _unit_words():
-        yield " ".join(words[2:] if len(words) > 2 and words[1] in _particles() else words[1:]), NameKind.PART
+        yield (
+            " ".join(words[2:] if len(words) > 2 and words[1] in all_particles() else words[1:]),
+            NameKind.PART,
+        )
 
 
 def names_for_wikipedia(lang: str) -> Iterator[SideName]:
