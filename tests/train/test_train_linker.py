@@ -44,6 +44,8 @@ def test_forests_score_as_lightgbm_does(data, parameters):
     forest = to_forest(booster, FEATURES)
     scores = forest.score(table_of(rows))
     assert 1 / (1 + np.exp(-scores)) == pytest.approx(booster.predict(rows), abs=1e-5)
+    # A few rows walk down the trees, and many are sifted.
+    assert forest.score(table_of(rows[:9])) == pytest.approx(scores[:9], abs=1e-12)
     assert np.ptp(scores - forest.contributions(table_of(rows)).sum(axis=1)) < 1e-4
 
 

@@ -1,6 +1,6 @@
 """Score rows of named features.
 
-Trees are trained by LightGBM and run here in NumPy, as fast at a document's size. That spares the plain
+Trees are trained by LightGBM and run here in NumPy. That spares the plain
 install LightGBM's slow import, and its need for a system OpenMP library.
 """
 
@@ -11,12 +11,15 @@ from itertools import pairwise
 
 import numpy as np
 
+from denota.models.sieve import Sieve
 from denota.support.arrays import Array
 
 Table = Mapping[str, Array]
 """Columns of equal length, by feature name. NaN is missing evidence."""
 
-_ROWS_AT_ONCE = 256
+_ROWS_AT_ONCE = 1024
+# Fewer are quicker to walk down the trees.
+_ROWS_TO_SIFT = 64
 
 
 def matrix(table: Table, features: tuple[str, ...]) -> Array:
@@ -26,6 +29,11 @@ def matrix(table: Table, features: tuple[str, ...]) -> Array:
 def sigmoid(logits: Array) -> Array:
     probabilities: Array = 1 / (1 + np.exp(-np.clip(logits, -30, 30)))
     return probabilities
+
+
+def _both_ways(rows: Array) -> Array:
+    """The columns with NaN below every threshold, and then with it above."""
+    return np.vstack([np.fmax(rows.T, -np.inf), np.fmin(rows.T, np.inf)])
 
 
 @dataclass(frozen=True)
@@ -44,11 +52,14 @@ class Forest:
     def _indexes(self) -> tuple[Array, Array]:
         return self.column.astype(np.intp), self.left.astype(np.intp)
 
+    @cached_property
+    def _sieve(self) -> Sieve:
+        return Sieve(self.roots, self.column, self.threshold, self.left, self.value)
+
     def _paths(self, rows: Array) -> list[Array]:
         """The node that each row has reached in each tree, at each depth."""
         column, left = self._indexes
-        missing = np.isnan(rows)
-        values = np.hstack([np.where(missing, -np.inf, rows), np.where(missing, np.inf, rows)]).ravel()
+        values = _both_ways(rows).T.ravel()
         row_starts = np.arange(len(rows))[:, None] * 2 * rows.shape[1]
         nodes = np.broadcast_to(self.roots.astype(np.intp), (len(rows), len(self.roots)))
         path = [nodes]
@@ -64,11 +75,10 @@ class Forest:
 
     def score(self, table: Table) -> Array:
         rows = matrix(table, self.features)
-        scores = np.empty(len(rows))
-        for first in range(0, len(rows), _ROWS_AT_ONCE):
-            leaves = self._paths(rows[first : first + _ROWS_AT_ONCE])[-1]
-            scores[first : first + _ROWS_AT_ONCE] = self.value.take(leaves).sum(axis=1, dtype=np.float64)
-        return scores
+        if len(rows) < _ROWS_TO_SIFT:
+            return np.asarray(self.value.take(self._paths(rows)[-1]).sum(axis=1, dtype=np.float64))
+        pieces = np.array_split(rows, len(rows) // _ROWS_AT_ONCE + 1)
+        return np.concatenate([self._sieve.score(_both_ways(piece)) for piece in pieces])
 
     def contributions(self, table: Table) -> Array:
         """What each feature's splits added on the way to the leaves. A row sums to its score, less a constant."""
