@@ -37,7 +37,7 @@ from denota.link.batch import Batch
 from denota.link.model import Model
 from denota.link.near import locate
 from denota.link.pipeline import Pipeline
-from denota.link.shapes import Ranker, Reading
+from denota.link.shapes import Ranker
 from denota.recognize.choice import Recognizer, choose_recognizer
 from denota.recognize.reader import Reader
 from denota.support.cancel import checkpoint
@@ -226,7 +226,11 @@ class Linker:
 
     def with_entities(self, document: LinkedDocument) -> LinkedDocument:
         ids = {mention.entity for mention in document.mentions if mention.entity is not None}
-        entities = {each: entity for each in sorted(ids) if (entity := self.entity(each, lang=document.lang))}
+        known = (
+            (each, document.entities.get(each) or self.entity(each, lang=document.lang))
+            for each in sorted(ids)
+        )
+        entities = {each: entity for each, entity in known if entity}
         return replace(document, entities=entities, view=notebook_frame)
 
     def language_of(self, document: Document) -> str:
@@ -242,7 +246,7 @@ class Linker:
         """Each has the answers that it would have alone, or the error that it would raise."""
         batches: dict[Stack, Batch] = {}
 
-        def begin(document: Document) -> tuple[Stack, Reading]:
+        def add(document: Document) -> tuple[Stack, int]:
             checkpoint()
             lang = self.language_of(document)
             try:
@@ -253,11 +257,13 @@ class Linker:
                 # It is no fault of this document's, and the next would fare no better.
                 raise DamagedKb(str(error)) from error
             with stack.blaming_damage():
-                return stack, batches[stack].add(replace(document, lang=lang))
+                return stack, batches[stack].add(
+                    document if document.lang == lang else replace(document, lang=lang)
+                )
 
-        def finish(begun: tuple[Stack, Reading]) -> Unclustered:
-            stack, reading = begun
+        def linked(added: tuple[Stack, int]) -> Unclustered:
+            stack, ticket = added
             with stack.blaming_damage():
-                return batches[stack].linked(reading)
+                return batches[stack].linked(ticket)
 
-        return each_or_its_error(finish, each_or_its_error(begin, documents))
+        return each_or_its_error(linked, each_or_its_error(add, documents))

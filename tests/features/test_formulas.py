@@ -116,7 +116,9 @@ def test_coherence_counts_links_with_the_other_names_winners(kb):
 
 
 def test_name_measures():
-    measured = dict(zip(spelling.MEASURES, spelling.compare("new york", "new york times"), strict=True))
+    measured = {
+        name: values[0] for name, values in spelling.compare(["new york"], ["new york times"]).items()
+    }
     assert measured == pytest.approx(
         {"equal": 0, "contains": 1, "starts_name": 1, "ends_name": 0, "starts_mention": 0, "ends_mention": 0}
         | {"shared_words": 2, "jaccard": 2 / 3, "levenshtein": 8 / 14, "jaro_winkler": 6 / 7 + 0.4 / 7}

@@ -11,9 +11,12 @@ from helpers import EXAMPLES, list_kb
 
 from denota import DenotaError, Document, Linker
 from denota.features.spans import span_features
-from denota.link.pipeline import Pipeline
+from denota.feed.texts import in_batches
+from denota.link import batch
+from denota.link.pipeline import Pipeline, passages_of
 from denota.link.shapes import Passage
 from denota.recognize.reader import Reader
+from denota.text.normalize import name_key
 
 CASES = list(
     map(json.loads, Path(__file__).with_name("texts.jsonl").read_text(encoding="utf-8").splitlines())
@@ -61,7 +64,7 @@ def test_every_feature_is_the_same_in_company(layered, documents):
         passage
         for each in documents
         if each.lang == "en"
-        for passage in pipeline.passages(pipeline.reader.read(each))
+        for passage in passages_of(pipeline.reader.read(each), "all")
     ]
 
     def tables(passage):
@@ -89,3 +92,48 @@ def test_a_stream_is_read_ahead_only_if_asked(wiki, read_ahead, read):
     texts = iter(["NASA"] * 100)
     next(wiki.pipe(texts, read_ahead=read_ahead))
     assert 100 - len(list(texts)) == read
+
+
+def test_batches_grow_with_the_run_up_to_a_limit():
+    batches = list(in_batches(range(5000), lambda _: 0))
+    sizes = [len(each) for each in batches[:-1]]
+    assert [each for batch in batches for each in batch] == list(range(5000))
+    assert (sizes[0], sizes[-1], sizes) == (20, 200, sorted(sizes))
+
+
+def test_a_failure_in_a_shared_stage_is_only_its_own_documents(layered, monkeypatch):
+    real = Pipeline.link_passage
+
+    def link_passage(self, passage):
+        if any(query.text == "Dallas" for query in passage.queries):
+            raise ZeroDivisionError
+        return real(self, passage)
+
+    monkeypatch.setattr(Pipeline, "link_passage", link_passage)
+    results = layered.link_batch(
+        [Document(f"She flew to {town}.", lang="en") for town in ("Oslo", "Dallas", "Lima")]
+    )
+    assert [isinstance(each, ZeroDivisionError) for each in results] == [False, True, False]
+
+
+def test_names_looked_up_together_have_the_postings_that_each_has_alone(layered):
+    kb, names = layered.kb, ["Paris", "Zzyxq", "Ana Reis", "Dallas", "Paris", "Armstrong", "Texas", "US"]
+    for listed, alone in [
+        (kb.spelled_each(names), map(kb.spelled, names)),
+        (kb.named_each([*map(name_key, names)]), map(kb.named, map(name_key, names))),
+    ]:
+        together = [listed.postings[listed.name == at].tolist() for at in range(len(names))]
+        assert together == [each.tolist() for each in alone]
+
+
+def test_a_crowded_passage_is_split_and_answers_the_same(layered, documents, monkeypatch):
+    whole, real, sizes = layered.link_batch(documents), Pipeline.link_passage, []
+
+    def link_passage(self, passage):
+        sizes.append((len(passage.stretches), len(passage.named.postings)))
+        return real(self, passage)
+
+    monkeypatch.setattr(batch, "_PASSAGE_POSTINGS", 200)
+    monkeypatch.setattr(Pipeline, "link_passage", link_passage)
+    assert layered.link_batch(documents) == whole
+    assert 0 < max(postings for stretches, postings in sizes if stretches > 1) <= 200

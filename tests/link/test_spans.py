@@ -15,6 +15,7 @@ from denota.link.shapes import Offer
 from denota.recognize.crf import crf_for
 from denota.recognize.features import inner_words
 from denota.recognize.reader import Reader
+from denota.recognize.weights import TAGS
 
 
 def proposals(linker, text, lang="en"):
@@ -25,9 +26,14 @@ def proposals(linker, text, lang="en"):
 def test_a_spans_probability_is_that_of_the_tag_sequences_that_have_it():
     crf = crf_for("en")
     (sentence,) = crf.split("Orange Jordan Group")
-    (tagging,) = crf.tag([sentence])
-    crf._tagger.set(crf.features.sentence(sentence, inner_words([sentence]))[1])
-    paths = {tags: crf._tagger.probability(list(tags)) for tags in product(crf._tagger.labels(), repeat=3)}
+    tagging, (_, rows) = crf.tag([[sentence]]), crf.features.sentence(sentence, inner_words([sentence]))
+    own, step = crf.weights.alone(rows), np.exp(crf.weights.transitions)
+    weights = {
+        (TAGS[a], TAGS[b], TAGS[c]): own[0, a] * step[a, b] * own[1, b] * step[b, c] * own[2, c]
+        for a, b, c in product(range(len(TAGS)), repeat=3)
+    }
+    total = sum(weights.values())
+    paths = {tags: weight / total for tags, weight in weights.items()}
     for first, last in (0, 0), (0, 1), (1, 2), (0, 2):
         roles = "U" if first == last else "B" + "I" * (last - first - 1) + "L"
         exact = sum(
@@ -36,7 +42,8 @@ def test_a_spans_probability_is_that_of_the_tag_sequences_that_have_it():
             if "".join(tag[0] for tag in tags[first : last + 1]) == roles
             and len({tag[2:] for tag in tags[first : last + 1]}) == 1
         )
-        assert tagging.name(first, last).chance == pytest.approx(exact, abs=0.06)
+        ((found, _),) = tagging.weigh([(0, (first, last))])
+        assert found == pytest.approx(exact, abs=0.06)
 
 
 @settings(max_examples=100, derandomize=True, deadline=None)
@@ -82,7 +89,7 @@ def test_rival_spans_are_no_evidence_for_each_other(world):
     queries = passage.queries
     for (one, first), (other, second) in product(enumerate(queries), repeat=2):
         overlap = first.names[0].start < second.names[0].end and second.names[0].start < first.names[0].end
-        assert passage.voices[one, other] == (0 if overlap else second.names[0].presence)
+        assert passage.company.voices[one, other] == (0 if overlap else second.names[0].presence)
     assert len(queries) > 3
 
 

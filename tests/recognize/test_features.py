@@ -25,7 +25,7 @@ def test_a_shipped_recogniser_is_as_new_as_its_features(lang):
 def test_the_digest_follows_the_features_and_saving_does_not_renew_it(tmp_path):
     shipped = crf_for("en")
     changed = Featurizer(shipped.lang, shipped.features.lexicon.with_titles({}))
-    Crf(shipped._model, changed, shipped.trained_on).save(tmp_path / "stale.npz")
+    Crf(shipped.weights, changed, shipped.trained_on).save(tmp_path / "stale.npz")
     stale = Crf.load(tmp_path / "stale.npz")
     assert stale.trained_on == shipped.trained_on != features_digest(stale.features)
 

@@ -179,7 +179,7 @@ def test_a_names_setting_is_told_without_the_name():
 
     def setting(text, word):
         (sentence,) = crf.split(text)
-        return crf.setting(sentence, (sentence.words.index(word),) * 2)
+        return crf.settings([(sentence, (sentence.words.index(word),) * 2)])[0]
 
     speaker = setting("Victoria said she was tired.", "Victoria")
     assert speaker == setting("Tesco said she was tired.", "Tesco")

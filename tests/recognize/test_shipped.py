@@ -20,5 +20,5 @@ from denota.recognize.proposals import Proposer
     ],
 )
 def test_first_guesses_without_a_kb(lang, text, expected):
-    names = Proposer(crf_for(lang), text).first_guesses()
+    (names,) = Proposer(crf_for(lang), [text]).first_guesses()
     assert {text[name.start : name.end]: TYPES[np.argmax(name.odds)] for name in names} == expected

@@ -1,15 +1,13 @@
 from itertools import product
 
 import numpy as np
-import pycrfsuite
 
 from denota.documents import Document, Span
 from denota.languages import language
 from denota.recognize.features import Featurizer
 from denota.recognize.proposals import Proposer
 from denota.text.lexicon import Lexicon, Word
-from denota.train.crf_file import model_with
-from denota.train.crf_weights import TAGS, Fitting, marginals
+from denota.train.crf_weights import Fitting, marginals
 from denota.train.large_crf import Lesson, train_large_crf
 
 
@@ -26,20 +24,6 @@ def test_marginals_are_sums_over_all_paths():
     assert np.allclose(found[1], of_pairs / of_tags[0].sum())
 
 
-def test_crfsuite_runs_the_weights_that_it_is_given():
-    chance = np.random.default_rng(0)
-    states = chance.normal(size=(60, len(TAGS))) * (chance.random((60, len(TAGS))) < 0.2)
-    states[7] = 0
-    transitions = chance.normal(size=(len(TAGS), len(TAGS)))
-    names = [f"é{number}".encode() for number in range(len(states))]
-    model, tagger = model_with(names, TAGS, states, transitions), pycrfsuite.Tagger()
-    tagger.open_inmemory(model)
-    tokens = np.arange(len(states)).reshape(10, 6)
-    tagger.set([[names[number] for number in token] for token in tokens])
-    found = [[tagger.marginal(tag, at) for tag in TAGS] for at in range(len(tokens))]
-    assert np.allclose(found, marginals(states[tokens].sum(1)[:, None], transitions)[0][:, 0])
-
-
 def test_a_pruned_model_types_new_names_by_their_context():
     frames = {"we thanked {} today": "PER", "we visited {} today": "LOC"}
     documents = [
@@ -49,6 +33,6 @@ def test_a_pruned_model_types_new_names_by_their_context():
     ]
     lexicon = Lexicon.of({word: Word(1) for word in ("we", "thanked", "visited", "today")}, {})
     crf = train_large_crf([Lesson(documents)], Featurizer(language("en"), lexicon), Fitting(kept=300))
-    found = Proposer(crf, "we thanked Zed today\n\nwe visited Yew Vale today").first_guesses()
+    (found,) = Proposer(crf, ["we thanked Zed today\n\nwe visited Yew Vale today"]).first_guesses()
     assert [(name.end - name.start, np.argmax(name.odds)) for name in found] == [(3, 0), (8, 2)]
-    assert len(crf._tagger.info().state_features) <= 300
+    assert np.count_nonzero(crf.weights.states) <= 300

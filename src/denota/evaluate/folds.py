@@ -47,6 +47,6 @@ def cross_validate(
 
 def tagged(crf: Crf, document: Document) -> LinkedDocument:
     clean = CleanText(document.text)
-    names = Proposer(crf, clean.text).first_guesses()
+    (names,) = Proposer(crf, [clean.text]).first_guesses()
     mentions = [Mention(*clean.to_given(name.start, name.end), "", name.type, None, 1.0) for name in names]
     return LinkedDocument(document.id, crf.lang.code, document.text, tuple(mentions))

@@ -5,7 +5,8 @@ tell them apart.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import chain, product
 from math import sqrt
 
 import numpy as np
@@ -78,12 +79,15 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
     idf = dict(zip(words, np.where(hashes == 0, 0.5, kb.weights.idf(hashes)).tolist(), strict=True))
     pairs = list(zip(candidates.query.tolist(), row.tolist(), strict=True))
 
-    def with_soft(mention: str, name: str) -> tuple[float, ...]:
-        return *compare(mention, name), soft_jaccard(mention, name), soft_tf_idf(mention, name, idf)
+    def with_soft(ones: Sequence[str], others: Sequence[str]) -> Table:
+        return compare(ones, others) | {
+            "soft_jaccard": np.array([*map(soft_jaccard, ones, others)]),
+            "soft_tf_idf": np.array([*map(partial(soft_tf_idf, idf=idf), ones, others)]),
+        }
 
     folded = _best(with_soft, ((mentions[query], names[entity]) for query, entity in pairs))
     as_written = _best(compare, ((written_mentions[query], written_names[entity]) for query, entity in pairs))
-    return dict(zip(FEATURES, np.hstack([folded, as_written]).T, strict=True))
+    return dict(zip(FEATURES, [*folded, *as_written], strict=True))
 
 
 def _written_names(kb: KnowledgeBase, entity: int) -> list[str]:
@@ -93,14 +97,14 @@ def _written_names(kb: KnowledgeBase, entity: int) -> list[str]:
 
 
 def _best(
-    measure: Callable[[str, str], Sequence[float]], rows: Iterable[tuple[Iterable[str], Iterable[str]]]
-) -> Array:
+    measure: Callable[[Sequence[str], Sequence[str]], Table],
+    rows: Iterable[tuple[Iterable[str], Iterable[str]]],
+) -> list[Array]:
     """The highest of each measure, over each row's mentions and names."""
-    measured = [
-        [measure(mention, name) for mention in mentions for name in names] for mentions, names in rows
-    ]
-    starts = np.cumsum([0, *map(len, measured[:-1])])
-    return np.maximum.reduceat(np.array([pair for pairs in measured for pair in pairs], np.float32), starts)
+    pairs = [[*product(*row)] for row in rows]
+    starts = np.cumsum([0, *map(len, pairs[:-1])])
+    mentions, names = zip(*chain(*pairs), strict=True)
+    return [np.maximum.reduceat(values, starts) for values in measure(mentions, names).values()]
 
 
 GROUP = Group("aliases", "names", FEATURES, compute, one_at_a_time=True)

@@ -3,9 +3,10 @@
 import numpy as np
 
 from denota.features.group import Group, unless
+from denota.features.pairs import Pairs
 from denota.link.shapes import Candidates, Passage
 from denota.models.scorers import Table
-from denota.support.arrays import Array, ratio
+from denota.support.arrays import ratio
 from denota.support.bags import Bags
 
 _LIKELY = 0.15
@@ -26,43 +27,32 @@ FEATURES = {
 
 
 def compute(passage: Passage, candidates: Candidates) -> Table:
-    kb = passage.kb
-    entities, row = candidates.distinct
-    likely = (candidates.belief > _LIKELY).nonzero()[0]
-    column = row[likely]
-    heard = candidates.belief[likely] * candidates.heard[:, candidates.query[likely]]
-    same = row[:, None] == column
-    weights = heard * ~same
-    total, has_likely = weights.sum(axis=1), passage.any_beside(candidates.query, candidates.belief > _LIKELY)
-
-    def pairwise(bags: Bags) -> Array:
-        """Each row against each likely row."""
-        is_likely = np.zeros(len(entities), bool)
-        is_likely[column] = True
-        return unless(
-            (bags.sizes() == 0)[row, None], bags.dot(bags.where(is_likely[bags.rows]))[row][:, column]
-        )
-
-    outlinks = kb.bags("outlinks", entities)
-    themselves = Bags(
-        len(entities), np.arange(len(entities)), entities.astype(np.uint32), np.ones(len(entities))
+    pairs, count = Pairs(candidates, candidates.belief > _LIKELY), len(candidates)
+    heard = candidates.belief[pairs.other] * pairs.heard
+    weights = heard * ~pairs.are_same
+    total = pairs.sum(weights)
+    outlinks, inlinks, titles = (
+        candidates.bags(passage.kb, name) for name in ("outlinks", "inlinks", "title")
     )
-    links_to = outlinks.dot(themselves) > 0
-    cited = pairwise(kb.bags("inlinks", entities)) * weights
-    cited_mean = ratio(cited.sum(axis=1), total)
-    subject = ratio((pairwise(kb.bags("lead", entities, _LEAD_TERMS)) * weights).sum(axis=1), total)
-    titles = np.nan_to_num(pairwise(kb.bags("title", entities)) * weights).sum(axis=1)
+    leads = candidates.bags(passage.kb, "lead", _LEAD_TERMS)
+    themselves = Bags(count, np.arange(count), candidates.entity, np.ones(count))
+    links_out = pairs.sum((pairs.dot(outlinks, themselves) > 0) * weights)
+    links_in = pairs.sum((pairs.dot(themselves, outlinks) > 0) * weights)
+    cited, is_uncited = pairs.dot(inlinks, inlinks) * weights, inlinks.sizes() == 0
+    cited_mean = unless(is_uncited, ratio(pairs.sum(cited), total))
+    subject = unless(leads.sizes() == 0, ratio(pairs.sum(pairs.dot(leads, leads) * weights), total))
+    title_words = pairs.sum(pairs.dot(titles, titles) * weights)
     return {
-        "links_out": unless((outlinks.sizes() == 0)[row], (links_to[row][:, column] * weights).sum(axis=1)),
-        "links_in": unless(candidates.facts["from_list"], (links_to.T[row][:, column] * weights).sum(axis=1)),
+        "links_out": unless(outlinks.sizes() == 0, links_out),
+        "links_in": unless(candidates.facts["from_list"], links_in),
         "cited_together": cited_mean,
-        "cited_together_best": np.where(has_likely, cited.max(axis=1, initial=0), 0),
+        "cited_together_best": unless(is_uncited & (pairs.sizes > 0), pairs.reduced(np.maximum, cited, 0)),
         "cited_together_gap": candidates.gap(cited_mean),
         "same_subject": subject,
         "same_subject_gap": candidates.gap(subject),
-        "same_title_words": titles,
-        "same_title_words_gap": candidates.gap(titles),
-        "named_elsewhere": (heard * same).max(axis=1, initial=0),
+        "same_title_words": title_words,
+        "same_title_words_gap": candidates.gap(title_words),
+        "named_elsewhere": pairs.reduced(np.maximum, heard * pairs.are_same, 0),
         "likely_others": total,
     }
 

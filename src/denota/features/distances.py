@@ -3,7 +3,8 @@
 import numpy as np
 
 from denota.features.group import Group, unless
-from denota.features.places import HIERARCHY, hierarchy_evidence, lineage
+from denota.features.hierarchy import HIERARCHY, areas_of, hierarchy_evidence
+from denota.features.pairs import Pairs
 from denota.kb.schema import Level
 from denota.link.shapes import Candidates, Passage
 from denota.models.scorers import Table
@@ -37,19 +38,24 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
 
 
 def _of_located(passage: Passage, places: Candidates) -> Table:
-    points = unit_vectors(places.facts["lat"], places.facts["lon"]).astype(np.float32)
-    km = distance_km(points[:, None], points)
-    other = places.heard[:, places.query] * (places.entity[:, None] != places.entity)
+    pairs = Pairs(places, np.ones(len(places), bool))
+    heard = pairs.heard * ~pairs.are_same
+    # By axis, which makes each step of a distance a pass over one array.
+    points = unit_vectors(places.facts["lat"], places.facts["lon"]).T.astype(np.float32, order="C")
+    km = distance_km(points.repeat(pairs.sizes, axis=1).T, points.take(pairs.other, axis=1).T)
     # The centre of a country or a region says little about what is near.
-    local = other * (places.facts["level"] < Level.REGION)
-    weights, log_km = local * places.belief, np.log(10 + km)
-    towns = weights.sum(axis=1)
-    table = {f"within_{radius}km": (weights / (1 + (km / radius) ** 4)).sum(axis=1) for radius in _RADII_KM}
-    could = np.logical_or.reduceat((local > 0.5) & (km < 100), run_starts(places.query), axis=1).sum(
-        axis=1, dtype=float
-    )
-    mean_km = ratio((weights * log_km).sum(axis=1), towns)
-    least_km = np.where(weights > _SURE, log_km, np.inf).min(axis=1)
+    local = heard * (places.facts["level"] < Level.REGION)[pairs.other]
+    beliefs = places.belief[pairs.other]
+    weights, log_km = local * beliefs, np.log(10 + km)
+    towns = pairs.sum(weights)
+    table = {
+        f"within_{radius}km": pairs.sum(weights / (1 + ((km / radius) ** 2) ** 2)) for radius in _RADII_KM
+    }
+    near = ((local > 0.5) & (km < 100)).nonzero()[0]
+    near = near[run_starts(pairs.row[near] << 32 | places.query[pairs.other[near]])]  # once for each name
+    could = np.bincount(pairs.row[near], minlength=len(places)).astype(np.float64)
+    mean_km = ratio(pairs.sum(weights * log_km), towns)
+    least_km = pairs.reduced(np.minimum, np.where(weights > _SURE, log_km, np.inf), np.inf)
     table |= {
         "within_150km_gap": places.gap(table["within_150km"]),
         "within_150km_share": ratio(table["within_150km"], towns),
@@ -58,12 +64,12 @@ def _of_located(passage: Passage, places: Candidates) -> Table:
         "mean_km": mean_km,
         "least_km": unless(np.isinf(least_km), least_km),
         "other_towns": towns,
-        "spread_km": ratio((weights * np.nan_to_num(mean_km)).sum(axis=1), towns),
+        "spread_km": ratio(pairs.sum(weights * np.nan_to_num(mean_km)[pairs.other]), towns),
     }
     if (has_levels := passage.any_beside(places.query, places.facts["level"] > 0)).any():
-        evidence = hierarchy_evidence(passage, places, lineage(passage, places), places.belief)
+        evidence = hierarchy_evidence(places, areas_of(passage.kb, places), places.belief)
         table |= {f"likely_{name}": unless(~has_levels, evidence[name]) for name in HIERARCHY}
-        table["same_country_share"] = ratio(table["likely_same_country"], (other * places.belief).sum(axis=1))
+        table["same_country_share"] = ratio(table["likely_same_country"], pairs.sum(heard * beliefs))
     return table
 
 

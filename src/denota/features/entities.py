@@ -6,8 +6,11 @@ from denota.features.group import Group, unless
 from denota.kb.schema import TYPES
 from denota.link.shapes import Candidates, Lookup, Passage
 from denota.models.scorers import Table
-from denota.support.arrays import Array, ratio
+from denota.support.arrays import Array, ratio, run_starts
+from denota.support.bags import Bags
+from denota.support.joins import KeyIndex, grouped
 
+_PROBABLE = 0.5
 _KINDS = dict(zip(TYPES, ("a person", "an organisation", "a place", "something else"), strict=True))
 TYPE_FEATURES = {
     **{f"reads_as_{name}": f"the name reads as {kind}" for name, kind in _KINDS.items()},
@@ -48,21 +51,28 @@ def compute_types(passage: Passage, candidates: Candidates) -> Table:
     }
 
 
-def linked_names(passage: Passage, candidates: Candidates) -> tuple[Array, Array]:
-    """For each row, the other queries that its article links to under their name, and its number of links."""
-    entities, row = candidates.distinct
-    outlinks = passage.kb.bags("outlinks", entities)
-    named = candidates.by_query(candidates.entity, candidates.found[:, Lookup.FOLDED])
-    return (outlinks.dot(named)[row] > 0) & candidates.others, outlinks.sizes()[row]
+def other_names(candidates: Candidates) -> Array:
+    """For each query, a mask of the places in its stretch whose queries are probably other names."""
+    return np.asarray(candidates.company.voices > _PROBABLE)
+
+
+def linked_names(candidates: Candidates, outlinks: Bags) -> tuple[Array, Array]:
+    """The pairs of a row and one of those, where its article links to something of that name."""
+    is_named = candidates.found[:, Lookup.FOLDED]
+    named = KeyIndex(grouped(candidates.stretch, candidates.entity)[is_named])
+    link, target = named.matches(grouped(candidates.stretch[outlinks.rows], outlinks.keys))
+    pairs = np.sort(outlinks.rows[link] << 32 | candidates.query[is_named][target])
+    row, query = np.divmod(pairs[run_starts(pairs)], 1 << 32)
+    is_other = candidates.company.heard(candidates.query[row], query) > _PROBABLE
+    return row[is_other], query[is_other]
 
 
 def compute_shared(passage: Passage, candidates: Candidates) -> Table:
-    linked, sizes = linked_names(passage, candidates)
-    shared = unless(sizes == 0, linked.sum(axis=1))
-    return {
-        "shared_names": shared,
-        "shared_names_jaccard": ratio(shared, sizes + candidates.others.sum(axis=1) - shared),
-    }
+    outlinks = candidates.bags(passage.kb, "outlinks")
+    (rows, _), sizes = linked_names(candidates, outlinks), outlinks.sizes()
+    shared = unless(sizes == 0, np.bincount(rows, minlength=len(candidates)))
+    others = other_names(candidates).sum(axis=1)[candidates.query]
+    return {"shared_names": shared, "shared_names_jaccard": ratio(shared, sizes + others - shared)}
 
 
 TYPES_GROUP = Group("types", "entities", TYPE_FEATURES, compute_types)

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from denota.features.entities import linked_names
+from denota.features.entities import linked_names, other_names
 from denota.features.group import Group, unless
 from denota.kb.minhash import signature
 from denota.kb.protocol import KnowledgeBase
@@ -67,16 +67,16 @@ def _words_apart(passage: Passage) -> Array:
 def compute_shape(passage: Passage, candidates: Candidates) -> Table:
     query, kb = candidates.query, passage.kb
     entities, row = candidates.distinct
-    place_names = candidates.others & (passage.odds.argmax(axis=1) == PLACE)
+    place_names = other_names(candidates)[query] & (passage.odds.argmax(axis=1) == PLACE)
     apart = _words_apart(passage)
     offered = np.zeros((len(entities), candidates.queries), bool)
     offered[row, query] = True
-    linked, sizes = linked_names(passage, candidates)
-    outlinks = kb.bags("outlinks", entities)
+    outlinks, linked = candidates.bags(kb, "outlinks"), np.zeros(place_names.shape, bool)
+    linked[linked_names(candidates, outlinks)] = True
     own_places = np.bincount(
-        outlinks.rows, kb.facts(outlinks.keys)["type"] == type_code("LOC"), len(entities)
-    )[row]
-    shared = unless(sizes == 0, (linked & place_names).sum(axis=1))
+        outlinks.rows, kb.facts(outlinks.keys)["type"] == type_code("LOC"), len(candidates)
+    )
+    shared = unless(outlinks.sizes() == 0, (linked & place_names).sum(axis=1))
     missing = place_names.sum(axis=1) - shared
     table = {
         "also_candidate": (offered[row] & place_names).sum(axis=1),

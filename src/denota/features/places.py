@@ -1,27 +1,21 @@
-"""A place's size, and the administrative hierarchy that it shares with the text's other places."""
+"""A place's size, its namesakes, and where it lies."""
 
 import numpy as np
 
 from denota.features.group import Group, unless
+from denota.features.hierarchy import AREAS, HIERARCHY, areas_of, hierarchy_evidence
 from denota.kb.protocol import KnowledgeBase
-from denota.kb.schema import ENTITY, NO_POSTINGS, PLACE, Level
+from denota.kb.schema import ENTITY, PLACE, Level
+from denota.kb.search import lie_in
 from denota.link.shapes import Candidates, Passage
 from denota.models.scorers import Table
-from denota.support.arrays import Array, group_ranks, ratio
-from denota.support.bags import Bags
+from denota.support.arrays import Array, among, group_ranks, ratio
 from denota.support.globe import distance_km, unit_vectors
 from denota.text.normalize import name_key
 
-_AREAS = {"district": Level.DISTRICT, "region": Level.REGION, "country": Level.COUNTRY}
 _AROUND_KM = 150
 _MAIN_TOWN_PULL = 15
-_UNITS = {"town": Level.TOWN, **_AREAS}
-HIERARCHY = {
-    **{f"same_{area}": f"other places of the text in its {area}" for area in _AREAS},
-    **{f"{area}_named": f"the text names its {area}" for area in _AREAS},
-    "same_region_gap": "how many more of the text's places are in another candidate's region",
-    "holds_places": "other places of the text that lie in it",
-}
+_UNITS = {"town": Level.TOWN, **AREAS}
 FEATURES = {
     "level": "its administrative level",
     "population": "its population",
@@ -46,11 +40,6 @@ FEATURES = {
 }
 
 
-def lineage(passage: Passage, candidates: Candidates) -> Array:
-    """Each row's entity, then the places that hold it."""
-    return np.column_stack([candidates.entity, passage.kb.ancestors(candidates.entity)])
-
-
 def lies_in(kb: KnowledgeBase, ancestors: Array, area: str) -> Array:
     """For each row of ancestors, whether one has this name."""
     return np.asarray(
@@ -58,60 +47,19 @@ def lies_in(kb: KnowledgeBase, ancestors: Array, area: str) -> Array:
     )
 
 
-def _area_of(passage: Passage, lineages: Array) -> dict[str, Array]:
-    levels = np.where(
-        lineages >= 0, passage.kb.facts(np.maximum(lineages, 0).ravel())["level"].reshape(lineages.shape), 0
-    )
-    return {name: np.where(levels == level, lineages, -1).max(axis=1) for name, level in _AREAS.items()}
+def in_own_region(passage: Passage, candidates: Candidates) -> Array:
+    """Whether each row lies in the region that is stated for its name, here or elsewhere. NaN where none is."""
+    inside, (regions, region) = np.full(len(candidates), np.nan), passage.regions
+    if len(rows := (region[candidates.query] >= 0).nonzero()[0]):
+        inside[rows] = lie_in(passage.kb, candidates.ancestors[rows], regions, region[candidates.query[rows]])
+    return inside
 
 
-def _support(candidates: Candidates, own: Array, theirs: Array, weights: Array) -> Array:
-    """For each row and each other query, the weight of that query's rows whose key equals this row's."""
-    mine = Bags(len(own), np.arange(len(own)), own.astype(np.uint32), np.ones(len(own))).where(own >= 0)
-    support: Array = mine.dot(candidates.by_query(theirs, weights)) * candidates.heard
-    return support
-
-
-def hierarchy_evidence(
-    passage: Passage, candidates: Candidates, lineages: Array, weights: Array
-) -> dict[str, Array]:
-    """`HIERARCHY`, with each row counting as much as its weight."""
-    table = {}
-    entity, is_place = candidates.entity, candidates.facts["level"] > 0
-    # A place says nothing about itself, under whatever name.
-    itself = _support(candidates, entity, entity, weights)
-    for name, area in _area_of(passage, lineages).items():
-        others = _support(candidates, area, area, weights) - itself
-        table[f"same_{name}"] = unless(area < 0, others.sum(axis=1))
-        table[f"{name}_named"] = unless(area < 0, _support(candidates, area, entity, weights).max(axis=1))
-        if name == "region":
-            table["region_could_hold"] = unless(area < 0, (others > 1e-6).sum(axis=1))
-    held = sum(
-        _support(candidates, entity, lineages[:, step], weights) for step in range(1, lineages.shape[1])
-    )
-    table["holds_places"] = unless(~is_place, np.sum(held, axis=1))
-    table["same_region_gap"] = candidates.gap(table["same_region"])
-    return table
-
-
-def qualifier_evidence(passage: Passage, candidates: Candidates, lineages: Array) -> dict[str, Array]:
-    inside, holds = np.full((2, len(candidates)), np.nan)
-    keys = np.array([query.key for query in passage.queries], object)
-    for number, query in enumerate(passage.queries):
-        if query.qualifier:
-            key, rows = name_key(query.qualifier), candidates.query == number
-            inside[rows] = lies_in(passage.kb, lineages[rows, 1:], query.qualifier)
-            qualifying = ((keys == key) & (passage.stretch_of == passage.stretch_of[number]))[
-                candidates.query
-            ]
-            holds[qualifying] = np.fmax(
-                holds[qualifying], np.isin(candidates.entity[qualifying], lineages[rows, 1:])
-            )
-    return {
-        "in_qualifier": inside,
-        "any_in_qualifier": inside - candidates.gap(inside),
-        "holds_qualified": holds,
-    }
+def holds_qualified(passage: Passage, candidates: Candidates) -> Array:
+    """Whether each row holds a candidate of a name that it is the qualifier of. NaN where it is of none."""
+    has, is_one = (each[candidates.query] for each in passage.qualifiers)
+    holders = has[has >= 0, None] << 32 | candidates.ancestors[has >= 0]
+    return unless(is_one < 0, among(is_one << 32 | candidates.entity, holders))
 
 
 def _largest_towns(candidates: Candidates) -> tuple[Array, Array]:
@@ -129,8 +77,8 @@ def _largest_towns(candidates: Candidates) -> tuple[Array, Array]:
     return largest[query], people[largest[query]]
 
 
-def namesake_towns(passage: Passage, candidates: Candidates, qualified: Table) -> dict[str, Array]:
-    """Each row against its query's largest town. `qualified` is their `qualifier_evidence`."""
+def namesake_towns(passage: Passage, candidates: Candidates, holds: Array) -> dict[str, Array]:
+    """Each row against its query's largest town. `holds` is their `holds_qualified`."""
     facts, (town, people) = candidates.facts, _largest_towns(candidates)
     points = unit_vectors(facts["lat"], facts["lon"])
     is_around = (facts["level"] >= Level.DISTRICT) & (distance_km(points, points[town]) < _AROUND_KM)
@@ -143,7 +91,7 @@ def namesake_towns(passage: Passage, candidates: Candidates, qualified: Table) -
             for each in stretch.queries
         ]
     )[candidates.query].T
-    is_bare = ~has_unit & (qualified["holds_qualified"] != 1)
+    is_bare = ~has_unit & (holds != 1)
     return {
         "main_town_share": share,
         "bare_main_town_share": np.nan_to_num(share * (is_bare & (facts["level"] <= Level.REGION))),
@@ -159,20 +107,19 @@ def as_area(towns: dict[str, Array]) -> Array:
     return np.asarray(np.exp(-_MAIN_TOWN_PULL * towns["bare_main_town_share"]))
 
 
-def _in_country_of_language(passage: Passage, lineages: Array) -> Array:
-    named = np.concatenate([NO_POSTINGS, *map(passage.kb.named, passage.lang.country_keys)])[:, ENTITY]
-    country = _area_of(passage, lineages)["country"]
-    return unless((country < 0) | (not len(named)), (country[:, None] == named).any(axis=1))
+def _in_country_of_language(passage: Passage, country: Array) -> Array:
+    named = passage.kb.named_each(passage.lang.country_keys).entities
+    return unless((country < 0) | (not len(named)), among(country, named))
 
 
 def compute(passage: Passage, candidates: Candidates) -> Table:
     facts = candidates.facts
     is_place = ~np.isnan(facts["lat"]) | (facts["level"] > 0) | (facts["parent"] >= 0)
-    lineages = lineage(passage, candidates)
     population = np.log10(1 + facts["population"])
     match = candidates.directness.max(axis=1)
-    qualified = qualifier_evidence(passage, candidates, lineages)
-    towns = namesake_towns(passage, candidates, qualified)
+    inside = unless(passage.qualifiers[0][candidates.query] < 0, in_own_region(passage, candidates))
+    holds = holds_qualified(passage, candidates)
+    towns = namesake_towns(passage, candidates, holds)
     # Before any ranking, a name's candidates count by size, and a name by how much it reads as a place.
     size = (
         np.where(is_place, np.nan_to_num(population) + 1, 0) ** 3
@@ -185,7 +132,10 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
         origins = np.array([stretch.near or (np.nan, np.nan) for stretch in passage.stretches])
         origin = unit_vectors(*origins[passage.stretch_of[candidates.query]].T)
         near = np.log(10 + distance_km(unit_vectors(facts["lat"], facts["lon"]), origin))
-    pairs = np.where(lineages >= 0, candidates.query[:, None] << 32 | lineages, -1)
+    itself, holders = (
+        candidates.query << 32 | candidates.entity,
+        candidates.query[:, None] << 32 | candidates.ancestors,
+    )
     said = np.array([_UNITS.get(query.unit or "", 0) for query in passage.queries])[candidates.query]
     table = {
         "level": unless(facts["level"] == 0, facts["level"]),
@@ -197,16 +147,19 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
             (said == 0) | (facts["level"] == 0),
             said == np.where(facts["level"] == Level.CAPITAL, Level.TOWN, facts["level"]),
         ),
-        "holds_namesake": np.isin(pairs[:, 0], pairs[:, 1:]),
-        "inside_namesake": np.isin(pairs[:, 1:], pairs[:, 0]).any(axis=1),
+        "holds_namesake": among(itself, holders[holders >= 0]),
+        "inside_namesake": among(holders, itself).any(axis=1),
         **towns,
         "near_km": near,
         "near_gap": candidates.gap(-near),
-        **qualified,
+        "in_qualifier": inside,
+        "any_in_qualifier": inside - candidates.gap(inside),
+        "holds_qualified": holds,
     }
     if (has_levels := passage.any_beside(candidates.query, facts["level"] > 0)).any():
-        evidence = hierarchy_evidence(passage, candidates, lineages, weights)
-        evidence["in_country_of_language"] = _in_country_of_language(passage, lineages)
+        areas = areas_of(passage.kb, candidates)
+        evidence = hierarchy_evidence(candidates, areas, weights)
+        evidence["in_country_of_language"] = _in_country_of_language(passage, areas["country"])
         table |= {name: unless(~has_levels, values) for name, values in evidence.items()}
     return {name: unless(~is_place, table.get(name, np.nan)) for name in FEATURES}
 

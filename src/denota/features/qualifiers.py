@@ -1,15 +1,16 @@
 """How the text states a name's region, and whether the candidate lies in it."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from denota.features.group import Group, unless
-from denota.features.places import as_area, lies_in, lineage, namesake_towns, qualifier_evidence
-from denota.kb.protocol import KnowledgeBase
+from denota.features.places import as_area, holds_qualified, in_own_region, namesake_towns
 from denota.kb.schema import Level, type_code
 from denota.kb.search import leading
-from denota.link.shapes import Candidates, Lookup, Passage, Query, Stretch
+from denota.link.shapes import Candidates, Lookup, Passage
 from denota.models.scorers import Table
-from denota.support.arrays import Array, gaps_to_nearest, run_starts
+from denota.support.arrays import Array, gaps_to_nearest, group_max
+from denota.support.joins import KeyIndex, grouped
 from denota.text.normalize import name_key
 
 _LIKELY_AREA = 0.3
@@ -38,65 +39,60 @@ FEATURES = {
 }
 
 
-def _of_query(query: Query, kb: KnowledgeBase) -> tuple[float, ...]:
-    if not query.region:
-        return (
-            *[np.nan] * (len(_OF_QUERY) - 1),
-            query.region_came_first if query.region_elsewhere else np.nan,
-        )
-    name, joint, in_list = query.region
-    _, facts = leading(kb, kb.named(name_key(name)), 4)
-    towns = facts["population"][(facts["level"] >= Level.TOWN) & (facts["level"] <= Level.CAPITAL)]
-    is_short = (name.isupper() and len(name) < 4) or "." in name
-    level = facts["level"].max(initial=0) or np.nan
-    return joint, in_list, is_short, level, np.log10(1 + np.nan_to_num(towns).max(initial=0)), np.nan
+def _of_queries(passage: Passage) -> Table:
+    queries = passage.queries
+    table = {name: np.full(len(queries), np.nan, np.float32) for name in _OF_QUERY}
+    table["region_came_first"][:] = [
+        each.region_came_first if each.region_elsewhere else np.nan for each in queries
+    ]
+    if stated := {number: query.region for number, query in enumerate(queries) if query.region}:
+        names, joints, in_list = zip(*stated.values(), strict=True)
+        first, facts = leading(passage.kb, passage.kb.named_each(list(map(name_key, names))), 4)
+        is_town = (facts["level"] >= Level.TOWN) & (facts["level"] <= Level.CAPITAL)
+        people = group_max(first.name, unless(~is_town, facts["population"]), len(names))
+        columns: dict[str, ArrayLike] = {
+            "region_joint": joints,
+            "region_in_list": in_list,
+            "region_is_short": [(name.isupper() and len(name) < 4) or "." in name for name in names],
+            "region_level": group_max(first.name, unless(facts["level"] == 0, facts["level"]), len(names)),
+            "region_as_town": np.log10(1 + np.nan_to_num(people)),
+        }
+        for name, values in columns.items():
+            table[name][list(stated)] = values
+    return table
 
 
-def _words_to_holder(passage: Passage, candidates: Candidates, lineages: Array) -> Array:
+def _words_to_holder(passage: Passage, candidates: Candidates) -> Array:
     """By the candidates of the other names, which nothing has ranked yet."""
     is_area = (candidates.facts["level"] >= Level.DISTRICT) & (candidates.directness[:, Lookup.FOLDED] >= 3)
-    if is_area.any():
-        qualified = qualifier_evidence(passage, candidates, lineages)
-        is_area &= as_area(namesake_towns(passage, candidates, qualified)) > _LIKELY_AREA
-    if not len(areas := is_area.nonzero()[0]):
+    if not is_area.any():
         return np.full(len(candidates), np.nan)
-    query, first = passage.occurrences[:, 0], passage.words.edges[:, 0]
-    apart = np.array(
-        [gaps_to_nearest(first, first[query == each]) for each in candidates.query[areas].tolist()]
+    is_area &= (
+        as_area(namesake_towns(passage, candidates, holds_qualified(passage, candidates))) > _LIKELY_AREA
     )
-    by_query = np.minimum.reduceat(apart, run_starts(query), axis=1).T
-    holds = (lineages[:, 1:, None] == candidates.entity[areas]).any(axis=1) & (
-        candidates.heard[:, candidates.query[areas]] > 0
-    )
-    words = np.where(holds, by_query[candidates.query], np.inf).min(axis=1)
-    return unless(np.isinf(words), np.log1p(words))
-
-
-def _are_stated(stretch: Stretch) -> list[bool]:
-    stated = {name_key(query.qualifier) for query in stretch.queries if query.qualifier}
-    return [query.key in stated for query in stretch.queries]
+    areas = KeyIndex(grouped(candidates.stretch, candidates.entity)[is_area])
+    cell, area = areas.matches(grouped(candidates.stretch[:, None], candidates.ancestors).ravel())
+    row, holder = cell // candidates.ancestors.shape[1], candidates.query[is_area][area]
+    is_heard = candidates.company.heard(candidates.query[row], holder) > 0
+    row, holder = row[is_heard], holder[is_heard]
+    # From each occurrence of the row's name, to the nearest of its holder's.
+    query, word = passage.occurrences[:, 0], passage.words.edges[:, 0]
+    pair, occurrence = KeyIndex(query).matches(candidates.query[row])
+    words = gaps_to_nearest(grouped(holder[pair], word[occurrence]), grouped(query, word))
+    return np.asarray(np.log1p(-group_max(row[pair], -words, len(candidates))))
 
 
 def compute(passage: Passage, candidates: Candidates) -> Table:
-    kb, facts = passage.kb, candidates.facts
-    of_queries = np.array([_of_query(query, kb) for query in passage.queries], np.float32)
-    table = dict(zip(_OF_QUERY, of_queries[candidates.query].T, strict=True))
-    lineages, match = lineage(passage, candidates), candidates.directness
-    here, elsewhere = np.full((2, len(candidates)), np.nan)
-    for number, query in enumerate(passage.queries):
-        if region := query.qualifier or query.region_elsewhere:
-            rows = candidates.query == number
-            inside, lookup = (
-                (here, Lookup.QUALIFIED) if query.region else (elsewhere, Lookup.QUALIFIED_ELSEWHERE)
-            )
-            inside[rows] = lies_in(kb, lineages[rows, 1:], region) | (match[rows, lookup] >= 3)
+    facts, match = candidates.facts, candidates.directness
+    table = {name: values[candidates.query] for name, values in _of_queries(passage).items()}
+    has_qualifier, is_stated = (each[candidates.query] >= 0 for each in passage.qualifiers)
+    has_title = match[:, [Lookup.QUALIFIED, Lookup.QUALIFIED_ELSEWHERE]].max(axis=1) >= 3
+    inside = np.maximum(in_own_region(passage, candidates), has_title)
+    here, elsewhere = unless(~has_qualifier, inside), unless(has_qualifier, inside)
     fit = here * np.maximum(match[:, [Lookup.FOLDED, Lookup.QUALIFIED, Lookup.VARIANT]].max(axis=1), 0.5)
-    words = _words_to_holder(passage, candidates, lineages)
+    words = _words_to_holder(passage, candidates)
     # Of what has no parent, only a title can say where it is.
     is_unplaced = facts["parent"] < 0
-    is_stated = np.array([each for stretch in passage.stretches for each in _are_stated(stretch)])[
-        candidates.query
-    ]
     is_area = np.where(
         facts["level"], facts["level"] >= Level.DISTRICT, np.isin(facts["type"], (0, type_code("LOC")))
     )

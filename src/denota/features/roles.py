@@ -63,8 +63,8 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
     ).tolist():
         # A writer says who someone is when they are first named.
         stretch = passage.stretches[passage.stretch_of[number]]
-        said = (role_of(stretch, name) for name in passage.queries[number].names[:2])
-        roles[number] = next((role for role in said if role.word or role.age > 0), Role())
+        found = (role_of(stretch, name) for name in passage.queries[number].names[:2])
+        roles[number] = next((role for role in found if role.word or role.age > 0), Role())
     ages, offsets, words = zip(*roles, strict=True)
     is_trade, is_calling = (
         np.array([word in known for word in words])[candidates.query]
@@ -72,11 +72,11 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
     )
     fits = np.full(len(candidates), np.nan)
     if len(rows := (is_trade | is_calling).nonzero()[0]):
-        terms = Bags.of([passage.terms.of(word) for word in words])
+        said, word = np.unique(np.array(words)[candidates.query[rows]], return_inverse=True)
+        terms = Bags.of(list(map(passage.terms.of, said.tolist())))
         for bag in "lead", "body":
             bags = passage.kb.bags(bag, candidates.entity[rows])
-            has_word = bags.dot(terms)[np.arange(len(rows)), candidates.query[rows]] > 0
-            fits[rows] = np.fmax(fits[rows], unless(bags.sizes() == 0, has_word))
+            fits[rows] = np.fmax(fits[rows], unless(bags.sizes() == 0, bags.dot_each(terms, word) > 0))
     return {
         "age_said": np.array(ages)[candidates.query],
         "role_offset": np.array(offsets)[candidates.query],

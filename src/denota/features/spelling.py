@@ -1,15 +1,20 @@
 """How alike the name and the candidate's own name are."""
 
-from functools import lru_cache
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from itertools import chain, count
+from operator import contains, eq
 
 import numpy as np
 from rapidfuzz.distance import JaroWinkler, Levenshtein
+from rapidfuzz.process import cpdist
 
 from denota.features.group import Group
 from denota.kb.schema import type_code
 from denota.languages import Language
-from denota.link.shapes import Candidates, Passage
+from denota.link.shapes import Candidates, Passage, Query
 from denota.models.scorers import Table
+from denota.support.arrays import Array
 from denota.text.normalize import fold, uninverted
 from denota.text.short_forms import abbreviates, shortened_words
 
@@ -34,23 +39,27 @@ FEATURES = {
 }
 
 
-@lru_cache(4000)
-def compare(mention: str, name: str) -> tuple[float, ...]:
-    """`MEASURES`, for two folded names."""
-    mention_words, name_words = set(mention.split()), set(name.split())
-    shared = len(mention_words & name_words)
-    return (
-        mention == name,
-        mention in name or name in mention,
-        name.startswith(mention),
-        name.endswith(mention),
-        mention.startswith(name),
-        mention.endswith(name),
-        shared,
-        shared / (len(mention_words) + len(name_words) - shared or 1),
-        Levenshtein.normalized_similarity(mention, name),
-        JaroWinkler.similarity(mention, name),
-    )
+def compare(mentions: Sequence[str], names: Sequence[str]) -> dict[str, Array]:
+    """`MEASURES`, for each pair of folded names."""
+
+    def each(measure: Callable[[str, str], bool], first: Sequence[str], second: Sequence[str]) -> Array:
+        return np.fromiter(map(measure, first, second), bool, len(first))
+
+    words = zip(map(set, map(str.split, mentions)), map(str.split, names), strict=True)
+    counts = ((len(own.intersection(other)), len(own.union(other))) for own, other in words)
+    shared, together = np.fromiter(chain.from_iterable(counts), np.int64).reshape(-1, 2).T
+    return {
+        "equal": each(eq, mentions, names),
+        "contains": each(contains, mentions, names) | each(contains, names, mentions),
+        "starts_name": each(str.startswith, names, mentions),
+        "ends_name": each(str.endswith, names, mentions),
+        "starts_mention": each(str.startswith, mentions, names),
+        "ends_mention": each(str.endswith, mentions, names),
+        "shared_words": shared,
+        "jaccard": shared / np.maximum(together, 1),
+        "levenshtein": cpdist(mentions, names, scorer=Levenshtein.normalized_similarity),
+        "jaro_winkler": cpdist(mentions, names, scorer=JaroWinkler.similarity),
+    }
 
 
 def _is_respelling(text: str, title: str, is_place: bool, lang: Language) -> bool:
@@ -66,34 +75,44 @@ def _is_respelling(text: str, title: str, is_place: bool, lang: Language) -> boo
     return first in lang.short_forms and fold(text) == f"{lang.short_forms[first]} {rest}"
 
 
-def compute(passage: Passage, candidates: Candidates) -> Table:
-    queries, titles = passage.queries, passage.kb.titles(candidates.entity)
-    long_forms = [query.long_form and fold(query.long_form) for query in queries]
-    pairs = list(zip(candidates.query.tolist(), titles, strict=True))
-    are_places = (candidates.facts["type"] == type_code("LOC")).tolist()
-    forms = [
-        title if _is_respelling(queries[query].text, title, is_place, passage.lang) else queries[query].folded
-        for (query, title), is_place in zip(pairs, are_places, strict=True)
+def _forms(
+    queries: list[Query], titles: Sequence[str], are_places: Sequence[bool], lang: Language
+) -> list[str]:
+    """Each name, or its title where the name is only another way to write that."""
+    odd = {text for text in {each.text for each in queries} if "," in text or shortened_words(text, lang)}
+    return [
+        title
+        if (query.text in odd or title.partition(" ")[0] in lang.short_forms)
+        and _is_respelling(query.text, title, is_place, lang)
+        else query.folded
+        for query, title, is_place in zip(queries, titles, are_places, strict=True)
     ]
-    measures = np.array(list(map(compare, forms, titles)), np.float32)
-    table = dict(zip(MEASURES, measures.T, strict=True))
-    jaccard = list(MEASURES).index("jaccard")
-    return table | {
-        "long_form_jaccard": np.array(
-            [
-                compare(long, title)[jaccard] if (long := long_forms[query]) else np.nan
-                for query, title in pairs
-            ]
-        ),
-        "levenshtein_gap": candidates.gap(table["levenshtein"]),
-        "is_named_after": np.array(
-            [
-                title.partition(f" {queries[query].folded}")[0].rpartition(" ")[2] in passage.lang.particles
-                for query, title in pairs
-            ]
-        ),
-        "title_words": np.array([title.count(" ") + 1 for title in titles]),
-    }
+
+
+def compute(passage: Passage, candidates: Candidates) -> Table:
+    # Namesakes have one title, so many rows are alike.
+    (entities, row), alike = candidates.distinct, defaultdict[tuple[int, str, bool], int](count().__next__)
+    titled = map(passage.kb.titles(entities).__getitem__, row.tolist())
+    rows = zip(
+        candidates.query.tolist(),
+        titled,
+        (candidates.facts["type"] == type_code("LOC")).tolist(),
+        strict=True,
+    )
+    number = np.fromiter(map(alike.__getitem__, rows), np.intp)
+    numbers, titles, are_places = zip(*alike, strict=True)
+    queries = [*map(passage.queries.__getitem__, numbers)]
+    table = compare(_forms(queries, titles, are_places, passage.lang), titles)
+    table["long_form_jaccard"] = np.full(len(titles), np.nan)
+    if longer := {at: fold(query.long_form) for at, query in enumerate(queries) if query.long_form}:
+        table["long_form_jaccard"][[*longer]] = compare([*longer.values()], [titles[at] for at in longer])[
+            "jaccard"
+        ]
+    before = (title.partition(f" {query.folded}")[0] for query, title in zip(queries, titles, strict=True))
+    table["is_named_after"] = np.array([each.rpartition(" ")[2] in passage.lang.particles for each in before])
+    table["title_words"] = np.array([title.count(" ") + 1 for title in titles])
+    table = {name: values[number] for name, values in table.items()}
+    return table | {"levenshtein_gap": candidates.gap(table["levenshtein"])}
 
 
 GROUP = Group("names", "names", FEATURES, compute)

@@ -32,54 +32,44 @@ FEATURES = {
 
 
 def compute(passage: Passage, candidates: Candidates) -> Table:
-    kb, counts = passage.kb, passage.term_counts
-    entities, row = candidates.distinct
-    stretch, (window, own, adjacent) = (
-        passage.stretch_of[candidates.query],
-        passage.term_rows(candidates.query),
-    )
-    vectors = passage.term_weights.unit()
+    kb, counts, vectors = passage.kb, passage.term_counts, passage.term_weights.unit()
+    stretch, (window, own, adjacent) = candidates.stretch, passage.term_rows(candidates.query)
     # Every candidate shares the name's own words, so they are given the passage's weight and taken out of its cosine.
-    block, query = np.divmod(vectors.rows - len(passage.stretches), candidates.queries)
-    is_own, query = block == 1, query[block == 1]
-    in_stretch = (vectors.rows << 32 | vectors.keys).searchsorted(
-        passage.stretch_of[query] << 32 | vectors.keys[is_own]
-    )
-    as_in_passage = vectors.weights.copy()
-    as_in_passage[is_own] = vectors.weights[in_stretch]
-    text = vectors.weighted(as_in_passage)
+    names = vectors.take(passage.term_rows(np.arange(candidates.queries))[1])
+    names = names.weighted(vectors.weights[names.shared(vectors, passage.stretch_of)[1]])
+    lengths = np.maximum(names.norms()[candidates.query], 1e-9)
 
     table = {}
     for name in _BAGS:
-        bags = kb.bags(name, entities)
-        empty = (bags.sizes() == 0)[row]
-        cosines = bags.dot(text)
-        table[f"{name}_passage"] = unless(empty, np.maximum(cosines[row, stretch] - cosines[row, own], 0))
-        table[f"{name}_window"] = unless(empty, cosines[row, window])
-        table[f"{name}_adjacent"] = unless(empty, cosines[row, adjacent])
+        bags = candidates.bags(kb, name)
+        empty, (shared, in_text) = bags.sizes() == 0, bags.shared(vectors, stretch)
+        bags = bags.where(shared)  # Nothing else can be near the name either.
+        whole = np.bincount(bags.rows, bags.weights * vectors.weights[in_text], len(candidates))
+        of_name = bags.dot_each(names, candidates.query)
+        table[f"{name}_passage"] = unless(empty, np.maximum(whole - of_name, 0))
+        table[f"{name}_window"] = unless(empty, bags.dot_each(vectors, window))
+        table[f"{name}_adjacent"] = unless(empty, bags.dot_each(vectors, adjacent))
         table[f"{name}_gap"] = candidates.gap(table[f"{name}_passage"])
         if name == "body":
-            table["body_mention"] = unless(empty, cosines[row, own] / np.maximum(text.norms()[own], 1e-9))
+            table["body_mention"] = unless(empty, of_name / lengths)
     best = np.fmax.reduce([table[f"{name}_passage"] for name in _BAGS])
-    titles = kb.bags("title", entities)  # the only text that an outside entity has of its own
-    present = titles.weighted(titles.weights.astype(np.float64) ** 2).dot(
-        counts.weighted(np.ones(len(counts.keys)))
-    )
-    rarest = -group_max(query, -kb.weights.once[counts.keys[is_own]].astype(float), candidates.queries)
+    titles = candidates.bags(kb, "title")  # the only text that an outside entity has of its own
+    shares, present = titles.weighted(titles.weights**2), counts.weighted(np.ones(len(counts.keys)))
+    in_stretch, in_name, next_to = (shares.dot_each(present, rows) for rows in (stretch, own, adjacent))
+    rarest = -group_max(names.rows, -kb.weights.once[names.keys].astype(float), candidates.queries)
     facts = candidates.facts
-    in_name = present[row, own]
     return table | {
         "body_rank": candidates.rank(table["body_passage"]),
         "best_text": best,
         "best_text_share": candidates.share(best + 0.002),
         "name_in_article": np.sign(table["body_mention"]),
-        "title_in_passage": present[row, stretch] > 0.99,
-        "title_rest_adjacent": ratio(present[row, adjacent], 0.99 - in_name),
+        "title_in_passage": in_stretch > 0.99,
+        "title_rest_adjacent": ratio(next_to, 0.99 - in_name),
         "owns_word": unless(
             facts["from_list"],
             np.log((1.0 + facts["mentions"] + facts["links"]) / (1 + rarest[candidates.query])),
         ),
-        "title_rest_in_passage": ratio(present[row, stretch] - in_name, 0.99 - in_name),
+        "title_rest_in_passage": ratio(in_stretch - in_name, 0.99 - in_name),
     }
 
 

@@ -21,8 +21,8 @@ Link = Callable[[Sequence[Document]], list[Result]]
 Placed = tuple[str, Document]
 """A document, after the words that tell a user which it is."""
 
-_BATCH_CHARACTERS = 10_000
-_COST_OF_A_DOCUMENT = 500  # in characters
+# In characters.
+_FIRST_BATCH, _LARGEST_BATCH, _COST_OF_A_DOCUMENT = 10_000, 100_000, 500
 
 
 def as_document(text: Input) -> Document:
@@ -64,14 +64,18 @@ def is_own_fault(result: Result) -> bool:
 
 
 def in_batches(items: Iterable[T], size: Callable[[T], int]) -> Iterator[list[T]]:
-    """`size` is in characters. If the items' source fails, those that it gave come first."""
-    batch, total = list[T](), 0
+    """`size` is in characters. If the items' source fails, those that it gave come first.
+
+    Large batches are the quickest. They grow with the run, so that a short one answers soon and uses every process.
+    """
+    batch, total, earlier = list[T](), 0, 0
     try:
         for item in items:
             batch.append(item)
-            if (total := total + size(item) + _COST_OF_A_DOCUMENT) >= _BATCH_CHARACTERS:
+            total += size(item) + _COST_OF_A_DOCUMENT
+            if total >= min(max(earlier // 3, _FIRST_BATCH), _LARGEST_BATCH):
                 yield batch
-                batch, total = [], 0
+                batch, total, earlier = [], 0, earlier + total
     except Exception:
         yield from filter(None, [batch])
         raise

@@ -1,6 +1,6 @@
 """One layer of entities, read from its memory-mapped tables."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -14,7 +14,7 @@ from denota.kb.indexes import Indexes
 from denota.kb.ngrams import TrigramIndex
 from denota.kb.numbers import Numbers
 from denota.kb.protocol import KnowledgeBase
-from denota.kb.schema import NEIGHBOUR_BAGS, IdKind
+from denota.kb.schema import NEIGHBOUR_BAGS, IdKind, Listed
 from denota.kb.sketch import Sketch, TermWeights
 from denota.kb.tries import NameTable
 from denota.kb.vectors import NeighbourColumn, TermColumn
@@ -56,6 +56,12 @@ class Layer(KnowledgeBase):
 
     def named(self, key: str) -> Array:
         return self._keys[key]
+
+    def spelled_each(self, names: Sequence[str]) -> Listed:
+        return self._spellings.take(names)
+
+    def named_each(self, keys: Sequence[str]) -> Listed:
+        return self._keys.take(keys)
 
     def has_prefix(self, key: str) -> bool:
         return self._keys.has_prefix(key)

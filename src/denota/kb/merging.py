@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from denota.kb.schema import ENTITY, EXTERNAL, KINDS, LINKS, WHOLE_NAME
+from denota.kb.schema import ENTITY, EXTERNAL, KINDS, LINKS, WHOLE_NAME, Listed
 from denota.support.arrays import Array, run_starts
 
 
@@ -30,19 +30,21 @@ def merged_facts(upper: Array, lower: Array) -> Array:
     return facts
 
 
-def merged_postings(lists: Sequence[Array]) -> Array:
+def merged_postings(layers: Sequence[Listed]) -> Listed:
     """By links, then whole names before parts, and then the layers take turns, so that none pushes another out."""
-    postings = np.concatenate(lists)
-    turn = np.concatenate([np.arange(len(each)) * len(lists) + at for at, each in enumerate(lists)])
-    by_entity = postings[:, ENTITY].argsort()
-    postings = postings[by_entity]
-    starts = run_starts(postings[:, ENTITY])
-    merged = postings[starts]
+    postings, name = map(np.concatenate, zip(*layers, strict=True))
+    places = [np.arange(len(each.name)) - each.name.searchsorted(each.name) for each in layers]
+    turn = np.concatenate([each * len(layers) + at for at, each in enumerate(places)])
+    pairs = name << 32 | postings[:, ENTITY]
+    order = pairs.argsort()
+    postings, starts = postings.take(order, axis=0), run_starts(pairs[order])
+    merged, name = postings.take(starts, axis=0), name[order[starts]]
     for column, combine in (LINKS, np.add), (EXTERNAL, np.add), (KINDS, np.bitwise_or):
         merged[:, column] = combine.reduceat(postings[:, column], starts)
-    turn = np.minimum.reduceat(turn[by_entity], starts)
-    ordered: Array = merged[np.lexsort((turn, merged[:, KINDS] & WHOLE_NAME == 0, ~merged[:, LINKS]))]
-    return ordered
+    turn = np.minimum.reduceat(turn[order], starts)
+    is_part = merged[:, KINDS] & WHOLE_NAME == 0
+    order = np.lexsort((is_part * (1 << 32) + turn, name << 32 | ~merged[:, LINKS]))
+    return Listed(merged.take(order, axis=0), name)
 
 
 def merged_cards(cards: Sequence[dict[str, Any]]) -> dict[str, Any]:

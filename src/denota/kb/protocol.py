@@ -1,13 +1,13 @@
 """What linking asks of a KB. A mapped layer, layers merged and training's views all answer it alike."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Protocol
 
 import numpy as np
 
 from denota.kb.indexes import Indexes
-from denota.kb.schema import Entity, Level, type_name
+from denota.kb.schema import Entity, Level, Listed, type_name
 from denota.kb.sketch import TermWeights
 from denota.support.arrays import Array
 from denota.support.bags import Bags
@@ -57,7 +57,7 @@ class KnowledgeBase(Protocol):
 
     @abstractmethod
     def bags(self, name: str, entities: Array, limit: int | None = None) -> Bags:
-        """Unit vectors of the `title`, or of one of `TEXT_BAGS` or `NEIGHBOUR_BAGS`, cut to the heaviest `limit`."""
+        """Unit vectors of the `title`, `body`, `lead` or `context`, or of `NEIGHBOUR_BAGS`, cut to the heaviest `limit`."""
 
     @abstractmethod
     def titles(self, entities: Array) -> list[str]:
@@ -73,6 +73,13 @@ class KnowledgeBase(Protocol):
     @abstractmethod
     def find(self, entity_id: str) -> int | None:
         """By any of its `ids`, or by its Wikidata id."""
+
+    def spelled_each(self, names: Sequence[str]) -> Listed:
+        return Listed.of(list(map(self.spelled, names)))
+
+    def named_each(self, keys: Sequence[str]) -> Listed:
+        """Far quicker than one at a time, where the postings are stored."""
+        return Listed.of(list(map(self.named, keys)))
 
     def ids(self, entity: int) -> list[str]:
         """In each layer that has it."""

@@ -1,12 +1,13 @@
 """What a KB records about entities and their names."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, IntFlag
+from typing import NamedTuple
 
 import numpy as np
 
-from denota.support.arrays import Array
+from denota.support.arrays import Array, owners
 
 TYPES = ("PER", "ORG", "LOC", "MISC")
 """Stored as 1 to 4, with 0 for an unknown type."""
@@ -84,13 +85,37 @@ FACT_HALVES = np.dtype(
 MEASURED_FACTS = ("lat", "lon", "population", "area", "popularity")
 """NaN where they are not known."""
 
-TEXT_BAGS = ("body", "lead", "context")
 NEIGHBOUR_BAGS = ("outlinks", "inlinks")
 LEAD_WORDS = 150
 
 # The columns of a name's postings, an array of uint32 with a row for each entity.
 ENTITY, LINKS, KINDS, EXTERNAL = range(4)
 NO_POSTINGS = np.zeros((0, 4), np.uint32)
+
+
+class Listed(NamedTuple):
+    """The postings of several names, end to end."""
+
+    postings: Array
+    name: Array  # the number of each posting's
+
+    @classmethod
+    def of(cls, lists: Sequence[Array]) -> "Listed":
+        return cls(np.concatenate([NO_POSTINGS, *lists]), owners(np.fromiter(map(len, lists), np.intp)))
+
+    @property
+    def entities(self) -> Array:
+        return self.postings[:, ENTITY].astype(np.int64)
+
+    def where(self, kept: Array) -> "Listed":
+        return Listed(self.postings[kept], self.name[kept])
+
+    def any(self, holds: Array, names: int) -> Array:
+        """For each name, whether something holds for any of its postings."""
+        return np.asarray(np.bincount(self.name, holds, names) > 0)
+
+
+NOTHING_LISTED = Listed.of([])
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,6 @@
 """Look entities up by name, with no text around it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -14,11 +14,13 @@ from denota.kb.schema import (
     LINKS,
     NO_POSTINGS,
     Entity,
+    Listed,
     NameKind,
+    Origin,
     may_be_of,
     origins,
 )
-from denota.support.arrays import Array, turns
+from denota.support.arrays import Array, among, turns
 from denota.text.normalize import name_key
 
 _KEYS_SEARCHED = 2000
@@ -81,10 +83,14 @@ def similar_entities(kb: KnowledgeBase, signature: Array) -> Array:
     return kb.indexed_entities(kb.indexes.similar_texts.nearest(signature))
 
 
-def leading(kb: KnowledgeBase, postings: Array, count: int) -> tuple[Array, Array]:
-    """The first few of each Origin, so that no layer hides another's. Returns the postings and their facts."""
-    facts = kb.facts(postings[:, ENTITY])
-    if len(postings) <= count or not (facts["from_list"].any() or facts["level"].any()):
-        return postings[:count], facts[:count]
-    kept = turns(origins(facts)) < count
-    return postings[kept], facts[kept]
+def leading(kb: KnowledgeBase, listed: Listed, count: int) -> tuple[Listed, Array]:
+    """Each name's first few postings of each Origin, so that no layer hides another's, and their facts."""
+    facts = kb.facts(listed.entities)
+    kept = (turns(listed.name * len(Origin) + origins(facts)) < count).nonzero()[0]
+    return listed.where(kept), facts.take(kept)
+
+
+def lie_in(kb: KnowledgeBase, ancestors: Array, areas: Sequence[str], area: Array) -> Array:
+    """For each row of ancestors, whether one has the name of its area, which is given by its number."""
+    named = kb.named_each(list(map(name_key, areas)))
+    return np.asarray(among(area[:, None] << 32 | ancestors, named.name << 32 | named.entities).any(axis=1))

@@ -1,7 +1,7 @@
 """Layers as one entity space: what several of them have is one entity, with the evidence of all."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, zip_longest
 from typing import Any
@@ -12,12 +12,12 @@ from denota.kb.described import described_text, description_vectors
 from denota.kb.layering import Layering
 from denota.kb.merging import merged_cards, merged_postings
 from denota.kb.protocol import KnowledgeBase
-from denota.kb.schema import ENTITY, FACTS, NEIGHBOUR_BAGS, NO_POSTINGS
+from denota.kb.schema import ENTITY, FACTS, NEIGHBOUR_BAGS, NOTHING_LISTED, Listed
 from denota.support.arrays import Array
 from denota.support.bags import Bags
 from denota.support.recent import Recent
 
-_NAMES_REMEMBERED, _FACTS_REMEMBERED = 4000, 20_000
+_NAMES_REMEMBERED, _FACTS_REMEMBERED, _CARDS_REMEMBERED = 4000, 20_000, 1000
 _FACT_BYTES = np.dtype(f"V{FACTS.itemsize}")
 
 
@@ -36,6 +36,7 @@ class Space(KnowledgeBase):
         self._by_language: dict[str, KnowledgeBase] = {}
         self._recent: Recent[str, Array] = Recent(_NAMES_REMEMBERED)
         self._recent_facts: Recent[int, bytes] = Recent(_FACTS_REMEMBERED)
+        self._recent_members: Recent[int, list[tuple[int, int]]] = Recent(_CARDS_REMEMBERED)
 
     def __len__(self) -> int:
         return self._starts[-1]
@@ -50,24 +51,33 @@ class Space(KnowledgeBase):
         return self._by_language[lang]
 
     def spelled(self, name: str) -> Array:
-        return self._postings(lambda layer: layer.spelled(name))
+        return self._one([layer.spelled(name) for layer in self._layers])
 
     def named(self, key: str) -> Array:
         if (postings := self._recent.get(key)) is None:
-            postings = self._recent.keep(key, self._postings(lambda layer: layer.named(key)))
+            postings = self._recent.keep(key, self._one([layer.named(key) for layer in self._layers]))
         return postings
 
-    def _postings(self, look_up: Callable[[KnowledgeBase], Array]) -> Array:
-        lists, has_twins = [], False
-        for layer, start in zip(self._layers, self._starts, strict=False):
-            if len(postings := look_up(layer)):
-                rows = postings[:, ENTITY].astype(np.int64) + start
-                lists.append(postings.copy())
-                lists[-1][:, ENTITY] = heads = self._twins.head(rows)
+    def spelled_each(self, names: Sequence[str]) -> Listed:
+        return self._merged([layer.spelled_each(names) for layer in self._layers])
+
+    def named_each(self, keys: Sequence[str]) -> Listed:
+        return self._merged([layer.named_each(keys) for layer in self._layers])
+
+    def _one(self, by_layer: list[Array]) -> Array:
+        return self._merged([Listed(each, np.zeros(len(each), np.int64)) for each in by_layer]).postings
+
+    def _merged(self, by_layer: list[Listed]) -> Listed:
+        found, has_twins = [], False
+        for own, start in zip(by_layer, self._starts, strict=False):
+            if len(own.name):
+                rows, postings = own.entities + start, own.postings.copy()
+                postings[:, ENTITY] = heads = self._twins.head(rows)
+                found.append(Listed(postings, own.name))
                 has_twins |= len(rows) > 1 and bool((heads != rows).any())
-        if len(lists) > 1 or has_twins:
-            return merged_postings(lists)
-        return lists[0] if lists else NO_POSTINGS
+        if len(found) > 1 or has_twins:
+            return merged_postings(found)
+        return found[0] if found else NOTHING_LISTED
 
     def has_prefix(self, key: str) -> bool:
         return any(layer.has_prefix(key) for layer in self._layers)
@@ -85,7 +95,7 @@ class Space(KnowledgeBase):
         return self._corpus.occurrences(names)
 
     def facts(self, entities: Array) -> Array:
-        """Merging is slow, and one text asks about the same few entities many times over."""
+        """Merging is slow, and texts ask about the same few entities many times over."""
         if len(entities) > _FACTS_REMEMBERED // 4:
             return self.layering.facts(entities)
         rows = entities.tolist()
@@ -135,15 +145,18 @@ class Space(KnowledgeBase):
         return description_vectors(self, [described_text(layer.card(row)) for row in rows.tolist()])
 
     def card(self, entity: int) -> dict[str, Any]:
-        return merged_cards(
-            [self._layers[number].card(row) for number, row in self.layering.answering(entity)]
-        )
+        return merged_cards([self._layers[number].card(row) for number, row in self._answering(entity)])
 
     def id(self, entity: int) -> str:
-        return self._shown_id(entity, *self.layering.answering(entity)[0])
+        return self._shown_id(entity, *self._answering(entity)[0])
 
     def ids(self, entity: int) -> list[str]:
-        return [self._shown_id(entity, *member) for member in self.layering.answering(entity)]
+        return [self._shown_id(entity, *member) for member in self._answering(entity)]
+
+    def _answering(self, entity: int) -> list[tuple[int, int]]:
+        return self._recent_members.get(entity) or self._recent_members.keep(
+            entity, self.layering.answering(entity)
+        )
 
     def _shown_id(self, entity: int, number: int, row: int) -> str:
         own = self._layers[number].id(row)

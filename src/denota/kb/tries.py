@@ -2,7 +2,7 @@
 
 import hashlib
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
@@ -14,7 +14,7 @@ import numpy as np
 from denota.kb.columns import Offsets, OffsetWriter, Strings, StringWriter
 from denota.kb.mapping import mapped, read_array
 from denota.kb.numbers import Numbers, NumberWriter
-from denota.kb.schema import ENTITY, NO_POSTINGS
+from denota.kb.schema import ENTITY, NO_POSTINGS, NOTHING_LISTED, Listed
 from denota.support.arrays import Array, ranges
 from denota.support.recent import Recent
 
@@ -59,16 +59,27 @@ class NameTable:
 
     def __getitem__(self, key: str) -> Array:
         """Postings, the likeliest entity first."""
-        trie = bisect_right(self._first_keys, key) - 1
-        number = self._tries[trie].checked.get(key) if trie >= 0 else None
-        if number is None:
+        if (number := self._number(key)) < 0:
             return NO_POSTINGS
-        number += self._bases[trie]
-        postings = self._recent.get(number)
-        return self._recent.keep(number, self._read(number)) if postings is None else postings
+        if (postings := self._recent.get(number)) is None:
+            postings = self._recent.keep(number, self._unpacked(self._postings.run(*self._offsets[number])))
+        return postings
 
-    def _read(self, number: int) -> Array:
-        trait, entity = np.divmod(self._postings.run(*self._offsets[number]), self._entities)
+    def take(self, keys: Sequence[str]) -> Listed:
+        found = {key: self._number(key) for key in set(keys)}
+        numbers = np.fromiter(map(found.__getitem__, keys), np.int64, len(keys))
+        if not len(known := (numbers >= 0).nonzero()[0]):
+            return NOTHING_LISTED
+        positions, owner = self._offsets.entries(numbers[known])
+        return Listed(self._unpacked(self._postings.take(positions)), known[owner])
+
+    def _number(self, key: str) -> int:
+        trie = bisect_right(self._first_keys, key) - 1
+        number: int | None = self._tries[trie].checked.get(key) if trie >= 0 else None
+        return -1 if number is None else number + self._bases[trie]
+
+    def _unpacked(self, stored: Array) -> Array:
+        trait, entity = np.divmod(stored, self._entities)
         postings: Array = self._traits.take(trait, axis=0)
         postings[:, ENTITY] = entity
         postings.flags.writeable = False

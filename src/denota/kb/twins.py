@@ -1,5 +1,7 @@
 """Which rows of several layers are one entity. It goes by the first of them, its head."""
 
+from bisect import bisect_left, bisect_right
+
 import numpy as np
 
 from denota.support.arrays import Array, owners, ranges
@@ -21,6 +23,8 @@ class Twins:
         return len(self._followers)
 
     def head(self, rows: Array) -> Array:
+        if rows.max(initial=0) < self._sorted_followers[0]:  # as the first layer's mostly are
+            return rows
         at = self._sorted_followers.searchsorted(rows)
         return np.where(self._sorted_followers[at] == rows, self._their_heads[at], rows)
 
@@ -31,7 +35,8 @@ class Twins:
         return self._followers[ranges(starts, lengths)], owners(lengths)
 
     def followers_of(self, head: int) -> list[int]:
-        return list(self._followers[slice(*self._heads.searchsorted([head, head + 1]))].tolist())
+        heads = self._heads.data
+        return list(self._followers.data[bisect_left(heads, head) : bisect_right(heads, head)])
 
     def all_rows(self) -> tuple[Array, Array]:
         """Every follower, and its head."""

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -25,51 +24,51 @@ class Detail:
     explain: bool = False
 
 
+class Answer(NamedTuple):
+    mention: Mention
+    entity: Entity | None
+    unknown: Unknown | None  # for a NIL
+
+
 def answers(
     outcome: Outcome, model: Model, detail: Detail, entity_at: Callable[[int], Entity]
-) -> Iterator[tuple[Reading, Name, Mention, Unknown | None]]:
-    candidates, verdicts = outcome.shortlist.candidates, outcome.verdicts
-    describer = Describer(outcome)
-    passage = outcome.passage
-    for number, (query, stretch) in enumerate(zip(passage.queries, passage.stretch_of.tolist(), strict=True)):
-        reading, spans = passage.stretches[stretch].reading, outcome.chosen[stretch]
-        chosen = [name for name in query.names if name in spans]
-        if not chosen:
-            continue
-        row, right, nil = (
-            int(verdicts.winner[number]),
-            float(verdicts.right[number]),
-            float(verdicts.nil[number]),
-        )
-        kinds = int(candidates.kinds[row, Lookup.FOLDED]) if row >= 0 else 0
-        best = _best(outcome, number, detail.top_k, entity_at) if detail.top_k else None
-        unknown = cache(partial(describer.unknown, number))
-        explainer = Explainer(outcome, number, model, entity_at)
-        for name in chosen:
-            span = spans[name]
-            linked = bool(verdicts.linked[number]) and as_confidence(span * right) >= detail.min_confidence
-            entity = entity_at(int(candidates.entity[row])) if linked else None
+) -> Iterator[tuple[Reading, Name, Answer]]:
+    passage, candidates, verdicts = outcome.passage, outcome.shortlist.candidates, outcome.verdicts
+    describer, readings = Describer(outcome), [each.reading for each in passage.stretches]
+    entities, kinds = candidates.entity.tolist(), candidates.kinds[:, Lookup.FOLDED].tolist()
+    columns = passage.stretch_of, verdicts.winner, verdicts.linked, verdicts.right, verdicts.nil
+    judged = zip(passage.queries, *(each.tolist() for each in columns), strict=True)
+    for number, (query, stretch, row, is_link, right, nil) in enumerate(judged):
+        reading, best, unknown = readings[stretch], None, None
+        for name in query.names:
+            if (span := outcome.chosen[stretch].get(name)) is None:
+                continue
+            if detail.top_k and best is None:
+                best = _best(outcome, number, detail.top_k, entity_at)
+            confidence = as_confidence(span * right)
+            entity = entity_at(entities[row]) if is_link and confidence >= detail.min_confidence else None
             start, end = reading.clean.to_given(name.start, name.end)
-            position = reading.document.position_at(start)
+            position, explanation = reading.document.position_at(start), None
+            if detail.explain:
+                explanation = Explainer(outcome, number, model, entity_at).explain(name, entity is not None)
             mention = Mention(
                 start,
                 end,
                 reading.document.text[start:end],
-                _type(name, entity, kinds),
-                confidence=as_confidence(span * (right if linked else nil)),
+                _type(name, entity, kinds[row]) if entity else name.type,
+                confidence=confidence if entity else as_confidence(span * nil),
                 candidates=best
                 and tuple(replace(each, probability=round(span * each.probability, 3)) for each in best),
-                explanation=explainer.explain(name, linked) if detail.explain else None,
+                explanation=explanation,
                 page=position.page,
                 time=position.time,
                 **(link_fields(entity) if entity else {"entity": None}),
             )
-            yield (
-                reading,
-                name,
-                mention,
-                None if linked else unknown()._replace(written=name_key(mention.text)),
-            )
+            if entity:
+                yield reading, name, Answer(mention, entity, None)
+            else:
+                unknown = unknown or describer.unknown(number)
+                yield reading, name, Answer(mention, None, unknown._replace(written=name_key(mention.text)))
 
 
 def as_confidence(chance: float) -> float:
@@ -77,14 +76,23 @@ def as_confidence(chance: float) -> float:
 
 
 def link_fields(entity: Entity) -> dict[str, Any]:
-    shown = ("name", "url", "qid", "lat", "lon", "region", "country", "ids")
-    return {"entity": entity.id, **{field: getattr(entity, field) for field in shown}}
+    return {
+        "entity": entity.id,
+        "name": entity.name,
+        "url": entity.url,
+        "qid": entity.qid,
+        "lat": entity.lat,
+        "lon": entity.lon,
+        "region": entity.region,
+        "country": entity.country,
+        "ids": entity.ids,
+    }
 
 
-def _type(name: Name, entity: Entity | None, kinds: int) -> str:
-    if name.typed or entity is None or entity.type is None:
+def _type(name: Name, entity: Entity, kinds: int) -> str:
+    if name.typed or entity.type is None:
         return name.type
-    is_adjective = not kinds & FULL_NAME and (kinds & NameKind.DEMONYM or name.odds[OTHER] > 0.5)
+    is_adjective = not kinds & FULL_NAME and (kinds & int(NameKind.DEMONYM) or name.odds[OTHER] > 0.5)
     return "MISC" if entity.type == "LOC" and is_adjective else entity.type
 
 

@@ -1,69 +1,105 @@
-"""Link documents against one KB, with the short ones of each language in shared passages."""
+"""Link documents against one KB. Each stage takes many at once, which shares the fixed cost of its array operations."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
-from denota.documents import Document, LinkedDocument, Mention
+from denota.documents import Document, LinkedDocument
 from denota.kb.schema import Entity
-from denota.link.answers import Detail, answers
+from denota.link.answers import Answer, Detail, answers
+from denota.link.expand import stretches
 from denota.link.pipeline import Pipeline
-from denota.link.shapes import Name, Passage, Reading, Stretch, Unknown
+from denota.link.shapes import Name, Passage, Point, Reading, Stretch, Unknown
+from denota.recognize.reader import Opened
 from denota.write.pages import with_page_starts
 
-# Some features compare every candidate of a passage with every other, so a larger one would cost more than it saves.
-_SHARED_QUERIES, _SHARED_CHARACTERS = 100, 12_000
+# A larger passage would take more memory, and be no quicker.
+_PASSAGE_QUERIES, _PASSAGE_CHARACTERS, _PASSAGE_POSTINGS = 800, 80_000, 40_000
+
+_Linked = tuple[LinkedDocument, list[Unknown]]
+
+
+class _Added(NamedTuple):
+    text: Opened
+    origin: Point | None
 
 
 class Batch:
     def __init__(self, pipeline: Pipeline, detail: Detail, entity_at: Callable[[int], Entity]) -> None:
         self._pipeline, self._detail, self._entity_at = pipeline, detail, entity_at
-        self._waiting: dict[str, list[Stretch]] = defaultdict(list)
-        self._found: dict[Reading, dict[Name, tuple[Mention, Unknown | None]]] = defaultdict(dict)
+        self._shares = pipeline.takes_several and not detail.explain
+        self._added: list[_Added] = []
+        self._waiting: dict[tuple[str, bool], list[int]] = defaultdict(list)
+        self._linked: dict[int, _Linked] = {}
 
-    def add(self, document: Document) -> Reading:
-        """It raises whatever is this document's fault. Its answers may wait for its neighbours."""
-        reading = self._pipeline.reader.read(document)
-        for passage in self._pipeline.passages(reading):
-            if self._pipeline.takes_several and not self._detail.explain:
-                if _are_too_much([*self._waiting[reading.lang.code], *passage.stretches]):
-                    self._link_waiting(reading.lang.code)
-                self._waiting[reading.lang.code] += passage.stretches
-            else:
-                self._link(passage)
-        return reading
+    def add(self, document: Document) -> int:
+        """Returns its ticket, or raises whatever is this document's fault."""
+        text, ticket = self._pipeline.reader.open(document), len(self._added)
+        self._added.append(_Added(text, self._pipeline.origin(document)))
+        self._waiting[text.kind].append(ticket)
+        return ticket
 
-    def linked(self, reading: Reading) -> tuple[LinkedDocument, list[Unknown]]:
-        self._link_waiting(reading.lang.code)
-        document, found = reading.document, self._found.pop(reading, {})
-        pairs = [found[name] for name in reading.names if name in found]
-        mentions = [mention for mention, _ in pairs]
-        for at, span in enumerate(document.spans or ()):
-            # A given span may cut through something that cleaning changed, such as a line end.
-            if (span.start, span.end) != (mentions[at].start, mentions[at].end):
-                text = document.text[span.start : span.end]
-                mentions[at] = replace(mentions[at], start=span.start, end=span.end, text=text)
-        linked = LinkedDocument(
-            document.id, reading.lang.code, document.text, tuple(mentions), with_page_starts(document)
-        )
-        return linked, [unknown for _, unknown in pairs if unknown]
+    def linked(self, ticket: int) -> _Linked:
+        alike = self._waiting.pop(self._added[ticket].text.kind, [])
+        if self._shares and len(alike) > 1:
+            with suppress(Exception):  # Each is then linked alone, so that the failure is its own document's.
+                self._link(alike)
+        if ticket not in self._linked:
+            self._link([ticket])
+        return self._linked.pop(ticket)
 
-    def _link_waiting(self, lang: str) -> None:
-        if self._waiting[lang]:
-            self._link(Passage(self._waiting[lang]))
-            self._waiting[lang] = []  # Only now, so that a failure is each of these documents' in turn.
+    def _link(self, tickets: Sequence[int]) -> None:
+        pipeline, (texts, origins) = self._pipeline, zip(*map(self._added.__getitem__, tickets), strict=True)
+        readings = pipeline.reader.read_all(texts)
+        found: dict[Reading, dict[Name, Answer]] = defaultdict(dict)
+        for passage in self._passages(stretches(readings, pipeline.model.settings.expansion, origins)):
+            outcome = pipeline.link_passage(passage)
+            for reading, name, answer in answers(outcome, pipeline.model, self._detail, self._entity_at):
+                found[reading][name] = answer
+        self._linked |= {
+            ticket: _assembled(each, found[each]) for ticket, each in zip(tickets, readings, strict=True)
+        }
 
-    def _link(self, passage: Passage) -> None:
-        outcome = self._pipeline.link_passage(passage)
-        for reading, name, mention, unknown in answers(
-            outcome, self._pipeline.model, self._detail, self._entity_at
-        ):
-            self._found[reading][name] = mention, unknown
+    def _passages(self, all_stretches: Iterable[Stretch]) -> Iterator[Passage]:
+        held: list[Stretch] = []
+        queries = characters = 0
+        for stretch in all_stretches:
+            held.append(stretch)
+            queries, characters = queries + len(stretch.queries), characters + len(stretch.text)
+            if not self._shares or queries >= _PASSAGE_QUERIES or characters >= _PASSAGE_CHARACTERS:
+                yield from _uncrowded(held)
+                held, queries, characters = [], 0, 0
+        if held:
+            yield from _uncrowded(held)
 
 
-def _are_too_much(stretches: list[Stretch]) -> bool:
-    queries, characters = (
-        sum(len(each.queries) for each in stretches),
-        sum(len(each.text) for each in stretches),
+def _uncrowded(stretches: Sequence[Stretch]) -> Iterator[Passage]:
+    """A list may have thousands of entries for one name."""
+    passage, half = Passage(stretches), len(stretches) // 2
+    if not half or len(passage.named.postings) <= _PASSAGE_POSTINGS:
+        yield passage
+    else:
+        del passage
+        yield from _uncrowded(stretches[:half])
+        yield from _uncrowded(stretches[half:])
+
+
+def _assembled(reading: Reading, found: dict[Name, Answer]) -> _Linked:
+    document, answered = reading.document, [*filter(None, map(found.get, reading.names))]
+    mentions = [each.mention for each in answered]
+    for at, span in enumerate(document.spans or ()):
+        # A given span may cut through something that cleaning changed, such as a line end.
+        if (span.start, span.end) != (mentions[at].start, mentions[at].end):
+            text = document.text[span.start : span.end]
+            mentions[at] = replace(mentions[at], start=span.start, end=span.end, text=text)
+    linked = LinkedDocument(
+        document.id,
+        reading.lang.code,
+        document.text,
+        tuple(mentions),
+        with_page_starts(document),
+        {each.entity.id: each.entity for each in answered if each.entity},
     )
-    return queries > _SHARED_QUERIES or characters > _SHARED_CHARACTERS
+    return linked, [each.unknown for each in answered if each.unknown]

@@ -3,20 +3,21 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from denota.kb.schema import PERSON
 from denota.languages import Language
-from denota.link.regions import regions_elsewhere, stated_regions
-from denota.link.shapes import Name, Passage, Query, Reading, Region, Stretch
+from denota.link.regions import borne_out, claims, regions_elsewhere, stated_regions
+from denota.link.shapes import Name, Point, Query, Reading, Region, Stretch
 from denota.text.dates import document_year
 from denota.text.lexicon import GIVEN_NAME
 from denota.text.normalize import fold, name_key
 
-_PASSAGE_QUERIES = 100
-_PASSAGE_CHARACTERS = 8000
+_STRETCH_QUERIES = 100
+_STRETCH_CHARACTERS = 8000
 _MARGIN = 2000
 _LONGEST_LONG_FORM = 8
 _SURELY_PERSON = 0.7
@@ -54,41 +55,69 @@ class _Sense(NamedTuple):
         )
 
 
-def passages(reading: Reading, expansion: str, near: tuple[float, float] | None) -> Iterator[Passage]:
-    text = reading.clean.text
-    names = sorted(reading.names, key=lambda name: (name.start, name.end))
-    surfaces = [" ".join(text[name.start : name.end].split()) for name in names]
+def stretches(
+    readings: Sequence[Reading], expansion: str, origins: Sequence[Point | None]
+) -> Iterator[Stretch]:
+    """Of documents that have one KB, each with the place that it comes from."""
+    names = [sorted(each.names, key=attrgetter("start", "end")) for each in readings]
+    surfaces = [
+        [" ".join(each.clean.text[name.start : name.end].split()) for name in own]
+        for each, own in zip(readings, names, strict=True)
+    ]
+    claimed = [
+        [() if expansion == "surnames" else [*claims(reading, *each)] for each in zip(*own, strict=True)]
+        for reading, *own in zip(readings, names, surfaces, strict=True)
+    ]
+    true = borne_out(readings[0].kb, [claim for own in claimed for each in own for claim in each])
+    for at, reading in enumerate(readings):
+        upheld = (next(filter(true.__contains__, each), None) for each in claimed[at])
+        regions = stated_regions(reading, names[at], upheld)
+        own = _stretches(reading, names[at], surfaces[at], regions, expansion, origins[at])
+        yield from (each for each in own if any(name.asked for name in each.names))
+
+
+def _stretches(
+    reading: Reading,
+    names: list[Name],
+    surfaces: list[str],
+    regions: list[Region | None],
+    expansion: str,
+    near: Point | None,
+) -> Iterator[Stretch]:
     forms = _LongForms(reading, names, surfaces, surnames_only=expansion == "surnames")
+    text, year = reading.clean.text, document_year(reading.document.extra)
 
-    year = document_year(reading.document.extra)
-
-    def passage() -> Passage:
+    def stretch() -> Stretch:
         start = max(first - _MARGIN, 0)
         queries = [sense.query(forms.acronyms.get(sense.surface), own) for sense, own in senses.items()]
-        return Passage([Stretch(reading, text[start : last + _MARGIN], start, queries, near, year)])
+        return Stretch(reading, text[start : last + _MARGIN], start, queries, near, year)
 
     senses: dict[_Sense, list[Name]] = {}
     first = last = 0
-    for name, sense in zip(names, _senses(reading, names, surfaces, forms, expansion), strict=True):
-        is_full = len(senses) >= _PASSAGE_QUERIES or name.start - first > _PASSAGE_CHARACTERS
+    for name, sense in zip(names, _senses(reading, names, surfaces, regions, forms, expansion), strict=True):
+        is_full = len(senses) >= _STRETCH_QUERIES or name.start - first > _STRETCH_CHARACTERS
         # Proposals that overlap are chosen among together.
         if (
             senses
             and is_full
-            and (name.start >= last or (len(senses) >= 2 * _PASSAGE_QUERIES and name.given))
+            and (name.start >= last or (len(senses) >= 2 * _STRETCH_QUERIES and name.given))
         ):
-            yield passage()
+            yield stretch()
             senses = {}
         first, last = first if senses else name.start, max(last, name.end)
         senses.setdefault(sense, []).append(name)
     if senses:
-        yield passage()
+        yield stretch()
 
 
 def _senses(
-    reading: Reading, names: list[Name], surfaces: list[str], forms: "_LongForms", expansion: str
+    reading: Reading,
+    names: list[Name],
+    surfaces: list[str],
+    regions: list[Region | None],
+    forms: "_LongForms",
+    expansion: str,
 ) -> Iterator[_Sense]:
-    regions = stated_regions(reading, names, surfaces) if expansion != "surnames" else [None] * len(names)
     keys = [(_fold(surface), name.titled) for name, surface in zip(names, surfaces, strict=True)]
     others = regions_elsewhere(keys, regions)
     for name, surface, region, elsewhere in zip(names, surfaces, regions, others, strict=True):

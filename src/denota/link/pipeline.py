@@ -1,4 +1,4 @@
-"""One document, from text to answers."""
+"""From text to answers."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,12 +9,12 @@ import numpy as np
 from denota.documents import Document
 from denota.features.registry import GROUPS
 from denota.link.choose import choose
-from denota.link.expand import passages
+from denota.link.expand import stretches
 from denota.link.model import Model, shipped_spans
 from denota.link.near import locate
 from denota.link.rank import local_features, shortlist
 from denota.link.retrieve import retrieve
-from denota.link.shapes import Outcome, Passage, Ranker, Reading
+from denota.link.shapes import Outcome, Passage, Point, Ranker, Reading
 from denota.link.validate import decide, validation_features
 from denota.recognize.reader import Reader
 from denota.support.cancel import checkpoint
@@ -29,7 +29,7 @@ class Pipeline:
 
     def link(self, document: Document) -> tuple[Reading, Iterator[Outcome]]:
         reading = self.reader.read(document)
-        return reading, map(self.link_passage, self.passages(reading))
+        return reading, map(self.link_passage, passages_of(reading, self.model.settings.expansion, self.near))
 
     @cached_property
     def takes_several(self) -> bool:
@@ -41,8 +41,9 @@ class Pipeline:
             or any(GROUPS[name].one_at_a_time for name in settings.groups)
         )
 
-    def passages(self, reading: Reading) -> Iterator[Passage]:
-        return passages_of(reading, self.model.settings.expansion, self.near)
+    def origin(self, document: Document) -> Point | None:
+        place = document.near or self.near
+        return locate(place, self.reader.kb) if place else None
 
     def link_passage(self, passage: Passage) -> Outcome:
         checkpoint()
@@ -59,8 +60,9 @@ class Pipeline:
 
 
 def passages_of(reading: Reading, expansion: str, near: str | None = None) -> Iterator[Passage]:
+    """Each has one stretch."""
     place = reading.document.near or near
-    found = passages(reading, expansion, locate(place, reading.kb) if place else None)
     return (
-        passage for passage in found if any(name.asked for query in passage.queries for name in query.names)
+        Passage([each])
+        for each in stretches([reading], expansion, [locate(place, reading.kb) if place else None])
     )

@@ -30,9 +30,8 @@ def shortlist(
         ranks = group_ranks(candidates.query, scores)
         stays = (ranks < _ALWAYS_KEPT) | ((ranks < _MOST_KEPT) & (gaps > _HOPELESS))
         kept = believed.where(stays)
-        table = {
-            name: values[stays] for name, values in {**table, "draft": scores, "draft_gap": gaps}.items()
-        }
+        rows = stays.nonzero()[0]
+        table = {name: values[rows] for name, values in {**table, "draft": scores, "draft_gap": gaps}.items()}
     else:
         kept = believed = candidates.believing(_most_similar(candidates, table))
     collective = registry.compute(settings.features(collective=True), passage, kept)

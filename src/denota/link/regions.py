@@ -3,21 +3,28 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cache
+from itertools import chain, compress
+from typing import NamedTuple
 
-from denota.features.places import lies_in
+import numpy as np
+
 from denota.kb.protocol import KnowledgeBase
-from denota.kb.schema import ENTITY, Level
-from denota.kb.search import leading
+from denota.kb.schema import Level
+from denota.kb.search import leading, lie_in
 from denota.languages import Language
 from denota.link.shapes import Joint, Name, Reading, Region
+from denota.support.arrays import owners
+from denota.support.pieces import in_pieces
 from denota.text.normalize import name_key
 from denota.text.tokens import token_pattern
 
 _REACH = 90
+_CLAIMS_AT_ONCE = 300
 _GAP = r"(?:\s{1,3})"
 _CAPITALISED = r"[A-ZÀ-Þ][\w.'’]*+"
+_CAPITALISED_WORD = re.compile(_CAPITALISED)
 
 
 def _any_of(words: frozenset[str]) -> str:
@@ -46,56 +53,81 @@ class _Patterns:
 _patterns = cache(_Patterns)
 
 
-def stated_regions(reading: Reading, names: Sequence[Name], surfaces: Sequence[str]) -> list[Region | None]:
+class Claim(NamedTuple):
+    """Words that may state a town's region. The KB says whether they can."""
+
+    region: str
+    town: str
+    joint: Joint
+    end: int | None  # of the region in the text, unless it is a part of the name
+
+
+def claims(reading: Reading, name: Name, surface: str) -> Iterator[Claim]:
+    """The first that is borne out counts."""
+    town, _, own = surface.partition(", ")
+    if own:
+        yield Claim(own, town, Joint.COMMA, None)
+    if following := _patterns(reading.lang).region.match(reading.clean.text, name.end, name.end + _REACH):
+        tokens = token_pattern(reading.lang)  # which tells an abbreviation's stop from a sentence's
+        joint = Joint.COMMA if following["COMMA"] else Joint.MARK if following["MARK"] else Joint.WORDS
+        for word in reversed(list(_CAPITALISED_WORD.finditer(following["name"]))):
+            region = following["name"][: word.start()] + tokens.findall(word[0])[0]
+            yield Claim(region, surface, joint, following.start("name") + len(region))
+
+
+def borne_out(kb: KnowledgeBase, claimed: Sequence[Claim]) -> set[Claim]:
+    """Those whose region is an area, or is in a title with their town."""
+    return {claim for piece in in_pieces(claimed, _CLAIMS_AT_ONCE) for claim in _borne_out(kb, piece)}
+
+
+def _borne_out(kb: KnowledgeBase, claimed: Sequence[Claim]) -> Iterator[Claim]:
+    regions, towns = [each.region for each in claimed], [name_key(each.town) for each in claimed]
+    first, facts = leading(kb, kb.named_each(list(map(name_key, regions))), 3)
+    is_area = first.any(facts["level"] >= Level.DISTRICT, len(claimed))
+    titles = titled_with(kb, regions, towns)
+    of_title = owners(np.fromiter(map(len, titles), np.intp))
+    has_title = np.bincount(of_title[kb.named_each([*chain(*titles)]).name], minlength=len(claimed)) > 0
+    # Anyone can be in a place, so such words state a region only for a name that has a place there.
+    doubted = (is_area & ~has_title & [each.joint == Joint.WORDS for each in claimed]).nonzero()[0].tolist()
+    if doubted:
+        namesakes = kb.named_each([towns[at] for at in doubted])
+        inside = lie_in(kb, kb.ancestors(namesakes.entities), [regions[at] for at in doubted], namesakes.name)
+        is_area[doubted] = namesakes.any(inside, len(doubted))
+    return compress(claimed, is_area | has_title)
+
+
+def stated_regions(
+    reading: Reading, names: Sequence[Name], upheld: Iterable[Claim | None]
+) -> list[Region | None]:
+    """With the claim that is borne out for each name, if one is."""
+    text, patterns = reading.clean.text, _patterns(reading.lang)
     places = [name for name in names if name.leads and name.type == "LOC"]
     starts, ends = {name.start for name in places}, {name.end for name in places}
-    return [_stated_region(reading, *each, starts, ends) for each in zip(names, surfaces, strict=True)]
+
+    def in_list(start: int, end: int | None) -> int:
+        if end is None:
+            return 0
+        before = patterns.from_last_item.search(text, max(start - _REACH, 0), start)
+        after = patterns.to_next_item.match(text, end)
+        return (before is not None and before.start() in ends) + 2 * (
+            after is not None and after.end() in starts
+        )
+
+    return [
+        claim and Region(claim.region, claim.joint, in_list(name.start, claim.end))
+        for name, claim in zip(names, upheld, strict=True)
+    ]
 
 
-def _stated_region(
-    reading: Reading, name: Name, surface: str, place_starts: set[int], place_ends: set[int]
-) -> Region | None:
-    text, kb, patterns = reading.clean.text, reading.kb, _patterns(reading.lang)
-    town, _, own = surface.partition(", ")
-    if own and _can_qualify(own, town, kb):
-        return Region(own, Joint.COMMA, 0)
-    if not (following := patterns.region.match(text, name.end, name.end + _REACH)):
-        return None
-    tokens = token_pattern(reading.lang)  # which tells an abbreviation's stop from a sentence's
-    joint = next(joint for joint in Joint if following[joint.name])
-    for word in reversed(list(re.finditer(_CAPITALISED, following["name"]))):
-        region = following["name"][: word.start()] + tokens.findall(word[0])[0]
-        # Anyone can be in a place, so such words state a region only for a name that has a place there.
-        if _can_qualify(region, surface, kb) and (
-            joint != Joint.WORDS or _has_namesake_in(region, surface, kb)
-        ):
-            before = patterns.from_last_item.search(text, max(name.start - _REACH, 0), name.start)
-            after = patterns.to_next_item.match(text, following.start("name") + len(region))
-            follows_place = before is not None and before.start() in place_ends
-            return Region(
-                region, joint, follows_place + 2 * (after is not None and after.end() in place_starts)
-            )
-    return None
-
-
-def titled_with(region: str, key: str, kb: KnowledgeBase) -> list[str]:
-    """The keys that a wiki's title would have for a name in this region."""
-    spelt_out = kb.titles(leading(kb, kb.named(name_key(region)), 2)[0][:, ENTITY])
-    return [key + each for each in dict.fromkeys(map(name_key, [region, *spelt_out]))]
-
-
-def _can_qualify(region: str, surface: str, kb: KnowledgeBase) -> bool:
-    _, facts = leading(kb, kb.named(name_key(region)), 3)
-    return bool((facts["level"] >= Level.DISTRICT).any()) or _has_title_in(region, surface, kb)
-
-
-def _has_title_in(region: str, surface: str, kb: KnowledgeBase) -> bool:
-    return any(len(kb.named(key)) for key in titled_with(region, name_key(surface), kb))
-
-
-def _has_namesake_in(region: str, surface: str, kb: KnowledgeBase) -> bool:
-    namesakes = kb.named(name_key(surface))[:, ENTITY]
-    return bool(lies_in(kb, kb.ancestors(namesakes), region).any()) or _has_title_in(region, surface, kb)
+def titled_with(kb: KnowledgeBase, regions: Sequence[str], keys: Sequence[str]) -> list[list[str]]:
+    """For each name's key, those that a wiki's title would have for it in its region."""
+    if not regions:
+        return []
+    forms = [[name_key(region)] for region in regions]
+    first, _ = leading(kb, kb.named_each([own[0] for own in forms]), 2)
+    for number, title in zip(first.name.tolist(), kb.titles(first.entities), strict=True):
+        forms[number].append(name_key(title))
+    return [[key + each for each in dict.fromkeys(own)] for key, own in zip(keys, forms, strict=True)]
 
 
 def regions_elsewhere(

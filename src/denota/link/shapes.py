@@ -11,14 +11,14 @@ import numpy as np
 
 from denota.documents import Document
 from denota.kb.protocol import KnowledgeBase
-from denota.kb.schema import TYPES, WHOLE_NAME, NameKind
+from denota.kb.schema import TYPES, WHOLE_NAME, Listed, NameKind
 from denota.languages import Language
 from denota.models.scorers import Table
 from denota.support.arrays import Array, group_max, group_ranks, owners, ranges, ratio
 from denota.support.bags import Bags
 from denota.text.dates import years_in
 from denota.text.lexicon import Lexicon
-from denota.text.normalize import CleanText
+from denota.text.normalize import CleanText, name_key
 from denota.text.terms import WINDOW, Terms, terms_for
 
 _NEXT_TO = 3
@@ -26,6 +26,10 @@ _NEXT_TO = 3
 
 Odds = tuple[float, ...]
 """The probability of each of `TYPES`. What is missing from 1 is the chance that this is no name."""
+
+
+Point = tuple[float, float]
+"""A latitude and a longitude."""
 
 
 def certain(entity_type: str) -> Odds:
@@ -137,7 +141,7 @@ class Stretch:
     text: str
     offset: int
     queries: list[Query]
-    near: tuple[float, float] | None = None
+    near: Point | None = None
     year: int | None = None  # of the document's date
 
     @cached_property
@@ -152,6 +156,18 @@ class Stretch:
     def edges(self, name: Name) -> tuple[int, int]:
         """In `text`."""
         return name.start - self.offset, name.end - self.offset
+
+
+class Company(NamedTuple):
+    """How far the queries of each stretch count as evidence for each other."""
+
+    stretch_of: Array
+    place: Array  # of each query in its stretch
+    voices: Array  # a row for each query, and a column for each place
+
+    def heard(self, queries: Array, others: Array) -> Array:
+        """Each is in the stretch of its other."""
+        return np.asarray(self.voices.take(queries * self.voices.shape[1] + self.place[others]))
 
 
 @dataclass(frozen=True)
@@ -198,6 +214,11 @@ class Passage:
         """For each query, its number."""
         return owners(np.array([len(stretch.queries) for stretch in self.stretches]))
 
+    @cached_property
+    def named(self) -> Listed:
+        """What the KB has by each query's key."""
+        return self.kb.named_each([query.key for query in self.queries])
+
     def any_beside(self, query: Array, holds: Array) -> Array:
         """For each row, with its query, whether something holds for any row of its stretch."""
         stretch = self.stretch_of[query]
@@ -236,15 +257,37 @@ class Passage:
         return np.concatenate([earlier, later]), np.concatenate([later, earlier])
 
     @cached_property
-    def voices(self) -> Array:
-        """For each query, how far each other counts as evidence. Rival spans say nothing of each other."""
+    def company(self) -> Company:
+        """Rival spans say nothing of each other, nor a query of itself."""
         query, presence = self.occurrences[:, 0], np.array([name.presence for name in self.names])
-        voices = group_max(query, presence, len(self.queries)) * (self.stretch_of[:, None] == self.stretch_of)
-        np.fill_diagonal(voices, 0)
+        stretch, numbers = self.stretch_of, np.arange(len(self.queries))
+        place = numbers - stretch.searchsorted(stretch)
+        by_stretch = np.zeros((len(self.stretches), place.max() + 1))
+        by_stretch[stretch, place] = group_max(query, presence, len(numbers))
+        voices = by_stretch[stretch]
+        voices[numbers, place] = 0
         one, other = self.overlaps
         are_rivals = self.any_beside(query, np.array([name.is_open for name in self.names]))[one]
-        voices[query[one[are_rivals]], query[other[are_rivals]]] = 0
-        return np.asarray(voices)
+        voices[query[one[are_rivals]], place[query[other[are_rivals]]]] = 0
+        return Company(stretch, place, voices)
+
+    @cached_property
+    def regions(self) -> tuple[list[str], Array]:
+        """Those that are stated for a query, here or elsewhere, and the number of each query's, or -1."""
+        stated = [query.qualifier or query.region_elsewhere for query in self.queries]
+        has_one = np.array(list(map(bool, stated)))
+        return list(filter(None, stated)), np.where(has_one, has_one.cumsum() - 1, -1)
+
+    @cached_property
+    def qualifiers(self) -> tuple[Array, Array]:
+        """For each query, a number for the qualifier that it has, and for the one that it is in its stretch, or -1."""
+        numbers: dict[tuple[int, str], int] = {}
+        placed = list(zip(self.stretch_of.tolist(), self.queries, strict=True))
+        has = [
+            numbers.setdefault((stretch, name_key(query.region.name)), len(numbers)) if query.region else -1
+            for stretch, query in placed
+        ]
+        return np.array(has), np.array([numbers.get((stretch, query.key), -1) for stretch, query in placed])
 
     @cached_property
     def _text_starts(self) -> list[int]:
@@ -329,10 +372,11 @@ class Lookup(IntEnum):
 class Candidates:
     """A row for each pair of query and entity, ordered by query."""
 
-    voices: Array  # the passage's
+    company: Company  # the passage's
     query: Array
     entity: Array
     facts: Array
+    ancestors: Array  # as the KB gives them
     found: Array  # by Lookup, as are the next three
     links: Array
     kinds: Array
@@ -346,11 +390,11 @@ class Candidates:
 
     @property
     def queries(self) -> int:
-        return len(self.voices)
+        return len(self.company.place)
 
     def where(self, kept: Array) -> "Candidates":
-        by_row = ("query", "entity", "facts", "found", "links", "kinds", "external", "belief")
-        return replace(self, **{name: getattr(self, name)[kept] for name in by_row})
+        by_row = ("query", "entity", "facts", "ancestors", "found", "links", "kinds", "external", "belief")
+        return replace(self, **{name: getattr(self, name).compress(kept, axis=0) for name in by_row})
 
     def believing(self, belief: Array) -> "Candidates":
         return replace(self, belief=belief)
@@ -368,19 +412,13 @@ class Candidates:
         return np.where(self.kinds & int(NameKind.TITLE | NameKind.BASE), 4, level).astype(np.float64)
 
     @cached_property
-    def heard(self) -> Array:
-        """For each row, how far each query counts as evidence."""
-        heard: Array = self.voices[self.query]
-        return heard
+    def stretch(self) -> Array:
+        return np.asarray(self.company.stretch_of[self.query])
 
-    @property
-    def others(self) -> Array:
-        """For each row, a mask of the other queries that are probably names."""
-        return self.heard > 0.5
-
-    def by_query(self, keys: Array, weights: Array) -> Bags:
-        """A vector for each query, with one key from each of its rows."""
-        return Bags(self.queries, self.query, keys.astype(np.uint32), weights).where(keys >= 0)
+    def bags(self, kb: KnowledgeBase, name: str, limit: int | None = None) -> Bags:
+        """A vector for each row."""
+        entities, row = self.distinct
+        return kb.bags(name, entities, limit).take(row)
 
     def sum(self, values: Array) -> Array:
         """For each row, the sum over its query's rows."""

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import cached_property
+from itertools import filterfalse
 
 import numpy as np
 
@@ -31,7 +32,7 @@ class Describer:
             self._outcome.verdicts,
             self._outcome.shortlist.candidates,
         )
-        query, row, odds = passage.queries[number], verdicts.winner[number], passage.odds[number]
+        query, row, odds = passage.queries[number], verdicts.winner[number], passage.odds[number].tolist()
         won = row >= 0 and candidates.facts["outside"][row] and verdicts.right[number] > _LIKELY_OUTSIDE
         fullest, stretch = query.long_form or query.text, passage.stretch_of[number]
         words = core_words(fullest, passage.lang)
@@ -39,12 +40,12 @@ class Describer:
         return Unknown(
             query.key,
             " ".join(words) or fullest,
-            TYPES[odds.argmax()],
-            bool(odds.max() > _SURE_TYPE),
+            TYPES[odds.index(max(odds))],
+            max(odds) > _SURE_TYPE,
             fullest.isupper() and " " not in fullest,
             passage.kb.id(int(candidates.entity[row])) if won else None,
-            [term for term in self._terms[stretch] if term not in own],
-            [mark for mark in self._company[stretch] if mark not in own_marks],
+            [*filterfalse(own.__contains__, self._terms[stretch])],
+            [*filterfalse(own_marks.__contains__, self._company[stretch])],
             wording(fullest, passage.lang, passage.lexicon),
         )
 

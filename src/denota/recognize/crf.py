@@ -1,27 +1,29 @@
 """The CRF recogniser. Its tags mark a name's beginning, inside and last token, or its only one (BILOU)."""
 
-import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import product
 from pathlib import Path
 
 import numpy as np
-import pycrfsuite
 
 from denota.errors import DenotaError
 from denota.kb.schema import TYPES
 from denota.languages import language
 from denota.link.shapes import Odds
 from denota.models.archive import load_archive, save_archive
+from denota.recognize.crfsuite_file import read_crfsuite
 from denota.recognize.features import Featurizer, inner_words
 from denota.recognize.hashtags import with_hashtags_apart
-from denota.recognize.tagging import ROLES, Run, Tagging
+from denota.recognize.tagging import Run, Tagging
+from denota.recognize.weights import TAGS, Weights
 from denota.support.cancel import checkpoint
+from denota.support.pieces import in_pieces
 from denota.text.lexicon import Lexicon
 from denota.text.tokens import Sentence, sentences
 
 _SURELY_OUTSIDE = 0.995
+_SENTENCES_AT_ONCE, _SPANS_AT_ONCE = 400, 4000
+_ALONE = [TAGS.index(f"U-{kind}") for kind in TYPES]
 
 
 @cache
@@ -36,26 +38,21 @@ def crf_for(lang: str) -> "Crf":
 
 
 class Crf:
-    def __init__(self, model: bytes, features: Featurizer, trained_on: str | None = None) -> None:
-        self.lang, self.features = features.lang, features
+    def __init__(self, weights: Weights, features: Featurizer, trained_on: str | None = None) -> None:
+        self.lang, self.features, self.weights = features.lang, features, weights
         self.trained_on = trained_on  # the `features_digest` at its training
-        self._model = model  # The tagger reads these bytes without owning them.
-        self._tagger = pycrfsuite.Tagger()
-        self._tagger.open_inmemory(model)
-        self._lock = threading.Lock()
-        learned = self._tagger.labels()
-        self._has_outside = "O" in learned
-        self._labels = [label.encode() * (label in learned) for label in map("-".join, product(ROLES, TYPES))]
 
     @classmethod
     def load(cls, path: Path) -> "Crf":
         header, arrays = load_archive(path, "recogniser")
         features = Featurizer(language(header["lang"]), Lexicon(arrays))
-        return cls(arrays["crf"].tobytes(), features, header.get("trained_on"))
+        # Earlier versions stored crfsuite's own file.
+        weights = read_crfsuite(arrays["crf"].tobytes()) if "crf" in arrays else Weights.stored(arrays)
+        return cls(weights, features, header.get("trained_on"))
 
     def save(self, path: Path) -> None:
         """With its lexicon, whose clusters its weights refer to."""
-        arrays = {"crf": np.frombuffer(self._model, np.uint8), **self.features.lexicon.arrays}
+        arrays = {**self.weights.arrays, **self.features.lexicon.arrays}
         save_archive(path, "recogniser", {"lang": self.lang.code, "trained_on": self.trained_on}, arrays)
 
     def split(self, text: str) -> list[Sentence]:
@@ -65,30 +62,30 @@ class Crf:
             parts.append(with_hashtags_apart(sentence))
         return parts
 
-    def tag(self, parts: Sequence[Sentence]) -> list[Tagging]:
-        inner, taggings = inner_words(parts), []
-        for sentence in parts:
-            checkpoint()
-            read, rows = self.features.sentence(sentence, inner)
-            with self._lock:
-                self._tagger.set(rows)
-                marginal = self._tagger.marginal
-                marginals = {
-                    at: [marginal(label, at) if label else 0.0 for label in self._labels]
-                    for at in range(len(rows))
-                    if sentence.words[read[at]][0].isupper()
-                    or not self._has_outside
-                    or marginal(b"O", at) < _SURELY_OUTSIDE
-                }
-            taggings.append(Tagging(sentence, read, marginals))
-        return taggings
+    def tag(self, documents: Iterable[Sequence[Sentence]]) -> Tagging:
+        """Their sentences are numbered through."""
+        placed = [(each, inner) for parts in documents for inner in [inner_words(parts)] for each in parts]
+        reads: list[list[int]] = []
+        kept, marginals = [np.zeros(0, bool)], [np.zeros((0, len(TAGS) - 1))]
+        for piece in in_pieces(placed, _SENTENCES_AT_ONCE):
+            read, rows = zip(*(self.features.sentence(*each) for each in piece), strict=True)
+            chances = self.weights.marginals(rows)
+            capitals = [
+                sentence.words[at][0].isupper()
+                for (sentence, _), own in zip(piece, read, strict=True)
+                for at in own
+            ]
+            reads += read
+            kept.append((chances[:, 0] < _SURELY_OUTSIDE) | capitals)
+            marginals.append(chances[kept[-1], 1:])
+        return Tagging([each for each, _ in placed], reads, np.concatenate(kept), np.concatenate(marginals))
 
-    def setting(self, sentence: Sentence, run: Run) -> Odds:
+    def settings(self, spans: Sequence[tuple[Sentence, Run]]) -> list[Odds]:
         """What the words around a span say that it is. In tagging, its own fame drowns them: "Turkey sandwiches"."""
-        row = self.features.context(sentence.words, *run)
-        with self._lock:
-            self._tagger.set([row])
-            marginal = self._tagger.marginal
-            odds = [marginal(label, 0) if label else 0.0 for label in self._labels[-len(TYPES) :]]
-            total = sum(odds) + (marginal(b"O", 0) if self._has_outside else 0.0)
-        return tuple([total and each / total for each in odds])
+        found: list[Odds] = []
+        for piece in in_pieces(spans, _SPANS_AT_ONCE):
+            weighed = self.weights.alone([self.features.context(each.words, *run) for each, run in piece])
+            odds = weighed[:, _ALONE]
+            total = odds.sum(axis=1) + weighed[:, 0]
+            found += map(tuple, (odds / np.where(total, total, 1)[:, None]).tolist())
+        return found

@@ -11,8 +11,8 @@ from denota.text.lexicon import GIVEN_NAME, Lexicon, Roles, Word
 from denota.text.normalize import name_key
 from denota.text.tokens import Sentence, is_address
 
-# More would save little, since rare words come in bursts, and each takes 2 KB.
-_CACHED_WORDS = 6000
+# More would save little, since rare words come in bursts, and each takes 1 KB.
+_CACHED_WORDS = 12_000
 _LONGEST_WORD = 40
 _LONGEST_PLACE = 4
 _LONGEST_RUN = 10
@@ -21,13 +21,21 @@ _REPEATS = re.compile(r"(.)\1+")
 _PLAIN_FORMS = str.maketrans("“”«»‘’`—123456789\0", '""""\'\'\'–000000000?')
 _SIGNS_IN_NAMES = frozenset([b"-", b"&", b"."])
 _PLAIN_ROW = (b"plain",)
-_UNKNOWN_NAME = b"s=Xx", b"c=X0", b"role=X"
 
+BETWEEN = b"\0"
 Row = tuple[bytes, ...]
+"""Bundles of features, in which `BETWEEN` parts them. A word's bundles are made once, and scored once in a batch."""
+_bundle = BETWEEN.join
+
+_UNKNOWN_NAME = _bundle([b"s=Xx", b"c=X0", b"role=X"])
+
+
+def features_in(row: Row) -> list[bytes]:
+    return _bundle(row).split(BETWEEN)
 
 
 class Token(NamedTuple):
-    """A word's features, and those that it lends to its neighbours. Bytes spare the CRF an encoding."""
+    """A word's bundle of features, and those that it lends to its neighbours."""
 
     lower: bytes
     shape: bytes
@@ -37,11 +45,11 @@ class Token(NamedTuple):
     joins: bool  # may stand between the capitalised words of a name
     plain: bool  # an ordinary word in lower case
     known: Word
-    own: Row
-    for_next: Row
-    for_previous: Row
-    for_second_next: Row
-    for_second_previous: Row
+    own: bytes
+    for_next: bytes
+    for_previous: bytes
+    for_second_next: bytes
+    for_second_previous: bytes
     role: bytes  # its likeliest in names, or else its shape, or itself if it joins
 
 
@@ -87,10 +95,14 @@ def _role_features(case: bytes, roles: Roles) -> tuple[Row, bytes]:
 
 
 @cache
-def _usage(opens: bool, also_inside: bool, also_lower: bool, style: bytes, capitals: int) -> Row:
+def _usage(opens: bool, also_inside: bool, also_lower: bool, style: bytes, capitals: int) -> bytes:
     """How far a word's capital can be trusted, given how its sentence and its document are written."""
     in_document = b"use=%d%d%d%s" % (opens, also_inside, also_lower, style)
-    return in_document, b"case=%d%s%d" % (opens, style, capitals)
+    return _bundle([in_document, b"case=%d%s%d" % (opens, style, capitals)])
+
+
+def _lent(side: bytes, features: Row) -> bytes:
+    return side + (BETWEEN + side).join(features)
 
 
 class Featurizer:
@@ -156,11 +168,11 @@ class Featurizer:
             joins,
             plain,
             known,
-            own,
-            tuple([b"<" + name for name in near]),
-            tuple([b">" + name for name in near]),
-            (b"{" + itself, b"{" + coarse),
-            (b"}" + itself, b"}" + coarse),
+            _bundle(own),
+            _lent(b"<", near),
+            _lent(b">", near),
+            _lent(b"{", (itself, coarse)),
+            _lent(b"}", (itself, coarse)),
             role,
         )
 
@@ -201,12 +213,12 @@ class Featurizer:
             zip(padded, padded[1:], tokens, padded[3:], padded[4:], strict=False)
         ):
             if token.name_like or (before.capital and (after.capital or far_after.capital)):
-                row = (
-                    *token.own,
-                    *before.for_next,
-                    *after.for_previous,
-                    *far_before.for_second_next,
-                    *far_after.for_second_previous,
+                row: Row = (
+                    token.own,
+                    before.for_next,
+                    after.for_previous,
+                    far_before.for_second_next,
+                    far_after.for_second_previous,
                     b"sss=%s %s %s" % (before.shape, token.shape, after.shape),
                     b"<ww=%s %s" % (before.lower, token.lower),
                     b">ww=%s %s" % (token.lower, after.lower),
@@ -216,7 +228,7 @@ class Featurizer:
                     b">rw=%s %s" % (token.role, after.lower),
                     b"{rrr=%s %s %s" % (far_before.role, before.role, token.role),
                     b"}rrr=%s %s %s" % (token.role, after.role, far_after.role),
-                    *_usage(
+                    _usage(
                         at == 0,
                         words[at] in inner_words,
                         words[at].lower() in inner_words,
@@ -225,7 +237,7 @@ class Featurizer:
                     ),
                 )
             elif style or before.capital or after.capital or far_after.capital or not token.plain:
-                row = token.own + before.for_next + after.for_previous
+                row = token.own, before.for_next, after.for_previous
             else:
                 # Most words are ordinary ones among others, and so no part of a name.
                 row = _PLAIN_ROW
@@ -248,11 +260,11 @@ class Featurizer:
         far_before, before = [self._edge, self._edge, *map(self._neighbour, preceding[-2:])][-2:]
         after, far_after = [*map(self._neighbour, words[last + 1 : last + 3]), self._edge, self._edge][:2]
         return (
-            *_UNKNOWN_NAME,
-            *before.for_next,
-            *after.for_previous,
-            *far_before.for_second_next,
-            *far_after.for_second_previous,
+            _UNKNOWN_NAME,
+            before.for_next,
+            after.for_previous,
+            far_before.for_second_next,
+            far_after.for_second_previous,
             b"sss=%s Xx %s" % (before.shape, after.shape),
             b"{ww=%s %s" % (far_before.lower, before.lower),
             b"}ww=%s %s" % (after.lower, far_after.lower),
@@ -304,7 +316,7 @@ class Featurizer:
                 written = tokens[first].capital + tokens[reached].capital
                 for at in range(first, reached + 1):
                     if rows[at] is _PLAIN_ROW:
-                        rows[at] = tokens[at].own
+                        rows[at] = (tokens[at].own,)
                     rows[at] += (b"title=%d%d%d %d" % (at == first, at == reached, written, kind),)
 
     def _mark_runs(self, tokens: list[Token], rows: list[Row]) -> None:

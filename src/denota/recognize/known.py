@@ -1,15 +1,13 @@
 """The spans of a sentence that are names in the KB, whatever a recogniser made of them."""
 
-from collections.abc import Container, Iterator
-
-import numpy as np
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from functools import cache
 
 from denota.kb.protocol import KnowledgeBase
-from denota.kb.schema import FULL_NAME, KINDS, WHOLE_NAME, Level, NameKind, type_code
-from denota.kb.search import leading
+from denota.kb.schema import FULL_NAME, KINDS, WHOLE_NAME, NameKind
 from denota.recognize.features import Featurizer, Token
+from denota.recognize.meanings import Leader, Meanings, meanings_of
 from denota.recognize.tagging import Run
-from denota.support.arrays import Array
 from denota.text.lexicon import GIVEN_NAME
 from denota.text.normalize import name_key, uninverted
 from denota.text.short_forms import spelt_out
@@ -17,12 +15,27 @@ from denota.text.tokens import Sentence, is_address
 
 _LONGEST = 10
 _LONGEST_INVERTED, _LONGEST_ABBREVIATED = 7, 5
-_WELL_LINKED = 4
-_LARGE_TOWN = 200_000
 _JOINERS = frozenset("-–&./,:")
 _POSSESSIVES = ("'s", "’s", "'S", "’S")
 _BEFORE_CODE = frozenset(",/-–(")
 _SHORT_NAME = int(NameKind.ABBREVIATION | NameKind.CODE)
+
+
+def known_runs(
+    kb: KnowledgeBase, sentences: Sequence[tuple["KnownNames", Container[int]]]
+) -> list[list[Run]]:
+    """Each sentence comes with its settled tokens, after which no name starts or ends."""
+    has_prefix = cache(kb.has_prefix)
+    tried = [list(each.keys(settled, has_prefix)) for each, settled in sentences]
+    meanings = meanings_of(kb, {key for own in tried for _, ends in own for _, key in ends})
+    return [
+        [*each.runs(own, meanings), *each.abbreviated()]
+        for (each, _), own in zip(sentences, tried, strict=True)
+    ]
+
+
+_Keys = tuple[int, list[tuple[int, str]]]
+"""A first token, and the last one and the key of each span from there that may be a name, the longest first."""
 
 
 class KnownNames:
@@ -32,14 +45,31 @@ class KnownNames:
         self._caseless = bool(features.casing(sentence.words, self._tokens))
         self._beginnings = list(self._find_beginnings())
 
-    def runs(self, settled: Container[int]) -> Iterator[Run]:
-        """The longest from each word on, but for those within another. None starts or ends after a `settled` token."""
-        reach = -1
+    def keys(self, settled: Container[int], has_prefix: Callable[[str], bool]) -> Iterator[_Keys]:
+        words, stop_words = self._words, self._lang.stop_words
         for first in self._beginnings:
             if first - 1 in settled:
                 continue
-            for last, postings in self._longest_first(first, settled):
-                if last > reach and self._reads_as_name(first, last, postings):
+            ends, key = [], ""
+            for last, word in enumerate(words[first : first + _LONGEST], first):
+                if word in _JOINERS:
+                    continue
+                if not word[0].isalnum() and word not in _POSSESSIVES:
+                    break
+                key += self._tokens[last].key
+                if last in settled or (word in stop_words and last > first):
+                    continue
+                if not has_prefix(key):
+                    break
+                ends.append((last, key))
+            yield first, ends[::-1]
+
+    def runs(self, tried: list[_Keys], meanings: Mapping[str, Meanings]) -> Iterator[Run]:
+        """The longest from each word on, but for those within another."""
+        reach = -1
+        for first, ends in tried:
+            for last, key in ends:
+                if last > reach and key in meanings and self._reads_as_name(first, last, meanings[key]):
                     yield first, last
                     # The text may as well have the name without its article, or two names and a comma.
                     if "," not in self._words[first:last] and not self._is_article(first):
@@ -117,36 +147,13 @@ class KnownNames:
         follows_name = at > 1 and self._words[at - 1] in _BEFORE_CODE and self._tokens[at - 2].capital
         return follows_name and ((word.isupper() and 1 < len(word) <= 4) or word[-1] == ".")
 
-    def _longest_first(self, first: int, settled: Container[int]) -> list[tuple[int, Array]]:
-        """The last token and the postings of each name that starts here."""
-        matches, key = [], ""
-        for last in range(first, min(first + _LONGEST, len(self._words))):
-            word = self._words[last]
-            if word in _JOINERS:
-                continue
-            if not word[0].isalnum() and word not in _POSSESSIVES:
-                break
-            key += self._tokens[last].key
-            if last in settled or (word in self._lang.stop_words and last > first):
-                continue
-            if len(postings := self._kb.named(key)):
-                matches.append((last, postings))
-            elif not self._kb.has_prefix(key):
-                break
-        return matches[::-1]
-
-    def _reads_as_name(self, first: int, last: int, postings: Array) -> bool:
-        words, tokens, kinds = (
-            self._words[first : last + 1],
-            self._tokens[first : last + 1],
-            postings[:, KINDS],
-        )
-        if first == last and self._is_code(first) and (kinds & _SHORT_NAME).any():
+    def _reads_as_name(self, first: int, last: int, meanings: Meanings) -> bool:
+        words, tokens = self._words[first : last + 1], self._tokens[first : last + 1]
+        if first == last and meanings.kinds & _SHORT_NAME and self._is_code(first):
             return True
-        lettered = [word.lower() for word in words if any(map(str.isalpha, word))]
-        if all(word in self._lang.calendar or word in self._lang.stop_words for word in lettered):
+        if not meanings.kinds & WHOLE_NAME or len("".join(words)) < (2 if words[0].isupper() else 3):
             return False
-        if len("".join(words)) < (2 if words[0].isupper() else 3) or not (kinds & WHOLE_NAME).any():
+        if not any(map(self._is_telling, words)):
             return False
         is_capitalised = tokens[0].capital and not self._caseless
         if first == last and is_capitalised and not tokens[0].known.is_ordinary:
@@ -154,28 +161,35 @@ class KnownNames:
         ends_as_name = words[-1] not in _POSSESSIVES and (tokens[-1].capital or words[-1].isdigit())
         if first < last and is_capitalised and ends_as_name and "," not in words:
             return True
-        # What the name means first of all in a wiki, in a gazetteer or in the user's list.
-        postings, facts = leading(self._kb, postings[kinds & WHOLE_NAME > 0], 1)
         if first == last:
-            is_own, is_famous = facts["in_own_list"].any(), any(map(_is_well_known, facts))
+            is_own = any(each.in_own_list for each in meanings.leaders)
+            is_famous = any(each.is_well_known for each in meanings.leaders)
             return bool(
                 is_own or (first and is_famous)
                 if is_capitalised
                 else _is_unusual(tokens[0]) and (is_own or is_famous)
             )
-        return any(
-            self._is_written_as(words, tokens, self._kb.card(entity)["name"], each)
-            for (entity, *_), each in zip(postings.tolist(), facts, strict=True)
+        return any(self._is_written_as(words, tokens, each) for each in meanings.leaders)
+
+    def _is_telling(self, word: str) -> bool:
+        lower = word.lower()
+        return (
+            lower not in self._lang.calendar
+            and lower not in self._lang.stop_words
+            and any(map(str.isalpha, word))
         )
 
-    def _is_written_as(self, words: list[str], tokens: list[Token], known_as: str, facts: np.void) -> bool:
+    def _is_written_as(self, words: list[str], tokens: list[Token], leader: Leader) -> bool:
+        if "," in words and leader.is_place and words[-1] not in _POSSESSIVES:
+            return False  # A town and its region are two names.
+        known_as: str = self._kb.card(leader.entity)["name"]
         if words[-1] in _POSSESSIVES:
             return known_as.replace("’", "'").find("'s") > 0
-        if "," in words and ("," not in known_as or facts["level"] or facts["type"] == type_code("LOC")):
-            return False  # A town and its region are two names.
+        if "," in words and "," not in known_as:
+            return False
         if tokens[0].capital and (tokens[-1].capital or words[-1].isdigit()) and not self._caseless:
             return True
-        if facts["in_own_list"]:
+        if leader.in_own_list:
             return tokens[0].capital or self._caseless or any(map(_is_unusual, tokens))
         content = [
             word
@@ -186,17 +200,12 @@ class KnownNames:
             return False  # Keys have no spaces, so two words can spell another.
         if any(word.islower() for word in content):
             # Only its type tells a name with ordinary words from an article on a concept.
-            return bool(tokens[0].capital and not tokens[0].known.is_ordinary and facts["type"])
+            return tokens[0].capital and not tokens[0].known.is_ordinary and leader.has_type
         return any(map(_is_unusual, tokens)) or (
-            self._caseless and (tokens[0].capital or _is_well_known(facts))
+            self._caseless and (tokens[0].capital or leader.is_well_known)
         )
 
 
 def _is_unusual(token: Token) -> bool:
     """A word that is a name or nothing."""
     return token.known.is_name or (token.known.capitals == 0 and token.key.isalpha())
-
-
-def _is_well_known(facts: np.void) -> bool:
-    is_large = int(facts["level"]) >= Level.COUNTRY or (facts["level"] and facts["population"] >= _LARGE_TOWN)
-    return bool(is_large or (not facts["from_list"] and facts["links"] + facts["mentions"] >= _WELL_LINKED))

@@ -2,7 +2,7 @@
 
 import hashlib
 
-from denota.recognize.features import Featurizer, inner_words
+from denota.recognize.features import Featurizer, features_in, inner_words
 from denota.text.normalize import CleanText
 from denota.text.tokens import sentences
 
@@ -25,5 +25,5 @@ Marsh, Alice\tLeeds\t2019 | York   Hull
 def features_digest(features: Featurizer) -> str:
     parts = list(sentences(CleanText(_PROBE).text, features.lang))
     inner = inner_words(parts)
-    rows = [sorted(row) for sentence in parts for row in features.sentence(sentence, inner)[1]]
+    rows = [sorted(features_in(row)) for sentence in parts for row in features.sentence(sentence, inner)[1]]
     return hashlib.sha256(repr(rows).encode()).hexdigest()[:16]

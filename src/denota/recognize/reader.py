@@ -1,9 +1,10 @@
 """All the names of a document: those to link, and those that only give context."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
+from typing import NamedTuple
 
 from denota.documents import Document, Span
 from denota.kb.protocol import KnowledgeBase
@@ -15,48 +16,83 @@ from denota.text.detection import supported_language
 from denota.text.normalize import CleanText
 
 
+class Opened(NamedTuple):
+    """A document whose language is known. Its spans are those that it gives, or that another recogniser found."""
+
+    document: Document
+    lang: str
+    clean: CleanText
+    spans: Sequence[Span] | None
+
+    @property
+    def kind(self) -> tuple[str, bool]:
+        """Those of one kind can be read together."""
+        return self.lang, self.document.spans is None
+
+
 @dataclass(frozen=True)
 class Reader:
     kb: KnowledgeBase
     recognizer: Crf | Recognizer | None = None
 
     def read(self, document: Document) -> Reading:
+        return self.read_all([self.open(document)])[0]
+
+    def open(self, document: Document) -> Opened:
+        """Whatever can be one document's fault is raised here."""
         clean = CleanText(document.text)
         lang = document.lang or supported_language(clean.text, default=self.kb.lang or "en")
-        own, kb = self.recognizer, self.kb.for_language(lang)
-        crf = own if isinstance(own, Crf) and own.lang.code == lang else crf_for(lang)
+        self._crf(lang)
+        spans: Sequence[Span] | None = None
         if document.spans is not None:
             edges = ((span, clean.to_clean(span.start, span.end)) for span in document.spans)
             spans = [replace(span, start=start, end=end) for span, (start, end) in edges]
-            names = _in_context(Proposer(crf, clean.text), spans) if spans else []
-        elif own and not isinstance(own, Crf):
-            found = Document(clean.text, spans=own.find(clean.text, lang)).spans  # which checks them
-            names = _with_known_names(Proposer(crf, clean.text), found or (), kb)
+        elif self.recognizer and not isinstance(self.recognizer, Crf):
+            found = self.recognizer.find(clean.text, lang)
+            spans = Document(clean.text, spans=found).spans or ()  # which checks them
+        return Opened(document, lang, clean, spans)
+
+    def read_all(self, texts: Sequence[Opened]) -> list[Reading]:
+        """They are of one `kind`."""
+        kb, crf = self.kb.for_language(texts[0].lang), self._crf(texts[0].lang)
+        spans = [each.spans or () for each in texts]
+        proposer = Proposer(crf, ["" if each.document.spans == [] else each.clean.text for each in texts])
+        names: Iterable[list[Name]]
+        if texts[0].spans is None:
+            names = proposer.proposals(kb)
+        elif texts[0].document.spans is None:
+            names = map(_with_known_names, spans, proposer.given(spans), proposer.proposals(kb))
         else:
-            names = list(Proposer(crf, clean.text).proposals(kb))
-        return Reading(document, kb, crf.lang, crf.features.lexicon, clean, names)
+            names = map(_in_context, proposer.given(spans), proposer.first_guesses())
+        return [
+            Reading(each.document, kb, crf.lang, crf.features.lexicon, each.clean, own)
+            for each, own in zip(texts, names, strict=True)
+        ]
+
+    def _crf(self, lang: str) -> Crf:
+        own = self.recognizer
+        return own if isinstance(own, Crf) and own.lang.code == lang else crf_for(lang)
 
 
-def _in_context(proposer: Proposer, spans: Sequence[Span]) -> list[Name]:
+def _in_context(given: list[Name], first_guesses: list[Name]) -> list[Name]:
     """The given names in their order, and then the CRF's other names, not asked for."""
-    given = list(map(proposer.given, spans))
     taken = _Taken(given)
-    others = (name for name in proposer.first_guesses() if not taken.has(name.start, name.end))
+    others = (name for name in first_guesses if not taken.has(name.start, name.end))
     return given + [name._replace(asked=False) for name in others]
 
 
-def _with_known_names(proposer: Proposer, spans: Sequence[Span], kb: KnowledgeBase) -> list[Name]:
+def _with_known_names(spans: Sequence[Span], given: list[Name], proposals: list[Name]) -> list[Name]:
     """Another recogniser's names stand, unless a longer one that the KB knows is chosen in their place."""
     found = [
         name._replace(
             chance=min(sum(name.odds), 1.0) if span.probabilities else 1.0, offers=int(Offer.FIRST_GUESS)
         )
-        for span, name in zip(spans, map(proposer.given, spans), strict=True)
+        for span, name in zip(spans, given, strict=True)
     ]
     taken, edges = _Taken(found), {(name.start, name.end) for name in found}
     others = [
         name._replace(asked=is_known, leads=name.leads and is_apart)
-        for name in proposer.proposals(kb)
+        for name in proposals
         for is_known, is_apart in [(bool(name.offers & Offer.KNOWN), not taken.has(name.start, name.end))]
         if (is_known or (name.leads and is_apart))
         and (name.start, name.end) not in edges

@@ -2,42 +2,54 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import pairwise
 
-from denota.link.shapes import Name, Offer
+from denota.link.shapes import Odds, Offer
 from denota.recognize.features import Featurizer
-from denota.recognize.tagging import Run, Tagging
+from denota.recognize.tagging import Placed, Run, Tagging
 from denota.text.tokens import Sentence, is_address
 
-# Of a first guess and of a runner-up. One that is less likely is hardly ever chosen, unless the KB knows it.
-_LEAST_CHANCES = 0.04, 0.18
+# A span with less chance is hardly ever chosen, unless the KB knows it.
+_LEAST_FIRST_GUESS, _LEAST_RUNNER_UP = 0.04, 0.18
 _CLOSING = {")": "(", '"': '"', "”": "“", "»": "«"}
 
 
-def guesses(tagging: Tagging, features: Featurizer) -> dict[Run, Name]:
-    """The likeliest spans that do not overlap are the first guesses."""
-    chances: dict[Run, float] = defaultdict(float)
-    for run, chance in tagging.runs():
-        if chance > min(_LEAST_CHANCES) / 2 and (kept := trimmed(tagging.sentence.words, run, features)):
-            chances[kept] += chance
-    names, taken = {}, set[int]()
-    for run in sorted(chances, key=lambda run: -chances[run]):
-        tokens = range(run[0], run[1] + 1)
-        is_free = taken.isdisjoint(tokens)
-        if chances[run] < _LEAST_CHANCES[not is_free]:
-            continue
-        name = tagging.name(*run)
-        leads = is_free and sum(name.odds) > 0.5
-        if leads or chances[run] >= max(_LEAST_CHANCES):
-            taken.update(tokens if leads else ())
-            offer = Offer.FIRST_GUESS if leads else Offer.RUNNER_UP
-            names[run] = name._replace(chance=min(chances[run], 1.0), offers=int(offer), leads=leads)
-    return names
+@dataclass(slots=True)
+class Guess:
+    """A proposed span, until it is a `Name`."""
+
+    chance: float
+    odds: Odds
+    offers: int = 0
+    leads: bool = False
+
+
+def guesses(tagging: Tagging, features: Featurizer) -> list[dict[Run, Guess]]:
+    """For each sentence. The likeliest spans that do not overlap are its first guesses."""
+    chances: dict[Placed, float] = defaultdict(float)
+    for number, run, chance in tagging.runs(_LEAST_FIRST_GUESS / 2):
+        if kept := trimmed(tagging.sentences[number].words, run, features):
+            chances[number, kept] += chance
+    likely = [span for span, chance in chances.items() if chance >= _LEAST_FIRST_GUESS]
+    likely.sort(key=chances.__getitem__, reverse=True)
+    found: list[dict[Run, Guess]] = [{} for _ in tagging.sentences]
+    taken: dict[int, set[int]] = defaultdict(set)
+    for (number, run), (_, odds) in zip(likely, tagging.weigh(likely), strict=True):
+        tokens, chance = range(run[0], run[1] + 1), min(chances[number, run], 1.0)
+        if sum(odds) > 0.5 and taken[number].isdisjoint(tokens):
+            taken[number].update(tokens)
+            found[number][run] = Guess(chance, odds, int(Offer.FIRST_GUESS), leads=True)
+        elif chance >= _LEAST_RUNNER_UP:
+            found[number][run] = Guess(chance, odds, int(Offer.RUNNER_UP))
+    return found
 
 
 def trimmed(words: list[str], run: Run, features: Featurizer) -> Run | None:
     """Without stray punctuation, and never an address, a number or mere small words."""
     first, last = run
+    if words[first].istitle() and all(map(str.isalpha, words[first : last + 1])):  # as most are
+        return run
     while first <= last and not words[first][0].isalnum():
         first += 1
     while first <= last and _is_loose_end(words[first : last + 1]):

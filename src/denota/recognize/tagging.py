@@ -1,73 +1,88 @@
-"""What the CRF makes of a sentence: a probability for any span of it."""
+"""What the CRF makes of sentences: a probability for any span of them."""
 
-from bisect import bisect_right
-from collections.abc import Iterator
-from dataclasses import dataclass
-from operator import add
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+import numpy as np
 
 from denota.kb.schema import TYPES
-from denota.link.shapes import Name
+from denota.link.shapes import Odds
+from denota.recognize.weights import ROLES
+from denota.support.arrays import Array, owners
 from denota.text.tokens import Sentence
 
-ROLES = "BILU"
-"""A name's beginning, inside and last token, or its only one."""
-_BEGINS, _INSIDE, _LAST, _ONLY = (slice(at * len(TYPES), (at + 1) * len(TYPES)) for at in range(len(ROLES)))
-_NO_NAME = [0.0] * (len(ROLES) * len(TYPES))
+_BEGINS, _INSIDE, _LAST, _ONLY = range(len(ROLES))
 _NEGLIGIBLE = 0.01
 _UNTELLING = 1e-7
 
 Run = tuple[int, int]
 """The first and the last token."""
+Placed = tuple[int, Run]
+"""After the number of its sentence."""
 
 
-@dataclass(slots=True)
 class Tagging:
-    sentence: Sentence
-    read: list[int]  # the token of each of the CRF's rows, one of which stands for a run of plain words
-    marginals: dict[int, list[float]]  # by role and type, for the rows that may be in a name
+    """`reads` has the token of each of a sentence's rows, one of which stands for a run of plain words.
 
-    def name(self, first: int, last: int) -> Name:
-        """Its odds are how far its ends are in any name, shared out by the type that just this span would have."""
-        rows = self._row(first), self._row(last)
-        by_type, at_ends = self._by_type(*rows), self._at_ends(*rows)
-        chance = sum(by_type)
-        odds = [each * sum(at_ends) / chance for each in by_type] if chance > _UNTELLING else at_ends
-        return Name(
-            self.sentence.starts[first], self.sentence.end(last), tuple(odds), first == 0, chance=chance
-        )
+    Only the `kept` rows may be in a name, and have `marginals`.
+    """
 
-    def runs(self) -> Iterator[tuple[Run, float]]:
-        """Every span whose probability is worth having."""
-        for first, marginals in self.marginals.items():
-            yield (self.read[first], self.read[first]), sum(marginals[_ONLY])
-            last, still_open = first + 1, marginals[_BEGINS]
-            while last in self.marginals and sum(still_open) > _NEGLIGIBLE:
-                still_open, ending = self._step(still_open, last)
-                yield (self.read[first], self.read[last]), sum(ending)
-                last += 1
+    def __init__(
+        self, sentences: list[Sentence], reads: Sequence[list[int]], kept: Array, marginals: Array
+    ) -> None:
+        self.sentences = sentences
+        self._sentence = owners(np.fromiter(map(len, reads), np.intp))
+        self._token = np.fromiter(chain.from_iterable(reads), np.int64)
+        self._places = self._sentence << 32 | self._token
+        # By slot, role and type. The first slot is that of every row that is in no name.
+        by_type = np.vstack([np.zeros(marginals.shape[1]), marginals]).reshape(-1, len(TYPES), len(ROLES))
+        self._marginals, self._slot = by_type.swapaxes(1, 2).copy(), kept.cumsum() * kept
 
-    def _row(self, token: int) -> int:
-        return bisect_right(self.read, token) - 1
+    def runs(self, least: float) -> Iterator[tuple[int, Run, float]]:
+        """Every span that is likelier than this, in the order of the text."""
+        may_continue = np.append((self._slot > 0) & (self._token > 0), False)
+        first = last = self._slot.nonzero()[0]
+        still_open, found = self._of(first, _BEGINS), [(first, last, self._of(first, _ONLY).sum(axis=1))]
+        while (going := may_continue[last + 1] & (still_open.sum(axis=1) > _NEGLIGIBLE)).any():
+            first, last = first[going], last[going] + 1
+            still_open, ending = self._step(still_open[going], last)
+            found.append((first, last, ending.sum(axis=1)))
+        first, last, chances = map(np.concatenate, zip(*found, strict=True))
+        likely = (chances > least).nonzero()[0]
+        likely = likely[first[likely].argsort(kind="stable")]
+        runs = zip(self._token[first[likely]].tolist(), self._token[last[likely]].tolist(), strict=True)
+        return zip(self._sentence[first[likely]].tolist(), runs, chances[likely].tolist(), strict=True)
 
-    def _at_ends(self, first: int, last: int) -> list[float]:
-        both = list(map(add, self.marginals.get(first, _NO_NAME), self.marginals.get(last, _NO_NAME)))
-        return [sum(both[kind :: len(TYPES)]) / 2 for kind in range(len(TYPES))]
+    def weigh(self, spans: Sequence[Placed]) -> Iterator[tuple[float, Odds]]:
+        """The chance that just each span is a name, and its odds.
 
-    def _by_type(self, first: int, last: int) -> list[float]:
-        marginals = self.marginals.get(first, _NO_NAME)
-        still_open, ending = marginals[_BEGINS], marginals[_ONLY]
-        for row in range(first + 1, last + 1):
-            still_open, ending = self._step(still_open, row)
+        Those are how far its ends are in any name, shared out by the type that just this span would have.
+        """
+        places = np.array([number << 32 | token for number, run in spans for token in run], np.int64)
+        first, last = (self._places.searchsorted(places, "right") - 1).reshape(-1, 2).T
+        by_type = self._by_type(first, last)
+        at_ends = (self._marginals[self._slot[first]] + self._marginals[self._slot[last]]).sum(axis=1) / 2
+        chances = by_type.sum(axis=1, keepdims=True)
+        shared = by_type * at_ends.sum(axis=1, keepdims=True) / np.maximum(chances, _UNTELLING)
+        odds = np.where(chances > _UNTELLING, shared, at_ends)
+        return zip(chances.ravel().tolist(), map(tuple, odds.tolist()), strict=True)
+
+    def _of(self, rows: Array, role: int) -> Array:
+        marginals: Array = self._marginals[self._slot[rows], role]
+        return marginals
+
+    def _by_type(self, first: Array, last: Array) -> Array:
+        still_open, ending = self._of(first, _BEGINS), self._of(first, _ONLY)
+        for length in range(1, (last - first).max(initial=0) + 1):
+            going = (last - first >= length).nonzero()[0]
+            still_open[going], ending[going] = self._step(still_open[going], first[going] + length)
         return ending
 
-    def _step(self, still_open: list[float], row: int) -> tuple[list[float], list[float]]:
-        """By type, the probability that a name goes on past this row, and that it ends here.
+    def _step(self, still_open: Array, rows: Array) -> tuple[Array, Array]:
+        """By type, the probability that a name goes on past each row, and that it ends there.
 
         Only an open name leads to an inside or a last tag, so their marginals give the odds between the two.
         """
-        marginals, goes_on, ending = self.marginals.get(row, _NO_NAME), [], []
-        for reached, inside, last in zip(still_open, marginals[_INSIDE], marginals[_LAST], strict=True):
-            share = reached and reached / max(inside + last, reached)
-            goes_on.append(share * inside)
-            ending.append(share * last)
-        return goes_on, ending
+        inside, last = self._of(rows, _INSIDE), self._of(rows, _LAST)
+        share = still_open / np.where(still_open, np.maximum(inside + last, still_open), 1)
+        return share * inside, share * last

@@ -67,3 +67,11 @@ def gaps_to_nearest(values: Array, others: Array) -> Array:
     padded = np.concatenate([[-np.inf], np.sort(others), [np.inf]])
     after = padded.searchsorted(values)
     return np.asarray(np.minimum(padded[after] - values, values - padded[after - 1]))
+
+
+def among(values: Array, wanted: Array) -> Array:
+    """As `np.isin`, which takes several times as long on whole numbers that are far apart."""
+    if not len(wanted):
+        return np.zeros(values.shape, bool)
+    ordered = np.sort(wanted, axis=None)
+    return np.asarray(ordered.take(ordered.searchsorted(values), mode="clip") == values)

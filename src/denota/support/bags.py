@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from denota.support.arrays import Array, owners, ranges, run_starts
+from denota.support.arrays import Array, owners, ranges
+from denota.support.joins import KeyIndex, grouped
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,11 @@ class Bags:
     def where(self, kept: Array | slice) -> "Bags":
         return Bags(self.count, self.rows[kept], self.keys[kept], self.weights[kept])
 
+    def take(self, rows: Array) -> "Bags":
+        sizes = self.sizes()
+        entries = ranges((sizes.cumsum() - sizes)[rows], sizes[rows])
+        return Bags(len(rows), owners(sizes[rows]), self.keys[entries], self.weights[entries])
+
     def unit(self) -> "Bags":
         return self.weighted(self.weights / np.maximum(self.norms(), 1e-9)[self.rows])
 
@@ -95,29 +101,27 @@ class Bags:
         return ranges(sizes.cumsum() - sizes, np.minimum(sizes, size))
 
     @cached_property
-    def _by_key(self) -> tuple[Array, ...]:
-        order = self.keys.argsort(kind="stable")
-        starts = run_starts(self.keys[order])
-        keys = self.keys[order[starts]]
-        # A bit table rules out most keys far faster than a binary search would.
-        present = np.zeros(1 << 16, bool)
-        present[keys.astype(np.uint16)] = True
-        return (
-            order,
-            keys,
-            starts,
-            np.append(starts[1:], len(order)) - starts if len(order) else starts,
-            present,
-        )
+    def _by_key(self) -> KeyIndex:
+        return KeyIndex(self.keys)
+
+    @cached_property
+    def _by_row_and_key(self) -> KeyIndex:
+        return KeyIndex(grouped(self.rows, self.keys))
 
     def dot(self, other: "Bags") -> Array:
         """Every row against every row of `other`, which should be the smaller."""
-        order, keys, starts, lengths, present = other._by_key
-        mine = present.take(self.keys.astype(np.uint16)).nonzero()[0]
-        slots = np.minimum(keys.searchsorted(self.keys[mine]), len(keys) - 1)
-        lengths = lengths[slots] * (keys[slots] == self.keys[mine])
-        theirs = order[ranges(starts[slots], lengths)]
-        cells = (self.rows[mine] * other.count).repeat(lengths) + other.rows[theirs]
-        products = self.weights[mine].astype(np.float64).repeat(lengths) * other.weights[theirs]
+        mine, theirs = other._by_key.matches(self.keys)
+        cells = self.rows[mine] * other.count + other.rows[theirs]
+        products = self.weights[mine].astype(np.float64) * other.weights[theirs]
         sums = np.bincount(cells, products, self.count * other.count).astype(np.float64, copy=False)
         return sums.reshape(self.count, other.count)
+
+    def shared(self, other: "Bags", partners: Array) -> tuple[Array, Array]:
+        """The positions in both of the keys that each row shares with its partner, which is a row of `other`."""
+        return other._by_row_and_key.matches(grouped(partners[self.rows], self.keys))
+
+    def dot_each(self, other: "Bags", partners: Array) -> Array:
+        """Every row against its partner."""
+        mine, theirs = self.shared(other, partners)
+        sums = np.bincount(self.rows[mine], self.weights[mine] * other.weights[theirs], self.count)
+        return sums.astype(np.float64, copy=False)

@@ -11,6 +11,7 @@ _WORD = re.compile(r"[^\W_]+")
 # Letters that Unicode does not decompose.
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "đ": "d", "ł": "l", "ı": "i", "æ": "ae", "œ": "oe", "ð": "d"})
 _ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
+_SIGNS_AS_SPACES = bytes.maketrans(_ASCII_SIGNS, b" " * len(_ASCII_SIGNS))
 _QUALIFIER = re.compile(r" \([^()]*\)$")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _LIFE_YEARS = re.compile(r",? \(?\d{4}[-–](?:\d{4})?\)?\.?$")
@@ -19,8 +20,9 @@ _INVERTED = re.compile(r"([^,\d()]{2,60}), ?([^,\d()]{1,60}?)(?:,? (Jr\.?|Sr\.?|
 
 def fold(name: str) -> str:
     """Lower-case words without accents or punctuation."""
-    if not name.isascii():
-        name = unicodedata.normalize("NFKD", name).casefold().translate(_PLAIN_LETTERS)
+    if name.isascii():
+        return " ".join(name.lower().encode().translate(_SIGNS_AS_SPACES, b"'`").decode().split())
+    name = unicodedata.normalize("NFKD", name).casefold().translate(_PLAIN_LETTERS)
     return " ".join(_WORD.findall(_DROPPED.sub("", name.lower())))
 
 
@@ -79,6 +81,8 @@ class CleanText:
 
 def _translate(start: int, end: int, source: list[int], target: list[int]) -> tuple[int, int]:
     """An offset inside a changed piece moves out to that piece's edge."""
+    if len(source) == 1:
+        return start, end
     before = bisect_right(source, start) - 1
     start = target[before] + (0 if before % 2 else start - source[before])
     before = max(bisect_left(source, end) - 1, 0)

@@ -49,6 +49,8 @@ def _readings(lang: Language) -> dict[str, tuple[str, ...]]:
 def shortened_words(name: str, lang: Language) -> tuple[Word, ...]:
     """All the name's words if any may be abbreviated, and else none."""
     table = _readings(lang)
+    if name.isascii() and name.replace(" ", "").isalpha() and table.keys().isdisjoint(name.lower().split()):
+        return ()  # as for most names
     words = [
         Word(word, () if written in lang.stop_words and not stop else table.get(word, ()), bool(stop))
         for written, stop in _WORD.findall(_RAISED_ENDING.sub("", name))

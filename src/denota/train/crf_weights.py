@@ -12,10 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from denota.kb.schema import TYPES
+from denota.recognize.weights import TAGS
 from denota.support.arrays import Array
-
-TAGS = ("O", *(f"{place}-{name}" for name in TYPES for place in "BILU"))
 
 _BATCH_TOKENS = 400
 _IMPOSSIBLE = -12.0
@@ -34,7 +32,7 @@ class Tagged(NamedTuple):
     tags: Array
 
 
-class Weights(NamedTuple):
+class Fitted(NamedTuple):
     states: Array  # by feature and tag
     transitions: Array
 
@@ -56,7 +54,7 @@ class _Batch(NamedTuple):
 
 def fit_weights(
     sentences: Sequence[Tagged], last: Sequence[Tagged], features: int, fitting: Fitting
-) -> Weights:
+) -> Fitted:
     """It ends on the `last` sentences, whose conventions thus prevail."""
     chance = np.random.default_rng(0)
     learner = _Learner(features, chance)
@@ -65,7 +63,7 @@ def fit_weights(
         np.bincount(np.concatenate([each.features for each in sentences]), minlength=features), fitting.kept
     )
     learner.learn(list(_batches(last, chance)), fitting.last_passes)
-    return Weights(*(each * _SHRINKING for each in learner.weights))
+    return Fitted(*(each * _SHRINKING for each in learner.weights))
 
 
 def _batches(sentences: Sequence[Tagged], chance: np.random.Generator) -> Iterator[_Batch]:
@@ -87,7 +85,7 @@ class _Learner:
     def __init__(self, features: int, chance: np.random.Generator) -> None:
         self._chance = chance
         transitions = [[0 if _may_follow(tag, before) else _IMPOSSIBLE for tag in TAGS] for before in TAGS]
-        self.weights = Weights(np.zeros((features, len(TAGS)), np.float32), np.array(transitions, np.float32))
+        self.weights = Fitted(np.zeros((features, len(TAGS)), np.float32), np.array(transitions, np.float32))
         self._squares = np.ones(features, np.float32), np.ones_like(self.weights.transitions)
         self._free = np.ones(self.weights.states.shape, bool)
         alike = [[(tag[0] == other[0]) + (tag[2:] == other[2:]) for tag in TAGS] for other in TAGS]

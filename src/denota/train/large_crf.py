@@ -3,7 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import chain, count
+from itertools import chain, compress, count
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +12,8 @@ from denota.documents import Document
 from denota.recognize.crf import Crf
 from denota.recognize.features import Featurizer
 from denota.recognize.probe import features_digest
-from denota.train.crf_file import model_with
-from denota.train.crf_weights import TAGS, Fitting, Tagged, fit_weights
+from denota.recognize.weights import TAGS, Weights
+from denota.train.crf_weights import Fitting, Tagged, fit_weights
 from denota.train.recognizer import tagged_rows
 
 # Weights are rounded to such steps, so that they compress well.
@@ -44,7 +44,9 @@ def train_large_crf(lessons: Iterable[Lesson], features: Featurizer, fitting: Fi
             )
             sentences += [tagged] * int(share + chance.random())
             last += [tagged] * int(last_share + chance.random())
-    weights = (
+    states, transitions = (
         np.round(each * _STEPS) / _STEPS for each in fit_weights(sentences, last, len(numbers), fitting)
     )
-    return Crf(model_with(list(numbers), TAGS, *weights), features, features_digest(features))
+    used = states.any(axis=1)
+    weights = Weights(list(compress(numbers, used)), states[used], transitions, np.ones(len(TAGS), bool))
+    return Crf(weights, features, features_digest(features))

@@ -16,7 +16,7 @@ from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import NO_POSTINGS, WHOLE_NAME, NameKind, blank_facts, type_code
 from denota.kb.sketch import Sketch, TermWeights
 from denota.languages import language
-from denota.support.arrays import Array, owners, ranges
+from denota.support.arrays import Array
 from denota.support.bags import Bags
 from denota.text.normalize import name_key
 
@@ -101,10 +101,7 @@ class MemoryList(KnowledgeBase):
         return self._facts.take(entities)
 
     def bags(self, name: str, entities: Array, limit: int | None = None) -> Bags:
-        stored = self._bags.get(name) or Bags.empty(len(self))
-        sizes = stored.sizes()
-        entries = ranges((sizes.cumsum() - sizes)[entities], sizes[entities])
-        bags = Bags(len(entities), owners(sizes[entities]), stored.keys[entries], stored.weights[entries])
+        bags = (self._bags.get(name) or Bags.empty(len(self))).take(entities)
         return bags.first(limit) if limit else bags
 
     def titles(self, entities: Array) -> list[str]:

@@ -1,7 +1,10 @@
 """Train a CRF recogniser on documents whose spans have types."""
 
+import tempfile
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from contextlib import chdir
+from pathlib import Path
 
 import pycrfsuite
 
@@ -9,11 +12,11 @@ from denota.documents import Document, Span
 from denota.errors import DenotaError
 from denota.languages import Language
 from denota.recognize.crf import Crf
-from denota.recognize.features import Featurizer, Row, inner_words
+from denota.recognize.crfsuite_file import read_crfsuite
+from denota.recognize.features import Featurizer, features_in, inner_words
 from denota.recognize.probe import features_digest
 from denota.text.normalize import CleanText
 from denota.text.tokens import Sentence, sentences
-from denota.train.crf_file import trained_model
 
 
 def train_crf(documents: Iterable[Document], features: Featurizer) -> Crf:
@@ -26,16 +29,23 @@ def train_crf(documents: Iterable[Document], features: Featurizer) -> Crf:
             trainer.append(rows, tags)
     if not has_names:
         raise DenotaError("The training data has no names with a type (PER, ORG, LOC or MISC).")
-    return Crf(trained_model(trainer), features, features_digest(features))
+    return Crf(read_crfsuite(trained_model(trainer)), features, features_digest(features))
 
 
-def tagged_rows(document: Document, features: Featurizer) -> Iterator[tuple[list[Row], list[str]]]:
+def trained_model(trainer: pycrfsuite.Trainer) -> bytes:
+    # By a plain relative name, since on Windows crfsuite cannot open a path with an accent in it.
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        trainer.train("model.crf")
+        return Path("model.crf").read_bytes()
+
+
+def tagged_rows(document: Document, features: Featurizer) -> Iterator[tuple[list[list[bytes]], list[str]]]:
     """Each sentence as the CRF reads it."""
     parts, spans = labelled_sentences(document, features.lang)
     inner, starts = inner_words(parts), [span.start for span in spans]
     for sentence in parts:
         read, rows = features.sentence(sentence, inner)
-        yield rows, tags_at([sentence.starts[at] for at in read], spans, starts)
+        yield list(map(features_in, rows)), tags_at([sentence.starts[at] for at in read], spans, starts)
 
 
 def labelled_sentences(document: Document, lang: Language) -> tuple[list[Sentence], list[Span]]:

@@ -155,7 +155,7 @@ class Case:
         sure = [
             each
             for each in (verdicts.linked & (verdicts.right > _SURE)).nonzero()[0].tolist()
-            if passage.voices[self.number, each]
+            if passage.company.voices[self.number, each]
             and any(name in self.outcome.chosen[0] or not name.asked for name in passage.queries[each].names)
         ]
         sure.sort(key=lambda each: min(abs(name.start - here) for name in passage.queries[each].names))

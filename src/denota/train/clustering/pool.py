@@ -85,9 +85,9 @@ def _unknowns(
         position = end
     reading, outcomes = pipeline.link(Document(written + text[position:], lang=lang, spans=spans))
     found = {
-        name: unknown
+        name: answer.unknown
         for outcome in outcomes
-        for _, name, _, unknown in answers(outcome, pipeline.model, Detail(), reading.kb.entity)
+        for _, name, answer in answers(outcome, pipeline.model, Detail(), reading.kb.entity)
     }
     return [found.get(name) for name in reading.names[: len(spans)]]
 
