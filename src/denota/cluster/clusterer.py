@@ -57,14 +57,17 @@ class Clusterer:
         """One document's NILs. Returns a ticket for each, to exchange once all documents are in."""
         if len(self._waiting) >= _MOST_WAITING:
             self._group_equal_names()
-        tickets, met = [], defaultdict[tuple[str, str | None], list[tuple[Unknown, int]]](list)
+        tickets = []
+        in_document: dict[tuple[str, str | None], list[tuple[Unknown, int]]] = defaultdict(list)
         for unknown in map(self._by_method, unknowns):
-            namesakes = met[unknown.name.replace(" ", ""), unknown.outside]
+            namesakes = in_document[unknown.name.replace(" ", ""), unknown.outside]
             ticket = next((own for other, own in namesakes if not _differ_in_type(unknown, other)), None)
             if ticket is None:
-                namesakes.append((unknown, ticket := len(self._tickets)))
-                self._tickets.append(Sense.of(unknown, lang, ticket, self._documents))
-                self._waiting.append(self._tickets[-1])
+                ticket = len(self._tickets)
+                sense = Sense.of(unknown, lang, ticket, self._documents)
+                namesakes.append((unknown, ticket))
+                self._tickets.append(sense)
+                self._waiting.append(sense)
             tickets.append(ticket)
         self._documents += 1
         return tickets
@@ -100,12 +103,14 @@ class Clusterer:
         if self._method == "variants":
             return unknown
         deciding = (self._method == "outside" and unknown.outside) or unknown.written
-        return Unknown("", "", "MISC", False, False, deciding, ())
+        # With no name to judge, only an equal outside entity joins two.
+        return Unknown("", "", "MISC", sure=False, acronym=False, outside=deciding, context=())
 
     def _group_equal_names(self) -> None:
         waiting, self._waiting = self._waiting, []
-        self._recall(waiting)
-        self._met.update(each.key for each in waiting if self._earlier)
+        if self._earlier:
+            self._recall(waiting)
+            self._met.update(each.key for each in waiting)
         self._index.documents.update(each.key for each in waiting)
         # Fuller names go first, since it counts how many of them a single word could stand for.
         for is_word in False, True:

@@ -3,14 +3,14 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import cache
-from operator import and_
+from operator import and_, mul
 from typing import NamedTuple
 
 import numpy as np
 
 from denota.cluster.forms import Form
 from denota.cluster.sense import Sense
-from denota.kb.schema import TYPES
+from denota.kb.schema import ORGANISATION, PERSON, PLACE
 from denota.models.scorers import Table
 from denota.text.lexicon import GIVEN_NAME, SURNAME
 
@@ -42,7 +42,7 @@ def evidence(pairs: Sequence[Pair]) -> Table:
 def _of_names(pair: Pair) -> dict[str, float]:
     one, other = pair.one, pair.other
     own, others = one.wording, other.wording
-    agreeing = sum(a * b for a, b in zip(one.votes, other.votes, strict=True))
+    agreeing = sum(map(mul, one.votes, other.votes))
     return {
         "form": pair.form,
         "words": one.words,
@@ -58,12 +58,12 @@ def _of_names(pair: Pair) -> dict[str, float]:
         "other_fame": others.fame,
         "other_starts_as_given_name": bool(others.first_lists & GIVEN_NAME),
         "other_least_capitals": others.least_capitals,
-        "person": one.votes[TYPES.index("PER")] / one.documents,
-        "organisation": one.votes[TYPES.index("ORG")] / one.documents,
-        "place": one.votes[TYPES.index("LOC")] / one.documents,
-        "other_person": other.votes[TYPES.index("PER")] / other.documents,
+        "person": one.votes[PERSON] / one.documents,
+        "organisation": one.votes[ORGANISATION] / one.documents,
+        "place": one.votes[PLACE] / one.documents,
+        "other_person": other.votes[PERSON] / other.documents,
         "types_agree": agreeing / sum(one.votes) / sum(other.votes),
-        "types_sure": min(max(each.votes) / each.documents for each in (one, other)),
+        "types_sure": min(max(one.votes) / one.documents, max(other.votes) / other.documents),
         "has_outside": bool(one.outside),
         "other_has_outside": bool(other.outside),
         "same_outside": one.outside == other.outside if one.outside and other.outside else math.nan,

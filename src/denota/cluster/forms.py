@@ -31,7 +31,8 @@ def keys_as_short_form(sense: Sense) -> list[str]:
 
 
 def _forms(words: list[str], entity_type: str) -> Iterator[tuple[str, Form]]:
-    content = [at for at, word in enumerate(words) if word not in all_particles()]
+    particles = all_particles()
+    content = [at for at, word in enumerate(words) if word not in particles]
     if not 1 < len(content) <= _LONGEST:
         return
     initials = [words[at][0] for at in content]

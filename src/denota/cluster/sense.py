@@ -3,7 +3,7 @@
 import json
 from array import array
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from denota.kb.schema import TYPES
 from denota.link.shapes import Unknown, Wording
@@ -28,6 +28,11 @@ class Sense:
     document: int = -1  # where that was
     earlier: str | None = None  # the id that it has from an earlier batch
     parent: "Sense | None" = None
+    key: str = field(init=False)
+    words: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.key, self.words = self.name.replace(" ", ""), self.name.count(" ") + 1
 
     @classmethod
     def of(cls, unknown: Unknown, lang: str | None, number: int, document: int) -> "Sense":
@@ -48,14 +53,6 @@ class Sense:
         named = [self.name, self.outside, self.acronym, self.wording, self.lang, self.votes]
         terms = [self.context.tolist(), self.company.tolist()]
         return json.dumps([*named, *terms, self.in_full, self.documents], separators=(",", ":"))
-
-    @property
-    def key(self) -> str:
-        return self.name.replace(" ", "")
-
-    @property
-    def words(self) -> int:
-        return self.name.count(" ") + 1
 
     @property
     def type(self) -> str:
