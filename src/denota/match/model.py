@@ -1,15 +1,13 @@
 """A trained matcher."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from denota.cluster.model import forest_arrays, stored_forest
 from denota.match.vocabulary import Vocabulary
 from denota.models.archive import SHIPPED, load_archive, save_archive
 from denota.models.scorers import Forest
-
-_FORESTS = ("names", "choice")
-_ARRAYS = [each.name for each in fields(Forest)[1:]]
 
 
 @dataclass(frozen=True)
@@ -20,18 +18,18 @@ class MatchModel:
     fingerprint: float = 0.0  # of its features when it was trained
 
     def save(self, path: Path) -> None:
-        header = {role: getattr(self, role).features for role in _FORESTS} | {"fingerprint": self.fingerprint}
-        arrays = {
-            f"{role}.{name}": getattr(getattr(self, role), name) for role in _FORESTS for name in _ARRAYS
+        header = {
+            "names": self.names.features,
+            "choice": self.choice.features,
+            "fingerprint": self.fingerprint,
         }
-        save_archive(path, "matcher", header, arrays | self.vocabulary.arrays)
+        forests = forest_arrays(self.names, "names.") | forest_arrays(self.choice, "choice.")
+        save_archive(path, "matcher", header, forests | self.vocabulary.arrays)
 
     @classmethod
     def load(cls, path: Path) -> "MatchModel":
         header, arrays = load_archive(path, "matcher")
-        names, choice = (
-            Forest(tuple(header[role]), *(arrays[f"{role}.{name}"] for name in _ARRAYS)) for role in _FORESTS
-        )
+        names, choice = (stored_forest(header[role], arrays, f"{role}.") for role in ("names", "choice"))
         return cls(Vocabulary(arrays), names, choice, header["fingerprint"])
 
 
