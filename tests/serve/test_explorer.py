@@ -168,6 +168,13 @@ def test_files_are_added_on_a_phone(explorer, open_page):
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
+def test_an_upload_that_is_too_large_stores_none_of_its_files(explorer):
+    files = [("file", ("short.txt", "She lives in Dallas.")), ("file", ("long.txt", "Dallas. " * 130_000))]
+    answer = requests.post(f"{explorer}/collection/files", files=files, headers={"Origin": explorer})
+    assert answer.status_code == 413
+    assert requests.get(f"{explorer}/collection/overview").json()["documents"] == len(STORIES)
+
+
 def dropping_paris(address, **headers):
     return requests.post(
         f"{address}/collection/corrections", json=[{"name": "Paris", "entity": "IGNORE"}], headers=headers

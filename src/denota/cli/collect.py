@@ -1,6 +1,7 @@
 """`denota collect` and `denota correct`."""
 
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,6 +12,7 @@ from denota.errors import DenotaError, UsageError
 
 if TYPE_CHECKING:
     from denota.collection.correcting import Change
+    from denota.support.progress import Progress
 
 _OUTCOMES = ("added", "replaced", "relinked", "removed", "unchanged", "empty", "refused")
 _ROWS_NAMED = 10
@@ -43,6 +45,7 @@ def collect(
     from denota.collection.linking import Linking
     from denota.languages import language_code
     from denota.read.folders import input_files
+    from denota.run.reading import read_each
     from denota.support.progress import shown
 
     if not (files or relink or remove):
@@ -65,7 +68,7 @@ def collect(
         collector = Collector(database, linker, complain, jobs)
         with shown(is_slow=sys.stderr.isatty()) as progress:
             collector.remove(remove or ())
-            collector.add(paths, text_column=text_column, lang=lang, progress=progress)
+            collector.add(read_each(_in_progress(paths, progress), text_column, lang))
             if relink:
                 collector.relink(progress)
         done = ", ".join(f"{collector.counts[each]:,} {each}" for each in _OUTCOMES if collector.counts[each])
@@ -80,6 +83,12 @@ def collect(
             )
     if collector.counts["refused"]:
         raise typer.Exit(1)
+
+
+def _in_progress(paths: list[Path], progress: "Progress") -> Iterator[Path]:
+    for number, path in enumerate(paths):
+        progress.update("Collecting", number / len(paths))
+        yield path
 
 
 def correct(

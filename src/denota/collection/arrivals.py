@@ -6,17 +6,15 @@ content, since tomorrow's export has other texts on the same lines.
 
 import hashlib
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from denota.collection.database import Database, value
 from denota.collection.documents import Arrival, digest_of
 from denota.documents import Document, id_text
-from denota.errors import DenotaError
 from denota.read.decoding import Source
-from denota.read.inputs import Inputs
-from denota.support.progress import Progress
+from denota.run.reading import Read, Unread
 from denota.text.normalize import without_surrogates
 
 _FILE, _CONTENT = "file:", "content:"
@@ -28,29 +26,36 @@ class Arrivals:
     def __init__(self, database: Database, counts: Counter[str], refuse: Callable[[str], None]) -> None:
         self._database, self._counts, self._refuse = database, counts, refuse
 
-    def read(
-        self, files: Sequence[Source], text_column: str | None, lang: str | None, progress: Progress
-    ) -> Iterator[Arrival]:
+    def among(self, read: Iterable[Read | Unread]) -> Iterator[Arrival]:
         # On disk, as a run may have millions.
         self._database.execute("DROP TABLE IF EXISTS temp.seen")
         self._database.execute(
             "CREATE TEMP TABLE seen (mark TEXT PRIMARY KEY, digest, place, times) WITHOUT ROWID"
         )
-        for number, file in enumerate(files):
-            progress.update("Collecting", number / len(files))
-            for pending in Inputs([file], text_column, None):
-                try:
-                    document = pending.read()
-                    document = replace(document, lang=document.lang or lang)
-                    arrival = Arrival(pending.where, document, digest_of(document))
-                    if not document.text.strip() and "unread" not in document.extra:
-                        self._counts["empty"] += 1
-                    elif self._is_wanted(arrival := replace(arrival, source=self._source(arrival, file))):
-                        yield arrival
-                    else:
-                        self._counts["unchanged"] += 1
-                except DenotaError as error:
-                    self._refuse(str(error) if pending.where in str(error) else f"{pending.where}: {error}")
+        for each in read:
+            if isinstance(each, Unread):
+                self._refuse(each.message)
+            elif not each.document.text.strip() and "unread" not in each.document.extra:
+                self._counts["empty"] += 1
+            elif arrival := self._if_wanted(each):
+                yield arrival
+
+    def _if_wanted(self, read: Read) -> Arrival | None:
+        arrival = Arrival(read.where, read.document, digest_of(read.document))
+        arrival = replace(arrival, source=self._source(arrival, read.file))
+        own_id = id_text(arrival.document.id)
+        times, digest, place = self._seen(arrival.source or f"id {own_id}", arrival)
+        if digest != arrival.digest:
+            self._refuse(
+                f"{arrival.where}: its id, {own_id:.100}, is also that of {place}. "
+                "Give each document its own id, or none."
+            )
+            return None
+        query = f"SELECT digest FROM documents WHERE {'source' if arrival.source else 'id'} = ?"
+        if times > 1 or value(self._database, query, arrival.source or own_id) == arrival.digest:
+            self._counts["unchanged"] += 1
+            return None
+        return arrival
 
     def _source(self, arrival: Arrival, file: Source) -> str | None:
         given = arrival.document.id
@@ -58,7 +63,8 @@ class Arrivals:
             return _FILE + without_surrogates(str(file.resolve()))
         if isinstance(given, str) and f"{given}:".startswith(f"{file}:"):
             # Rows that are alike are still as many documents.
-            return f"{_CONTENT}{arrival.digest.hex()}:{self._seen(f'{arrival.digest.hex()} in {file}', arrival)[0]}"
+            times, _, _ = self._seen(f"{arrival.digest.hex()} in {file}", arrival)
+            return f"{_CONTENT}{arrival.digest.hex()}:{times}"
         return None
 
     def _seen(self, mark: str, arrival: Arrival) -> tuple[int, bytes, str]:
@@ -68,16 +74,6 @@ class Arrivals:
         arguments = without_surrogates(mark), arrival.digest, without_surrogates(arrival.where)
         ((times, digest, place),) = self._database.execute(query, arguments).fetchall()
         return times, digest, place
-
-    def _is_wanted(self, arrival: Arrival) -> bool:
-        own_id = id_text(arrival.document.id)
-        times, digest, place = self._seen(arrival.source or f"id {own_id}", arrival)
-        if digest != arrival.digest:
-            raise DenotaError(
-                f"its id, {own_id:.100}, is also that of {place}. Give each document its own id, or none."
-            )
-        query = f"SELECT digest FROM documents WHERE {'source' if arrival.source else 'id'} = ?"
-        return times == 1 and value(self._database, query, arrival.source or own_id) != arrival.digest
 
 
 def with_its_id(database: Database, arrival: Arrival) -> Arrival:

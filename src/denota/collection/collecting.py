@@ -18,7 +18,7 @@ from denota.documents import Document, LinkedDocument, id_text
 from denota.errors import DenotaError
 from denota.feed.texts import Placed, Result, is_own_fault, link_each
 from denota.linker import Linker
-from denota.read.decoding import Source
+from denota.run.reading import Read, Unread
 from denota.support.progress import Progress
 
 # A kill costs the linking of one batch. Names cluster a little better within a batch than across two.
@@ -41,16 +41,9 @@ class Collector:
         self._doubted_date = False
         self.counts: Counter[str] = Counter()
 
-    def add(
-        self,
-        files: Sequence[Source],
-        *,
-        text_column: str | None = None,
-        lang: str | None = None,
-        progress: Progress | None = None,
-    ) -> None:
+    def add(self, read: Iterable[Read | Unread]) -> None:
         arrivals = Arrivals(self._database, self.counts, self._refuse)
-        for batch in self._linked(arrivals.read(files, text_column, lang, progress or Progress())):
+        for batch in self._linked(arrivals.among(read)):
             self._store(batch)
 
     def outdated(self) -> int:

@@ -11,13 +11,14 @@ from pathlib import Path
 from typing import Any
 
 from denota.cluster.clusterer import Clusterer
-from denota.cluster.documents import with_clusters
+from denota.cluster.documents import cluster_all, with_clusters
 from denota.documents import Document, LinkedDocument
 from denota.feed.texts import Result, each_or_its_error, in_batches, is_own_fault
 from denota.languages import all_languages
 from denota.link.shapes import Unknown
 from denota.linker import Linker
 from denota.read.inputs import Pending
+from denota.run.reading import placed_message
 from denota.run.spool import Spool
 from denota.support.files import fingerprint
 from denota.support.workers import Workers
@@ -83,7 +84,7 @@ def _line(pending: Pending, result: Result) -> str:
         return f"{json.dumps([document.lang, unknowns])}\t{json.dumps(document.to_dict())}"
     if not is_own_fault(result):
         raise result
-    return json.dumps(str(result) if pending.where in str(result) else f"{pending.where}: {result}") + "\t"
+    return json.dumps(placed_message(pending.where, result)) + "\t"
 
 
 def _parsed(
@@ -101,11 +102,8 @@ def _parsed(
 
 def streamed(lines: Iterable[bytes], method: str, refuse: Callable[[str], None]) -> Iterator[LinkedDocument]:
     """Each document as soon as it is linked, clustered on its own."""
-    for lang, unknowns, document in _parsed(lines, refuse):
-        clusterer = Clusterer(method)
-        tickets = clusterer.add(unknowns, lang)
-        clusters = clusterer.clusters()
-        yield with_clusters(LinkedDocument.from_dict(json.loads(document)), [clusters[t] for t in tickets])
+    for _, unknowns, document in _parsed(lines, refuse):
+        yield from cluster_all([(LinkedDocument.from_dict(json.loads(document)), unknowns)], method)
 
 
 def clustered(

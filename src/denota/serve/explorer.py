@@ -173,5 +173,6 @@ def dismiss_suggestion(explored: Written, wanted: Dismissal) -> Response:
 def add_files(explored: Written, upload: Files) -> Response:
     faults: list[str] = []
     with opened(explored.path) as database:
-        upload.collect(collector := Collector(database, explored.linker(database), faults.append))
+        collector = Collector(database, explored.linker(database), faults.append)
+        collector.add(upload.read())
     return json_response({"counts": collector.counts, "faults": faults})

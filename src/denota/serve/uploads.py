@@ -1,19 +1,17 @@
 """Files as a request brings them: several in a form, or one as the whole body."""
 
 import logging
-from dataclasses import replace
 from typing import Annotated
 
 import anyio.from_thread
 from fastapi import Depends, HTTPException, Request
 
-from denota.collection.collecting import Collector
-from denota.documents import Document, LinkedDocument
+from denota.documents import LinkedDocument
 from denota.errors import DenotaError, require_extra
 from denota.languages import language_code
 from denota.link.answers import Detail
 from denota.read.decoding import Held
-from denota.read.inputs import Inputs
+from denota.run.reading import Read, Unread, read_each
 from denota.serve.config import Config
 from denota.serve.service import Service
 
@@ -32,9 +30,9 @@ class Upload:
 
     def link(self, service: Service, detail: Detail) -> list[LinkedDocument]:
         """In order. What could not be read has an `error`, and the rest is linked."""
-        read = self._read()
-        linked = iter(service.link([each for each in read if isinstance(each, Document)], detail))
-        results = [next(linked) if isinstance(each, Document) else each for each in read]
+        read = self.read()
+        linked = iter(service.link([each.document for each in read if isinstance(each, Read)], detail))
+        results = [next(linked) if isinstance(each, Read) else _as_refused(each) for each in read]
         if not results:
             raise DenotaError(
                 "There is no document here. Send files as multipart/form-data, or one as the body."
@@ -43,28 +41,24 @@ class Upload:
             raise DenotaError(results[0].error)
         return results
 
-    def collect(self, collector: Collector) -> None:
-        self._read()  # which refuses too much before any is stored
-        collector.add(self._files, text_column=self._text_column, lang=self._lang)
-
-    def _read(self) -> list[Document | LinkedDocument]:
-        read: list[Document | LinkedDocument] = []
-        room = self._config.max_body
-        for pending in Inputs(self._files, self._text_column, None):
+    def read(self) -> list[Read | Unread]:
+        """All at once, so that too much is refused before any is linked or stored."""
+        read, room = [], self._config.max_body
+        for each in read_each(self._files, self._text_column, self._lang):
             anyio.from_thread.check_cancelled()
-            try:
-                document = pending.read()
-                read.append(replace(document, lang=document.lang or self._lang))
-            except DenotaError as error:
-                message = str(error) if pending.where in str(error) else f"{pending.where}: {error}"
-                read.append(LinkedDocument(pending.where, UNREAD, "", (), error=message))
-            if (room := room - max(len(read[-1].text), _LEAST_COST)) < 0:
+            read.append(each)
+            room -= max(len(each.document.text) if isinstance(each, Read) else 0, _LEAST_COST)
+            if room < 0:
                 raise HTTPException(
                     413,
                     f"These files hold over {self._config.max_body:,} characters of text. "
                     "Send less, raise --max-body, or use the command line.",
                 )
         return read
+
+
+def _as_refused(unread: Unread) -> LinkedDocument:
+    return LinkedDocument(unread.where, UNREAD, "", (), error=unread.message)
 
 
 async def _upload(
