@@ -10,7 +10,7 @@ from denota.cluster.documents import Unclustered
 from denota.collection.arrivals import Arrivals, with_its_id
 from denota.collection.database import Database, value, writing
 from denota.collection.dates import date_of
-from denota.collection.documents import Arrival, as_it_arrived, key_of, save_document
+from denota.collection.documents import Arrival, as_it_arrived, key_of, save_document, stored_digest
 from denota.collection.linking import Linking
 from denota.collection.unknowns import Unknowns
 from denota.collection.writer import Writer
@@ -120,14 +120,14 @@ class Collector:
             keys, linked = [], []
             for read, (document, unknowns) in batch:
                 arrival = with_its_id(database, read)
-                had = value(
-                    database, "SELECT digest FROM documents WHERE id = ?", id_text(arrival.document.id)
-                )
-                if again and had != arrival.digest:
+                had = stored_digest(database, id_text(arrival.document.id))
+                is_changed = had != arrival.digest
+                if again and is_changed:
                     continue  # Another program has replaced or removed it meanwhile.
                 done["relinked" if again else "replaced" if had else "added"] += 1
-                linked.append((replace(document, id=arrival.document.id), unknowns))
-                keys.append(save_document(database, arrival, linked[-1][0], self._stamp))
+                named = replace(document, id=arrival.document.id)
+                linked.append((named, unknowns))
+                keys.append(save_document(database, arrival, named, self._stamp, is_changed=is_changed))
             clustered = Unknowns(database, writer.entities).clustered(linked, self._linker.clustering)
             for key, document in zip(keys, clustered, strict=True):
                 writer.store(key, document)

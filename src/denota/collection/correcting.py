@@ -1,7 +1,7 @@
 """Add corrections to a collection, and undo them."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 
 from denota.collection.database import Database, column, value, writing
 from denota.collection.documents import key_of, linked_documents
@@ -25,9 +25,8 @@ class Change:
     corrections: list[Correction]  # that were added or undone, with their numbers in the collection
     mentions: int  # changed, added or dropped
     documents: int
-    waiting: Sequence[
-        Correction
-    ] = ()  # given rows that nothing in the collection fits yet, by their own numbers
+    # The given rows that nothing in the collection fits yet, with their numbers in their table.
+    waiting: Sequence[Correction] = ()
 
 
 def add_corrections(database: Database, linker: Linker, given: Given) -> Change:
@@ -40,9 +39,7 @@ def add_corrections(database: Database, linker: Linker, given: Given) -> Change:
     with writing(database):
         before = stored_corrections(database)
         waiting = [row for row in rows if not any(True for _ in _documents_of(database, row))]
-        added = [
-            replace(row, number=value(database, _INSERT, *astuple(row)[:-1])) for row in _new(rows, before)
-        ]
+        added = [replace(row, number=value(database, _INSERT, *row.cells)) for row in _new(rows, before)]
         change = _obey(database, linker, before, added)
         made = {row.target for row in rows}
     return replace(change, waiting=[row for row in waiting if row.name not in made])
@@ -63,7 +60,7 @@ def undo_corrections(database: Database, linker: Linker, numbers: Collection[int
 def _new(rows: Sequence[Correction], before: Corrections) -> Sequence[Correction]:
     """A table is often run again with more rows, or with one edited. Only what is said anew is stored."""
     latest = {row.subject: row for row in before.rows}
-    stored = {row: row.number for row in before.rows}
+    stored = set(before.rows)
     last_given = {row.subject: row for row in rows}
     return [row for row in rows if row not in stored or latest[row.subject] != last_given[row.subject]]
 
@@ -88,14 +85,13 @@ def _obey(database: Database, linker: Linker, before: Corrections, changed: list
     after = writer.corrections
     # A row may lead to an id that a changed one leads on from.
     led = [row for row in after.rows if row.target and after.answer(row) != before.answer(row)]
-    documents = {key for row in [*changed, *led] for key in _documents_of(database, row)}
+    rows = [*changed, *led]
+    documents = {key for row in rows for key in _documents_of(database, row)}
     # What is said of an unknown holds for all its mentions, and a merge joins what was said of two.
-    for row in [*changed, *led]:
-        for cluster in filter(
-            is_cluster, {each.now(name) for each in (before, after) for name in (row.name, row.target or "")}
-        ):
-            if before.describing(cluster) != after.describing(cluster):
-                documents.update(_documents_of(database, Correction(cluster)))
+    named = {name for row in rows for name in (row.name, row.target) if name}
+    for cluster in filter(is_cluster, {each.now(name) for each in (before, after) for name in named}):
+        if before.describing(cluster) != after.describing(cluster):
+            documents.update(_documents_of(database, Correction(cluster)))
     counts = [writer.correct_again(key) for key in sorted(documents)]
     writer.settle()
     return Change(changed, sum(counts), sum(map(bool, counts)))
@@ -112,12 +108,10 @@ def _documents_of(database: Database, row: Correction) -> Iterator[int]:
     folded = text_key(row.name)
     yield from column(database, "SELECT document FROM uncorrected WHERE folded = ?", folded)
     query = "SELECT DISTINCT document, text FROM appearances JOIN mentions USING (document, entity) WHERE entity = ?"
-    for entity in column(
-        database, "SELECT DISTINCT entity FROM names WHERE folded = ?", text_key(as_name(row.name))
-    ):
-        yield from (
-            key for key, text in database.execute(query, (entity,)).fetchall() if text_key(text) == folded
-        )
+    spelt = text_key(as_name(row.name))
+    for entity in column(database, "SELECT DISTINCT entity FROM names WHERE folded = ?", spelt):
+        mentions = database.execute(query, (entity,)).fetchall()
+        yield from (key for key, text in mentions if text_key(text) == folded)
     if is_sought(row):
         phrase = '"' + row.name.replace('"', '""').replace("\0", " ") + '"'
         yield from column(database, "SELECT rowid FROM texts WHERE text MATCH ?", phrase)

@@ -51,12 +51,19 @@ def key_of(database: Database, document_id: str) -> int | None:
     return key
 
 
-def save_document(database: Database, arrival: Arrival, linked: LinkedDocument, stamp: str) -> int:
+def stored_digest(database: Database, document_id: str) -> bytes | None:
+    digest: bytes | None = value(database, "SELECT digest FROM documents WHERE id = ?", document_id)
+    return digest
+
+
+def save_document(
+    database: Database, arrival: Arrival, linked: LinkedDocument, stamp: str, *, is_changed: bool
+) -> int:
+    """Only a new or changed one has its text stored and indexed."""
     titles = (each for name, each in linked.extra.items() if name.strip().lower() in _TITLE_FIELDS)
     title = next((each for each in titles if isinstance(each, str) and each.strip()), None)
     title = title and without_surrogates(" ".join(title.split())[:_LONGEST_TITLE])
     own_id = id_text(linked.id)
-    digest = value(database, "SELECT digest FROM documents WHERE id = ?", own_id)
     key: int = value(
         database,
         """INSERT INTO documents (id, lang, date, title, source, digest, linked_with) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
@@ -64,7 +71,7 @@ def save_document(database: Database, arrival: Arrival, linked: LinkedDocument, 
         RETURNING key""",
         *(own_id, linked.lang, date_of(linked.extra)[0], title, arrival.source, arrival.digest, stamp),
     )
-    if digest != arrival.digest:
+    if is_changed:
         database.execute(
             "REPLACE INTO texts (rowid, title, text, fields, given) VALUES (?, ?, ?, ?, ?)",
             (

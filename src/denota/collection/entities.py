@@ -32,12 +32,15 @@ def stored_entity(database: Database, key: int) -> Stored:
     return Stored(key, entity, kind, bool(unknown))
 
 
+def key_with_id(database: Database, entity_id: str) -> int | None:
+    key: int | None = value(database, "SELECT key FROM entities WHERE id = ?", entity_id)
+    return key
+
+
 def keys_called(database: Database, entity_id: str) -> list[int]:
     """The one with that id, and then any that some layer or language calls so."""
-    own = column(database, "SELECT key FROM entities WHERE id = ?", entity_id)
-    return list(
-        dict.fromkeys(own + column(database, "SELECT entity FROM entity_ids WHERE id = ?", entity_id))
-    )
+    others = column(database, "SELECT entity FROM entity_ids WHERE id = ?", entity_id)
+    return list(dict.fromkeys(filter(None, [key_with_id(database, entity_id), *others])))
 
 
 class Entities:
@@ -67,11 +70,11 @@ class Entities:
         return next(iter(keys_called(self._database, entity_id)), None) or self._of_kb(entity_id, lang)
 
     def _of_cluster(self, cluster: str) -> int:
-        query = "INSERT INTO entities (id, name, unknown) VALUES (?, '', 1) RETURNING key"
-        return int(
-            value(self._database, "SELECT key FROM entities WHERE id = ?", cluster)
-            or value(self._database, query, cluster)
-        )
+        return key_with_id(self._database, cluster) or self._new_row(cluster, unknown=True)
+
+    def _new_row(self, entity_id: str, *, unknown: bool) -> int:
+        query = "INSERT INTO entities (id, name, unknown) VALUES (?, '', ?) RETURNING key"
+        return int(value(self._database, query, entity_id, unknown))
 
     def _find_in_kb(self, entity_id: str, lang: str) -> int | None:
         if not (entity := self._linker.answer_for(entity_id, lang)):
@@ -95,28 +98,19 @@ class Entities:
     def _describe(self, key: int, entity: Entity, lang: str) -> int:
         """A new row, for a key of 0, or one that an earlier KB described."""
         database, own = self._database, entity.id
-        while value(database, "SELECT 1 FROM entities WHERE id = ? AND key IS NOT ?", own, key):
+        while key_with_id(database, own) not in (None, key):
             own = f"{lang}:{own}"  # Another wiki has that title for something else.
         if key:
             earlier = stored_entity(database, key).entity
             pairs = [(each, key) for each in (*earlier.ids, *_marks(earlier, list(earlier.ids)))]
             database.executemany("DELETE FROM entity_ids WHERE id = ? AND entity = ?", pairs)
         else:
-            key = int(
-                value(
-                    database, "INSERT INTO entities (id, name, unknown) VALUES (?, '', 0) RETURNING key", own
-                )
-            )
-        card = [getattr(entity, name) for name in _CARD]
+            key = self._new_row(own, unknown=False)
+        fields = (getattr(entity, name) for name in _CARD)
+        card = [without_surrogates(each) if isinstance(each, str) else each for each in fields]
         database.execute(
             f"UPDATE entities SET {' = ?, '.join(_CARD)} = ?, id = ?, kb_type = ?, linked_with = ? WHERE key = ?",
-            [
-                *(without_surrogates(each) if isinstance(each, str) else each for each in card),
-                own,
-                entity.type,
-                self._stamp,
-                key,
-            ],
+            [*card, own, entity.type, self._stamp, key],
         )
         self.changed.add(key)
         return key

@@ -1,7 +1,6 @@
 """What a collection's corrections say, in the forms that other commands read."""
 
 from collections.abc import Iterator
-from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +20,7 @@ _CONTEXTS = 3
 
 
 def write_corrections(database: Database, path: Path | None) -> None:
-    rows = ((row.number, *astuple(row)[:-1]) for row in stored_corrections(database).rows)
+    rows = ((row.number, *row.cells) for row in stored_corrections(database).rows)
     write_table(("number", *COLUMNS), rows, path, types={"number": int, "start": int, "end": int})
 
 
@@ -63,20 +62,12 @@ def _named_unknowns(database: Database) -> Iterator[tuple[Any, ...]]:
         spellings = column(
             database, "SELECT name FROM names WHERE entity = ? GROUP BY name ORDER BY sum(mentions) DESC", key
         )
-        if any(corrections.said_of(cluster, spellings)):
-            keys = column(
-                database, "SELECT document FROM appearances WHERE entity = ? LIMIT ?", key, _CONTEXTS
-            )
-            contexts = [
-                context_of(document.text, next(each for each in document.mentions if each.cluster == cluster))
-                for document in linked_documents(database, keys)
-            ]
-            yield (
-                entry_id(cluster),
-                name,
-                [each for each in spellings if each != name],
-                kind,
-                count,
-                description or "",
-                contexts,
-            )
+        if not any(corrections.said_of(cluster, spellings)):
+            continue
+        keys = column(database, "SELECT document FROM appearances WHERE entity = ? LIMIT ?", key, _CONTEXTS)
+        contexts = [
+            context_of(document.text, next(each for each in document.mentions if each.cluster == cluster))
+            for document in linked_documents(database, keys)
+        ]
+        aliases = [each for each in spellings if each != name]
+        yield entry_id(cluster), name, aliases, kind, count, description or "", contexts

@@ -21,14 +21,10 @@ class Merges:
 
     def key_now(self, key: int) -> int:
         """An entity whose mentions were all merged into another's leads there."""
-        entity_id = value(
-            self._database, "SELECT id FROM entities WHERE key = ? AND NOT mentions + demonyms", key
-        )
-        return (
-            next(iter(keys_called(self._database, self._corrections.now(entity_id))), key)
-            if entity_id
-            else key
-        )
+        query = "SELECT id FROM entities WHERE key = ? AND NOT mentions + demonyms"
+        if not (emptied := value(self._database, query, key)):
+            return key
+        return next(iter(keys_called(self._database, self._corrections.now(emptied))), key)
 
 
 def key_now(database: Database, entity_id: str) -> int | None:

@@ -26,7 +26,7 @@ class Ledger:
         database, before = self._database, rows_of(self._database, document)
         database.execute("DELETE FROM uncorrected WHERE document = ?", (document,))
         if rows != uncorrected:
-            kept = [(document, at, *row[:-2], text_key(row.text)) for at, row in enumerate(uncorrected)]
+            kept = [(document, at, *row.of_linker, text_key(row.text)) for at, row in enumerate(uncorrected)]
             database.executemany(f"INSERT INTO uncorrected VALUES (?{', ?' * 11})", kept)
         if rows == before:
             return 0

@@ -45,6 +45,11 @@ class Row(NamedTuple):
             typed,
         )
 
+    @property
+    def of_linker(self) -> tuple[object, ...]:
+        """The columns that `uncorrected` has too."""
+        return self[: self._fields.index("correction")]
+
     def mention(self, stored: Stored) -> Mention:
         answer = (
             {"entity": None, "cluster": stored.entity.id} if stored.unknown else link_fields(stored.entity)

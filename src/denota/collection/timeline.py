@@ -41,6 +41,6 @@ def _suitable(counts: Counts) -> str:
 
 def _periods(dates: Iterable[str | None], length: int) -> list[str]:
     told = [date[:length] for date in dates if date and len(date) >= length]
-    return (
-        np.arange(np.datetime64(min(told)), np.datetime64(max(told)) + 1).astype(str).tolist() if told else []
-    )
+    if not told:
+        return []
+    return list(map(str, np.arange(np.datetime64(min(told)), np.datetime64(max(told)) + 1)))

@@ -29,11 +29,8 @@ class Unknowns:
         return (row for row in rows if row[0] not in had)
 
     def has(self, cluster: str) -> bool:
-        return bool(
-            value(
-                self._database, "SELECT 1 FROM profiles JOIN entities ON key = entity WHERE id = ?", cluster
-            )
-        )
+        query = "SELECT 1 FROM profiles JOIN entities ON key = entity WHERE id = ?"
+        return bool(value(self._database, query, cluster))
 
     def clustered(self, batch: Sequence[Unclustered], method: str) -> list[LinkedDocument]:
         clusterer = Clusterer(method, self)

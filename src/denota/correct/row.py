@@ -25,6 +25,10 @@ class Correction:
     number: int = field(default=0, compare=False)  # Higher ones win.
 
     @property
+    def cells(self) -> list[str | int | None]:
+        return [getattr(self, name) for name in COLUMNS]
+
+    @property
     def subject(self) -> tuple[str, str | None, int | None]:
         return fold(self.name), self.document, self.start
 

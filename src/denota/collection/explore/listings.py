@@ -11,6 +11,8 @@ _OF_A_TYPE, _ON_MAP, _LATEST, _LISTED = 10, 300, 5, 100
 _MOST_COUNTED = 10_000
 _OPENING = 220
 _WORDS = re.compile(r'["“”]([^"“”]+)["“”]|([^\s"“”]+)')
+_COMMONEST = "SELECT key FROM entities WHERE type = ? AND documents > 0"
+_IN_ORDER = "ORDER BY documents DESC, mentions DESC LIMIT ? OFFSET ?"
 MARKS = "\ue000", "\ue001"
 """Around each word that a search found."""
 
@@ -27,10 +29,6 @@ def overview(database: Database) -> Shown:
         "places": entities(database, column(database, located, "LOC", _ON_MAP, 0)),
         "latest": documents(database, None, 0)["rows"][:_LATEST],
     }
-
-
-_COMMONEST = "SELECT key FROM entities WHERE type = ? AND documents > 0"
-_IN_ORDER = "ORDER BY documents DESC, mentions DESC LIMIT ? OFFSET ?"
 
 
 def _commonest(database: Database, kind: str, count: int, skipped: int) -> list[Shown]:

@@ -1,7 +1,6 @@
 """The page of an entity, that of a document, and the list of corrections."""
 
 from dataclasses import asdict
-from typing import Any
 
 from denota.collection.database import Database, column, value
 from denota.collection.documents import key_of
@@ -87,8 +86,8 @@ def document_page(database: Database, document_id: str, at: int) -> Shown:
 
 
 def corrections(database: Database, page: int) -> Shown:
-    def named(entity_id: Any) -> str | None:
-        return str(value(database, "SELECT name FROM entities WHERE id = ?", entity_id) or "") or None
+    def named(entity_id: str | None) -> str | None:
+        return value(database, "SELECT name FROM entities WHERE id = ?", entity_id) or None
 
     rows = database.execute(
         f"{CORRECTIONS} ORDER BY number DESC LIMIT ? OFFSET ?", (PAGE_ROWS + 1, page * PAGE_ROWS)

@@ -55,16 +55,10 @@ def review(database: Database, skipped: int) -> Shown:
         )
         worths[name] = doubt / 1000 * _prominence(entity(name.entity)) * (1 if rival else _UNCONTESTED)
     queue = sorted(worths, key=lambda each: -worths[each])[skipped : skipped + 1 + _COMING]
-    items = [
-        {"name": each.name, "entity": entity(each.entity)}
-        if isinstance(each, _Name)
-        else _shown(each, entity) | {"entity": entity(each.larger)}
-        for each in queue
-    ]
+    items = [_shown(each, entity) for each in queue]
     if queue:
-        items[0] |= (
-            _of_name(database, queue[0]) if isinstance(queue[0], _Name) else _of_pair(database, queue[0])
-        )
+        first = queue[0]
+        items[0] |= _of_name(database, first) if isinstance(first, _Name) else _of_pair(database, first)
     return {"items": items}
 
 
@@ -73,14 +67,17 @@ def suggestions_for(database: Database, key: int) -> list[Shown]:
     found = _suggestions(
         database, "AND (one = ?1 OR other = ?1) ORDER BY probability DESC", (key,), _SUGGESTED, entity
     )
-    return [_shown(each, entity) | {"entity": entity(each.larger)} for each in found]
+    return [_shown(each, entity) for each in found]
 
 
-def _shown(suggestion: _Suggestion, entity: Callable[[int], Shown]) -> Shown:
+def _shown(doubt: _Name | _Suggestion, entity: Callable[[int], Shown]) -> Shown:
+    if isinstance(doubt, _Name):
+        return {"name": doubt.name, "entity": entity(doubt.entity)}
     return {
-        "other": entity(suggestion.smaller),
-        "probability": suggestion.probability,
-        "pair": suggestion.stored,
+        "entity": entity(doubt.larger),
+        "other": entity(doubt.smaller),
+        "probability": doubt.probability,
+        "pair": doubt.stored,
     }
 
 

@@ -57,11 +57,8 @@ def mentions_of(database: Database, document: int, key: int) -> Shown:
 
 def in_context(database: Database, document: int, own: Sequence[Row]) -> Shown:
     """The first few of these mentions, demonyms last, and how many are left."""
-    text, left, excerpts = (
-        text_of(database, document),
-        sorted(own, key=lambda row: row.demonym),
-        list[Shown](),
-    )
+    text, left = text_of(database, document), sorted(own, key=lambda row: row.demonym)
+    excerpts: list[Shown] = []
     while left and len(excerpts) < _EXCERPTS:
         start, end = around(text, left[0].start, left[0].end, _MARGIN)
         inside = [row for row in own if start <= row.start and row.end <= end]

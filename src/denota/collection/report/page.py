@@ -3,11 +3,10 @@
 from collections import Counter
 from typing import Any
 
-from denota.collection.database import value
+from denota.collection.entities import key_with_id
 from denota.collection.report import tables
 from denota.collection.report.selection import Selection
 from denota.collection.timeline import bars, timeline
-from denota.support.safe import web_url
 from denota.write.assets import assemble
 
 _STYLES = ("base.css", "charts.css", "report.css")
@@ -41,10 +40,8 @@ def report_page(selection: Selection, title: str, by: str | None, least: int, to
     for each in ranked:
         each["counts"] = bars(_dates_of(selection, each["id"]), whole["periods"])
 
-    pairs, counts = (
-        [*tables.pairs(selection, None, least, _IN_NETWORK).records()],
-        tables.counts_by_id(selection),
-    )
+    pairs = list(tables.pairs(selection, None, least, _IN_NETWORK).records())
+    counts = tables.counts_by_id(selection)
     data = {
         "title": title,
         "filters": selection.in_words(),
@@ -61,16 +58,12 @@ def report_page(selection: Selection, title: str, by: str | None, least: int, to
 
 
 def _shown(entity: dict[str, Any]) -> dict[str, Any]:
-    own = {
-        "id": entity["entity"] or entity["cluster"],
-        "unknown": not entity["entity"],
-        "url": web_url(entity["url"]),
-    }
+    own = {"id": entity["entity"] or entity["cluster"], "unknown": not entity["entity"]}
     return own | {name: entity[name] for name in _SHOWN}
 
 
 def _dates_of(selection: Selection, entity_id: str) -> dict[str | None, int]:
-    key = value(selection.database, "SELECT key FROM entities WHERE id = ?", entity_id)
+    key = key_with_id(selection.database, entity_id)
     query = """SELECT date, count(*) FROM appearances a CROSS JOIN counted c USING (document, entity)
     CROSS JOIN dated USING (document) WHERE entity = ? AND c.mentions GROUP BY date"""
     return dict(selection.database.execute(query, (key,)))

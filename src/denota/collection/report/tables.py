@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from denota.collection.database import value
@@ -28,9 +29,10 @@ class Table(NamedTuple):
         return (dict(zip(self.header, row, strict=True)) for row in self.rows)
 
     def first(self, count: int | None, *, each_date: bool) -> "Table":
-        runs = groupby(self.rows, lambda row: each_date and row[0])
-        kept = (row for _, rows in runs for row in islice(rows, count))
-        return Table(self.header, kept if each_date else islice(self.rows, count))
+        if not each_date:
+            return Table(self.header, islice(self.rows, count))
+        periods = groupby(self.rows, itemgetter(0))
+        return Table(self.header, (row for _, rows in periods for row in islice(rows, count)))
 
 
 def _queried(selection: Selection, by: str | None, query: str, **arguments: Any) -> Table:
@@ -100,16 +102,22 @@ def counts_by_date(selection: Selection, by: str) -> Table:
 
 def mentions(selection: Selection) -> Table:
     """`denota correct` reads its rows."""
-    rows = (
-        [
-            *(id_text(document.id), date, *mention_cells(each), *(getattr(each, field) for field in PLACES)),
-            *(each.correction, context_of(document.text, each)),
-        ]
-        for document in selection.documents(wanted_only=True)
-        for date in date_of(document.extra)[:1]
-        for each in document.mentions
-    )
-    return Table(["document", "date", *COLUMN_TYPES, *PLACES, "correction", "context"], rows)
+
+    def rows() -> Iterator[list[Any]]:
+        for document in selection.documents(wanted_only=True):
+            own_id, (date, _) = id_text(document.id), date_of(document.extra)
+            for each in document.mentions:
+                places = (getattr(each, field) for field in PLACES)
+                yield [
+                    own_id,
+                    date,
+                    *mention_cells(each),
+                    *places,
+                    each.correction,
+                    context_of(document.text, each),
+                ]
+
+    return Table(["document", "date", *COLUMN_TYPES, *PLACES, "correction", "context"], rows())
 
 
 def documents(selection: Selection) -> Table:
