@@ -104,9 +104,8 @@ def _as_told(where: str, document: Document, result: Result) -> Result:
         return LinkedDocument.refused(document, result), []
     if isinstance(result, DenotaError) and is_own_fault(result):
         return type(result)(f"{where}: {result}")
-    if isinstance(result, Exception) and not isinstance(
-        result, DenotaError
-    ):  # as from the user's own recogniser
+    # Any other may come from the user's own recogniser.
+    if isinstance(result, Exception) and not isinstance(result, DenotaError):
         result.add_note(f"{where} was being linked.")
     return result
 

@@ -51,10 +51,10 @@ def readings(cell: str) -> list[tuple[str, bool]]:
 
 
 def _names_on(card: dict[str, Any]) -> list[str]:
+    """Only a name with a bracket is also taken without its aside."""
     names = [card["name"], *card.get("aliases", ())]
-    return list(
-        dict.fromkeys(reading for name in names for reading, _ in readings(name)[: 1 + ("(" in name)])
-    )
+    whole_or_bare = (each for name in names for each, is_cut in readings(name) if not is_cut or "(" in name)
+    return list(dict.fromkeys(whole_or_bare))
 
 
 class Finder:

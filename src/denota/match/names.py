@@ -106,24 +106,23 @@ def words_of(name: str) -> Words:
 
 
 def _take_legal_form(words: list[str], name: str) -> str:
-    forms, taken = legal_forms(), ""
-    while size := next(
-        (
-            size
-            for size in range(min(_LONGEST_FORM, len(words) - 1), 0, -1)
-            if "".join(words[-size:]) in forms
-        ),
-        0,
-    ):
+    """Takes each legal form off the end of `words`, and returns the one that stood last."""
+    taken = ""
+    while size := _words_of_legal_form(words):
         form = "".join(words[-size:])
-        is_surname = (
-            size == 1 and len(form) == 2 and form != "co" and name.rstrip()[-2:].istitle()
-        )  # Eduardo Sá
+        # As in Eduardo Sá.
+        is_surname = size == 1 and len(form) == 2 and form != "co" and name.rstrip()[-2:].istitle()
         if is_surname or all(len(word) == 1 for word in words):
             break
         taken = taken or form
         del words[-size:]
     return taken
+
+
+def _words_of_legal_form(words: list[str]) -> int:
+    """How many of the last words spell one. The first word never does."""
+    forms, sizes = legal_forms(), range(min(_LONGEST_FORM, len(words) - 1), 0, -1)
+    return next((size for size in sizes if "".join(words[-size:]) in forms), 0)
 
 
 def without_aside(name: str) -> tuple[str, str] | None:

@@ -90,7 +90,7 @@ class Comparer:
         found = align(mine.core, theirs.core, self._vocabulary)
         own_left, other_left = _left(own, found.left[0]), _left(other, found.left[1])
         equal = [own.known[at].rarity for at, _ in found.equal]
-        pairs = sorted(found.equal + [pair[2:] for pair in found.akin])
+        pairs = sorted(found.equal + [(pair.one, pair.other) for pair in found.akin])
         order, kins = [place for _, place in pairs], [pair.kin for pair in found.akin]
         return (
             *own.features,
@@ -162,8 +162,6 @@ def _as_acronym(short: _Name, long: _Name) -> float:
         return 4
     if key in (long.words.initials, long.initials + long.words.legal_form[:1]):
         return 3
-    return (
-        2
-        if has_in_order(long.initials, key)
-        else len(key) < len(long.key) / 2 and has_in_order(long.key, key)
-    )
+    if has_in_order(long.initials, key):
+        return 2
+    return len(key) < len(long.key) / 2 and has_in_order(long.key, key)

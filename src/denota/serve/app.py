@@ -24,8 +24,8 @@ from denota.write.html import page
 _THREADS = 3
 
 
-def create_app(config: Config | None = None) -> FastAPI:
-    config = config or Config.imported()
+def create_app() -> FastAPI:
+    config = Config.imported()
     # The interactive documentation pages are off, because they load scripts from a CDN.
     app = FastAPI(
         title="Denota", version=version("denota"), docs_url=None, redoc_url=None, lifespan=_lifespan

@@ -47,8 +47,9 @@ class Explored:
 
     def linker(self, database: Database) -> Linker:
         linking = Linking.of(database)
-        if not self._opened or self._opened[0] != linking.stamp():
-            self._opened = linking.stamp(), linking.linker()
+        stamp = linking.stamp()
+        if not self._opened or self._opened[0] != stamp:
+            self._opened = stamp, linking.linker()
         return self._opened[1]
 
     def read(self, query: Callable[..., Any], *arguments: Any) -> Response:

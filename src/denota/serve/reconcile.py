@@ -172,7 +172,7 @@ def _extended(service: Service, extension: _Extension) -> dict[str, Any]:
 
     def values(entity: Entity | None, name: str) -> Iterator[dict[str, Any]]:
         if entity and name in _PROPERTIES and (value := getattr(entity, name)) is not None:
-            yield {type(value).__name__: value}
+            yield {type(value).__name__: value}  # The protocol's keys are str, int and float too.
 
     entities = {key: service.linker.entity(key) for key in extension.ids}
     return {

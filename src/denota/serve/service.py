@@ -79,9 +79,8 @@ class Watcher:
     """Opens the KBs when they are first needed, and again when one has been installed, rebuilt, added to or trained."""
 
     def __init__(self, kbs: Sequence[str], recognizer: str | None = None) -> None:
-        self._recognizer = cache(
-            partial(choose_recognizer, recognizer)
-        )  # Once, however often the KBs change.
+        # Loaded once, however often the KBs change.
+        self._recognizer = cache(partial(choose_recognizer, recognizer))
         self._kbs = cache(partial(addresses, kbs or None))
         self._seen: list[Any] = []
         # A thread of its own, so that it does not wait behind long texts.

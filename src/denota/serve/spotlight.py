@@ -1,6 +1,7 @@
 """DBpedia Spotlight's routes, so that its clients can be pointed here."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 from urllib.parse import parse_qsl
@@ -8,9 +9,11 @@ from urllib.parse import parse_qsl
 from fastapi import APIRouter, Request, Response
 from lxml import etree
 
-from denota.documents import Document, Mention, Span
+from denota.documents import Document, LinkedDocument, Mention, Span
 from denota.errors import DenotaError
+from denota.kb.schema import Entity
 from denota.link.answers import Detail
+from denota.linker import Linker
 from denota.read.decoding import STRAY_BYTES, decode
 from denota.read.xml import parse_xml
 from denota.serve.api import json_response
@@ -85,6 +88,54 @@ def _spotted(xml: str, lang: str | None) -> Document:
     )
 
 
+def _spot(mention: Mention) -> dict[str, Any]:
+    return {"@name": mention.text, "@offset": mention.start}
+
+
+@dataclass(frozen=True)
+class _Link:
+    mention: Mention
+    entity: Entity
+
+    @property
+    def types(self) -> str:
+        return _TYPES.get(self.entity.type or self.mention.type, "")
+
+    def as_resource(self) -> dict[str, Any]:
+        mention = self.mention
+        place = {"@surfaceForm": mention.text, "@offset": mention.start}
+        return {
+            "@URI": entity_uri(mention),
+            **place,
+            "@similarityScore": mention.confidence,
+            **self._shared(),
+        }
+
+    def as_candidate(self, all_links: int) -> dict[str, Any]:
+        uri = entity_uri(self.mention)
+        resource = {
+            "@label": self.entity.label,
+            "@uri": uri.partition("dbpedia.org/resource/")[2] or uri,
+            "@contextualScore": self.mention.confidence,
+            "@finalScore": self.mention.confidence,
+            "@priorScore": self.entity.links / max(all_links, 1),
+        }
+        return {**_spot(self.mention), "resource": resource | self._shared()}
+
+    def _shared(self) -> dict[str, Any]:
+        second = sum(each.probability for each in (self.mention.candidates or ())[1:])
+        share = round(second / self.mention.confidence, 4)
+        return {"@support": self.entity.links, "@types": self.types, "@percentageOfSecondRank": share}
+
+
+def _links(linker: Linker, linked: LinkedDocument, wanted: _Filter) -> Iterator[_Link]:
+    for mention in linked.mentions:
+        if mention.entity is not None and (entity := linker.entity(mention.entity, lang=linked.lang)):
+            link = _Link(mention, entity)
+            if wanted.passes(mention, entity.links, link.types):
+                yield link
+
+
 def spotlight(
     action: Literal["annotate", "spot", "candidates", "disambiguate"],
     request: Request,
@@ -100,34 +151,15 @@ def spotlight(
     lang = form.get("lang") or None
     document = _spotted(form["text"], lang) if action == "disambiguate" else Document(form["text"], lang=lang)
     linked = service.link_one(document, Detail(top_k=2))
-    linker = service.linker
-
-    found, kept = [], []
-    for mention in linked.mentions:
-        entity = linker.entity(mention.entity, lang=linked.lang) if mention.entity is not None else None
-        spot = {"@name": mention.text, "@offset": mention.start}
-        if action == "spot":
-            found.append(spot)
-            kept.append(mention)
-        elif entity and wanted.passes(
-            mention, entity.links, types := _TYPES.get(entity.type or mention.type, "")
-        ):
-            kept.append(mention)
-            uri = entity_uri(mention)
-            second = sum(each.probability for each in (mention.candidates or ())[1:]) / mention.confidence
-            shared = {"@support": entity.links, "@types": types, "@percentageOfSecondRank": round(second, 4)}
-            if action == "candidates":
-                prior = entity.links / max(linker.stacks.for_language(linked.lang).kb.counts["links"], 1)
-                scores = {
-                    "@contextualScore": mention.confidence,
-                    "@finalScore": mention.confidence,
-                    "@priorScore": prior,
-                }
-                bare = uri.partition("dbpedia.org/resource/")[2] or uri
-                found.append({**spot, "resource": {"@label": entity.label, "@uri": bare, **scores, **shared}})
-            else:
-                place = {"@surfaceForm": mention.text, "@offset": mention.start}
-                found.append({"@URI": uri, **place, "@similarityScore": mention.confidence, **shared})
+    if action == "spot":
+        kept, found = list(linked.mentions), list(map(_spot, linked.mentions))
+    else:
+        links = list(_links(service.linker, linked, wanted))
+        kept = [each.mention for each in links]
+        all_links = service.linker.stacks.for_language(linked.lang).kb.counts["links"]
+        found = [
+            each.as_candidate(all_links) if action == "candidates" else each.as_resource() for each in links
+        ]
 
     if media_type.endswith("turtle"):
         turtle = as_turtle(linked.text, kept, identified=action != "spot")

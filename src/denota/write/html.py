@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any, TextIO
 
-from denota.documents import LinkedDocument, Mention
+from denota.documents import LinkedDocument, Mention, id_text
 from denota.kb.schema import Entity
 from denota.languages import language, language_codes
 from denota.support.safe import to_json, web_url
@@ -42,8 +42,12 @@ def view_data(documents: Sequence[LinkedDocument]) -> dict[str, Any]:
                 groups.append([])
             groups[number].append((document, each))
             mentions.append(_mention(each) | {"group": number})
-        title = " · ".join(filter(None, map(_in_words, [document.id, document.extra.get("title")])))
-        fields = {"title": title, "lang": document.lang, "text": document.text, "error": document.error}
+        fields = {
+            "title": _title(document),
+            "lang": document.lang,
+            "text": document.text,
+            "error": document.error,
+        }
         shown.append(fields | {"mentions": mentions})
     return {
         "documents": shown,
@@ -52,9 +56,10 @@ def view_data(documents: Sequence[LinkedDocument]) -> dict[str, Any]:
     }
 
 
-def _in_words(value: Any) -> str:
-    """JavaScript would round a large number, and has no words for an object."""
-    return "" if value is None else value if isinstance(value, str) else to_json(value)
+def _title(document: LinkedDocument) -> str:
+    """As text, since JavaScript would round a large number, and has no words for an object."""
+    parts = document.id, document.extra.get("title")
+    return " · ".join(id_text(each) for each in parts if each not in (None, ""))
 
 
 def _mention(mention: Mention) -> dict[str, Any]:
