@@ -34,6 +34,16 @@ def test_entities_come_commonest_first_and_can_be_filtered(news):
     assert "only one way" in news.denota("report", "news.db", "--from", "03/04/2024", status=2).err
 
 
+def test_a_name_typed_in_another_encoding_is_only_not_found(news):
+    said = news.denota("report", "news.db", "--entity", "Jos\udce9", status=1).err
+    assert "no entity with the id or the name" in said
+
+
+def test_a_count_may_be_of_any_size(news):
+    assert news.report("--top", 10**20) == news.report()
+    assert news.report("--min-documents", 10**20) == []
+
+
 def test_counts_by_date(news):
     assert cells(news.report("--by", "month", "--entity", "Okafor"), "date", "mentions") == [
         ("2024-01", "2"),

@@ -58,6 +58,8 @@ def report(
         format_name = format_of(out, REPORT_FORMATS, ", or choose with --format")
     usual = "text" if sys.stdout.isatty() else "jsonl" if of == "documents" else "csv"
     format_name = (format_name or usual).lower()
+    # Neither Python's slices nor SQLite take a larger number.
+    top, min_documents = top and min(top, sys.maxsize), min(min_documents, sys.maxsize)
     wanted = Report(of or Report.subject_for(format_name), format_name, out, by, top, min_documents)
     filters = Filters(
         types=sorted(types_named(types)),

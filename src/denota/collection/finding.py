@@ -7,6 +7,7 @@ from denota.collection.entities import keys_called, stored_entity
 from denota.collection.writer import stored_corrections
 from denota.correct.rules import Corrections, text_key
 from denota.errors import DenotaError
+from denota.text.normalize import without_surrogates
 
 _CHOICES_NAMED = 8
 
@@ -32,6 +33,7 @@ def key_now(database: Database, entity_id: str) -> int | None:
 
 
 def key_meant(database: Database, wanted: str) -> int:
+    wanted = without_surrogates(wanted)  # A terminal in another encoding gives those.
     if key := key_now(database, wanted):
         return key
     folded = text_key(wanted)
