@@ -148,6 +148,11 @@ def test_a_frames_column_with_gaps(linker):
         linker.match(["IBM"], type="firm")
 
 
+def test_a_negative_number_of_runners_up_is_refused(linker):
+    with pytest.raises(DenotaError, match="runners_up"):
+        linker.match(["IBM"], runners_up=-1)
+
+
 @given(
     st.lists(
         st.lists(st.sampled_from([*"aS.,()#&- \n\ud800", "Keller", "Inc", "de", "12", "1901-", "東"])).map(

@@ -39,6 +39,10 @@ class Wanted:
     min_confidence: float = 0.0
     cluster: bool = True
 
+    def __post_init__(self) -> None:
+        if self.runners_up < 0:
+            raise UsageError("runners_up must not be negative.")
+
 
 def types_named(labels: str | Iterable[str] | None) -> frozenset[str]:
     given = [labels] if isinstance(labels, str) else list(labels or ())
