@@ -168,3 +168,13 @@ def test_a_text_in_another_language_is_refused_and_its_batch_goes_on(url):
     batch = requests.post(f"{url}/api/batch", json=[{"text": TEXT}, french])
     assert [(len(each["mentions"]), "error" in each) for each in batch.json()] == [(3, False), (0, True)]
     assert batch.headers["Denota-Refused"] == "2;lang=fr"
+
+
+def test_a_batch_that_cannot_be_linked_names_the_document_at_fault(url):
+    answer = requests.post(f"{url}/api/batch", json=[{"text": TEXT}, {"text": TEXT, "near": "Zzyzx"}])
+    assert answer.status_code == 400 and answer.json()["error"].startswith("document 2: near")
+
+
+def test_a_mistyped_host_is_explained():
+    done = denota("serve", "--host", "127.0..1", "--port", 0)
+    assert done.returncode == 2 and "--host" in done.stderr

@@ -44,7 +44,6 @@ def serve(
     """Serve the web page and the HTTP API, or a collection's explorer."""
     require_extra("serve", "fastapi", "uvicorn", "rdflib", "mimeparse")
     import ipaddress
-    import socket
     import threading
 
     import uvicorn
@@ -53,21 +52,13 @@ def serve(
     from denota.serve.service import Watcher
     from denota.support.workers import children_deaf_to_ctrl_c
 
-    try:
-        family = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0][0]
-        with socket.create_server((host, port), family=family) as trial:
-            address, port = trial.getsockname()[:2]
-    except OSError as error:
-        raise DenotaError(
-            f"Cannot listen on {host}, port {port}: {error.strerror}. Try another --host or --port."
-        ) from None
+    address, port = _free_address(host, port)
     is_public = not ipaddress.ip_address(address).is_loopback
     if collection:
         kb, recognizer = _linking_of(collection, kb, recognizer)
     else:
-        Watcher(
-            kb or [], recognizer
-        ).open()  # A wrong KB or recogniser is reported once, and not by every worker.
+        # A wrong KB or recogniser is reported once, and not by every worker.
+        Watcher(kb or [], recognizer).open()
     writable = not (is_public or allow_host) if writable is None else writable
     config = Config(
         kbs=kb or [],
@@ -87,6 +78,7 @@ def serve(
         file=sys.stderr,
         flush=True,
     )
+    # This thread is deaf to Ctrl-C while it starts workers, so another must hear it.
     threading.Thread(target=threading.Event().wait, name="hears Ctrl-C", daemon=True).start()
     with children_deaf_to_ctrl_c() if workers > 1 else nullcontext():
         # No access log: a GET request carries its text in the URL.
@@ -100,6 +92,22 @@ def serve(
             log_level="warning",
             ws="none",
         )
+
+
+def _free_address(host: str, port: int) -> tuple[str, int]:
+    import socket
+
+    try:
+        family = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0][0]
+        with socket.create_server((host, port), family=family) as trial:
+            address, port = trial.getsockname()[:2]
+    except UnicodeError:
+        raise UsageError(f"--host takes an address or a host's name, and not {host!r}.") from None
+    except OSError as error:
+        raise DenotaError(
+            f"Cannot listen on {host}, port {port}: {error.strerror}. Try another --host or --port."
+        ) from None
+    return address, port
 
 
 def _linking_of(

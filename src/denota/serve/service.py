@@ -8,10 +8,10 @@ import anyio
 from fastapi import Depends, HTTPException, Request
 
 from denota.catalog.naming import Address, addresses
-from denota.cluster.documents import Unclustered, cluster_all
-from denota.documents import Document, LinkedDocument
-from denota.errors import DenotaError, UnsupportedLanguage
-from denota.feed.texts import Result, in_batches
+from denota.cluster.documents import cluster_all
+from denota.documents import Document, LinkedDocument, id_text
+from denota.errors import DenotaError
+from denota.feed.texts import link_each
 from denota.kb.folder import read_manifest
 from denota.link.answers import Detail
 from denota.linker import Linker
@@ -43,28 +43,25 @@ class Service:
 
     def link(self, documents: Sequence[Document], detail: Detail) -> list[LinkedDocument]:
         """A document in another language comes back with an `error`. It all stops if the client leaves."""
+        placed = ((_called(number, each), each) for number, each in enumerate(documents, 1))
         with cancellable(anyio.from_thread.check_cancelled):
-            batches = in_batches(documents, lambda each: len(each.text))
             linked = [
-                each
-                for batch in batches
-                for each in map(_unless_failed, batch, self.linker.link_batch(batch, detail))
+                each for _, each in link_each(partial(self.linker.link_batch, detail=detail), placed, 1)
             ]
         return cluster_all(linked, self.linker.clustering)
 
     def link_one(self, document: Document, detail: Detail) -> LinkedDocument:
-        (linked,) = self.link([document], detail)
-        if linked.error:
-            raise DenotaError(linked.error)
-        return linked
+        with cancellable(anyio.from_thread.check_cancelled):
+            linked = self.linker.link_unclustered(document, detail)
+        return cluster_all([linked], self.linker.clustering)[0]
 
 
-def _unless_failed(document: Document, result: Result) -> Unclustered:
-    if isinstance(result, UnsupportedLanguage):
-        return LinkedDocument.refused(document, result), []
-    if isinstance(result, Exception):
-        raise result
-    return result
+def _called(number: int, document: Document) -> str:
+    return (
+        f"document {number}"
+        if document.id is None
+        else f"the document with the id {id_text(document.id):.100}"
+    )
 
 
 def _size(wikipedia: Address) -> dict[str, Any]:
