@@ -7,7 +7,21 @@ from typing import Annotated
 
 import typer
 
-from denota.cli import build, collect, convert, edit, evaluate, get, info, link, match, report, serve, train
+from denota.cli import (
+    build,
+    collect,
+    convert,
+    correct,
+    edit,
+    evaluate,
+    get,
+    info,
+    link,
+    match,
+    report,
+    serve,
+    train,
+)
 from denota.cli.common import complain
 from denota.errors import DenotaError, UsageError
 
@@ -21,7 +35,7 @@ app = typer.Typer(
 for command in (
     link.link,
     collect.collect,
-    collect.correct,
+    correct.correct,
     report.report,
     match.match,
     convert.convert,

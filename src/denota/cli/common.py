@@ -42,5 +42,13 @@ Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Do the w
 TacDocs = Annotated[Path | None, typer.Option(help="The folder of the source documents of TAC queries.")]
 
 
+def say(message: str) -> None:
+    print(without_controls(message), file=sys.stderr)
+
+
 def complain(message: str) -> None:
-    print("denota:", without_controls(message), file=sys.stderr)
+    say(f"denota: {message}")
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'s' * (count != 1)}"

@@ -1,14 +1,13 @@
 """`denota get` and `denota pack`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from denota.cli.build import Contact, Jobs, Memory, Mirror
+from denota.cli.common import say
 from denota.errors import DenotaError, UsageError
-from denota.support.safe import without_controls
 
 _SIZES = ("quick", "full")
 
@@ -62,7 +61,7 @@ def get(
     with shown() as progress:
         request, server = Request(lang, size, keep_downloads), Server(mirror, contact, progress)
         has_changed = get_wikipedia(request, server, options, progress)
-    _say(f"Installed {_described(lang)}." if has_changed else f"Already up to date: {_described(lang)}.")
+    say(f"Installed {_described(lang)}." if has_changed else f"Already up to date: {_described(lang)}.")
 
 
 def _get_archive(what: str, name: str | None, contact: str | None, replace: bool) -> None:
@@ -93,7 +92,7 @@ def _get_archive(what: str, name: str | None, contact: str | None, replace: bool
         if is_default
         else f"Use it with: --kb {destination.name}"
     )
-    _say(f"Installed {_described(destination.name)}.\n{use}")
+    say(f"Installed {_described(destination.name)}.\n{use}")
 
 
 def _described(name: str) -> str:
@@ -120,16 +119,12 @@ def pack(
     packing = packer.Packing.of(kb, with_additions=additions, with_models=models)
     with shown() as progress:
         packer.pack(packing, out, progress)
-    _say(f"Wrote {out}: {shown_size(out.stat().st_size)}. Its sources' terms are inside, in {LICENCES}.")
+    say(f"Wrote {out}: {shown_size(out.stat().st_size)}. Its sources' terms are inside, in {LICENCES}.")
     added, removed = len(packing.additions.entries), len(packing.additions.removed)
     if added or removed:
-        _say(
+        say(
             f"Your additions are inside: {added:,} added or amended, {removed:,} removed. "
             "To leave them out, give --no-additions."
         )
     if packing.models:
-        _say(f"Your models are inside: {', '.join(packing.models)}. To leave them out, give --no-models.")
-
-
-def _say(message: str) -> None:
-    print(without_controls(message), file=sys.stderr)
+        say(f"Your models are inside: {', '.join(packing.models)}. To leave them out, give --no-models.")
