@@ -10,7 +10,7 @@ from denota.cluster.documents import Unclustered
 from denota.collection.arrivals import Arrivals, with_its_id
 from denota.collection.database import Database, value, writing
 from denota.collection.dates import date_of
-from denota.collection.documents import Arrival, as_it_arrived, key_of, save_document
+from denota.collection.documents import Arrival, as_it_arrived, key_of, save_document, stored_digest
 from denota.collection.linking import Linking
 from denota.collection.unknowns import Unknowns
 from denota.collection.writer import Writer
@@ -18,7 +18,7 @@ from denota.documents import Document, LinkedDocument, id_text
 from denota.errors import DenotaError
 from denota.feed.texts import Placed, Result, is_own_fault, link_each
 from denota.linker import Linker
-from denota.read.decoding import Source
+from denota.run.reading import Read, Unread
 from denota.support.progress import Progress
 
 # A kill costs the linking of one batch. Names cluster a little better within a batch than across two.
@@ -41,16 +41,9 @@ class Collector:
         self._doubted_date = False
         self.counts: Counter[str] = Counter()
 
-    def add(
-        self,
-        files: Sequence[Source],
-        *,
-        text_column: str | None = None,
-        lang: str | None = None,
-        progress: Progress | None = None,
-    ) -> None:
+    def add(self, read: Iterable[Read | Unread]) -> None:
         arrivals = Arrivals(self._database, self.counts, self._refuse)
-        for batch in self._linked(arrivals.read(files, text_column, lang, progress or Progress())):
+        for batch in self._linked(arrivals.among(read)):
             self._store(batch)
 
     def outdated(self) -> int:
@@ -127,14 +120,14 @@ class Collector:
             keys, linked = [], []
             for read, (document, unknowns) in batch:
                 arrival = with_its_id(database, read)
-                had = value(
-                    database, "SELECT digest FROM documents WHERE id = ?", id_text(arrival.document.id)
-                )
-                if again and had != arrival.digest:
+                had = stored_digest(database, id_text(arrival.document.id))
+                is_changed = had != arrival.digest
+                if again and is_changed:
                     continue  # Another program has replaced or removed it meanwhile.
                 done["relinked" if again else "replaced" if had else "added"] += 1
-                linked.append((replace(document, id=arrival.document.id), unknowns))
-                keys.append(save_document(database, arrival, linked[-1][0], self._stamp))
+                named = replace(document, id=arrival.document.id)
+                linked.append((named, unknowns))
+                keys.append(save_document(database, arrival, named, self._stamp, is_changed=is_changed))
             clustered = Unknowns(database, writer.entities).clustered(linked, self._linker.clustering)
             for key, document in zip(keys, clustered, strict=True):
                 writer.store(key, document)

@@ -7,6 +7,7 @@ from denota.collection.entities import keys_called, stored_entity
 from denota.collection.writer import stored_corrections
 from denota.correct.rules import Corrections, text_key
 from denota.errors import DenotaError
+from denota.text.normalize import without_surrogates
 
 _CHOICES_NAMED = 8
 
@@ -21,14 +22,10 @@ class Merges:
 
     def key_now(self, key: int) -> int:
         """An entity whose mentions were all merged into another's leads there."""
-        entity_id = value(
-            self._database, "SELECT id FROM entities WHERE key = ? AND NOT mentions + demonyms", key
-        )
-        return (
-            next(iter(keys_called(self._database, self._corrections.now(entity_id))), key)
-            if entity_id
-            else key
-        )
+        query = "SELECT id FROM entities WHERE key = ? AND NOT mentions + demonyms"
+        if not (emptied := value(self._database, query, key)):
+            return key
+        return next(iter(keys_called(self._database, self._corrections.now(emptied))), key)
 
 
 def key_now(database: Database, entity_id: str) -> int | None:
@@ -36,6 +33,7 @@ def key_now(database: Database, entity_id: str) -> int | None:
 
 
 def key_meant(database: Database, wanted: str) -> int:
+    wanted = without_surrogates(wanted)  # A terminal in another encoding gives those.
     if key := key_now(database, wanted):
         return key
     folded = text_key(wanted)

@@ -47,8 +47,9 @@ class Explored:
 
     def linker(self, database: Database) -> Linker:
         linking = Linking.of(database)
-        if not self._opened or self._opened[0] != linking.stamp():
-            self._opened = linking.stamp(), linking.linker()
+        stamp = linking.stamp()
+        if not self._opened or self._opened[0] != stamp:
+            self._opened = stamp, linking.linker()
         return self._opened[1]
 
     def read(self, query: Callable[..., Any], *arguments: Any) -> Response:
@@ -173,5 +174,6 @@ def dismiss_suggestion(explored: Written, wanted: Dismissal) -> Response:
 def add_files(explored: Written, upload: Files) -> Response:
     faults: list[str] = []
     with opened(explored.path) as database:
-        upload.collect(collector := Collector(database, explored.linker(database), faults.append))
+        collector = Collector(database, explored.linker(database), faults.append)
+        collector.add(upload.read())
     return json_response({"counts": collector.counts, "faults": faults})
