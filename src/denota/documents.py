@@ -305,9 +305,8 @@ class LinkedDocument:
     text: str
     mentions: tuple[Mention, ...]
     extra: Mapping[str, Any] = field(default_factory=dict)
-    entities: Mapping[str, Entity] = field(
-        default_factory=dict, compare=False, repr=False
-    )  # all the KB has, by id
+    # All that the KB has of each linked entity, by id.
+    entities: Mapping[str, Entity] = field(default_factory=dict, compare=False, repr=False)
     error: str | None = None  # why it was not linked, when the rest of its batch was
     # How a notebook shows it.
     view: Callable[["LinkedDocument"], str] | None = field(default=None, compare=False, repr=False)

@@ -1,25 +1,13 @@
 """The trained judge of whether two senses are one."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from denota.cluster.evidence import Pair, evidence
 from denota.models.archive import SHIPPED, load_archive, save_archive
-from denota.models.scorers import Forest, sigmoid
-from denota.support.arrays import Array
-
-_ARRAYS = [each.name for each in fields(Forest) if each.name != "features"]
-
-
-def forest_arrays(forest: Forest, prefix: str = "") -> dict[str, Array]:
-    """As an archive holds them. Its features' names go in the header."""
-    return {prefix + name: getattr(forest, name) for name in _ARRAYS}
-
-
-def stored_forest(features: Sequence[str], arrays: Mapping[str, Array], prefix: str = "") -> Forest:
-    return Forest(tuple(features), **{name: arrays[prefix + name] for name in _ARRAYS})
+from denota.models.scorers import Forest, scorer_arrays, sigmoid, stored_scorer
 
 
 @dataclass(frozen=True)
@@ -32,12 +20,12 @@ class MergeModel:
 
     def save(self, path: Path) -> None:
         header = {"features": self.forest.features, "fingerprint": self.fingerprint}
-        save_archive(path, "clusterer", header, forest_arrays(self.forest))
+        save_archive(path, "clusterer", header, scorer_arrays(self.forest))
 
     @classmethod
     def load(cls, path: Path) -> "MergeModel":
         header, arrays = load_archive(path, "clusterer")
-        return cls(stored_forest(header["features"], arrays), header["fingerprint"])
+        return cls(stored_scorer(Forest, header["features"], arrays), header["fingerprint"])
 
 
 @cache

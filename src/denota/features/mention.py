@@ -25,7 +25,6 @@ FEATURES = {
     "is_given": "the span was given, and not found",
     "is_typed": "its type was given",
     "has_honorific": "a title such as Mr. stands before it",
-    "short_for_person": "the text has a person's name of which it is a part",
     "names_place": "the largest kind of place that has the name, whatever the KB has",
     "passage_words": "length of the text",
     "passage_names": "names in the text",
@@ -63,7 +62,6 @@ def of_queries(passage: Passage, numbers: Array) -> Table:
             query.names[0].given,
             query.names[0].typed,
             any(name.titled for name in query.names),
-            query.short_for_person,
             (passage.lexicon.lists(query.key) & (TOWN | CITY | REGION | COUNTRY)).bit_length(),
         )
         for query, own in zip(queries, stretch.tolist(), strict=True)

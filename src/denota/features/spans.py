@@ -25,18 +25,10 @@ _WRAP = re.compile(r"[ \t]*\n[ \t]*")
 _FULL_LINE = 24
 _FORM = (
     *("words", "letters", "first_case", "last_case", "first_capitals", "last_capitals", "least_capitals"),
-    *(
-        "opens_small",
-        "is_date",
-        "has_comma",
-        "has_mark",
-        "has_stop",
-        "has_gap",
-        "has_conjunction",
-        "is_possessive",
-    ),
+    *("opens_small", "has_comma", "has_mark", "has_stop", "has_gap", "has_conjunction", "is_possessive"),
 )
 _AROUND = ("before", "after", "also_lower", "chance_elsewhere", "follows_person")
+_OFFERS = {name.lower(): int(offer) for name, offer in Offer.__members__.items() if offer != Offer.JOINED}
 _OF_RIVALS = ("chance", "right", "match", "fame")
 # What can stand next to a name. Anything else is a word, by its case.
 _NEIGHBOURS = {
@@ -72,7 +64,6 @@ def _form(written: str, lang: Language, lexicon: Lexicon) -> tuple[float, ...]:
         capitals[-1],
         min(capitals),
         words[0].lower() in lang.stop_words,
-        any(word.lower() in lang.calendar for word in words),
         "," in written,
         any(mark in written for mark in "-–/("),
         "." in written,
@@ -191,7 +182,7 @@ def span_features(passage: Passage, candidates: Candidates, validation: Table, v
         **{f"reads_as_{kind}": odds[:, column] for column, kind in enumerate(TYPES)},
         "stands_as_name": setting.sum(axis=1),
         **{f"stands_as_{kind}": setting[:, column] for column, kind in enumerate(TYPES)},
-        **{f"offered_as_{name.lower()}": offers & offer > 0 for name, offer in Offer.__members__.items()},
+        **{f"offered_as_{name}": offers & offer > 0 for name, offer in _OFFERS.items()},
         **dict(zip((*_FORM, *_AROUND), written.T, strict=True)),
         **{name: values[query] for name, values in linked.items()},
         "type_agrees": unless(code == 0, odds[np.arange(len(names)), code - 1]),

@@ -33,7 +33,6 @@ class _Sense(NamedTuple):
 
     surface: str
     long_form: str | None
-    short_for_person: bool
     region: Region | None
     region_elsewhere: tuple[str | None, bool]
     unit: str | None
@@ -51,7 +50,6 @@ class _Sense(NamedTuple):
             names,
             region_elsewhere=elsewhere,
             region_came_first=came_first,
-            short_for_person=self.short_for_person,
         )
 
 
@@ -124,10 +122,10 @@ def _senses(
         long_form, person, introduced = forms.long_form(name, surface)
         if person and introduced and name.type == "PER" and expansion == "all":
             # A person named in full is who the short name means, whoever else the KB knows by it.
-            surface, long_form, person, region, elsewhere = person, None, None, None, (None, False)
+            surface, long_form, region, elsewhere = person, None, None, (None, False)
         reads_as = name.type if name.typed or (" " not in surface and name.type in ("PER", "ORG")) else None
         unit = _unit(reading.clean.text, name, surface, reading.lang)
-        yield _Sense(surface, long_form, bool(person), region, elsewhere, unit, reads_as)
+        yield _Sense(surface, long_form, region, elsewhere, unit, reads_as)
 
 
 def _unit(text: str, name: Name, surface: str, lang: Language) -> str | None:

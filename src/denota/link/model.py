@@ -1,7 +1,8 @@
 """A trained linker."""
 
+from collections import ChainMap
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 from denota.link.settings import Settings
 from denota.link.shapes import Passage, Shortlist
 from denota.models.archive import SHIPPED, load_archive, save_archive
-from denota.models.scorers import Forest, Linear, Scorer, Table, sigmoid
+from denota.models.scorers import Forest, Linear, Scorer, Table, scorer_arrays, sigmoid, stored_scorer
 from denota.support.arrays import Array
 
 _KINDS: dict[str, Any] = {"Forest": Forest, "Linear": Linear}
@@ -41,9 +42,8 @@ class Model:
     right: Calibrated  # the winner is the right entity
     nil: Calibrated  # the KB has no answer
     spans: Calibrated | None = None  # a proposed span is a name. Without its own, a linker uses the default's
-    fingerprint: Mapping[str, float] = field(
-        default_factory=dict
-    )  # of a shipped one's features when it was trained
+    # Of a shipped one's features when it was trained.
+    fingerprint: Mapping[str, float] = field(default_factory=dict)
 
     def rank(self, passage: Passage, shortlist: Shortlist) -> Array:
         return self.ranker.score(shortlist.table)
@@ -60,11 +60,7 @@ class Model:
             "fingerprint": self.fingerprint,
             "calibration": {role: [each.slope, each.offset] for role, each in calibrated.items()},
         }
-        arrays = {
-            f"{role}.{each.name}": getattr(scorer, each.name)
-            for role, scorer in present.items()
-            for each in fields(scorer)[1:]
-        }
+        arrays = ChainMap(*(scorer_arrays(scorer, f"{role}.") for role, scorer in present.items()))
         save_archive(path, "linker", header, arrays)
 
     @classmethod
@@ -72,10 +68,7 @@ class Model:
         header, arrays = load_archive(path, "linker")
         renamed = _NAMES_IN_FORMAT_1 if header["format"] == 1 else {}
         scorers = {
-            role: _KINDS[kind](
-                tuple(renamed.get(name, name) for name in names),
-                *(arrays[f"{role}.{each.name}"] for each in fields(_KINDS[kind])[1:]),
-            )
+            role: stored_scorer(_KINDS[kind], map(renamed.get, names, names), arrays, f"{role}.")
             for role, (kind, names) in header["scorers"].items()
         }
         stored = header["settings"]

@@ -16,19 +16,8 @@ class Settings:
     ngrams: Literal["when weak", "always", "never"] = "when weak"
     similar_texts: int = 0
     groups: tuple[str, ...] = (
-        *(
-            "mention",
-            "priors",
-            "names",
-            "popularity",
-            "text",
-            "types",
-            "places",
-            "qualifiers",
-            "roles",
-            "dates",
-        ),
-        *("shared names", "coherence", "distances"),
+        *("mention", "priors", "names", "popularity", "text", "types", "places", "qualifiers", "roles"),
+        *("dates", "shared names", "coherence", "distances"),
     )
     only: tuple[str, ...] = ()  # A group with features named here gives only those.
     draft: bool = True  # a first model prunes the candidates and names the provisional winners

@@ -121,7 +121,6 @@ class Query:
     names: Sequence[Name] = ()
     region_elsewhere: str | None = None  # stated for another mention of the name
     region_came_first: bool = False  # that other mention is an earlier one
-    short_for_person: bool = False  # the long form is surely a person's
 
     @property
     def qualifier(self) -> str | None:
@@ -465,9 +464,8 @@ class Outcome:
     scores: Array
     validation: Table  # a row for each query
     verdicts: Verdicts
-    chosen: list[
-        dict[Name, float]
-    ]  # each stretch's names to answer, with the probability that the span is right
+    # Each stretch's names to answer, with the probability that the span is right.
+    chosen: list[dict[Name, float]]
 
 
 class Wording(NamedTuple):

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from denota.cluster.model import forest_arrays, stored_forest
 from denota.match.vocabulary import Vocabulary
 from denota.models.archive import SHIPPED, load_archive, save_archive
-from denota.models.scorers import Forest
+from denota.models.scorers import Forest, scorer_arrays, stored_scorer
 
 
 @dataclass(frozen=True)
@@ -23,13 +22,15 @@ class MatchModel:
             "choice": self.choice.features,
             "fingerprint": self.fingerprint,
         }
-        forests = forest_arrays(self.names, "names.") | forest_arrays(self.choice, "choice.")
+        forests = scorer_arrays(self.names, "names.") | scorer_arrays(self.choice, "choice.")
         save_archive(path, "matcher", header, forests | self.vocabulary.arrays)
 
     @classmethod
     def load(cls, path: Path) -> "MatchModel":
         header, arrays = load_archive(path, "matcher")
-        names, choice = (stored_forest(header[role], arrays, f"{role}.") for role in ("names", "choice"))
+        names, choice = (
+            stored_scorer(Forest, header[role], arrays, f"{role}.") for role in ("names", "choice")
+        )
         return cls(Vocabulary(arrays), names, choice, header["fingerprint"])
 
 

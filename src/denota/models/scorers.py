@@ -4,10 +4,11 @@ Trees are trained by LightGBM and run here in NumPy. That spares the plain
 install LightGBM's slow import, and its need for a system OpenMP library.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import pairwise
+from typing import TypeVar
 
 import numpy as np
 
@@ -110,3 +111,13 @@ class Linear:
 
 
 Scorer = Forest | Linear
+S = TypeVar("S", Forest, Linear)
+
+
+def scorer_arrays(scorer: Scorer, prefix: str = "") -> dict[str, Array]:
+    """As an archive holds them. The names of its features go in the header."""
+    return {prefix + each.name: getattr(scorer, each.name) for each in fields(scorer)[1:]}
+
+
+def stored_scorer(kind: type[S], features: Iterable[str], arrays: Mapping[str, Array], prefix: str = "") -> S:
+    return kind(tuple(features), *(arrays[prefix + each.name] for each in fields(kind)[1:]))

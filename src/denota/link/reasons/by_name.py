@@ -129,7 +129,7 @@ GROUNDS = (
     Ground(_share_of_links, "prior name_links name_usual name_total"),
     Ground(_share_on_the_web, "external_prior"),
     Ground(_way_of_naming, SPELLING),
-    Ground(_fuller_name, "match_long_form prior_long_form long_form has_long_form short_for_person"),
+    Ground(_fuller_name, "match_long_form prior_long_form long_form has_long_form"),
     Ground(_named_again, "named_elsewhere also_candidate"),
     Ground(_better_known, "pagerank links_share links$ named_in length other_names owns_word"),
     Ground(_more_popular, "popularity"),

@@ -136,7 +136,7 @@ GROUNDS = (
     Ground(_other_type, "type_agrees setting_agrees stands_as reads_as is_PER is_ORG is_LOC is_MISC"),
     Ground(_outside_region, STATED),
     Ground(_other_name, SPELLING),
-    Ground(_fuller_name_unknown, "match_long_form long_form has_long_form short_for_person"),
+    Ground(_fuller_name_unknown, "match_long_form long_form has_long_form"),
     Ground(_other_role, "role_fits calling_said trade_said"),
     Ground(_age_given, "age_said"),
     Ground(_few_links, "prior name_links name_usual name_total"),
