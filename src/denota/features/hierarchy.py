@@ -30,7 +30,7 @@ def areas_of(kb: KnowledgeBase, candidates: Candidates) -> dict[str, Array]:
 
 
 class _Support(NamedTuple):
-    """What the rows of another query give a row. Ordered by row and then by that query."""
+    """What the rows of another query give a row."""
 
     row: Array
     query: Array
@@ -41,7 +41,7 @@ class _Support(NamedTuple):
 
     @property
     def pairs(self) -> Array:
-        return np.asarray(self.row << 32 | self.query)
+        return grouped(self.row, self.query)
 
 
 class _Votes:
@@ -70,10 +70,11 @@ def hierarchy_evidence(candidates: Candidates, areas: dict[str, Array], weights:
     for_entities = _Votes(candidates, candidates.entity, weights)
     # A place says nothing about itself, under whatever name.
     itself = for_entities.support(candidates.entity)
+    itself_by_pair = KeyIndex(itself.pairs)
     for name, area in areas.items():
         beside, named = _Votes(candidates, area, weights).support(area), for_entities.support(area)
-        has_area = area[itself.row] >= 0
-        beside.weight[beside.pairs.searchsorted(itself.pairs[has_area])] -= itself.weight[has_area]
+        shared, own = itself_by_pair.matches(beside.pairs)
+        beside.weight[shared] -= itself.weight[own]
         table[f"same_{name}"] = unless(area < 0, beside.total(count))
         table[f"{name}_named"] = unless(area < 0, np.fmax(group_max(named.row, named.weight, count), 0))
         if name == "region":

@@ -15,7 +15,7 @@ def grouped(groups: Array, keys: Array) -> Array:
 
 class KeyIndex:
     def __init__(self, keys: Array) -> None:
-        self._order = keys.argsort(kind="stable")
+        self._order = keys.argsort()
         ordered = keys[self._order]
         self._bounds = np.append(run_starts(ordered), len(keys))
         self._keys = ordered[self._bounds[:-1]]
@@ -24,7 +24,7 @@ class KeyIndex:
         self._present[self._keys & len(self._present) - 1] = True
 
     def matches(self, keys: Array) -> tuple[Array, Array]:
-        """For every pair of equal keys, its position among these and among the index's, ordered by both."""
+        """For every pair of equal keys, its position among these, which ascends, and among the index's."""
         maybe = self._present.take(keys & len(self._present) - 1).nonzero()[0]
         keys = keys[maybe]
         slots = np.minimum(self._keys.searchsorted(keys), len(self._keys) - 1)
@@ -35,3 +35,10 @@ class KeyIndex:
         starts = self._bounds[slots]
         lengths = self._bounds[slots + 1] - starts
         return found.repeat(lengths), self._order[ranges(starts, lengths)]
+
+
+def equal_keys(keys: Array, others: Array) -> tuple[Array, Array]:
+    """The positions in each of every pair. The shorter is indexed, since that takes a sort."""
+    if len(others) <= len(keys):
+        return KeyIndex(others).matches(keys)
+    return KeyIndex(keys).matches(others)[::-1]
