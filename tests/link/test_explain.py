@@ -178,3 +178,9 @@ def test_numbers_are_rounded_as_a_newspaper_would():
         "2.1 million",
         "1.4 billion",
     ]
+
+
+def test_a_link_has_a_reason_though_nothing_sets_it_apart(world):
+    text = "A fire broke out in North Richmond, and crews from Richmond came."
+    links = [each for each in Linker(explain=True).link(text).mentions if each.entity]
+    assert [bool(each.explanation.because) for each in links] == [True, True]

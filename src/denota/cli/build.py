@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from denota.cli.common import ColumnsOption, Lang, Scheduler
+from denota.cli.common import ColumnsOption, Lang, Scheduler, counted
 from denota.errors import UsageError
 
 Jobs = Annotated[int | None, typer.Option(min=1, help="Worker processes. Default: one for each core.")]
@@ -111,7 +111,7 @@ def build(
             progress,
         ).counts
     print(
-        f"Built {out}: {counts['entities']:,} entities, {counts['outside']:,} outside entities, "
+        f"Built {out}: {counted(counts['entities'], 'entity')}, {counts['outside']:,} outside entities, "
         f"{counts['names']:,} names, {counts['links']:,} links.",
         file=sys.stderr,
     )

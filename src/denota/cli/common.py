@@ -1,5 +1,6 @@
 """Options and plumbing that several commands share."""
 
+import re
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -51,4 +52,4 @@ def complain(message: str) -> None:
 
 
 def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"
+    return f"{count:,} {thing if count == 1 else re.sub('y$', 'ie', thing) + 's'}"

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from denota.cli.common import ColumnsOption, complain
+from denota.cli.common import ColumnsOption, complain, counted
 from denota.errors import DenotaError, UsageError
 from denota.write.files import check_outputs
 
@@ -42,7 +42,7 @@ def add(
     target = kb if file else None
     with changing(target) as (built, additions, home):
         added = add_entries(built, additions, entries, replace=replace)
-    print(f"Added {added.new:,} entities and amended {added.amended:,}, in {home}.")
+    print(f"Added {counted(added.new, 'entity')} and amended {added.amended:,}, in {home}.")
     if apart := unlike_their_pages(target, entries):
         key, lang = next(iter(apart.items()))
         complain(
@@ -74,7 +74,7 @@ def remove(kb: KbArgument, ids: Annotated[list[str], typer.Argument(metavar="ID.
     for key in restored:
         print(f"{key!r} is back as it was built. Remove it once more to take it out of the KB.")
     if removed := len(set(ids)) - len(restored):
-        print(f"Removed {removed:,} entities, in {home}.")
+        print(f"Removed {counted(removed, 'entity')}, in {home}.")
 
 
 def undo(kb: KbArgument) -> None:
@@ -83,7 +83,7 @@ def undo(kb: KbArgument) -> None:
 
     was, now, home = undo_last(kb)
     changed = {key for key in was.entries | now.entries if was.entries.get(key) != now.entries.get(key)}
-    print(f"Put {len(changed | (was.removed ^ now.removed)):,} entities back as they were, in {home}.")
+    print(f"Put {counted(len(changed | (was.removed ^ now.removed)), 'entity')} back as before, in {home}.")
 
 
 def export(

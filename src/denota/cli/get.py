@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from denota.cli.build import Contact, Jobs, Memory, Mirror
-from denota.cli.common import say
+from denota.cli.common import counted, say
 from denota.errors import DenotaError, UsageError
 
 _SIZES = ("quick", "full")
@@ -100,7 +100,7 @@ def _described(name: str) -> str:
     from denota.support.homes import installed_folder
 
     folder = installed_folder(name)
-    return f"{name}, with {read_manifest(folder).counts['entities']:,} entities, in {folder}"
+    return f"{name}, with {counted(read_manifest(folder).counts['entities'], 'entity')}, in {folder}"
 
 
 def pack(

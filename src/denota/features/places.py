@@ -4,14 +4,12 @@ import numpy as np
 
 from denota.features.group import Group, unless
 from denota.features.hierarchy import AREAS, HIERARCHY, areas_of, hierarchy_evidence
-from denota.kb.protocol import KnowledgeBase
-from denota.kb.schema import ENTITY, PLACE, Level
-from denota.kb.search import lie_in
+from denota.kb.schema import PLACE, Level
+from denota.kb.search import lies_in_own
 from denota.link.shapes import Candidates, Passage
 from denota.models.scorers import Table
 from denota.support.arrays import Array, among, group_ranks, ratio
 from denota.support.globe import distance_km, unit_vectors
-from denota.text.normalize import name_key
 
 _AROUND_KM = 150
 _MAIN_TOWN_PULL = 15
@@ -40,18 +38,13 @@ FEATURES = {
 }
 
 
-def lies_in(kb: KnowledgeBase, ancestors: Array, area: str) -> Array:
-    """For each row of ancestors, whether one has this name."""
-    return np.asarray(
-        (ancestors[..., None] == kb.named(name_key(area))[:, ENTITY].astype(np.int64)).any(axis=(1, 2))
-    )
-
-
 def in_own_region(passage: Passage, candidates: Candidates) -> Array:
     """Whether each row lies in the region that is stated for its name, here or elsewhere. NaN where none is."""
     inside, (regions, region) = np.full(len(candidates), np.nan), passage.regions
     if len(rows := (region[candidates.query] >= 0).nonzero()[0]):
-        inside[rows] = lie_in(passage.kb, candidates.ancestors[rows], regions, region[candidates.query[rows]])
+        inside[rows] = lies_in_own(
+            passage.kb, candidates.ancestors[rows], regions, region[candidates.query[rows]]
+        )
     return inside
 
 

@@ -90,7 +90,12 @@ def leading(kb: KnowledgeBase, listed: Listed, count: int) -> tuple[Listed, Arra
     return listed.where(kept), facts.take(kept)
 
 
-def lie_in(kb: KnowledgeBase, ancestors: Array, areas: Sequence[str], area: Array) -> Array:
-    """For each row of ancestors, whether one has the name of its area, which is given by its number."""
+def lies_in(kb: KnowledgeBase, ancestors: Array, area: str) -> Array:
+    """For each row of ancestors, whether one has this name."""
+    return np.asarray(among(ancestors, kb.named(name_key(area))[:, ENTITY]).any(axis=1))
+
+
+def lies_in_own(kb: KnowledgeBase, ancestors: Array, areas: Sequence[str], area: Array) -> Array:
+    """The same, where each row has the number of its own area."""
     named = kb.named_each(list(map(name_key, areas)))
     return np.asarray(among(area[:, None] << 32 | ancestors, named.name << 32 | named.entities).any(axis=1))

@@ -75,6 +75,7 @@ def _supports(case: Case, weights: Weights) -> list[str]:
         (weightiest(case, _SUPPORTS, weights.lead) if case.rival else [])
         or weightiest(case, _SUPPORTS, weights.for_link)
         or weightiest(case, _SUPPORTS, weights.for_link, -inf)[:1]
+        or by_name.bare_fact(case)
     )
 
 

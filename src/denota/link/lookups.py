@@ -20,7 +20,7 @@ from denota.kb.schema import (
     origins,
     postings_of,
 )
-from denota.kb.search import lie_in, similar_entities
+from denota.kb.search import lies_in_own, similar_entities
 from denota.link.completions import completions
 from denota.link.misspellings import misspellings, nearest_by_ngrams
 from denota.link.regions import titled_with
@@ -55,7 +55,7 @@ class Found(NamedTuple):
         inside, (regions, region) = np.zeros(len(self.query), bool), passage.regions
         if len(rows := (region[self.query] >= 0).nonzero()[0]):
             ancestors = passage.kb.ancestors(self.postings[rows, ENTITY])
-            inside[rows] = lie_in(passage.kb, ancestors, regions, region[self.query[rows]])
+            inside[rows] = lies_in_own(passage.kb, ancestors, regions, region[self.query[rows]])
         return inside
 
 

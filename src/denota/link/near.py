@@ -5,9 +5,9 @@ import re
 import numpy as np
 
 from denota.errors import UsageError
-from denota.features.places import lies_in
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import ENTITY, Level
+from denota.kb.search import lies_in
 from denota.text.normalize import name_key
 
 _DEGREES = r"\s*([-+]?\d{1,3}(?:\.\d+)?)\s*"

@@ -12,7 +12,7 @@ import numpy as np
 
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import Level
-from denota.kb.search import leading, lie_in
+from denota.kb.search import leading, lies_in_own
 from denota.languages import Language
 from denota.link.shapes import Joint, Name, Reading, Region
 from denota.support.arrays import owners
@@ -91,7 +91,9 @@ def _borne_out(kb: KnowledgeBase, claimed: Sequence[Claim]) -> Iterator[Claim]:
     doubted = (is_area & ~has_title & [each.joint == Joint.WORDS for each in claimed]).nonzero()[0].tolist()
     if doubted:
         namesakes = kb.named_each([towns[at] for at in doubted])
-        inside = lie_in(kb, kb.ancestors(namesakes.entities), [regions[at] for at in doubted], namesakes.name)
+        inside = lies_in_own(
+            kb, kb.ancestors(namesakes.entities), [regions[at] for at in doubted], namesakes.name
+        )
         is_area[doubted] = namesakes.any(inside, len(doubted))
     return compress(claimed, is_area | has_title)
 

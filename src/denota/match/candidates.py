@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from rapidfuzz import fuzz
 
-from denota.features.places import lies_in
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import ENTITY, WHOLE_NAME, NameKind, origins
+from denota.kb.search import lies_in
 from denota.kb.space import Space
 from denota.match.index import NameIndex
 from denota.match.names import LONGEST_NAME, Words, without_aside, words_of

@@ -9,9 +9,9 @@ from math import nan
 import numpy as np
 
 from denota.features.group import unless
-from denota.features.places import lies_in
 from denota.kb.described import described_text
 from denota.kb.schema import ENTITY, FULL_NAME, Level, NameKind
+from denota.kb.search import lies_in
 from denota.match.candidates import Cell, Finder, Pair, areas_of
 from denota.match.names import small_words, without_aside
 from denota.match.vocabulary import Vocabulary

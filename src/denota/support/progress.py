@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import rich.progress
 
 _SECONDS_BETWEEN_LINES = 30
-_SECONDS_TO_TELL = 3
+_SECONDS_TO_TELL, _GAIN_TO_TELL = 3, 0.005
 _LEAP = 0.03
 
 
@@ -59,7 +59,7 @@ class Pace:
         if share < was - _LEAP or (share > was + _LEAP and now - then < 1):
             self._start = self._last
         seconds, gain = now - self._start[0], share - self._start[1]
-        if seconds < _SECONDS_TO_TELL or gain <= 0:
+        if seconds < _SECONDS_TO_TELL or gain < _GAIN_TO_TELL:
             return ""
         minutes = round(seconds / gain * (1 - share) / 60)
         if minutes >= 90:

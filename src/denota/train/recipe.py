@@ -35,13 +35,10 @@ def _with_nils_alone(example: Example) -> Example:
 def _given_or_raw(examples: Iterable[Example], chance: random.Random) -> Iterator[Example]:
     for each in examples:
         example, roll = each.weighted(_MADE_UP_WEIGHT), chance.random()
-        yield (
-            example
-            if roll < _TYPED
-            else example.untyped()
-            if roll < _TYPED + _GIVEN
-            else example.raw(Covers.ALL_NAMES)
-        )
+        if roll < _TYPED:
+            yield example
+        else:
+            yield example.untyped() if roll < _TYPED + _GIVEN else example.raw(Covers.ALL_NAMES)
 
 
 def partly_raw(examples: Iterable[Example], share: float) -> Iterator[Example]:

@@ -57,8 +57,12 @@ def _mistype(name: str, chance: random.Random, typos: float) -> str:
     if roll < 0.12 and name.islower():
         return name.title()
     if roll < 0.17:
-        return "".join(c for c in unicodedata.normalize("NFD", name) if not unicodedata.combining(c)) or name
+        return unaccented(name) or name
     return with_slip(name, chance) if roll < 0.17 + typos and len(name) > 6 else name
+
+
+def unaccented(text: str) -> str:
+    return "".join(sign for sign in unicodedata.normalize("NFD", text) if not unicodedata.combining(sign))
 
 
 def with_slip(name: str, chance: random.Random) -> str:

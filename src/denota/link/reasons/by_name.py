@@ -77,6 +77,11 @@ def _way_of_naming(case: Case) -> str | None:
     return None
 
 
+def bare_fact(case: Case) -> list[str]:
+    """For a winner that nothing plain sets apart from its namesakes."""
+    return [f"“{case.winner.written}” is one of its names"] if case.winner.match[Lookup.FOLDED] >= 3 else []
+
+
 def _fuller_name(case: Case) -> str | None:
     if case.query.long_form and case.winner.match[Lookup.LONG_FORM] >= 2:
         return f"The text also has the fuller name “{shortened(case.query.long_form)}”"

@@ -1,14 +1,13 @@
 """Manners of writing: each rewrites a text's pieces, and leaves their answers true."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 from dataclasses import replace
 
 from denota.text.normalize import fold, name_key
 from denota.train.generation.fillers import Piece, Unfilled
 from denota.train.generation.scene import Cast
-from denota.train.rewrite import with_slip
+from denota.train.rewrite import unaccented, with_slip
 
 Manner = Callable[[list[Piece], Cast], list[Piece]]
 
@@ -47,10 +46,7 @@ def in_headline_case(pieces: list[Piece], cast: Cast) -> list[Piece]:
 
 
 def without_accents(pieces: list[Piece], cast: Cast) -> list[Piece]:
-    def plain(text: str) -> str:
-        return "".join(sign for sign in unicodedata.normalize("NFD", text) if not unicodedata.combining(sign))
-
-    return _each(pieces, plain, names=True, rest=True)
+    return _each(pieces, unaccented, names=True, rest=True)
 
 
 def unpunctuated(pieces: list[Piece], cast: Cast) -> list[Piece]:

@@ -2,12 +2,11 @@
 
 import random
 import re
-import unicodedata
 
 from denota.match.names import small_words, words_of
 from denota.match.vocabulary import other_forms
 from denota.text.normalize import fold
-from denota.train.rewrite import with_slip
+from denota.train.rewrite import unaccented, with_slip
 
 FORMS = {
     "en": "Inc.|Inc|LLC|Ltd|Ltd.|Limited|Corporation|Corp.|Corp|Company|Co.|plc|LLP|& Co.|Co., Ltd.|GmbH|AG|S.A.|N.V.",
@@ -58,9 +57,7 @@ class Messer:
     def _typed(self, name: str) -> str:
         roll = self._chance.random
         if roll() < 0.3:
-            name = "".join(
-                sign for sign in unicodedata.normalize("NFD", name) if not unicodedata.combining(sign)
-            )
+            name = unaccented(name)
         if roll() < 0.15:
             name = name.replace(".", "")
         return name.upper() if roll() < 0.22 else name.lower() if roll() < 0.08 else name
