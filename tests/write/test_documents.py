@@ -74,6 +74,32 @@ def test_a_table_names_its_nils_and_has_pages_and_the_documents_fields(tmp_path,
     assert (keller["text"], keller["name"], keller["tags"]) == ("Keller", "Maria Keller", '["a"]')
 
 
+def test_a_column_of_numbers_that_was_read_as_text_is_numbers_in_excel(tmp_path):
+    columns = {
+        "amount": ["12", "", "-0.333333333333333"],
+        "code": ["007", "12", "13"],
+        "sum": ["=1+1", "2", "3"],
+        "version": ["1.1", "1.10", "2"],
+        "account": ["1", "2", "123456789012"],
+        "digits": ["1", "2", "0.1234567890123456789"],
+    }
+    mentions = (mention("Lisbon", "LOC", **LISBON),)
+    documents = [
+        LinkedDocument(str(at), "en", TEXT, mentions, {name: cells[at] for name, cells in columns.items()})
+        for at in range(3)
+    ]
+    write_documents(documents, tmp_path / "out.xlsx", "xlsx")
+    sheet = openpyxl.load_workbook(tmp_path / "out.xlsx").active
+    found = {name: cells for name, *cells in sheet.iter_cols(values_only=True) if name in ("id", *columns)}
+    assert found == columns | {"id": [0, 1, 2], "amount": [12, None, -0.333333333333333]}
+
+
+def test_a_nil_in_no_cluster_is_still_a_nil():
+    document = LinkedDocument("a", "en", TEXT, (mention("Keller", "PER"),))
+    assert written("tac", document) == "a:6-11\tNIL\tPER\t0.9\n"
+    assert "None" not in written("text", document)
+
+
 def test_a_field_called_page_keeps_its_name_while_no_mention_has_one():
     document = LinkedDocument(1, "en", TEXT, (mention("Lisbon", "LOC", **LISBON),), {"page": "iv"})
     assert written("csv", document).splitlines()[0].endswith(",ids,page")

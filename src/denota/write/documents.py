@@ -18,7 +18,7 @@ def write_documents(
 ) -> None:
     """To standard output, or to a file that appears only when it is complete. `destination` is as for `replacing`."""
     if format_name in BINARY_FORMATS:
-        with mention_table(documents) as (header, rows):
+        with mention_table(documents, restores_numbers=format_name == "xlsx") as (header, rows):
             write_table(header, rows, path, format_name, types=COLUMN_TYPES, destination=destination)
     else:
         with output(path, format_name, destination) as stream:

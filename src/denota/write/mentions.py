@@ -13,7 +13,7 @@ from denota.support.safe import to_json
 from denota.write.names import fullest, spelling
 from denota.write.pages import other_fields
 from denota.write.rows import write_records
-from denota.write.values import distinct
+from denota.write.values import distinct, is_plain_number
 
 COLUMN_TYPES: dict[str, type] = {
     "start": int,
@@ -74,9 +74,15 @@ def beside(own: Collection[str], others: Iterable[str]) -> list[str]:
 
 
 @contextmanager
-def mention_table(documents: Iterable[LinkedDocument]) -> Iterator[tuple[list[str], Iterator[list[Any]]]]:
-    """The header and the rows. Every document's other fields become columns, so the rows wait on disk for the last."""
-    others: dict[str, None] = {}
+def mention_table(
+    documents: Iterable[LinkedDocument], *, restores_numbers: bool = False
+) -> Iterator[tuple[list[str], Iterator[list[Any]]]]:
+    """The header and the rows. Every document's other fields become columns, so the rows wait on disk for the last.
+
+    A table's cells are read as text. With `restores_numbers`, a column whose texts are all plain numbers is numbers.
+    """
+    others: dict[str, bool] = {}  # whether each is to be numbers
+    ids_are_numbers = restores_numbers
     names, count = NilNames(), 0
     has_place = dict.fromkeys(PLACES, False)
     with tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY) as waiting:
@@ -88,18 +94,38 @@ def mention_table(documents: Iterable[LinkedDocument]) -> Iterator[tuple[list[st
             ]
             has_place |= {field: True for _, place in mentions for field in place if place[field] is not None}
             extra = {name: _unnested(value) for name, value in other_fields(document).items()}
-            others |= dict.fromkeys(extra)
-            pickle.dump((_unnested(document.id), document.lang, mentions, extra), waiting)
+            for name, value in extra.items():
+                others[name] = others.get(name, restores_numbers) and not _must_stay_text(value)
+            key = _unnested(document.id)
+            ids_are_numbers = ids_are_numbers and not _must_stay_text(key)
+            pickle.dump((key, document.lang, mentions, extra), waiting)
             count += 1
         waiting.seek(0)
         places = [field for field in PLACES if has_place[field]]
         own = ["id", "lang", *COLUMN_TYPES, *places]
         rows = (
-            [key, lang, *names.named(cells), *map(place.get, places), *map(extra.get, others)]
+            [
+                _as_number(key) if ids_are_numbers else key,
+                lang,
+                *names.named(cells),
+                *map(place.get, places),
+                *(
+                    _as_number(extra.get(name)) if is_number else extra.get(name)
+                    for name, is_number in others.items()
+                ),
+            ]
             for key, lang, mentions, extra in (pickle.load(waiting) for _ in range(count))
             for cells, place in mentions
         )
         yield [*own, *beside(own, others)], rows
+
+
+def _must_stay_text(value: Any) -> bool:
+    return isinstance(value, str) and value != "" and not is_plain_number(value)
+
+
+def _as_number(value: Any) -> Any:
+    return float(value) if isinstance(value, str) and value else value
 
 
 def _unnested(value: Any) -> Any:

@@ -15,7 +15,7 @@ def _token(text: object) -> str:
 def _answer(mention: Mention) -> str:
     """Scorers take any id that starts with NIL for a NIL."""
     if mention.entity is None:
-        return str(mention.cluster)
+        return mention.cluster or "NIL"
     return "_" * mention.entity.startswith("NIL") + _token(mention.entity)
 
 

@@ -52,7 +52,8 @@ def _answer(mention: Mention) -> Text:
     answer = Text()
     if mention.entity is None:
         answer += printable(f"{mention.name}, " if mention.name else "", "bold")
-        answer += printable(f"not in the KB ({mention.cluster})", "dim italic")
+        cluster = f" ({mention.cluster})" if mention.cluster else ""
+        answer += printable(f"not in the KB{cluster}", "dim italic")
     else:
         is_title = mention.entity.startswith(mention.name or "")
         answer += printable(mention.entity if is_title else mention.name or "", "bold")

@@ -1,6 +1,7 @@
 """Python's values as the cells of a table."""
 
 import math
+import re
 from collections.abc import Callable, Iterable
 from datetime import date, datetime
 from decimal import Decimal
@@ -12,6 +13,15 @@ from denota.support.safe import to_json
 from denota.text.normalize import without_surrogates
 
 Cell = str | bool | int | float | date | None
+
+
+# Excel would show more than 11 digits before the point with an exponent.
+_PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,10})(?:\.[0-9]*[1-9])?")
+
+
+def is_plain_number(text: str) -> bool:
+    """Whether Excel, which has 15 digits, keeps it as it is written. `12.5` is one, and `007` and `1.10` are not."""
+    return _PLAIN_NUMBER.fullmatch(text) is not None and f"{float(text):.15g}" == text
 
 
 def flat(value: Any) -> Any:
