@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from helpers import denota, json_lines
 
+from denota import DenotaError
 from denota.documents import Candidate, Mention, Span
 from denota.evaluate import measures
 from denota.evaluate.evaluation import evaluate
@@ -171,3 +172,13 @@ def test_ablation_shows_which_evidence_matters(tmp_path, generated_kb):
     ablation = {name: figure["value"] for name, figure in json_lines(done.stdout)[0]["ablation"].items()}
     assert min(ablation["all"], ablation["names and text"]) > 80
     assert max(ablation["without text"], ablation["names alone"]) < 60
+
+
+@pytest.mark.parametrize(
+    "place", [{"lat": 48}, {"lon": 2}, {"lat": 139.7, "lon": 35.7}, {"lat": "nan", "lon": 2}]
+)
+def test_a_gold_position_must_be_on_earth(tmp_path, place):
+    line = {"text": "Paris", "mentions": [{"start": 0, "end": 5, **place}]}
+    (tmp_path / "gold.jsonl").write_text(json.dumps(line))
+    with pytest.raises(DenotaError, match="line 1: a position needs"):
+        read_gold(tmp_path / "gold.jsonl")

@@ -52,5 +52,11 @@ def _label(mention: dict[str, Any]) -> Label:
         linked="entity" in mention or lat is not None,
         entity=None if entity is None else str(entity),
         cluster=None if cluster is None else str(cluster),
-        position=None if lat is None or lon is None else (float(lat), float(lon)),
+        position=None if lat is None and lon is None else _position(lat, lon),
     )
+
+
+def _position(lat: Any, lon: Any) -> tuple[float, float]:
+    if lat is None or lon is None or not (abs(float(lat)) <= 90 and abs(float(lon)) <= 180):
+        raise DenotaError("a position needs a `lat` from -90 to 90 and a `lon` from -180 to 180.")
+    return float(lat), float(lon)
