@@ -1,11 +1,14 @@
+import zipfile
+
 import airportsdata
 import numpy as np
 import pytest
 from helpers import build_kb
 
-from denota import Linker
+from denota import DenotaError, Linker
 from denota.kb.schema import ENTITY, KINDS, Level, NameKind
 from denota.languages import all_languages
+from denota.sources.discover import find_sources
 from denota.sources.gazetteer.natural import natural_places
 from denota.sources.gazetteer.tables import divisions
 from denota.sources.gazetteer.world import World
@@ -114,3 +117,13 @@ def test_a_sea_or_an_island_is_aligned_from_anywhere_within_its_size(tmp_path):
         ("geonames:4402300",),
         (),
     ]
+
+
+@pytest.mark.parametrize(("members", "fault"), [([], "is an empty"), (["cities500.txt"], "is locked")])
+def test_a_zip_that_is_empty_or_locked_is_refused(tmp_path, members, fault):
+    with zipfile.ZipFile(tmp_path / "places.zip", "w") as archive:
+        for name in members:
+            archive.writestr(name, "1")
+            archive.getinfo(name).flag_bits |= 1  # encrypted
+    with pytest.raises(DenotaError, match=fault):
+        find_sources([tmp_path / "places.zip"], None)

@@ -26,11 +26,13 @@ def table_rows(path: Path) -> Iterator[list[str]]:
     return (line.split("\t") for line in path.read_text("utf-8").splitlines() if not line.startswith("#"))
 
 
-def written_names(names: Iterable[str]) -> Names:
+def written_names(names: Iterable[str]) -> list[tuple[str, int]]:
     """Leaves out other scripts, and the lower-case transliterations that GeoNames makes of them."""
-    for name in names:
-        if _LATIN.fullmatch(name) and name != name.lower():
-            yield name, NameKind.CODE if name.isupper() and len(name) <= 4 else NameKind.ALIAS
+    return with_kinds(name for name in names if _LATIN.fullmatch(name) and name != name.lower())
+
+
+def with_kinds(names: Iterable[str]) -> list[tuple[str, int]]:
+    return [(name, NameKind.CODE if name.isupper() and len(name) <= 4 else NameKind.ALIAS) for name in names]
 
 
 def coded_names(code: str, own_name: str = "") -> Names:

@@ -37,17 +37,26 @@ def _opened(path: Path) -> Iterator[tuple[IO[bytes], int]]:
     try:
         if path.suffix.lower() == ".zip":
             with zipfile.ZipFile(path) as archive:
+                if not archive.infolist():
+                    raise DenotaError(f"{path} is an empty archive.")
                 member = max(
                     archive.infolist(),
                     key=lambda info: (not info.filename.startswith(("readme", "iso-")), info.file_size),
                 )
-                with archive.open(member) as file:
+                with _opened_member(archive, member, path) as file:
                     yield file, member.file_size
         else:
             with path.open("rb") as file:
                 yield file, path.stat().st_size
     except (zipfile.BadZipFile, zlib.error, EOFError) as error:
         raise damaged(path) from error
+
+
+def _opened_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: Path) -> IO[bytes]:
+    try:
+        return archive.open(member)
+    except RuntimeError:
+        raise DenotaError(f"{path} is locked, or packed by an unusual method. Unpack it first.") from None
 
 
 def table_kind(path: Path) -> str | None:
@@ -109,7 +118,7 @@ def _place(row: list[str]) -> Record:
     if len(row) != _PLACE_COLUMNS or not (abs(float(row[4])) <= 90 and abs(float(row[5])) <= 180):
         raise ValueError(row)
     level = Level.CAPITAL if row[7] == "PPLC" else Level.TOWN if row[6] == "P" else Level.FEATURE
-    aliases = list(written_names([row[2], *row[3].split(",")]))
+    aliases = written_names([row[2], *row[3].split(",")])
     return place(
         row[0],
         row[1],
