@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from denota.build.database import Database, numbers
 from denota.build.job import Job
@@ -21,6 +22,7 @@ from denota.kb.schema import (
 )
 from denota.kb.tries import KEYS_PER_TRIE, NameTableWriter, PackedNames
 from denota.languages import language
+from denota.sources.name_keys import name_keys
 from denota.support.arrays import Array
 from denota.text.normalize import name_key, without_qualifier
 
@@ -76,14 +78,17 @@ def _by_name(db: Database, rows: str) -> Iterator[pa.Table]:
 
 def _spell(scratch: Path, piece: pa.Table) -> tuple[PackedNames, pa.Table, pa.Table]:
     names = Names.merged(piece, read_standing(scratch))
-    aliases = (names.postings[:, KINDS] & NameKind.ALIAS).tolist()
-    spellings = list(map(names.keys.__getitem__, names.owner.tolist()))
-    keys = [
-        name_key(without_qualifier(name) if alias else name)
-        for name, alias in zip(spellings, aliases, strict=True)
-    ]
+    spellings = pa.array(names.keys, pa.string()).take(names.owner)
+    is_alias = names.postings[:, KINDS] & NameKind.ALIAS > 0
+    is_qualified = pc.and_(pc.ends_with(spellings, ")"), is_alias)
+    bare = list(map(without_qualifier, spellings.filter(is_qualified).to_pylist()))
+    keys = pc.replace_with_mask(_keys_of(names.keys).take(names.owner), is_qualified, _keys_of(bare))
     keyed, spelled = (pa.table([column, *names.postings.T], schema=NAME_ROWS) for column in (keys, spellings))
     return names.worth_keeping().packed(), keyed, spelled.filter(names.postings[:, KINDS] & _OTHER_NAME > 0)
+
+
+def _keys_of(names: list[str]) -> pa.Array:
+    return pa.array(name_keys(names), pa.string())
 
 
 def imply_names(job: Job) -> None:

@@ -17,6 +17,7 @@ class BuildOptions:
     lang: str | None = None
     lang_is_guess: bool = False
     jobs: int = 1
+    threads: int = 1  # DuckDB's, where it may use more cores than the jobs do
     scheduler: str | None = None
     indexes: frozenset[str] = frozenset()
     types: frozenset[str] = frozenset()  # Pages of other types become outside entities.
@@ -40,7 +41,7 @@ class BuildOptions:
 
     @property
     def database_threads(self) -> int:
-        return max(1, min(self.jobs, self.database_memory // (250 * 10**6)))
+        return max(1, min(max(self.jobs, self.threads), self.database_memory // (250 * 10**6)))
 
 
 def parse_memory(text: str) -> int:

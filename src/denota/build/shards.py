@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, fields
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -147,10 +148,10 @@ def _lists(lengths: Array, values: Array) -> pa.Array:
 def _record_tables(records: list[Record], task: MapTask) -> dict[str, dict[str, Any]]:
     serials = [task.number << 32 | row for row in range(len(records))]
     terms = terms_for(task.lang, task.lang)
-    sequences, edges = [], []
+    sequences, edges, wordless = [], [], terms.around("", ())
     for record in records:
         offsets = [max(offset, 0) for link in record.links if link.start >= 0 for offset in link[2:]]
-        sequence, positions = terms.around(record.text, offsets)
+        sequence, positions = terms.around(record.text, offsets) if record.text or offsets else wordless
         sequences.append(sequence)
         edges.append(positions)
     lengths = np.array([len(sequence) for sequence in sequences])
@@ -163,7 +164,7 @@ def _record_tables(records: list[Record], task: MapTask) -> dict[str, dict[str, 
     terms_before = np.append(0, (words != 0).cumsum())
     return {
         "pages": {
-            **{column: [getattr(record, column) for record in records] for column in _COPIED},
+            **{column: list(map(attrgetter(column), records)) for column in _COPIED},
             "serial": serials,
             "type": [type_code(record.type) or None for record in records],
             "description": [record.description or opening(record.text) for record in records],
@@ -204,7 +205,7 @@ def _term_uses(sequences: list[Array]) -> dict[str, Any]:
 
 def _is_drawn(record: Record) -> bool:
     """Whether an article may join the training sample."""
-    if text_hash(record.id) % _SAMPLE_ONE_IN:
+    if not record.links or text_hash(record.id) % _SAMPLE_ONE_IN:
         return False
     return sum(link.start >= 0 for link in record.links) >= _SAMPLE_LEAST_LINKS
 

@@ -37,6 +37,7 @@ def _build(folder: Path) -> BuiltKb:
     from denota.build.options import BuildOptions
     from denota.sources.gazetteer.built_in import gazetteer_source
     from denota.support.progress import shown
+    from denota.support.workers import cores
 
     folder.parent.mkdir(parents=True, exist_ok=True)
     with shown() as progress:
@@ -50,7 +51,7 @@ def _build(folder: Path) -> BuiltKb:
                     shutil.rmtree(old, ignore_errors=True)
             # One job: worker processes would run a caller's script again.
             with _without_collecting():
-                build([gazetteer_source()], folder, BuildOptions(jobs=1), progress)
+                build([gazetteer_source()], folder, BuildOptions(jobs=1, threads=cores()), progress)
     return BuiltKb(folder)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 import airportsdata
@@ -14,6 +14,7 @@ from denota.kb.schema import Level, NameKind
 from denota.languages import all_languages
 from denota.sources.gazetteer.aliases import Names
 from denota.sources.gazetteer.world import unnumbered_place
+from denota.sources.name_keys import name_keys
 from denota.sources.records import Record
 from denota.support.globe import distance_km, unit_vectors
 from denota.text.normalize import name_key, without_qualifier
@@ -51,8 +52,9 @@ def _one_of_several() -> set[str]:
     return {code for city in airportsdata.load_iata_macs().values() for code in city["airports"]}
 
 
-def _keys(places: Iterable[Record]) -> set[str]:
-    return {name_key(name) for place in places for name in (place.name, *dict(place.aliases))}
+def _keys(places: Sequence[Record]) -> set[str]:
+    names = [place.name for place in places] + [name for place in places for name, _ in place.aliases]
+    return set(name_keys(names))
 
 
 class _Country:
@@ -63,7 +65,7 @@ class _Country:
             place.id: place for place in places if place.level > Level.CAPITAL
         }
         self._points = unit_vectors(*np.array([(t.lat, t.lon) for t in self._towns]).reshape(-1, 2).T)
-        self._cities = _keys(town for town in self._towns if (town.population or 0) >= _LARGE_CITY)
+        self._cities = _keys([town for town in self._towns if (town.population or 0) >= _LARGE_CITY])
         self._taken, self._well_known = _keys(places), well_known
 
     def airport(self, row: Airport) -> Record:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from denota.kb.schema import Level, NameKind
 from denota.sources.gazetteer import tables
 from denota.sources.gazetteer.airports import airports
-from denota.sources.gazetteer.aliases import coded_names, written_names
+from denota.sources.gazetteer.aliases import coded_names, with_kinds
 from denota.sources.gazetteer.hierarchy import Hierarchy
 from denota.sources.gazetteer.natural import natural_places
 from denota.sources.gazetteer.world import World, place, unnumbered_place
@@ -41,7 +41,7 @@ def _places() -> Iterator[Record]:
             lon=float(town.lon),
             population=int(town.population) if town.population else None,
             parent=parent_id(town.division, town.country),
-            aliases=list(written_names(town.aliases.split(tables.NAMES_APART))),
+            aliases=_aliases(town.aliases),
         )
         by_country[town.country].append(record)
         yield hierarchy.add(record)
@@ -50,12 +50,19 @@ def _places() -> Iterator[Record]:
     yield from (hierarchy.described(record, "Airport") for record in airports(by_country))
 
 
+def _aliases(cell: str) -> list[tuple[str, int]]:
+    """The shipped tables have only `written_names`."""
+    return with_kinds(cell.split(tables.NAMES_APART)) if cell else []
+
+
 def _division(row: tables.Division) -> Record:
     level, name = Level.REGION if int(row.level) <= 1 else Level.DISTRICT, row.name
     record = (
         place(row.number, name, level) if row.number else unnumbered_place(f"iso:{row.iso_code}", name, level)
     )
-    record.aliases = [*written_names(row.aliases.split(tables.NAMES_APART)), *coded_names(row.iso_code, name)]
+    record.aliases = aliases = _aliases(row.aliases)
+    if row.iso_code:
+        aliases += coded_names(row.iso_code, name)
     if row.kind and " " not in row.kind and row.kind.lower() not in name.lower():
-        record.aliases.append((f"{name} {row.kind}", NameKind.PART))
+        aliases.append((f"{name} {row.kind}", NameKind.PART))
     return record

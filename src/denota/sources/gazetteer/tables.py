@@ -55,5 +55,5 @@ def towns() -> Iterator[Town]:
 
 
 def _rows(path: Path) -> Iterator[list[str]]:
-    with lzma.open(path, "rt", encoding="utf-8", newline="\n") as lines:
-        yield from (line[:-1].split("\t") for line in lines)
+    lines = lzma.decompress(path.read_bytes()).decode().removesuffix("\n").split("\n")
+    return (line.split("\t") for line in lines)
