@@ -60,15 +60,11 @@ def by_place(
         if match.proof < Proof.TITLE and layer.id(row).startswith(GENERATED_PREFIX):
             continue  # Linking found it to be none of its namesakes.
         if facts["outside"] and (match.proof == Proof.TITLE or match.is_own_name):
-            yield (
-                row,
-                match.place,
-            )  # `Houston, Texas` may be a redirect that the dump lacks, beside the article.
+            # `Houston, Texas` may be a redirect that the dump lacks, beside the article.
+            yield row, match.place
         elif match.place not in taken_places:
-            claim = (
-                (not facts["outside"], facts["type"] > 0, match.is_own_name, facts["links"], match.proof),
-                row,
-            )
+            merit = (not facts["outside"], facts["type"] > 0, match.is_own_name, facts["links"], match.proof)
+            claim = merit, row
             best[match.place] = max(best.get(match.place, claim), claim)
     yield from ((row, place) for place, (_, row) in best.items())
 

@@ -99,11 +99,8 @@ def evaluate_answers(name: str, gold: Sequence[GoldDocument], linked: Sequence[L
 
 
 def _figures(baseline: Measures, ours: Measures, documents: int) -> dict[str, tuple[Figure, Figure]]:
-    return {
-        key: (measures.estimate(baseline.get(key, lambda _: np.nan), documents), figure)
-        for key, measure in ours.items()
-        if not np.isnan((figure := measures.estimate(measure, documents)).value)
-    }
+    figures = measures.side_by_side(baseline, ours, documents)
+    return {name: pair for name, pair in figures.items() if not np.isnan(pair[1].value)}
 
 
 def _has_types(gold: Sequence[GoldDocument]) -> bool:

@@ -1,6 +1,5 @@
 """Cross-validate a recogniser, beside the shipped one."""
 
-import math
 from collections import Counter
 from collections.abc import Sequence
 
@@ -36,13 +35,7 @@ def cross_validate(
         crf = train_crf((each.document for each in [*gold[:first], *gold[last:]]), features)
         found += [tagged(crf, each.document) for each in gold[first:last]]
     before = measures.recognition(gold, [tagged(shipped, each.document) for each in gold]) if shipped else {}
-    return {
-        name: (
-            measures.estimate(before.get(name, lambda _: math.nan), len(gold)),
-            measures.estimate(measure, len(gold)),
-        )
-        for name, measure in measures.recognition(gold, found).items()
-    }
+    return measures.side_by_side(before, measures.recognition(gold, found), len(gold))
 
 
 def tagged(crf: Crf, document: Document) -> LinkedDocument:

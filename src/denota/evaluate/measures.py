@@ -43,6 +43,14 @@ def estimate(measure: Measure, documents: int) -> Figure:
     return Figure(measure(np.ones(documents)), float(low), float(high))
 
 
+def side_by_side(baseline: Measures, ours: Measures, documents: int) -> dict[str, tuple[Figure, Figure]]:
+    """Each of our measures, after the baseline's, which is NaN where it has none."""
+    return {
+        name: (estimate(baseline.get(name, lambda _: np.nan), documents), estimate(measure, documents))
+        for name, measure in ours.items()
+    }
+
+
 def _divide(numerator: Any, denominator: Any) -> float:
     return float(numerator / denominator) if denominator else np.nan
 
@@ -178,7 +186,7 @@ def recognition(gold: Sequence[GoldDocument], linked: Sequence[LinkedDocument]) 
         of_type = (
             [{item for item in items if item[2] == name} for items in side] for side in (wanted, found)
         )
-        measures[f"recognition F1, {name}"] = _matching("", *of_type)[" F1"]
+        measures[f"recognition F1, {name}"] = _matching("recognition", *of_type)["recognition F1"]
     return measures
 
 

@@ -15,9 +15,9 @@ _TAG = re.compile(r"O|[BIESLU]-\w[\w-]*")
 _SENTENCES_PER_DOCUMENT = 12
 
 
-def read_conll(path: Path, lang: str | None = None) -> Iterator[Document]:
+def read_conll(path: Path) -> Iterator[Document]:
     for number, sentences in enumerate(tagged_documents(path), 1):
-        yield to_document(sentences, f"{path.name}:{number}", lang)
+        yield _document(sentences, f"{path.name}:{number}")
 
 
 def tagged_documents(path: Path, *, bare: bool = False) -> Iterator[list[Tagged]]:
@@ -52,7 +52,7 @@ def _token(columns: list[str], numbered: bool, where: str) -> tuple[str, str]:
     return word, tag
 
 
-def to_document(sentences: list[Tagged], document_id: str, lang: str | None) -> Document:
+def _document(sentences: list[Tagged], document_id: str) -> Document:
     pieces: list[str] = []
     spans: list[Span] = []
     position = 0
@@ -66,4 +66,4 @@ def to_document(sentences: list[Tagged], document_id: str, lang: str | None) -> 
                 spans.append(Span(position, end, standard_type(tag[2:]) or "MISC"))
             pieces += (word, " " if at < len(sentence) else "\n")
             position, previous = end + 1, tag
-    return Document("".join(pieces), document_id, lang, spans)
+    return Document("".join(pieces), document_id, spans=spans)

@@ -1,7 +1,6 @@
 """Large, perhaps compressed files, read in pieces that end at a given marker."""
 
 import gzip
-import io
 import os
 import zlib
 from collections.abc import Iterator
@@ -14,6 +13,8 @@ from denota.errors import DenotaError
 CHUNK_BYTES = 8 << 20
 # MediaWiki caps a page at 2 MB, which escaping can make six times as long.
 _LONGEST_PIECE = 64 << 20
+_START_BYTES = 1 << 16
+_DAMAGE = (EOFError, RuntimeError, ValueError, zlib.error, gzip.BadGzipFile)
 
 
 def _open(path: Path, stack: ExitStack, threads: int) -> tuple[Any, IO[bytes]]:
@@ -28,16 +29,14 @@ def _open(path: Path, stack: ExitStack, threads: int) -> tuple[Any, IO[bytes]]:
     return (gzip.GzipFile(fileobj=raw) if magic[:2] == b"\x1f\x8b" else raw), raw
 
 
-def read_chunks(
-    path: Path, marker: bytes = b"\n", size: int = CHUNK_BYTES, threads: int = 1
-) -> Iterator[tuple[bytes, float]]:
+def read_chunks(path: Path, marker: bytes = b"\n", threads: int = 1) -> Iterator[tuple[bytes, float]]:
     """Each piece, with the share of the file read so far. The last piece is whatever follows the last marker."""
     total = max(path.stat().st_size, 1)
     rest = b""
     with ExitStack() as stack:
         try:
             stream, raw = _open(path, stack, threads)
-            while block := stream.read(size):
+            while block := stream.read(CHUNK_BYTES):
                 whole, found, rest = (rest + block).rpartition(marker)
                 if len(rest) > _LONGEST_PIECE:
                     raise DenotaError(
@@ -47,24 +46,17 @@ def read_chunks(
                     plain = stream is raw or isinstance(stream, gzip.GzipFile)
                     read = raw.tell() if plain else stream.tell_compressed() // 8
                     yield whole + found, min(read / total, 1.0)
-        except (
-            EOFError,
-            RuntimeError,
-            ValueError,
-            zlib.error,
-            gzip.BadGzipFile,
-            io.UnsupportedOperation,
-        ) as error:
+        except _DAMAGE as error:
             raise damaged(path) from error
     yield rest, 1.0
 
 
-def read_start(path: Path, size: int = 1 << 16) -> bytes:
+def read_start(path: Path) -> bytes:
     """Enough of a file to tell what it is."""
     with ExitStack() as stack:
         try:
-            return bytes(_open(path, stack, 1)[0].read(size))
-        except (EOFError, RuntimeError, ValueError, zlib.error, gzip.BadGzipFile) as error:
+            return bytes(_open(path, stack, 1)[0].read(_START_BYTES))
+        except _DAMAGE as error:
             raise damaged(path) from error
 
 

@@ -130,9 +130,7 @@ def _kind(path: Path) -> str:
 def _side_source(path: Path, kind: str, lang: str | None, threads: int) -> Source:
     if lang is None:
         raise DenotaError(f"{path} describes Wikipedia's articles, so give a dump beside it.")
-    triple = dbpedia.TRIPLE.search(read_start(path).decode("utf-8", "replace"))
-    own_lang = "en" if kind == "crosswikis" else triple[1] or "en" if triple else lang
-    if own_lang != lang:
+    if (own_lang := _side_language(path, kind)) not in (None, lang):
         raise DenotaError(f"{path} is about the {own_lang} Wikipedia, and the dump is of the {lang} one.")
 
     def batches() -> Iterator[Batch]:
@@ -140,6 +138,13 @@ def _side_source(path: Path, kind: str, lang: str | None, threads: int) -> Sourc
             yield Batch(partial(_SIDE_READERS[kind], chunk, lang), progress)
 
     return Source(path.name, batches, [path])
+
+
+def _side_language(path: Path, kind: str) -> str | None:
+    """None for Wikidata, which serves them all."""
+    if kind == "dbpedia" and (triple := dbpedia.TRIPLE.search(read_start(path).decode("utf-8", "replace"))):
+        return triple[1] or "en"
+    return "en" if kind == "crosswikis" else None
 
 
 def _files(path: Path) -> list[Path]:

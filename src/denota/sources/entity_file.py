@@ -62,11 +62,15 @@ class EntityFile:
 
     def note(self) -> str | None:
         """What the user should know of how it was read."""
-        undated = self._undated and (
+        return " ".join(filter(None, [self._note_on_ids(), self._note_on_dates()])) or None
+
+    def _note_on_dates(self) -> str | None:
+        if not self._undated:
+            return None
+        return (
             f"{self.path}: the dates of {len(self._undated):,} rows, as on line {self._undated[0]}, are left out. "
             "Write years in full, as in 1901-1970, or a birth as 1901-03-02."
         )
-        return " ".join(filter(None, [self._note_on_ids(), undated or None])) or None
 
     def _note_on_ids(self) -> str | None:
         headers = tuple(next(self._rows())[1]())

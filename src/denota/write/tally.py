@@ -34,6 +34,10 @@ class _Tally:
     def name(self) -> str:
         return self.known_as or fullest(self.names)
 
+    @property
+    def type(self) -> str:
+        return self.types.most_common(1)[0][0]
+
 
 class Tallies:
     def __init__(self) -> None:
@@ -61,15 +65,7 @@ class Tallies:
 
     def write_summary(self, path: Path, destination: Callable[[Path], Path]) -> None:
         rows = (
-            (
-                entity,
-                cluster,
-                tally.name,
-                tally.types.most_common(1)[0][0],
-                tally.names.total(),
-                tally.documents,
-                tally.url,
-            )
+            (entity, cluster, tally.name, tally.type, tally.names.total(), tally.documents, tally.url)
             for (entity, cluster, _), tally in self._commonest()
         )
         write_table(_SUMMARY_COLUMNS, rows, path, types=_COUNTS, destination=destination)
@@ -94,15 +90,7 @@ class Tallies:
                     if all(kb.find(new_id) is None for kb in kbs):
                         break
                 aliases = [alias for alias, _ in tally.names.most_common() if alias != name]
-                yield (
-                    new_id,
-                    name,
-                    aliases,
-                    tally.types.most_common(1)[0][0],
-                    tally.names.total(),
-                    "",
-                    tally.contexts,
-                )
+                yield new_id, name, aliases, tally.type, tally.names.total(), "", tally.contexts
 
 
 def context_of(text: str, mention: Mention) -> str:

@@ -33,8 +33,12 @@ def write_terminal(documents: Iterable[LinkedDocument], out: TextIO) -> None:
         )
 
 
+def _empty_table() -> Table:
+    return Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, header_style="dim")
+
+
 def _table(mentions: tuple[Mention, ...]) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, header_style="dim")
+    table = _empty_table()
     for header in "name", "type", "entity":
         table.add_column(header, overflow="fold")
     table.add_column("confidence", justify="right")
@@ -73,7 +77,7 @@ def _answer(mention: Mention) -> Text:
 
 
 def write_terminal_table(header: Sequence[str], rows: Iterable[Sequence[object]], out: TextIO) -> None:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, header_style="dim")
+    table = _empty_table()
     for name in header:
         table.add_column(name, overflow="fold", no_wrap=name == "id")
     for row in rows:
