@@ -155,7 +155,8 @@ class Document:
             positions=_positions(spans or [], mentions or []),
         )
         for span, mention in zip(document.spans or (), mentions or (), strict=True):
-            _check_place(document.text, span, mention.get("text"))
+            if isinstance(mention, dict):
+                _check_place(document.text, span, mention.get("text"))
         return document
 
 

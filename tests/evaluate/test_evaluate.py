@@ -182,3 +182,9 @@ def test_a_gold_position_must_be_on_earth(tmp_path, place):
     (tmp_path / "gold.jsonl").write_text(json.dumps(line))
     with pytest.raises(DenotaError, match="line 1: a position needs"):
         read_gold(tmp_path / "gold.jsonl")
+
+
+def test_a_span_may_be_a_list(tmp_path):
+    (tmp_path / "gold.jsonl").write_text('{"text": "Ana saw Paris", "mentions": [[0, 3, "PER"], [8, 13]]}')
+    [gold] = read_gold(tmp_path / "gold.jsonl")
+    assert (list(gold.document.spans), gold.labels) == ([Span(0, 3, "PER"), Span(8, 13)], [Label(), Label()])

@@ -46,7 +46,9 @@ def read_labelled_lines(path: Path) -> Iterator[GoldDocument]:
             raise DenotaError(f"{path}, line {number}: {error}") from None
 
 
-def _label(mention: dict[str, Any]) -> Label:
+def _label(mention: Any) -> Label:
+    if not isinstance(mention, dict):  # a bare span, such as [0, 5, "PER"]
+        return Label()
     entity, cluster, lat, lon = (mention.get(key) for key in ("entity", "cluster", "lat", "lon"))
     return Label(
         linked="entity" in mention or lat is not None,
