@@ -14,6 +14,7 @@ from denota.match import answers
 from denota.match.answers import Wanted
 from denota.match.model import shipped_matcher
 from denota.match.names import words_of
+from denota.read.own_outputs import is_own_output
 from denota.run.column import NameColumn, match_table
 from denota.train.matching.probe import fingerprint
 
@@ -245,3 +246,11 @@ def test_batches_with_nothing_new(linker, monkeypatch):
         "c4",
     ]
     assert linker.match([]) == []
+
+
+@pytest.mark.parametrize("suffix", ["csv", "jsonl", "xlsx", "parquet"])
+def test_a_matched_table_is_known_as_denotas_own_output(clients, tmp_path, suffix):
+    given, out = tmp_path / "given.csv", tmp_path / f"matched.{suffix}"
+    given.write_text("who,city\nAna Reis,Braga\n", encoding="utf-8")
+    denota("match", given, "--column", "who", "--kb", clients, "-o", out)
+    assert (is_own_output(given), is_own_output(out)) == (False, True)

@@ -82,6 +82,17 @@ def test_an_airport_does_not_have_the_bare_name_of_a_person_or_an_airstrips_code
     assert called(world, "JFK")["iata:JFK"] == NameKind.CODE
 
 
+def test_no_airport_is_called_by_a_mere_particle(world):
+    names = {
+        form.format(word)
+        for lang in all_languages()
+        for form in lang.airport_names
+        for word in ("de", "do", "of")
+    }
+    assert [name for name in names if called(world, name)] == []
+    assert world.link("Chegou ao Aeroporto de Lisboa.").mentions[0].entity == "iata:LIS"
+
+
 def test_an_airport_lies_in_its_region(world):
     airport = world.entity("iata:ORD")
     assert (airport.region, airport.country, airport.population) == ("Illinois", "United States", None)

@@ -18,6 +18,7 @@ _OUTPUT_STARTS = (
     r"document[,;\t]date[,;\t]start[,;\t]end[,;\t]text[,;\t]",
     r'\{"document": [^\n]*"start": [^\n]*"cluster": |\{"date": [^\n]*"mentions": \d+, "documents": ',
     r"number[,;\t]name[,;\t]entity[,;\t]document[,;\t]",
+    r'[^\n]*[,;\t]entity_name[,;\t]confidence[,;\t]cluster|\{[^\n]*"entity_name": [^\n]*"cluster": ',
     r"SQLite format 3\x00(?s:.{0,52})Dnta",
     r"id[,;\t]name[,;\t]aliases[,;\t]type[,;\t](?:count[,;\t])?description[,;\t](?:url|contexts)",
     r'\{"entity": [^\n]*"cluster": [^\n]*"documents": ',

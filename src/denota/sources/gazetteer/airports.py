@@ -11,7 +11,7 @@ from airportsdata import Airport
 from babel import Locale
 
 from denota.kb.schema import Level, NameKind
-from denota.languages import all_languages
+from denota.languages import all_languages, all_particles
 from denota.sources.gazetteer.aliases import Names
 from denota.sources.gazetteer.world import unnumbered_place
 from denota.sources.name_keys import name_keys
@@ -95,10 +95,8 @@ class _Country:
 
     def _names(self, name: str, row: Airport) -> Names:
         city = row["city"]
-        parts = [
-            part for piece in _BREAK.split(name) if (part := " ".join(_KIND_WORDS.sub("", piece).split()))
-        ]
-        own = [rest for part in parts if (rest := _without(city, part))]
+        parts = [part for piece in _BREAK.split(name) if (part := _bare(_KIND_WORDS.sub("", piece)))]
+        own = [rest for part in parts if (rest := _bare(_without(city, part)))]
         for part in dict.fromkeys([*parts, *own]):
             yield from _as_airport(part, NameKind.ALIAS)
         for served in filter(None, [city, *_translations(city, row["tz"])]):
@@ -113,6 +111,13 @@ class _Country:
                 elif self._is_free(part) and len(part) > 4:
                     # Where a city has several, they go by their own names.
                     yield part, NameKind.ALIAS if row["iata"] in _one_of_several() else NameKind.PART
+
+
+def _bare(rest: str) -> str:
+    """Without the particles that joined it to what was taken out."""
+    words = rest.split()
+    own = [at for at, word in enumerate(words) if word not in all_particles()]
+    return " ".join(words[own[0] : own[-1] + 1]) if own else ""
 
 
 def _without(city: str, name: str) -> str:
