@@ -35,14 +35,19 @@ def words_per_second(system: str, kb: Path, texts: list[str]) -> float:
             return list(nlp.pipe(batch, batch_size=256 if len(batch) > 1000 else 16))
     else:
         from denota import Document, Linker
+        from denota.feed.texts import in_batches
         from denota.recognize.reader import Reader
 
-        linker = Linker([kb, "gazetteer"] if system == "layered" else kb)
+        linker = Linker(kb if system == "the sample alone" else [kb, "gazetteer"])
+        reader = Reader(linker.kb)
 
         def work(batch: list[str]) -> object:
             if system != "recognition":
                 return linker.link_all(Document(text, lang="en") for text in batch)
-            return [Reader(linker.kb).read(Document(text, lang="en")) for text in batch]
+            return [
+                reader.read_all([reader.open(Document(text, lang="en")) for text in texts])
+                for texts in in_batches(batch, len)
+            ]
 
     work([SENTENCE])
     started = time.perf_counter()
@@ -76,7 +81,7 @@ def main(data: str, work: str) -> None:
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     kb, texts = Path(work) / "kb-en", [document["text"] for document in gold(Path(data), "wiki-en")]
     sentences = [sentence for text in texts[:100] for sentence in SENTENCE_END.split(text)]
-    systems = "spaCy", "recognition", "linking", "layered"
+    systems = "spaCy", "recognition", "linking", "the sample alone"
     for name, own in {"articles": texts, "single sentences": sentences}.items():
         rounds = [{system: in_new_process(system, kb, own) for system in systems} for _ in range(3)]
         rates = {system: median(each[system] for each in rounds) for system in systems}
@@ -87,7 +92,7 @@ def main(data: str, work: str) -> None:
 
     cold = {
         "spaCy": [sys.executable, "-c", f"{SPACY}; nlp({SENTENCE!r})"],
-        "denota link --text": [*DENOTA, "link", "--kb", kb, "--text", SENTENCE],
+        "denota link --text": [*DENOTA, "link", "--kb", kb, "--kb", "gazetteer", "--text", SENTENCE],
         "denota --help": [*DENOTA, "--help"],
     }
     print_table(
@@ -137,8 +142,10 @@ def main(data: str, work: str) -> None:
             "\nTwo jobs give the same output:",
             (folder / "many.jsonl.1.jsonl").read_bytes() == (folder / "many.jsonl.2.jsonl").read_bytes(),
         )
-    one, two = (run(sys.executable, "-c", BUSY.format(jobs)).seconds for jobs in (1, 2))
-    print(f"Two processes of plain arithmetic are {one / two:.2f} times as fast as one.")
+    rounds = [[run(sys.executable, "-c", BUSY.format(jobs)).seconds for jobs in (1, 2)] for _ in range(5)]
+    print(
+        f"Two processes of plain arithmetic are {median(one / two for one, two in rounds):.2f} times as fast as one."
+    )
     print_table(
         ["NIL mentions", "seconds to cluster"],
         ((count, clustering_seconds(count)) for count in (100_000, 1_000_000)),
