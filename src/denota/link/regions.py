@@ -82,8 +82,10 @@ def borne_out(kb: KnowledgeBase, claimed: Sequence[Claim]) -> set[Claim]:
 
 def _borne_out(kb: KnowledgeBase, claimed: Sequence[Claim]) -> Iterator[Claim]:
     regions, towns = [each.region for each in claimed], [name_key(each.town) for each in claimed]
-    first, facts = leading(kb, kb.named_each(list(map(name_key, regions))), 3)
-    is_area = first.any(facts["level"] >= Level.DISTRICT, len(claimed))
+    keys = list(set(map(name_key, regions)))  # once each, for one may have thousands of postings
+    first, facts = leading(kb, kb.named_each(keys), 3)
+    areas = set(compress(keys, first.any(facts["level"] >= Level.DISTRICT, len(keys))))
+    is_area = np.array([name_key(region) in areas for region in regions])
     titles = titled_with(kb, regions, towns)
     of_title = owners(np.fromiter(map(len, titles), np.intp))
     has_title = np.bincount(of_title[kb.named_each([*chain(*titles)]).name], minlength=len(claimed)) > 0
@@ -125,11 +127,15 @@ def titled_with(kb: KnowledgeBase, regions: Sequence[str], keys: Sequence[str]) 
     """For each name's key, those that a wiki's title would have for it in its region."""
     if not regions:
         return []
-    forms = [[name_key(region)] for region in regions]
-    first, _ = leading(kb, kb.named_each([own[0] for own in forms]), 2)
+    forms = {own: [own] for own in map(name_key, regions)}
+    asked = list(forms)
+    first, _ = leading(kb, kb.named_each(asked), 2)
     for number, title in zip(first.name.tolist(), kb.titles(first.entities), strict=True):
-        forms[number].append(name_key(title))
-    return [[key + each for each in dict.fromkeys(own)] for key, own in zip(keys, forms, strict=True)]
+        forms[asked[number]].append(name_key(title))
+    return [
+        [key + each for each in dict.fromkeys(forms[name_key(region)])]
+        for key, region in zip(keys, regions, strict=True)
+    ]
 
 
 def regions_elsewhere(
