@@ -73,6 +73,7 @@ def number_entities(job: Job) -> None:
         """,
     )
     has_subset = db.value("SELECT count(*) > 0 FROM subset")
+    # Apart from the sort, which cannot spill a whole wiki's pages beside a join.
     rows = f"""
         SELECT page.* REPLACE (coalesce(subset.type, page.type) AS type), coalesce(subset.id, title) AS id,
             {"subset.id IS NULL" if has_subset else "serial IS NULL"} AS outside, 0 AS entity
@@ -82,10 +83,10 @@ def number_entities(job: Job) -> None:
             FROM outside
         ) page LEFT JOIN subset USING (title)
     """
-    schema, count = db.schema(rows), 0
-    total = db.value("SELECT (SELECT count(*) FROM described) + (SELECT count(*) FROM outside)")
+    db.make("unnumbered", rows)
+    schema, count, total = db.schema("FROM unnumbered"), 0, db.value("SELECT count(*) FROM unnumbered")
     allowed = [type_code(name) for name in job.options.types]
-    pieces = db.pieces(f"{rows} ORDER BY serial NULLS LAST, if(serial IS NULL, title, '')")
+    pieces = db.pieces("FROM unnumbered ORDER BY serial NULLS LAST, if(serial IS NULL, title, '')")
     with (
         db.writing("entities", schema.remove(schema.get_field_index("summary"))) as write,
         db.writing("disambiguations", pa.schema(map(schema.field, ["serial", "title"]))) as set_aside,
@@ -103,7 +104,7 @@ def number_entities(job: Job) -> None:
             count += len(piece)
             job.advance(count, total)
     job.counts["rows"] = count
-    db.drop("described", "outside", "subset")
+    db.drop("described", "outside", "subset", "unnumbered")
 
 
 _kinds = cache(Kinds)
