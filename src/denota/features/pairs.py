@@ -5,7 +5,7 @@ import numpy as np
 from denota.link.shapes import Candidates
 from denota.support.arrays import Array, owners, ranges
 from denota.support.bags import Bags
-from denota.support.joins import equal_keys, grouped
+from denota.support.joins import KeyIndex, grouped
 
 
 class Pairs:
@@ -38,6 +38,7 @@ class Pairs:
     def dot(self, of_rows: Bags, of_others: Bags) -> Array:
         """For each pair. Both have a vector for every candidate."""
         theirs = of_others.where(self._is_chosen[of_others.rows].nonzero()[0])
-        own, other = equal_keys(*(grouped(self._stretch[each.rows], each.keys) for each in (of_rows, theirs)))
+        index = KeyIndex(grouped(self._stretch[theirs.rows], theirs.keys))
+        own, other = index.matches(grouped(self._stretch[of_rows.rows], of_rows.keys))
         numbers = self._by_row[of_rows.rows[own]] + self._by_other[theirs.rows[other]]
         return np.bincount(numbers, of_rows.weights[own] * theirs.weights[other], len(self.row))

@@ -90,28 +90,24 @@ def _forms(
 
 
 def compute(passage: Passage, candidates: Candidates) -> Table:
-    # Namesakes have one title, so many rows are alike.
-    (entities, row), alike = candidates.distinct, defaultdict[tuple[int, str, bool], int](count().__next__)
-    titled = map(passage.kb.titles(entities).__getitem__, row.tolist())
-    rows = zip(
-        candidates.query.tolist(),
-        titled,
-        (candidates.facts["type"] == type_code("LOC")).tolist(),
-        strict=True,
-    )
-    number = np.fromiter(map(alike.__getitem__, rows), np.intp)
-    numbers, titles, are_places = zip(*alike, strict=True)
-    queries = [*map(passage.queries.__getitem__, numbers)]
+    entities, entity = candidates.distinct
+    titled = map(passage.kb.titles(entities).__getitem__, entity.tolist())
+    is_place = candidates.facts["type"] == type_code("LOC")
+    rows = zip(candidates.query.tolist(), titled, is_place.tolist(), strict=True)
+    # Namesakes have one title, so each distinct row is measured once.
+    distinct: dict[tuple[int, str, bool], int] = defaultdict(count().__next__)
+    alike = np.fromiter(map(distinct.__getitem__, rows), np.intp)
+    numbers, titles, are_places = zip(*distinct, strict=True)
+    queries = [passage.queries[number] for number in numbers]
     table = compare(_forms(queries, titles, are_places, passage.lang), titles)
     table["long_form_jaccard"] = np.full(len(titles), np.nan)
     if longer := {at: fold(query.long_form) for at, query in enumerate(queries) if query.long_form}:
-        table["long_form_jaccard"][[*longer]] = compare([*longer.values()], [titles[at] for at in longer])[
-            "jaccard"
-        ]
+        measured = compare([*longer.values()], [titles[at] for at in longer])
+        table["long_form_jaccard"][[*longer]] = measured["jaccard"]
     before = (title.partition(f" {query.folded}")[0] for query, title in zip(queries, titles, strict=True))
     table["is_named_after"] = np.array([each.rpartition(" ")[2] in passage.lang.particles for each in before])
     table["title_words"] = np.array([title.count(" ") + 1 for title in titles])
-    table = {name: values[number] for name, values in table.items()}
+    table = {name: values[alike] for name, values in table.items()}
     return table | {"levenshtein_gap": candidates.gap(table["levenshtein"])}
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from denota.kb.schema import ENTITY, EXTERNAL, KINDS, LINKS, WHOLE_NAME, Listed
-from denota.support.arrays import Array, run_starts
+from denota.support.arrays import Array, run_starts, turns
 
 
 def merged_facts(upper: Array, lower: Array) -> Array:
@@ -33,8 +33,7 @@ def merged_facts(upper: Array, lower: Array) -> Array:
 def merged_postings(layers: Sequence[Listed]) -> Listed:
     """By links, then whole names before parts, and then the layers take turns, so that none pushes another out."""
     postings, name = map(np.concatenate, zip(*layers, strict=True))
-    places = [np.arange(len(each.name)) - each.name.searchsorted(each.name) for each in layers]
-    turn = np.concatenate([each * len(layers) + at for at, each in enumerate(places)])
+    turn = np.concatenate([turns(each.name) * len(layers) + at for at, each in enumerate(layers)])
     pairs = name << 32 | postings[:, ENTITY]
     order = pairs.argsort()
     postings, starts = postings.take(order, axis=0), run_starts(pairs[order])

@@ -17,7 +17,7 @@ from denota.support.arrays import Array
 from denota.support.bags import Bags
 from denota.support.recent import Recent
 
-_NAMES_REMEMBERED, _FACTS_REMEMBERED, _CARDS_REMEMBERED = 4000, 20_000, 1000
+_NAMES_REMEMBERED, _FACTS_REMEMBERED, _MEMBERS_REMEMBERED = 4000, 20_000, 1000
 _FACT_BYTES = np.dtype(f"V{FACTS.itemsize}")
 
 
@@ -36,7 +36,7 @@ class Space(KnowledgeBase):
         self._by_language: dict[str, KnowledgeBase] = {}
         self._recent: Recent[str, Array] = Recent(_NAMES_REMEMBERED)
         self._recent_facts: Recent[int, bytes] = Recent(_FACTS_REMEMBERED)
-        self._recent_members: Recent[int, list[tuple[int, int]]] = Recent(_CARDS_REMEMBERED)
+        self._recent_members: Recent[int, list[tuple[int, int]]] = Recent(_MEMBERS_REMEMBERED)
 
     def __len__(self) -> int:
         return self._starts[-1]

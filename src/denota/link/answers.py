@@ -39,18 +39,17 @@ def answers(
     columns = passage.stretch_of, verdicts.winner, verdicts.linked, verdicts.right, verdicts.nil
     judged = zip(passage.queries, *(each.tolist() for each in columns), strict=True)
     for number, (query, stretch, row, is_link, right, nil) in enumerate(judged):
-        reading, best, unknown = readings[stretch], None, None
-        for name in query.names:
-            if (span := outcome.chosen[stretch].get(name)) is None:
-                continue
-            if detail.top_k and best is None:
-                best = _best(outcome, number, detail.top_k, entity_at)
+        reading, spans, unknown = readings[stretch], outcome.chosen[stretch], None
+        if not (chosen := [name for name in query.names if name in spans]):
+            continue
+        best = _best(outcome, number, detail.top_k, entity_at) if detail.top_k else None
+        explainer = Explainer(outcome, number, model, entity_at) if detail.explain else None
+        for name in chosen:
+            span = spans[name]
             confidence = as_confidence(span * right)
             entity = entity_at(entities[row]) if is_link and confidence >= detail.min_confidence else None
             start, end = reading.clean.to_given(name.start, name.end)
-            position, explanation = reading.document.position_at(start), None
-            if detail.explain:
-                explanation = Explainer(outcome, number, model, entity_at).explain(name, entity is not None)
+            position = reading.document.position_at(start)
             mention = Mention(
                 start,
                 end,
@@ -59,7 +58,7 @@ def answers(
                 confidence=confidence if entity else as_confidence(span * nil),
                 candidates=best
                 and tuple(replace(each, probability=round(span * each.probability, 3)) for each in best),
-                explanation=explanation,
+                explanation=explainer.explain(name, entity is not None) if explainer else None,
                 page=position.page,
                 time=position.time,
                 **(link_fields(entity) if entity else {"entity": None}),

@@ -8,6 +8,7 @@ import numpy as np
 
 from denota.documents import Document
 from denota.features.registry import GROUPS
+from denota.kb.protocol import KnowledgeBase
 from denota.link.choose import choose
 from denota.link.expand import stretches
 from denota.link.model import Model, shipped_spans
@@ -42,8 +43,7 @@ class Pipeline:
         )
 
     def origin(self, document: Document) -> Point | None:
-        place = document.near or self.near
-        return locate(place, self.reader.kb) if place else None
+        return _origin(document, self.near, self.reader.kb)
 
     def link_passage(self, passage: Passage) -> Outcome:
         checkpoint()
@@ -61,8 +61,10 @@ class Pipeline:
 
 def passages_of(reading: Reading, expansion: str, near: str | None = None) -> Iterator[Passage]:
     """Each has one stretch."""
-    place = reading.document.near or near
-    return (
-        Passage([each])
-        for each in stretches([reading], expansion, [locate(place, reading.kb) if place else None])
-    )
+    origin = _origin(reading.document, near, reading.kb)
+    return (Passage([each]) for each in stretches([reading], expansion, [origin]))
+
+
+def _origin(document: Document, near: str | None, kb: KnowledgeBase) -> Point | None:
+    place = document.near or near
+    return locate(place, kb) if place else None

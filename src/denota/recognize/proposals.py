@@ -66,7 +66,7 @@ class Proposer:
             for each in self._placed(own, numbers)
         ]
         weighed = [Guess(*each) for each in self._tagging.weigh(placed)]
-        seen = iter(self._names(placed, weighed))
+        seen = self._names(placed, weighed)
         names = []
         for numbers, own in zip(self._numbers, spans, strict=True):
             bare = list(map(_as_name, own))

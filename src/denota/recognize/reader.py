@@ -42,7 +42,7 @@ class Reader:
         """Whatever can be one document's fault is raised here."""
         clean = CleanText(document.text)
         lang = document.lang or supported_language(clean.text, default=self.kb.lang or "en")
-        self._crf(lang)
+        self._crf(lang)  # which refuses a language that has none
         spans: Sequence[Span] | None = None
         if document.spans is not None:
             edges = ((span, clean.to_clean(span.start, span.end)) for span in document.spans)

@@ -8,7 +8,7 @@ import numpy as np
 
 from denota.kb.schema import TYPES
 from denota.recognize.features import BETWEEN, Row
-from denota.support.arrays import Array, owners
+from denota.support.arrays import Array, owners, turns
 
 ROLES = "BILU"
 """A name's beginning, inside and last token, or its only one."""
@@ -58,7 +58,7 @@ class Weights:
         """The probability of each tag for each row, by the forward-backward algorithm."""
         lengths = np.fromiter(map(len, sentences), np.intp)
         sentence = owners(lengths)
-        position = np.arange(len(sentence)) - sentence.searchsorted(sentence)
+        position = turns(sentence)
         # Every first row, then every second, and so on. The longest sentences lead, so each block goes on from the
         # start of the one before.
         order = np.lexsort((-lengths[sentence], position))

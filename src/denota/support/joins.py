@@ -35,10 +35,3 @@ class KeyIndex:
         starts = self._bounds[slots]
         lengths = self._bounds[slots + 1] - starts
         return found.repeat(lengths), self._order[ranges(starts, lengths)]
-
-
-def equal_keys(keys: Array, others: Array) -> tuple[Array, Array]:
-    """The positions in each of every pair. The shorter is indexed, since that takes a sort."""
-    if len(others) <= len(keys):
-        return KeyIndex(others).matches(keys)
-    return KeyIndex(keys).matches(others)[::-1]

@@ -13,7 +13,7 @@ from denota.kb.schema import TYPES, Listed
 from denota.languages import Language
 from denota.link.shapes.names import Name, Odds
 from denota.link.shapes.queries import Query, Stretch
-from denota.support.arrays import Array, group_max, owners, ranges
+from denota.support.arrays import Array, group_max, owners, ranges, turns
 from denota.support.bags import Bags
 from denota.text.lexicon import Lexicon
 from denota.text.normalize import name_key
@@ -125,7 +125,7 @@ class Passage:
         """Rival spans say nothing of each other, nor a query of itself."""
         query, presence = self.occurrences[:, 0], np.array([name.presence for name in self.names])
         stretch, numbers = self.stretch_of, np.arange(len(self.queries))
-        place = numbers - stretch.searchsorted(stretch)
+        place = turns(stretch)
         by_stretch = np.zeros((len(self.stretches), place.max() + 1))
         by_stretch[stretch, place] = group_max(query, presence, len(numbers))
         voices = by_stretch[stretch]
