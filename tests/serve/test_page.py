@@ -47,9 +47,11 @@ def test_highlights_cards_and_downloads(url, open_page):
     )
     assert page.outside == []
 
-    with page.expect_request(OUTSIDE):
-        names.nth(1).hover()
+    names.nth(1).hover()
     expect(page.locator("#card")).to_contain_text("32.78° N, 96.80° W")
+    assert page.outside == []
+    with page.expect_request(OUTSIDE):
+        page.get_by_role("button", name="Show photo").click()
     (photo,) = page.outside
     assert photo.url == "https://commons.wikimedia.org/wiki/Special:FilePath/Big%20D.jpg?width=250"
     assert not photo.headers.get("referer")
@@ -245,3 +247,13 @@ def test_the_map_zooms_and_its_labels_hide_no_dot(world, tmp_path, open_page):
     before = spread()
     page.get_by_role("button", name="Zoom in").click()
     assert spread() > 1.9 * before
+
+
+def test_a_saved_page_asks_for_no_photo(served_kb, tmp_path, open_page):
+    denota("link", "--kb", served_kb, "--text", "She left Dallas.", "-o", tmp_path / "saved.html")
+    page = open_page((tmp_path / "saved.html").as_uri())
+    page.locator(".text .name").click()
+    expect(page.locator("#card")).to_contain_text("32.78° N")
+    expect(page.locator("#card :is(img, .photo)")).to_have_count(0)
+    assert "img-src data:;" in page.locator("meta[http-equiv]").get_attribute("content")
+    assert page.outside == []

@@ -4,11 +4,18 @@ const marks = new WeakMap(); // each name's element → its mention and entity
 let opened = null; // { mark, card, pinned }
 let cardsEnd = (mention, entity) => [aboutEntity(entity), mention.why && why(mention.why), runnersUp(mention, entity)];
 
-function photo(file) {
-  const source = `https://commons.wikimedia.org/wiki/Special:FilePath/${encodeURIComponent(file)}?width=250`;
-  const image = element("img", { referrerpolicy: "no-referrer", alt: "", src: source });
-  image.addEventListener("error", () => image.remove());
-  return image;
+// Asking for a photo tells Wikimedia who is named in the text, so only a click does, and never in a saved page.
+function photoButton(file) {
+  const ask = element("button", { type: "button", class: "photo" }, "Show photo from Wikimedia");
+  ask.addEventListener("click", () => {
+    const source = `https://commons.wikimedia.org/wiki/Special:FilePath/${encodeURIComponent(file)}?width=250`;
+    const image = element("img", { referrerpolicy: "no-referrer", alt: "", src: source });
+    image.addEventListener("load", placeCard);
+    image.addEventListener("error", () => image.replaceWith(element("p", { class: "quiet" }, "The photo could not be fetched.")));
+    opened.card.focus();
+    ask.replaceWith(image);
+  });
+  return ask;
 }
 
 function runnersUp({ others }, { id }) {
@@ -45,11 +52,11 @@ function buildCard(mention, entity) {
   return element(
     "div",
     { class: "card", id: "card", role: "dialog", tabindex: -1, "aria-label": entity.name, "data-type": mention.type },
-    entity.image && photo(entity.image),
     element("h3", {}, entity.url ? element("a", outsideLink(entity.url), entity.name) : entity.name),
     element("p", { class: "quiet" }, `${TYPE_NAMES[mention.type]} · ${identity}`),
     certainty(mention),
     (mention.page || mention.time) && element("p", { class: "quiet" }, mention.page ? `Page ${mention.page}` : `At ${mention.time}`),
+    boot.photos && entity.image && photoButton(entity.image),
     cardsEnd(mention, entity),
     close,
   );

@@ -10,7 +10,7 @@ from typing import Any
 from denota.support.safe import to_json
 
 WEB = Path(__file__).parent.parent / "web"
-_SLOT = re.compile(r"\{\{(digest|style|script|data)\}\}")
+_SLOT = re.compile(r"\{\{(digest|style|script|data|photos)\}\}")
 
 
 def assemble(template: str, styles: Sequence[str], scripts: Sequence[str], data: Mapping[str, Any]) -> str:
@@ -18,6 +18,7 @@ def assemble(template: str, styles: Sequence[str], scripts: Sequence[str], data:
 
     The template's slots, as page.html has them, are {{style}}, {{script}}, {{digest}} (the script's SHA-256, for the
     Content-Security-Policy) and {{data}}, which dom.js reads as `boot`. With map.js, `boot.world` is the outline.
+    {{photos}} lets that policy load images from Wikimedia, if `data` has `photos`.
     """
     script = "\n".join(map(read_asset, scripts))
     if "map.js" in scripts:
@@ -26,6 +27,7 @@ def assemble(template: str, styles: Sequence[str], scripts: Sequence[str], data:
         "digest": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         "style": "\n".join(map(read_asset, styles)),
         "script": script,
+        "photos": " https://*.wikimedia.org" if data.get("photos") else "",
         "data": to_json(data).replace("<", "\\u003c"),
     }
     # In one pass, so that no slot is ever looked for in users' text.

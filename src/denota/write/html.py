@@ -106,7 +106,7 @@ def page(result: dict[str, Any] | None) -> str:
             {"code": code, "name": language(code).name, "example": language(code).example}
             for code in language_codes()
         ]
-        data: dict[str, Any] = {"languages": languages}
+        data: dict[str, Any] = {"languages": languages, "photos": True}
     else:
         plain = to_json(result)
         data = {"packed": _packed(plain)} if len(plain) > _MOST_UNPACKED else {"result": result}
