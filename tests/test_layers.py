@@ -21,7 +21,8 @@ recognize write
 features sources align
 link build
 cluster
-match correct
+match
+correct
 catalog
 feed
 linker install

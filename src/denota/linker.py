@@ -194,13 +194,22 @@ class Linker:
 
         stack, wanted = self.stack, Wanted(types_named(type), runners_up, self._detail.min_confidence)
         with stack.blaming_damage():
-            return list(matches(as_cells(names, context), stack.matcher, stack.entity_at, wanted))
+            found = matches(as_cells(names, context), stack.matcher, stack.entity_at, wanted)
+            return list(map(self.corrected_match, found))
 
     def _clustered(self, linked: Sequence[Unclustered]) -> list[LinkedDocument]:
         return [self.with_entities(self.corrected(each)) for each in cluster_all(linked, self.clustering)]
 
     def corrected(self, document: LinkedDocument) -> LinkedDocument:
-        return Obeyer(self._corrections, self.answer_for, self.link_spans).corrected(document)
+        return self._obeyer().corrected(document)
+
+    def corrected_match(self, match: "Match") -> "Match":
+        from denota.correct.matches import corrected_match
+
+        return corrected_match(self._obeyer(), self._lang or self.stacks.lang, match)
+
+    def _obeyer(self) -> Obeyer:
+        return Obeyer(self._corrections, self.answer_for, self.link_spans)
 
     def link_spans(self, document: Document) -> Sequence[Mention]:
         """Without corrections."""

@@ -4,11 +4,16 @@ import json
 import sqlite3
 import sys
 from contextlib import closing
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from helpers import EXAMPLES, build_kb, dump_xml
 
 from denota.cli import main
+from denota.collection.correcting import decide
+from denota.collection.database import opened
+from denota.collection.linking import Linking
 
 STORIES = {
     "a": (
@@ -48,6 +53,12 @@ class News:
             file.write(table)
         return self.denota("correct", "news.db", "fixes.csv", status=status).err
 
+    def decide(self, name, *places, **answer):
+        """As the explorer does. Without a place, for all documents."""
+        with opened(Path("news.db")) as database:
+            rows = [{"name": name, **place, **answer} for place in places or [{}]]
+            return decide(database, Linking.of(database).linker(), rows).numbers[0]
+
     def report(self, *options):
         out = self.denota("report", "news.db", "--format", "csv", *options).out
         return list(csv.DictReader(io.StringIO(out.removeprefix("\ufeff"))))
@@ -58,6 +69,19 @@ class News:
 
     def answers(self, document):
         return dict(self.sql("SELECT text, entity FROM linked WHERE document = ?", document))
+
+
+@pytest.fixture(scope="session")
+def famous_kb(tmp_path_factory):
+    """The example wiki, and a famous namesake for each private person of the stories."""
+    folder, names = tmp_path_factory.mktemp("famous"), ("Maria Okafor", "Rui Brandt", "Helena Vasques")
+    pages = {
+        name: f"{{{{Infobox person}}}}'''{name}''' (born 1970) flew, hired trucks, and said so."
+        for name in names
+    }
+    pages |= {f"Story {at}": " met ".join(f"[[{name}]]" for name in names) for at in range(30)}
+    (folder / "famous.xml").write_bytes(dump_xml(pages, first_id=1000))
+    return build_kb([EXAMPLES / "wiki.xml", folder / "famous.xml"], folder / "kb").folder
 
 
 @pytest.fixture

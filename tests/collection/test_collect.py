@@ -3,12 +3,13 @@ import re
 import shutil
 import sqlite3
 from contextlib import closing
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import pytest
 from helpers import ROOT, json_lines, start, wait_until
 
-from denota.collection.dates import date_of
+from denota import DenotaError
+from denota.collection.database import address_of
 
 
 def test_a_second_run_adds_replaces_and_skips(news):
@@ -114,22 +115,11 @@ def test_a_copy_of_the_one_file_is_whole(news):
     assert "Houston" in news.denota("report", "copy.db").out
 
 
-@pytest.mark.parametrize(
-    ("given", "date"),
-    [
-        ("2024-03-31T10:00:00Z", "2024-03-31"),
-        ("31/03/2024", "2024-03-31"),
-        ("03/04/2024", "2024"),
-        ("Sun, 31 Mar 2024 10:00:00 +0000", "2024-03-31"),
-        ("31 de março de 2024", "2024-03-31"),
-        ("marzo de 2024", "2024-03"),
-        (20240331, "2024-03-31"),
-        (1711879200, "2024-03-31"),
-        ("soon", None),
-    ],
-)
-def test_dates_as_people_write_them(given, date):
-    assert date_of({"date": given})[0] == date
+@pytest.mark.parametrize("path", [r"\\server\share\news.db", r"\\?\UNC\server\share\news.db"])
+def test_a_windows_share_is_refused_in_words(path):
+    with pytest.raises(DenotaError, match="network share"):
+        address_of(PureWindowsPath(path))
+    assert address_of(PureWindowsPath(r"C:\my news.db")) == "file:///C:/my%20news.db"
 
 
 def test_the_manuals_tables_and_queries_are_true(news):

@@ -1,14 +1,19 @@
 """What the code of commit 7c991e3 stored opens whole. make_format_2.py wrote it, with that code's own answers."""
 
 import json
+import os
+import sqlite3
 import tarfile
+from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 
 import pytest
-from helpers import denota, links
+from helpers import denota, json_lines, links
 
 from denota import Linker
+from denota.collection import format_1
+from denota.collection.database import opened
 
 
 @pytest.fixture
@@ -38,3 +43,56 @@ def test_the_kb_its_additions_and_its_models_open(said):
 def test_the_archive_installs(said):
     assert denota("get", "example.denota").returncode == 0
     assert_has_entities(Linker("example", lang="en"), said)
+
+
+def rows(query, name="news.db"):
+    with closing(sqlite3.connect(name)) as database:
+        return database.execute(query).fetchall()
+
+
+ANSWERS = 'SELECT document, start, "end", entity, name, type, confidence FROM linked ORDER BY 1, 2'
+
+
+def test_the_collection_keeps_its_documents_and_corrections(said):
+    answers, corrections = rows(ANSWERS), rows("SELECT * FROM corrections")
+    assert json_lines(denota("report", "news.db", "--of", "documents").stdout) == json_lines(
+        said["documents"]
+    )
+    assert [row[:10] for row in rows("SELECT * FROM corrections")][:10] == corrections
+    assert "Maria N. Okafor is not the same as Rui Okafor" in denota("correct", "news.db", "--list").stdout
+
+    denota("get", "example.denota")
+    assert "8 documents: 7 unchanged" in denota("collect", "news.db", "news.csv", "posts.csv").stderr
+    assert "8 documents: 1 unchanged" in denota("collect", "news.db", "letter.txt").stderr
+    assert rows("SELECT date FROM documents WHERE id IN ('c', 'd')") == [("2024-04-03",), ("2024-03-15",)]
+    assert "8 relinked" in denota("collect", "news.db", "--relink", "--kb", "kb").stderr
+    assert [row[:6] for row in rows(ANSWERS)] == [row[:6] for row in answers]
+    assert "Undid 1 correction, which changed 1 mention" in denota("correct", "news.db", "--undo", 3).stderr
+
+
+def test_a_migrated_collection_has_the_tables_of_a_new_one(said):
+    def tables(name):
+        with opened(Path(name), create=True):
+            return rows(
+                "SELECT m.name, c.* FROM sqlite_master m LEFT JOIN pragma_table_info(m.name) c ORDER BY 1, 2",
+                name,
+            )
+
+    assert tables("news.db") == tables("new.db")
+
+
+def test_a_read_only_collection_opens_and_a_stopped_migration_changes_nothing(said, monkeypatch):
+    before, answers = Path("news.db").read_bytes(), rows(ANSWERS)
+    with monkeypatch.context() as stopping, pytest.raises(ZeroDivisionError):
+        stopping.setattr(format_1, "save_setting", lambda *_: 1 / 0)
+        opened(Path("news.db")).__enter__()
+    monkeypatch.setattr(os, "access", lambda *_: False)
+    with opened(Path("news.db")) as database:
+        assert database.execute(ANSWERS).fetchall() == answers
+        assert database.execute("SELECT count(not_same_as) FROM corrections").fetchall() == [(1,)]
+    assert Path("news.db").read_bytes() == before
+
+
+def test_an_exported_table_of_corrections_is_obeyed(said):
+    linked = Linker("kb", corrections="exported.csv").link("Armstrong left Paris.")
+    assert links(linked) == {"Armstrong": "Lance Armstrong"}

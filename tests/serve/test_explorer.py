@@ -104,7 +104,7 @@ def test_a_mention_is_corrected_from_its_card_and_a_missed_one_by_selecting_it(e
     page.locator("#missed").get_by_role("button", name="Organisation").click()
     expect(page.locator(".name[data-type=ORG]")).to_have_text("zorblatt")
     page.get_by_role("link", name="Corrections").click()
-    expect(page.locator(".correction b")).to_have_text(["“zorblatt”", "Paris"])
+    expect(page.locator(".correction b")).to_have_text(["“zorblatt”", "“Paris”"])
 
 
 def test_an_unknown_is_named_and_merged_and_its_old_address_follows(explorer, open_page):
@@ -145,7 +145,8 @@ def test_the_queue_works_from_the_keyboard(explorer, collected, open_page):
         expect(page.locator("main:not(.stale) .title")).to_contain_text(question)
         page.keyboard.type(keys)
     with opened(collected / "news.db") as database:
-        assert database.execute("SELECT document FROM linked WHERE text = 'Houston'").fetchall() == [("a",)]
+        assert database.execute("SELECT document FROM linked WHERE text = 'Houston'").fetchall() == []
+        assert database.execute("SELECT document FROM corrections WHERE number = 1").fetchall() == [("a",)]
 
 
 def test_files_are_added_on_a_phone(explorer, open_page):
@@ -206,3 +207,106 @@ def test_behind_a_proxy_it_is_read_only(collected, serve, open_page):
         page.locator(".name").first.click()
         expect(page.locator("#card")).to_contain_text("3 mentions in 2 documents")
         expect(page.get_by_role("button", name="Not a name")).to_have_count(0)
+
+
+def sql(collected, query):
+    with opened(collected / "news.db") as database:
+        return database.execute(query).fetchall()
+
+
+def test_the_api_obeys_the_collections_corrections(explorer):
+    def names():
+        linked = requests.post(f"{explorer}/api/link", json={"text": "She flew from Paris to Houston."})
+        return [each["text"] for each in linked.json()["mentions"]]
+
+    assert names() == ["Paris", "Houston"]
+    dropping_paris(explorer, Origin=explorer)
+    assert names() == ["Houston"]
+    requests.post(f"{explorer}/collection/undo", json=[1], headers={"Origin": explorer})
+    assert names() == ["Paris", "Houston"]
+
+
+def test_each_answer_in_review_is_one_correction_with_one_undo(explorer, collected, open_page):
+    with opened(collected / "news.db") as database:
+        database.executescript(
+            """DELETE FROM suggestions; UPDATE names SET doubt = 0;
+            INSERT INTO suggestions SELECT min(a.key, b.key), max(a.key, b.key), 0.1, 0.1, 0 FROM entities a, entities b
+            WHERE a.name = 'Maria Okafor' AND b.name = 'Rui Okafor';
+            UPDATE mentions SET confidence = 0.4 WHERE text = 'Houston';
+            UPDATE names SET doubt = 1200 WHERE name = 'Houston'"""
+        )
+    page = open_page(f"{explorer}/#/review")
+    title = page.locator("main:not(.stale) .title")
+    for question in "Does “Houston” mean Houston", "“Rui Okafor” and “Maria Okafor”":
+        expect(title).to_contain_text(question)
+        page.keyboard.type("n")
+    expect(title).to_contain_text("Nothing is in doubt")
+    assert len(sql(collected, "SELECT DISTINCT entity FROM linked WHERE text = 'Houston' AND unknown")) == 1
+
+    page.route("**/undo", lambda route: route.abort(), times=1)
+    page.keyboard.type("u")
+    expect(page.get_by_role("status")).to_contain_text("did not answer")
+    page.keyboard.type("u")
+    expect(title).to_contain_text("“Rui Okafor” and “Maria Okafor”")
+    page.keyboard.type("n")
+    expect(title).to_contain_text("Nothing is in doubt")
+
+    page = open_page(f"{explorer}/#/corrections")
+    expect(page.locator(".correction")).to_contain_text(
+        ["is not the same as", "at 2 places in the documents"]
+    )
+    expect(page.locator(".correction time")).to_have_count(2)
+    page.get_by_role("button", name="Undo").first.click()
+    expect(page.locator(".correction")).to_have_count(1)
+
+
+def test_the_form_of_an_unknown_saves_only_what_was_edited(explorer, collected, open_page):
+    ((rui,),) = sql(collected, "SELECT id FROM entities WHERE name = 'Rui Okafor'")
+    first, second = (open_page(f"{explorer}/#/entity?id={rui}") for _ in range(2))
+    for page, field, words, stored in (
+        (first, "Name", "Rui A. Okafor", None),
+        (second, "Description", "Painter", "Painter"),
+        (second, "Description", "", None),
+    ):
+        page.get_by_text("Name, merge or drop").click()
+        page.get_by_label(field, exact=True).fill(words)
+        page.get_by_role("button", name="Save").click()
+        expect(page.get_by_label(field, exact=True)).to_be_hidden()
+        assert sql(collected, f"SELECT name, description FROM entities WHERE id = '{rui}'") == [
+            ("Rui A. Okafor", stored)
+        ]
+
+
+def test_a_card_says_what_its_undo_takes_back_and_a_selection_has_a_scope(explorer, collected, open_page):
+    ids = dict(sql(collected, "SELECT name, id FROM entities"))
+    merge = [{"name": ids["Rui Okafor"], "entity": ids["Maria Okafor"]}]
+    requests.post(f"{explorer}/collection/corrections", json=merge, headers={"Origin": explorer})
+    page = open_page(f"{explorer}/#/document?id=d")
+    page.locator(".name").click()
+    expect(page.locator(".decision")).to_have_text(
+        "Rui Okafor is merged into Maria Okafor, in all documents. Undo correction 1"
+    )
+    page.keyboard.press("Escape")
+
+    page.locator(".text").evaluate(
+        "text => getSelection().setBaseAndExtent(text.lastChild, 10, text.lastChild, 14)"
+    )
+    page.locator("#missed select").select_option("all")
+    page.locator("#missed").get_by_role("button", name="Other").click()
+    expect(page.locator(".name[data-type=MISC]")).to_have_text("show")
+    assert sql(collected, "SELECT name, document FROM corrections WHERE number > 1") == [("show", None)]
+
+
+def test_a_correction_is_saved_during_an_upload_and_two_tables_both_stay(explorer, collected, open_page):
+    page, held = open_page(f"{explorer}/#/document?id=b"), []
+    page.route("**/files", lambda route: held.append(route))
+    tables = [b"id,text\n1,She lives in Dallas.\n", b"id,text\n1,Nothing much happened there.\n"]
+    page.locator("#file").set_input_files(
+        [{"name": "t.csv", "mimeType": "text/csv", "buffer": each} for each in tables]
+    )
+    page.locator(".name", has_text="Houston").click()
+    page.get_by_role("button", name="Not a name").click()
+    expect(page.get_by_role("status")).to_contain_text("Corrected")
+    held[0].continue_()
+    expect(page.get_by_role("status")).to_contain_text("2 documents added")
+    expect(page.get_by_role("status")).to_contain_text("this one is 1~2")

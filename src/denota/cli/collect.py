@@ -13,7 +13,7 @@ from denota.errors import UsageError
 if TYPE_CHECKING:
     from denota.support.progress import Progress
 
-_OUTCOMES = ("added", "replaced", "relinked", "removed", "unchanged", "empty", "refused")
+_OUTCOMES = ("added", "replaced", "relinked", "removed", "unchanged", "superseded", "empty", "refused")
 
 
 def collect(
@@ -31,7 +31,7 @@ def collect(
     relink: Annotated[
         bool, typer.Option("--relink", help="Link again what was linked with other or older KBs.")
     ] = False,
-    remove: Annotated[list[str] | None, typer.Option(metavar="ID", help="Take this document out.")] = None,
+    remove: Annotated[list[str] | None, typer.Option(metavar="ID", help="Erase this document.")] = None,
     jobs: Annotated[int, typer.Option(min=1, help="Worker processes.")] = 1,
 ) -> None:
     """Link documents into a collection: add the new, replace the changed and skip the rest.
@@ -41,6 +41,7 @@ def collect(
     from denota.collection.collecting import Collector
     from denota.collection.database import opened, own_files, value
     from denota.collection.linking import Linking
+    from denota.collection.removing import erase, remove_documents
     from denota.languages import language_code
     from denota.read.folders import input_files
     from denota.run.reading import read_each
@@ -64,8 +65,15 @@ def collect(
         linker = linker or linking.linker()
         linking.save(database)
         collector = Collector(database, linker, complain, jobs)
+        erase(database)  # what a removal that was stopped has left
+        if remove:
+            collector.counts["removed"], quoting = remove_documents(database, linker, remove)
+            for number in quoting:
+                complain(
+                    f"correction {number} is for all documents, so it stays, with a name from what was removed."
+                )
+            erase(database)
         with shown(is_slow=sys.stderr.isatty()) as progress:
-            collector.remove(remove or ())
             collector.add(read_each(_in_progress(paths, progress), text_column, lang))
             if relink:
                 collector.relink(progress)

@@ -25,7 +25,7 @@ def correct(
         list[int] | None, typer.Option(metavar="NUMBER", help="Take this correction back.")
     ] = None,
     listed: Annotated[
-        bool, typer.Option("--list", help="Print the corrections, with their numbers.")
+        bool, typer.Option("--list", help="Print what each correction did, with its number.")
     ] = False,
     export: Annotated[
         Path | None, typer.Option(metavar="TABLE", help="Write them as a table, for `link --corrections`.")
@@ -59,12 +59,12 @@ def correct(
         linker = cache(Linking.of(database).linker)
         if undo:
             change = undo_corrections(database, linker(), undo)
-            say(f"Undid {counted(len(change.corrections), 'correction')}, {_effect(change)}.")
+            say(f"Undid {counted(len(change.numbers), 'correction')}, {_effect(change)}.")
         if table:
             _report_stored(add_corrections(database, linker(), table))
         with reading(database):
             if listed:
-                exports.write_corrections(database, None)
+                exports.print_corrections(database)
             if export:
                 exports.write_corrections(database, export)
             if labels:
@@ -80,7 +80,7 @@ def _effect(change: "Change") -> str:
 
 
 def _report_stored(change: "Change") -> None:
-    numbers = [row.number for row in change.corrections]
+    numbers = change.numbers
     which = f" ({numbers[0]}{f' to {numbers[-1]}' * (len(numbers) > 1)})" if numbers else ""
     say(f"Stored {counted(len(numbers), 'correction')}{which}, {_effect(change)}.")
     for row in change.waiting[:_ROWS_NAMED]:

@@ -1,94 +1,121 @@
-"""Tell which of the documents that are read a collection has already.
-
-A document is known by its id. One that came with none is known by its file or, if it is a row or an upload, by its
-content, since tomorrow's export has other texts on the same lines.
-"""
+"""The documents that are read for a collection, each with what tells it from others."""
 
 import hashlib
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
-from pathlib import Path
+import json
+import pickle
+import tempfile
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import chain, groupby
+from pathlib import Path, PurePath
+from typing import NamedTuple
 
-from denota.collection.database import Database, value
-from denota.collection.documents import Arrival, digest_of
+from denota.collection.dates import Date, date_of, day_orders
 from denota.documents import Document, id_text
 from denota.read.decoding import Source
 from denota.run.reading import Read, Unread
 from denota.text.normalize import without_surrogates
+from denota.write.pages import with_page_starts
 
-_FILE, _CONTENT = "file:", "content:"
+
+class Kind(StrEnum):
+    WITH_ID = "id"
+    FILE = "file"  # a whole one
+    ROW = "row"  # or a message. Its line says nothing, since tomorrow's export has another text there
 
 
-class Arrivals:
-    """The new and the changed documents of some files. `counts` gets the others."""
+class Origin(NamedTuple):
+    """A file, as it is read once."""
 
-    def __init__(self, database: Database, counts: Counter[str], refuse: Callable[[str], None]) -> None:
-        self._database, self._counts, self._refuse = database, counts, refuse
+    number: int  # in its run
+    address: str  # its resolved path, or what names an upload or a pipe
+    modified: float | None  # None for an upload or a pipe
 
-    def among(self, read: Iterable[Read | Unread]) -> Iterator[Arrival]:
-        # On disk, as a run may have millions.
-        self._database.execute("DROP TABLE IF EXISTS temp.seen")
-        self._database.execute(
-            "CREATE TEMP TABLE seen (mark TEXT PRIMARY KEY, digest, place, times) WITHOUT ROWID"
-        )
-        for each in read:
+
+@dataclass(frozen=True)
+class Arrival:
+    where: str
+    document: Document
+    origin: Origin
+    kind: Kind
+    called: str | None  # the id that it came with, or its file's name
+    date: Date
+    digest: bytes
+    content: bytes
+
+
+def arrivals(read: Iterable[Read | Unread]) -> Iterator[Arrival | Unread]:
+    # By identity, since two uploads may be alike in name and bytes, and a path may be given twice.
+    for number, (_, of_file) in enumerate(groupby(read, lambda each: id(each.file))):
+        origin = None
+        for each, day_first in _with_day_order(of_file):
             if isinstance(each, Unread):
-                self._refuse(each.message)
-            elif not each.document.text.strip() and "unread" not in each.document.extra:
-                self._counts["empty"] += 1
-            elif arrival := self._if_wanted(each):
-                yield arrival
-
-    def _if_wanted(self, read: Read) -> Arrival | None:
-        arrival = Arrival(read.where, read.document, digest_of(read.document))
-        arrival = replace(arrival, source=self._source(arrival, read.file))
-        own_id = id_text(arrival.document.id)
-        times, digest, place = self._seen(arrival.source or f"id {own_id}", arrival)
-        if digest != arrival.digest:
-            self._refuse(
-                f"{arrival.where}: its id, {own_id:.100}, is also that of {place}. "
-                "Give each document its own id, or none."
-            )
-            return None
-        query = f"SELECT digest FROM documents WHERE {'source' if arrival.source else 'id'} = ?"
-        if times > 1 or value(self._database, query, arrival.source or own_id) == arrival.digest:
-            self._counts["unchanged"] += 1
-            return None
-        return arrival
-
-    def _source(self, arrival: Arrival, file: Source) -> str | None:
-        given = arrival.document.id
-        if given == str(file) and isinstance(file, Path) and file.is_file():
-            return _FILE + without_surrogates(str(file.resolve()))
-        if isinstance(given, str) and f"{given}:".startswith(f"{file}:"):
-            # Rows that are alike are still as many documents.
-            times, _, _ = self._seen(f"{arrival.digest.hex()} in {file}", arrival)
-            return f"{_CONTENT}{arrival.digest.hex()}:{times}"
-        return None
-
-    def _seen(self, mark: str, arrival: Arrival) -> tuple[int, bytes, str]:
-        """How often, with the digest and the place of the first."""
-        query = """INSERT INTO seen VALUES (?, ?, ?, 1)
-        ON CONFLICT DO UPDATE SET times = times + 1 RETURNING times, digest, place"""
-        arguments = without_surrogates(mark), arrival.digest, without_surrogates(arrival.where)
-        ((times, digest, place),) = self._database.execute(query, arguments).fetchall()
-        return times, digest, place
+                yield each
+            else:
+                origin = origin or _origin(number, each.file)
+                yield _arrival(each, origin, day_first)
 
 
-def with_its_id(database: Database, arrival: Arrival) -> Arrival:
-    """A document that came with no id must not replace another that happens to be called the same."""
-    if not arrival.source:
-        return arrival
-    own = value(database, "SELECT id FROM documents WHERE source = ?", arrival.source)
-    if own is None:
-        own = id_text(arrival.document.id)
-        holder = value(database, "SELECT coalesce(source, '') FROM documents WHERE id = ?", own)
-        if holder is not None and not (arrival.source.startswith(_FILE) and _may_have_moved(holder)):
-            own += "~" + hashlib.blake2b(arrival.source.encode(), digest_size=4).hexdigest()
-    document: Document = replace(arrival.document, id=own)
-    return replace(arrival, document=document)
+def digest_of(document: Document) -> bytes:
+    """Of all that is stored of it but its id and its language."""
+    spans = None if document.spans is None else [(span.start, span.end, span.type) for span in document.spans]
+    fields = sorted(with_page_starts(document).items())
+    return _digest(without_surrogates(document.text), fields, spans, document.near, document.positions)
 
 
-def _may_have_moved(source: str) -> bool:
-    return not source or (source.startswith(_FILE) and not Path(source.removeprefix(_FILE)).exists())
+def content_of(document: Document) -> bytes:
+    """Of its text and its date. That is the same whichever way 03/04/2024 is read, which a longer export may settle."""
+    year, *month_and_day = (date_of(document.extra, day_first=True).iso or "").split("-")
+    return _digest(without_surrogates(document.text).split(), year, sorted(month_and_day))
+
+
+def _digest(*values: object) -> bytes:
+    return hashlib.blake2b(json.dumps(values).encode(), digest_size=16).digest()
+
+
+def _origin(number: int, file: Source) -> Origin:
+    if isinstance(file, Path) and file.is_file():
+        return Origin(number, without_surrogates(str(file.resolve())), file.stat().st_mtime)
+    return Origin(number, without_surrogates(f"sent as {file}"), None)
+
+
+def _arrival(read: Read, origin: Origin, day_first: bool | None) -> Arrival:
+    document, given = read.document, id_text(read.document.id)
+    file_name = without_surrogates(str(read.file))
+    called: str | None
+    if given == file_name:
+        kind, called = Kind.FILE, PurePath(given).name
+    elif given.startswith(f"{file_name}:"):
+        kind, called = Kind.ROW, None
+    else:
+        kind, called = Kind.WITH_ID, given
+    date = date_of(document.extra, day_first)
+    return Arrival(
+        read.where, document, origin, kind, called, date, digest_of(document), content_of(document)
+    )
+
+
+def _with_day_order(of_file: Iterator[Read | Unread]) -> Iterator[tuple[Read | Unread, bool | None]]:
+    """Each with whether its file puts days first. From the first date that needs to know, the rest wait on disk."""
+    orders = {True, False}
+
+    def allowed(each: Read | Unread) -> set[bool]:
+        return day_orders(each.document.extra) if isinstance(each, Read) else set()
+
+    for first in of_file:
+        if len(own := allowed(first)) < 2:
+            orders &= own or orders
+            yield first, None
+            continue
+        with tempfile.TemporaryFile() as waiting:
+            count = 0
+            for each in chain([first], of_file):
+                orders &= allowed(each) or orders
+                pickle.dump(each[1:], waiting)  # without its file, which may be a large upload
+                count += 1
+            waiting.seek(0)
+            day_first = next(iter(orders)) if len(orders) == 1 else None
+            for _ in range(count):
+                where, found = pickle.load(waiting)
+                yield (Unread if isinstance(found, str) else Read)(first.file, where, found), day_first

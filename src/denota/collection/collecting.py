@@ -5,17 +5,18 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple, TypeVar
 
 from denota.cluster.documents import Unclustered
-from denota.collection.arrivals import Arrivals, with_its_id
+from denota.collection.arrivals import Arrival, Kind, arrivals
 from denota.collection.database import Database, value, writing
-from denota.collection.dates import date_of
-from denota.collection.documents import Arrival, as_it_arrived, key_of, save_document, stored_digest
+from denota.collection.dates import Date
+from denota.collection.documents import as_it_arrived, save_document
+from denota.collection.identity import Identities, StoredDocument
 from denota.collection.linking import Linking
 from denota.collection.unknowns import Unknowns
-from denota.collection.writer import Writer
+from denota.collection.writer import Writer, changing
 from denota.documents import Document, LinkedDocument, id_text
-from denota.errors import DenotaError
 from denota.feed.texts import Placed, Result, is_own_fault, link_each
 from denota.linker import Linker
 from denota.run.reading import Read, Unread
@@ -23,14 +24,23 @@ from denota.support.progress import Progress
 
 # A kill costs the linking of one batch. Names cluster a little better within a batch than across two.
 _BATCH_DOCUMENTS, _BATCH_CHARACTERS = 2000, 400_000
+_NEW_IDS_NAMED = 10
 
-_Batch = list[tuple[Arrival, Unclustered]]
+
+class _Outdated(NamedTuple):
+    where: str
+    document: Document
+    key: int
+    digest: bytes
+
+
+_Item = TypeVar("_Item", Arrival, _Outdated)
 
 
 class Collector:
     """`linker` must be the collection's own. A bad document goes to `note`, and stops no other.
 
-    `counts` has the documents that were added, replaced, relinked, unchanged, empty, removed and refused.
+    `counts` has the documents that were added, replaced, relinked, unchanged, superseded, empty and refused.
     """
 
     def __init__(
@@ -38,13 +48,20 @@ class Collector:
     ) -> None:
         self._database, self._linker, self._note, self._jobs = database, linker, note, jobs
         self._stamp = Linking.of(database).stamp()
-        self._doubted_date = False
+        self._doubted_date, self._new_ids = False, 0
+        self._refreshed: list[tuple[object, ...]] = []
         self.counts: Counter[str] = Counter()
 
     def add(self, read: Iterable[Read | Unread]) -> None:
-        arrivals = Arrivals(self._database, self.counts, self._refuse)
-        for batch in self._linked(arrivals.among(read)):
-            self._store(batch)
+        self._identities = Identities(self._database)
+        for batch in self._linked(self._new_or_changed(read)):
+            with changing(self._database, self._linker, self._stamp):
+                self._write(dict(filter(None, (self._saved(*each) for each in batch))))
+        self._refresh()
+        if self._new_ids > _NEW_IDS_NAMED:
+            self._note(
+                f"{self._new_ids - _NEW_IDS_NAMED:,} more got ~ and a number after their ids in that way."
+            )
 
     def outdated(self) -> int:
         """How many documents were linked with other KBs or models than today's."""
@@ -53,86 +70,167 @@ class Collector:
         )
 
     def relink(self, progress: Progress) -> None:
-        def arrivals() -> Iterator[Arrival]:
+        database = self._database
+
+        def each_outdated() -> Iterator[_Outdated]:
             key, count = 0, self.outdated()
-            query = "SELECT key FROM documents WHERE key > ? AND linked_with != ? ORDER BY key LIMIT 1"
-            while key := value(self._database, query, key, self._stamp):
+            query = "SELECT key, id, digest FROM documents WHERE key > ? AND linked_with != ? ORDER BY key LIMIT 1"
+            while found := database.execute(query, (key, self._stamp)).fetchall():
+                ((key, own_id, digest),) = found
                 progress.update("Linking again", self.counts["relinked"] / max(count, 1))
-                yield as_it_arrived(self._database, key)
+                yield _Outdated(f"document {own_id}", as_it_arrived(database, key), key, digest)
 
-        for batch in self._linked(arrivals()):
-            self._store(batch, again=True)
-
-    def remove(self, ids: Iterable[str]) -> None:
-        with writing(self._database):
-            writer = Writer(self._database, self._linker, self._stamp)
-            for each in dict.fromkeys(ids):
-                if not (key := key_of(self._database, id_text(each))):
-                    raise DenotaError(f"No document has the id {each!r}, so none was removed.")
-                writer.remove(key)
-                self.counts["removed"] += 1
-            writer.settle()
+        # Another program may have replaced or removed one meanwhile.
+        update = "UPDATE documents SET lang = ?, linked_with = ? WHERE key = ? AND digest = ? RETURNING 1"
+        for batch in self._linked(each_outdated()):
+            with changing(database, self._linker, self._stamp):
+                still_there = {
+                    each.key: linked
+                    for each, linked in batch
+                    if value(database, update, linked[0].lang, self._stamp, each.key, each.digest)
+                }
+                self._write(still_there)
+            self.counts["relinked"] += len(still_there)
 
     def _refuse(self, message: str) -> None:
         self.counts["refused"] += 1
         self._note(message)
 
-    def _linked(self, arrivals: Iterable[Arrival]) -> Iterator[_Batch]:
-        waiting: deque[Arrival] = deque()
+    def _new_or_changed(self, read: Iterable[Read | Unread]) -> Iterator[Arrival]:
+        for each in arrivals(read):
+            if isinstance(each, Unread):
+                self._refuse(each.message)
+            elif not each.document.text.strip() and "unread" not in each.document.extra:
+                self._pass_over_blank(each)
+            elif earlier := self._identities.earlier_use_of_id(each):
+                self._pass_over_repeated(each, *earlier)
+            elif not self._is_stored(each, self._identities.find(each)):
+                yield each
+            if len(self._refreshed) >= _BATCH_DOCUMENTS:
+                self._refresh()
+
+    def _pass_over_blank(self, arrival: Arrival) -> None:
+        self.counts["empty"] += 1
+        if stored := next(self._identities.namesakes(arrival), None):
+            self._note(
+                f"{arrival.where}: it is blank, so the document {stored.id:.100} keeps its earlier text. "
+                "--remove takes that out."
+            )
+
+    def _pass_over_repeated(self, arrival: Arrival, digest: bytes, place: str) -> None:
+        if digest == arrival.digest:
+            self.counts["unchanged"] += 1
+        else:
+            self._refuse(
+                f"{arrival.where}: its id, {arrival.called:.100}, is also that of {place}. "
+                "Give each document its own id, or none."
+            )
+
+    def _is_stored(self, arrival: Arrival, stored: StoredDocument | None) -> bool:
+        """Whether the collection has this version, or a later one. It is then counted."""
+        if not stored:
+            return False
+        if stored.digest == arrival.digest and arrival.document.lang in (None, stored.lang):
+            self.counts["unchanged"] += 1
+            # Its file may have moved, and a longer column may have settled its date.
+            has_moved = stored.origin != arrival.origin.address and (
+                arrival.origin.modified is not None and (stored.kind == Kind.FILE or not stored.file)
+            )
+            origin, called = (
+                (arrival.origin.address, arrival.called) if has_moved else (stored.origin, stored.called)
+            )
+            if has_moved or _date(arrival, stored) != stored.date:
+                self._refreshed.append((origin, called, _date(arrival, stored), stored.key, stored.digest))
+        elif self._identities.is_superseded(stored, arrival):
+            self.counts["superseded"] += 1
+        else:
+            return False
+        self._identities.claim(stored.key, arrival)
+        return True
+
+    def _refresh(self) -> None:
+        if self._refreshed:
+            with writing(self._database):
+                query = "UPDATE documents SET origin = ?, called = ?, date = ? WHERE key = ? AND digest = ?"
+                self._database.executemany(query, self._refreshed)
+            self._refreshed.clear()
+
+    def _linked(self, items: Iterable[_Item]) -> Iterator[list[tuple[_Item, Unclustered]]]:
+        waiting: deque[_Item] = deque()
 
         def sent() -> Iterator[Placed]:
-            for arrival in arrivals:
-                waiting.append(arrival)
-                yield arrival.where, arrival.document
+            for item in items:
+                waiting.append(item)
+                yield item.where, item.document
 
-        batch: _Batch = []
+        batch: list[tuple[_Item, Unclustered]] = []
         size = 0
         with closing(link_each(partial(_linked_or_refused, self._linker), sent(), self._jobs)) as results:
             for where, linked in results:
-                arrival = waiting.popleft()
+                item = waiting.popleft()
                 if linked[0].error:
                     self._refuse(f"{where}: {linked[0].error}")
                     continue
-                self._check_fields(arrival)
-                batch.append((arrival, linked))
-                size += len(arrival.document.text)
+                batch.append((item, linked))
+                size += len(item.document.text)
                 if len(batch) >= _BATCH_DOCUMENTS or size >= _BATCH_CHARACTERS:
                     yield batch
                     batch, size = [], 0
         if batch:
             yield batch
 
+    def _saved(self, arrival: Arrival, linked: Unclustered) -> tuple[int, Unclustered] | None:
+        """It is looked for again, since earlier files of this run, or other programs, have written meanwhile."""
+        stored = self._identities.find(arrival)
+        if self._is_stored(arrival, stored):
+            return None
+        document, unknowns = linked
+        own_id = stored.id if stored else self._identities.free_id(arrival)
+        if own_id != id_text(document.id):
+            document = replace(document, id=own_id)
+            if not stored and arrival.kind != Kind.ROW:
+                self._name_new_id(arrival, own_id)
+        if stored and _date(arrival, stored) != arrival.date.iso:
+            arrival = replace(arrival, date=Date(stored.date))
+        self._check_fields(arrival)
+        key = save_document(self._database, arrival, document, self._stamp)
+        self._identities.claim(key, arrival)
+        self.counts["replaced" if stored else "added"] += 1
+        return key, (document, unknowns)
+
+    def _name_new_id(self, arrival: Arrival, own_id: str) -> None:
+        self._new_ids += 1
+        if self._new_ids <= _NEW_IDS_NAMED:
+            self._note(
+                f"{arrival.where}: another text has the id {id_text(arrival.document.id):.100}. "
+                f"Both stay, and this one is {own_id}."
+            )
+
     def _check_fields(self, arrival: Arrival) -> None:
         if warning := arrival.document.extra.get("unread"):
             self._note(f"{arrival.where}: {warning}")
-        date, given = date_of(arrival.document.extra)
-        if given and not self._doubted_date:
+        date, unclear = arrival.date
+        if unclear and not self._doubted_date:
             self._doubted_date = True
             self._note(
-                f"{arrival.where}: the date {given!r} is not one that can be read in only one way, so it counts "
+                f"{arrival.where}: the date {unclear!r} is not one that can be read in only one way, so it counts "
                 f"{'by its year alone' if date else 'as none'}, as do any others like it. Write dates as 2024-03-31."
             )
 
-    def _store(self, batch: _Batch, *, again: bool = False) -> None:
-        database, done = self._database, Counter[str]()
-        with writing(database):
-            writer = Writer(database, self._linker, self._stamp)
-            keys, linked = [], []
-            for read, (document, unknowns) in batch:
-                arrival = with_its_id(database, read)
-                had = stored_digest(database, id_text(arrival.document.id))
-                is_changed = had != arrival.digest
-                if again and is_changed:
-                    continue  # Another program has replaced or removed it meanwhile.
-                done["relinked" if again else "replaced" if had else "added"] += 1
-                named = replace(document, id=arrival.document.id)
-                linked.append((named, unknowns))
-                keys.append(save_document(database, arrival, named, self._stamp, is_changed=is_changed))
-            clustered = Unknowns(database, writer.entities).clustered(linked, self._linker.clustering)
-            for key, document in zip(keys, clustered, strict=True):
-                writer.store(key, document)
-            writer.settle()
-        self.counts.update(done)
+    def _write(self, linked: dict[int, Unclustered]) -> None:
+        writer = Writer(self._database, self._linker, self._stamp)
+        clustered = Unknowns(self._database, writer.entities).clustered(linked, self._linker.clustering)
+        for key, document in zip(linked, clustered, strict=True):
+            writer.store(key, document)
+        writer.settle()
+
+
+def _date(arrival: Arrival, stored: StoredDocument) -> str | None:
+    """An export that leaves 03/04/2024 unclear does not unsettle what another has settled."""
+    is_settled = (
+        arrival.date.unclear and stored.content == arrival.content and len(stored.date or "") > len("2024")
+    )
+    return stored.date if is_settled else arrival.date.iso
 
 
 def _linked_or_refused(linker: Linker, documents: Sequence[Document]) -> list[Result]:

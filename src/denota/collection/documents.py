@@ -1,13 +1,13 @@
 """A collection's documents."""
 
-import hashlib
 import json
+import time
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache, partial
 
+from denota.collection.arrivals import Arrival
 from denota.collection.database import Database, value
-from denota.collection.dates import date_of
 from denota.collection.entities import stored_entity
 from denota.collection.mentions import shown_mentions
 from denota.documents import Document, LinkedDocument, Position, id_text
@@ -17,21 +17,6 @@ from denota.text.normalize import without_surrogates
 _TITLE_FIELDS = ("title", "headline", "título", "titulo", "subject")
 _LONGEST_TITLE = 300
 _ENTITIES_REMEMBERED = 20_000
-
-
-@dataclass(frozen=True)
-class Arrival:
-    """A document that is to be stored."""
-
-    where: str
-    document: Document
-    digest: bytes  # of it as it was read
-    source: str | None = None
-
-
-def digest_of(document: Document) -> bytes:
-    given = [document.text, dict(sorted(document.extra.items())), _given(replace(document, id=None))]
-    return hashlib.blake2b(json.dumps(given).encode(), digest_size=16).digest()
 
 
 def _given(document: Document) -> dict[str, object]:
@@ -51,46 +36,48 @@ def key_of(database: Database, document_id: str) -> int | None:
     return key
 
 
-def stored_digest(database: Database, document_id: str) -> bytes | None:
-    digest: bytes | None = value(database, "SELECT digest FROM documents WHERE id = ?", document_id)
-    return digest
-
-
-def save_document(
-    database: Database, arrival: Arrival, linked: LinkedDocument, stamp: str, *, is_changed: bool
-) -> int:
-    """Only a new or changed one has its text stored and indexed."""
+def save_document(database: Database, arrival: Arrival, linked: LinkedDocument, stamp: str) -> int:
+    """Under the id of `linked`, in place of any version that has it."""
     titles = (each for name, each in linked.extra.items() if name.strip().lower() in _TITLE_FIELDS)
     title = next((each for each in titles if isinstance(each, str) and each.strip()), None)
     title = title and without_surrogates(" ".join(title.split())[:_LONGEST_TITLE])
     own_id = id_text(linked.id)
-    key: int = value(
-        database,
-        """INSERT INTO documents (id, lang, date, title, source, digest, linked_with) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
-        ON CONFLICT (id) DO UPDATE SET (lang, date, title, source, digest, linked_with) = (?2, ?3, ?4, ?5, ?6, ?7)
-        RETURNING key""",
-        *(own_id, linked.lang, date_of(linked.extra)[0], title, arrival.source, arrival.digest, stamp),
+    database.execute(
+        "REPLACE INTO superseded SELECT key, digest, ? FROM documents WHERE id = ? AND digest != ?",
+        (time.time(), own_id, arrival.digest),
     )
-    if is_changed:
-        database.execute(
-            "REPLACE INTO texts (rowid, title, text, fields, given) VALUES (?, ?, ?, ?, ?)",
-            (
-                key,
-                title,
-                without_surrogates(linked.text),
-                to_json(linked.extra),
-                to_json(_given(arrival.document)),
-            ),
-        )
-    return key
+    cells = {
+        "id": own_id,
+        "lang": linked.lang,
+        "date": arrival.date.iso,
+        "title": title,
+        "linked_with": stamp,
+        "kind": arrival.kind,
+        "called": arrival.called,
+        "origin": arrival.origin.address,
+        "digest": arrival.digest,
+        "content": arrival.content,
+    }
+    columns, values = ", ".join(cells), ", ".join(f":{name}" for name in cells)
+    ((key,),) = database.execute(
+        f"""INSERT INTO documents ({columns}) VALUES ({values})
+        ON CONFLICT (id) DO UPDATE SET ({columns}) = ({values}) RETURNING key""",
+        cells,
+    ).fetchall()
+    given = _given(replace(arrival.document, id=linked.id))
+    database.execute(
+        "REPLACE INTO texts (rowid, title, text, fields, given) VALUES (?, ?, ?, ?, ?)",
+        (key, title, without_surrogates(linked.text), to_json(linked.extra), to_json(given)),
+    )
+    return int(key)
 
 
-def as_it_arrived(database: Database, key: int) -> Arrival:
-    query = "SELECT text, fields, given, id, digest, source FROM documents JOIN texts ON texts.rowid = key WHERE key = ?"
-    text, fields, given, own_id, digest, source = database.execute(query, (key,)).fetchone()
+def as_it_arrived(database: Database, key: int) -> Document:
+    query = "SELECT text, fields, given FROM texts WHERE rowid = ?"
+    text, fields, given = database.execute(query, (key,)).fetchone()
     given = json.loads(given)
     given["positions"] = [Position(*each) for each in given["positions"]]
-    return Arrival(f"document {own_id}", Document(text, extra=json.loads(fields), **given), digest, source)
+    return Document(text, extra=json.loads(fields), **given)
 
 
 def without_mentions(database: Database, key: int) -> LinkedDocument:

@@ -16,20 +16,20 @@ _CARD = ("name", "description", "url", "qid", "lat", "lon", "region", "country")
 
 
 @dataclass(frozen=True)
-class Stored:
+class StoredEntity:
     key: int
     entity: Entity  # with the KB's own type, if it has one
     type: str | None  # that it goes by in the collection
     unknown: bool
 
 
-def stored_entity(database: Database, key: int) -> Stored:
+def stored_entity(database: Database, key: int) -> StoredEntity:
     query = f"SELECT id, kb_type, ids, type, unknown, {', '.join(_CARD)} FROM entities WHERE key = ?"
     entity_id, kb_type, ids, kind, unknown, *card = database.execute(query, (key,)).fetchone()
     entity = Entity(
         id=entity_id, type=kb_type, ids=tuple(json.loads(ids)), **dict(zip(_CARD, card, strict=True))
     )
-    return Stored(key, entity, kind, bool(unknown))
+    return StoredEntity(key, entity, kind, bool(unknown))
 
 
 def key_with_id(database: Database, entity_id: str) -> int | None:
@@ -48,12 +48,12 @@ class Entities:
 
     def __init__(self, database: Database, linker: Linker, stamp: str) -> None:
         self._database, self._linker, self._stamp = database, linker, stamp
-        self._stored: dict[int, Stored] = {}
+        self._stored: dict[int, StoredEntity] = {}
         self.changed: set[int] = set()
         self.of_cluster, self._of_kb = cache(self._of_cluster), cache(self._find_in_kb)
         self.called = cache(self._called)
 
-    def at(self, key: int) -> Stored:
+    def at(self, key: int) -> StoredEntity:
         if key not in self._stored:
             self._stored[key] = stored_entity(self._database, key)
         return self._stored[key]

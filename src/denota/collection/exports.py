@@ -1,12 +1,14 @@
 """What a collection's corrections say, in the forms that other commands read."""
 
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from denota.collection.database import Database, column
 from denota.collection.documents import linked_documents
-from denota.collection.writer import stored_corrections
+from denota.collection.stored_corrections import decisions, stored_corrections
+from denota.collection.wording import worded
 from denota.correct.row import COLUMNS, entry_id
 from denota.documents import LinkedDocument, Mention
 from denota.linker import Linker
@@ -14,14 +16,27 @@ from denota.support.safe import to_json
 from denota.write.files import output
 from denota.write.tables import write_table
 from denota.write.tally import context_of
+from denota.write.terminal import write_terminal_table
 
 _ENTITY_COLUMNS = ("id", "name", "aliases", "type", "count", "description", "contexts")
 _CONTEXTS = 3
 
 
-def write_corrections(database: Database, path: Path | None) -> None:
+def write_corrections(database: Database, path: Path) -> None:
+    """A row for each place where a correction holds."""
     rows = ((row.number, *row.cells) for row in stored_corrections(database).rows)
     write_table(("number", *COLUMNS), rows, path, types={"number": int, "start": int, "end": int})
+
+
+def print_corrections(database: Database) -> None:
+    """A line for each correction: in words for a terminal, and as CSV for a pipe."""
+    found = ((rows[0], worded(database, rows)) for rows in decisions(database, "1").values())
+    if sys.stdout.isatty():
+        lines = ((each.number, each.made, str(each)) for _, each in found)
+        write_terminal_table(("number", "made (UTC)", "correction"), lines, sys.stdout)
+    else:
+        rows = ((each.number, *row.cells, each.made, str(each)) for row, each in found)
+        write_table(("number", *COLUMNS, "made", "in_words"), rows, None)
 
 
 def write_labels(database: Database, linker: Linker, path: Path) -> int:
@@ -55,15 +70,15 @@ def write_named_unknowns(database: Database, path: Path) -> int:
 
 
 def _named_unknowns(database: Database) -> Iterator[tuple[Any, ...]]:
-    corrections = stored_corrections(database)
+    labels = set(column(database, "SELECT label FROM corrections"))
     query = """SELECT key, id, name, type, mentions, description FROM entities
     WHERE unknown AND key IN (SELECT entity FROM mentions WHERE correction) ORDER BY mentions DESC, key"""
     for key, cluster, name, kind, count, description in database.execute(query).fetchall():
+        if not description and name not in labels:
+            continue
         spellings = column(
             database, "SELECT name FROM names WHERE entity = ? GROUP BY name ORDER BY sum(mentions) DESC", key
         )
-        if not any(corrections.said_of(cluster, spellings)):
-            continue
         keys = column(database, "SELECT document FROM appearances WHERE entity = ? LIMIT ?", key, _CONTEXTS)
         contexts = [
             context_of(document.text, next(each for each in document.mentions if each.cluster == cluster))

@@ -4,7 +4,7 @@ from functools import cached_property
 
 from denota.collection.database import Database, column, value
 from denota.collection.entities import keys_called, stored_entity
-from denota.collection.writer import stored_corrections
+from denota.collection.stored_corrections import stored_corrections
 from denota.correct.rules import Corrections, text_key
 from denota.errors import DenotaError
 from denota.text.normalize import without_surrogates
@@ -19,6 +19,13 @@ class Merges:
     @cached_property
     def _corrections(self) -> Corrections:
         return stored_corrections(self._database, only_general=True)
+
+    @cached_property
+    def kept_apart(self) -> set[frozenset[int]]:
+        """The pairs that were called different, as they are after any merge."""
+        pairs = ((row.name, row.not_same_as) for row in self._corrections.rows if row.not_same_as)
+        keys = ([key for each in pair for key in keys_called(self._database, each)[:1]] for pair in pairs)
+        return {frozenset(map(self.key_now, pair)) for pair in keys}
 
     def key_now(self, key: int) -> int:
         """An entity whose mentions were all merged into another's leads there."""

@@ -1,15 +1,34 @@
 """Write documents' mentions, and keep true all that is summed from them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from denota.collection.database import Database, value
-from denota.collection.entities import Entities
-from denota.collection.mentions import DOUBTFUL, Row, rows_of
-from denota.correct.rules import Corrections, text_key
+from denota.collection.entities import Entities, StoredEntity
+from denota.collection.mentions import Row, doubt_of, rows_of
+from denota.correct.obey import said_value
+from denota.correct.rules import Corrections, Said, text_key
 from denota.write.names import as_name, fullest
 
-_Name = tuple[int, str, str, bool]
+
+class _Name(NamedTuple):
+    """The key of a row of `names`."""
+
+    entity: int
+    name: str
+    type: str
+    demonym: bool
+    vote: str
+    typed: bool
+    said: str
+
+    @classmethod
+    def of(cls, row: Row) -> "_Name":
+        vote = "" if row.moved else row.natural_type or row.type
+        return cls(
+            row.entity, as_name(row.text), row.type, bool(row.demonym), vote, bool(row.typed), row.said
+        )
 
 
 class Ledger:
@@ -27,14 +46,14 @@ class Ledger:
         database.execute("DELETE FROM uncorrected WHERE document = ?", (document,))
         if rows != uncorrected:
             kept = [(document, at, *row.of_linker, text_key(row.text)) for at, row in enumerate(uncorrected)]
-            database.executemany(f"INSERT INTO uncorrected VALUES (?{', ?' * 11})", kept)
+            database.executemany(f"INSERT INTO uncorrected VALUES (?{', ?' * 12})", kept)
         if rows == before:
             return 0
         self._count(before, -1)
         database.execute("DELETE FROM mentions WHERE document = ?", (document,))
         database.execute("DELETE FROM appearances WHERE document = ?", (document,))
         database.executemany(
-            f"INSERT INTO mentions VALUES (?{', ?' * 12})",
+            f"INSERT INTO mentions VALUES (?, ?{', ?' * len(Row._fields)})",
             [(document, at, *row) for at, row in enumerate(rows)],
         )
         database.executemany(
@@ -46,9 +65,9 @@ class Ledger:
     def _count(self, rows: Sequence[Row], sign: int) -> Counter[int]:
         named: Counter[int] = Counter()
         for row in rows:
-            name = row.entity, as_name(row.text), row.type, bool(row.demonym)
+            name = _Name.of(row)
             self._mentions[name] += sign
-            self._doubt[name] += sign * round(1000 * (1 - row.confidence)) * (row.confidence < DOUBTFUL)
+            self._doubt[name] += sign * doubt_of(row.confidence)
             named[row.entity] += not row.demonym
         self._documents.update({entity: sign * bool(count) for entity, count in named.items()})
         return named
@@ -56,33 +75,64 @@ class Ledger:
     def settle(self) -> None:
         names = [name for name, count in self._mentions.items() if count or self._doubt[name]]
         self._database.executemany(
-            """INSERT INTO names VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
-            ON CONFLICT DO UPDATE SET mentions = mentions + ?6, doubt = doubt + ?7""",
-            [(*name, text_key(name[1]), self._mentions[name], self._doubt[name]) for name in names],
+            f"""INSERT INTO names VALUES (?, ?, ?{", ?" * len(_Name._fields)})
+            ON CONFLICT DO UPDATE SET mentions = mentions + excluded.mentions, doubt = doubt + excluded.doubt""",
+            [(*name, text_key(name.name), self._mentions[name], self._doubt[name]) for name in names],
         )
-        fewer = {(name[0],) for name in names if self._mentions[name] < 0}
+        fewer = {(name.entity,) for name in names if self._mentions[name] < 0}
         self._database.executemany("DELETE FROM names WHERE entity = ? AND NOT mentions", fewer)
         for key in sorted({*self._documents, *self._entities.changed}):
             self._sum_up(key)
 
     def _sum_up(self, key: int) -> None:
-        """An entity's one type is that of most of its mentions."""
         database, stored = self._database, self._entities.at(key)
-        spellings, types, demonyms = Counter[str](), Counter[str](), Counter[str]()
-        query = "SELECT name, type, demonym, mentions FROM names WHERE entity = ?"
-        for spelt, kind, is_demonym, count in database.execute(query, (key,)):
-            (demonyms if is_demonym else spellings)[spelt] += count
-            types[kind] += count * (not is_demonym)
+        query = f"SELECT mentions, {', '.join(_Name._fields)} FROM names WHERE entity = ?"
+        counts = {_Name(*cells): count for count, *cells in database.execute(query, (key,))}
+        named = {each: count for each, count in counts.items() if not each.demonym}
+        said = self._said(counts)
         name, description = stored.entity.name, stored.entity.description
-        if stored.unknown:
-            label, description = self._corrections.said_of(stored.entity.id, spellings)
-            name = label or (fullest(spellings) if spellings else name)
-        kind = types.most_common(1)[0][0] if spellings else stored.entity.type or stored.type
+        if stored.unknown and named:
+            name, description = said_value(said, "label") or _name(named), said_value(said, "description")
+        kind = said_value(said, "type") or _type(stored, named)
+        mentions = sum(named.values())
         database.execute(
             """UPDATE entities SET name = ?, type = ?, description = ?, mentions = ?, demonyms = ?,
             documents = documents + ? WHERE key = ?""",
-            (name, kind, description, spellings.total(), demonyms.total(), self._documents[key], key),
+            (name, kind, description, mentions, sum(counts.values()) - mentions, self._documents[key], key),
         )
-        words = "\n".join(dict.fromkeys([name, *spellings, *demonyms]))
+        words = "\n".join(dict.fromkeys([name, *(each.name for each in counts)]))
         if words != value(database, "SELECT words FROM entity_words WHERE rowid = ?", key):
             database.execute("REPLACE INTO entity_words (rowid, words) VALUES (?, ?)", (key, words))
+
+    def _said(self, names: Iterable[_Name]) -> Said:
+        """The last word on an entity, by way of any of its mentions."""
+        rows = self._corrections.numbered
+        found = (each.partition(":") for name in names for each in name.said.split())
+        return {field: rows[int(number)] for field, _, number in sorted(found, key=lambda each: int(each[2]))}
+
+
+def _sums(counts: Iterable[tuple[str, int]]) -> Counter[str]:
+    sums = Counter[str]()
+    for key, count in counts:
+        sums[key] += count
+    return sums
+
+
+def _name(named: dict[_Name, int]) -> str:
+    """An unknown's own. A name that was moved to it takes its place only by completing it."""
+    of_all = fullest(_sums((each.name, count) for each, count in named.items()))
+    own = _sums((each.name, count) for each, count in named.items() if each.vote)
+    if not own or set(text_key(fullest(own)).split()) < set(text_key(of_all).split()):
+        return of_all
+    return fullest(own)
+
+
+def _type(stored: StoredEntity, named: dict[_Name, int]) -> str | None:
+    """That of most of its own mentions. Corrections of some mentions change it only when they cover all."""
+    types = _sums((each.type, count) for each, count in named.items())
+    votes = _sums((each.vote, count) for each, count in named.items() if each.vote)
+    if types and all(each.typed for each in named):
+        return types.most_common(1)[0][0]
+    if votes:
+        return max(sorted(votes), key=votes.__getitem__)
+    return stored.entity.type or (types.most_common(1)[0][0] if types else stored.type)

@@ -5,17 +5,20 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from denota.collection.database import Database
-from denota.collection.entities import Stored
+from denota.collection.entities import StoredEntity
+from denota.correct.obey import Obeyed
 from denota.documents import Mention
 from denota.link.answers import link_fields
 from denota.text.normalize import without_surrogates
 
 DOUBTFUL = 0.8
 """A mention with a lower confidence is worth a person's look."""
-_SHARED = 'start, "end", text, entity, type, demonym, confidence, page, time'
+_SHARED = 'start, "end", text, entity, type, demonym, confidence, page, time, was_unknown'
 
 
 class Row(NamedTuple):
+    """schema.sql says what the columns hold."""
+
     start: int
     end: int
     text: str
@@ -25,24 +28,39 @@ class Row(NamedTuple):
     confidence: float
     page: int | None
     time: str | None
+    was_unknown: int | None = None
     correction: int | None = None
-    typed: bool = False
+    typed: int | None = None
+    natural_type: str | None = None
+    moved: bool = False
+    said: str = ""
 
     @classmethod
-    def of(cls, mention: Mention, stored: Stored, typed: bool = False) -> "Row":
-        is_demonym = mention.type == "MISC" and stored.entity.type == "LOC"
+    def of(cls, mention: Mention, stored: StoredEntity, was_unknown: int | None) -> "Row":
         return cls(
             mention.start,
             mention.end,
             without_surrogates(mention.text),
             stored.key,
             mention.type,
-            is_demonym,
+            mention.type == "MISC" and stored.entity.type == "LOC",
             mention.confidence,
             mention.page,
             mention.time and without_surrogates(mention.time),
-            mention.correction,
-            typed,
+            was_unknown,
+        )
+
+    @classmethod
+    def corrected(cls, obeyed: Obeyed, stored: StoredEntity, was_unknown: int | None) -> "Row":
+        mention = obeyed.mention
+        row, is_natural = cls.of(mention, stored, was_unknown), mention.type == obeyed.natural_type
+        return row._replace(
+            demonym=row.demonym and is_natural,
+            correction=mention.correction,
+            typed=obeyed.typed.number if obeyed.typed else None,
+            natural_type=None if is_natural else obeyed.natural_type,
+            moved=obeyed.is_moved,
+            said=" ".join(f"{field}:{each.number}" for field, each in (obeyed.said or {}).items()),
         )
 
     @property
@@ -50,7 +68,7 @@ class Row(NamedTuple):
         """The columns that `uncorrected` has too."""
         return self[: self._fields.index("correction")]
 
-    def mention(self, stored: Stored) -> Mention:
+    def mention(self, stored: StoredEntity) -> Mention:
         answer = (
             {"entity": None, "cluster": stored.entity.id} if stored.unknown else link_fields(stored.entity)
         )
@@ -67,8 +85,14 @@ class Row(NamedTuple):
         )
 
 
+def doubt_of(confidence: float) -> int:
+    """The chance that a doubtful answer is wrong, in thousandths, so that sums of it are exact."""
+    return round(1000 * (1 - confidence)) if confidence < DOUBTFUL else 0
+
+
 def rows_of(database: Database, document: int) -> list[Row]:
-    query = f"SELECT {_SHARED}, correction, typed FROM mentions WHERE document = ? ORDER BY number"
+    query = f"""SELECT {_SHARED}, correction, typed, natural_type, moved, said
+    FROM mentions WHERE document = ? ORDER BY number"""
     return list(map(Row._make, database.execute(query, (document,))))
 
 
@@ -80,7 +104,9 @@ def uncorrected_rows(database: Database, document: int) -> list[Row]:
     return kept or [row for row in rows_of(database, document) if not row.correction]
 
 
-def shown_mentions(database: Database, document: int, entity_at: Callable[[int], Stored]) -> list[Mention]:
+def shown_mentions(
+    database: Database, document: int, entity_at: Callable[[int], StoredEntity]
+) -> list[Mention]:
     """With each entity's one name and type."""
     mentions = []
     for row in rows_of(database, document):

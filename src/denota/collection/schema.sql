@@ -1,26 +1,38 @@
 -- docs/collections.md describes these tables for users. A change needs a new VERSION in database.py, and a migration.
+-- That drops what has changed, and runs this file again.
 
-CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
-CREATE TABLE documents (
+CREATE TABLE IF NOT EXISTS documents (
     key INTEGER PRIMARY KEY,
     id TEXT NOT NULL UNIQUE,
     lang TEXT NOT NULL,
     date TEXT,  -- 2024, 2024-03 or 2024-03-31
     title TEXT,
-    source TEXT UNIQUE,  -- what tells it from other documents, if it came with no id
+    linked_with TEXT NOT NULL,
+    -- The rest tell whether a document that is read is this one. See arrivals.py.
+    kind TEXT NOT NULL,
+    called TEXT,
+    origin TEXT,
     digest BLOB NOT NULL,
-    linked_with TEXT NOT NULL
+    content BLOB NOT NULL
 );
-CREATE INDEX documents_by_date ON documents (date);
+CREATE INDEX IF NOT EXISTS documents_by_date ON documents (date);
+CREATE INDEX IF NOT EXISTS documents_by_digest ON documents (digest);
+CREATE INDEX IF NOT EXISTS documents_by_content ON documents (content);
+CREATE INDEX IF NOT EXISTS documents_by_name ON documents (called) WHERE called NOT NULL;
+CREATE INDEX IF NOT EXISTS documents_by_origin ON documents (origin, called) WHERE called NOT NULL;
+
+-- The earlier versions of documents, so that an old file brings none back.
+CREATE TABLE IF NOT EXISTS superseded (document INTEGER, digest BLOB, until REAL NOT NULL, PRIMARY KEY (document, digest)) WITHOUT ROWID;
 
 -- Apart, so that counting documents reads none of this. A row's rowid is its document's key.
-CREATE VIRTUAL TABLE texts USING fts5 (
+CREATE VIRTUAL TABLE IF NOT EXISTS texts USING fts5 (
     title, text, fields UNINDEXED, given UNINDEXED, tokenize = 'unicode61 remove_diacritics 2'
 );
 
--- A row stays when its mentions are gone, so that its id is never someone else's.
-CREATE TABLE entities (
+-- A row stays when its mentions are gone, so that its id is never someone else's. Only removing.py deletes any.
+CREATE TABLE IF NOT EXISTS entities (
     key INTEGER PRIMARY KEY,
     id TEXT NOT NULL UNIQUE,
     name TEXT NOT NULL,
@@ -40,11 +52,11 @@ CREATE TABLE entities (
     kb_type TEXT,
     linked_with TEXT
 );
-CREATE INDEX entities_by_documents ON entities (type, documents, mentions);
-CREATE TABLE entity_ids (id TEXT, entity INTEGER, PRIMARY KEY (id, entity)) WITHOUT ROWID;
-CREATE VIRTUAL TABLE entity_words USING fts5 (words, tokenize = 'unicode61 remove_diacritics 2');
+CREATE INDEX IF NOT EXISTS entities_by_documents ON entities (type, documents, mentions);
+CREATE TABLE IF NOT EXISTS entity_ids (id TEXT, entity INTEGER, PRIMARY KEY (id, entity)) WITHOUT ROWID;
+CREATE VIRTUAL TABLE IF NOT EXISTS entity_words USING fts5 (words, tokenize = 'unicode61 remove_diacritics 2');
 
-CREATE TABLE mentions (
+CREATE TABLE IF NOT EXISTS mentions (
     document INTEGER,
     number INTEGER,
     start INTEGER NOT NULL,
@@ -56,15 +68,20 @@ CREATE TABLE mentions (
     confidence REAL NOT NULL,
     page INTEGER,
     time TEXT,
+    was_unknown INTEGER,  -- the entity that a link had before the KBs changed
     correction INTEGER,
-    typed INTEGER NOT NULL,  -- a correction gave it its type
+    typed INTEGER,  -- the correction that gave it a type of its own
+    natural_type TEXT,  -- where a correction changed that
+    moved INTEGER NOT NULL,  -- by a correction, from another entity
+    said TEXT NOT NULL,  -- the corrections that give its entity's type, label and description, as in "type:3 label:7"
     PRIMARY KEY (document, number)
 ) WITHOUT ROWID;
 -- The bound is DOUBTFUL, in mentions.py.
-CREATE INDEX mentions_in_doubt ON mentions (entity, confidence, text) WHERE confidence < 0.8;
+CREATE INDEX IF NOT EXISTS mentions_in_doubt ON mentions (entity, confidence, text) WHERE confidence < 0.8;
+CREATE INDEX IF NOT EXISTS mentions_by_unknown ON mentions (was_unknown) WHERE was_unknown NOT NULL;
 
 -- The linker's own answers for the documents that corrections changed, so that those can be undone.
-CREATE TABLE uncorrected (
+CREATE TABLE IF NOT EXISTS uncorrected (
     document INTEGER,
     number INTEGER,
     start INTEGER NOT NULL,
@@ -76,35 +93,40 @@ CREATE TABLE uncorrected (
     confidence REAL NOT NULL,
     page INTEGER,
     time TEXT,
+    was_unknown INTEGER,
     folded TEXT NOT NULL,
     PRIMARY KEY (document, number)
 ) WITHOUT ROWID;
-CREATE INDEX uncorrected_by_entity ON uncorrected (entity);
-CREATE INDEX uncorrected_by_text ON uncorrected (folded);
+CREATE INDEX IF NOT EXISTS uncorrected_by_entity ON uncorrected (entity);
+CREATE INDEX IF NOT EXISTS uncorrected_by_text ON uncorrected (folded);
+CREATE INDEX IF NOT EXISTS uncorrected_by_unknown ON uncorrected (was_unknown) WHERE was_unknown NOT NULL;
 
 -- The next two are sums of `mentions`.
-CREATE TABLE appearances (
+CREATE TABLE IF NOT EXISTS appearances (
     document INTEGER,
     entity INTEGER,
     mentions INTEGER NOT NULL,  -- 0 where there are only demonyms
     PRIMARY KEY (document, entity)
 ) WITHOUT ROWID;
-CREATE INDEX appearances_by_entity ON appearances (entity, document, mentions);
+CREATE INDEX IF NOT EXISTS appearances_by_entity ON appearances (entity, document, mentions);
 
-CREATE TABLE names (
+CREATE TABLE IF NOT EXISTS names (
     entity INTEGER,
     name TEXT,
     type TEXT,
     demonym INTEGER,
+    vote TEXT,  -- for the entity's type: the natural one, or none from a mention that was moved
+    typed INTEGER,
+    said TEXT,
     folded TEXT NOT NULL,
     mentions INTEGER NOT NULL,
     doubt INTEGER NOT NULL,  -- the wrong answers to expect among the doubtful of those, in thousandths
-    PRIMARY KEY (entity, name, type, demonym)
+    PRIMARY KEY (entity, name, type, demonym, vote, typed, said)
 ) WITHOUT ROWID;
-CREATE INDEX names_by_text ON names (folded);
-CREATE INDEX names_by_doubt ON names (doubt);
+CREATE INDEX IF NOT EXISTS names_by_text ON names (folded);
+CREATE INDEX IF NOT EXISTS names_by_doubt ON names (doubt);
 
-CREATE TABLE corrections (
+CREATE TABLE IF NOT EXISTS corrections (
     number INTEGER PRIMARY KEY AUTOINCREMENT,
     name TEXT NOT NULL,
     entity TEXT,
@@ -114,15 +136,27 @@ CREATE TABLE corrections (
     type TEXT,
     label TEXT,
     description TEXT,
-    made TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
+    made TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    not_same_as TEXT,
+    every TEXT,
+    new_id TEXT,
+    unknown_names TEXT,
+    earlier_answer TEXT  -- the id that its name had until then
 );
+-- Where else a correction holds, if one decision was about several places.
+CREATE TABLE IF NOT EXISTS correction_places (correction INTEGER NOT NULL, name TEXT NOT NULL, document TEXT, start INTEGER, "end" INTEGER);
+CREATE INDEX IF NOT EXISTS places_by_correction ON correction_places (correction);
+
+-- The documents that each correction bears on, and that change when it is undone.
+CREATE TABLE IF NOT EXISTS obeyed (document INTEGER, correction INTEGER, PRIMARY KEY (document, correction)) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS obeyed_by_correction ON obeyed (correction);
 
 -- What clustering knows of each unknown, and the keys by which a later name finds it.
-CREATE TABLE profiles (entity INTEGER PRIMARY KEY, profile TEXT NOT NULL, keys TEXT NOT NULL, documents INTEGER NOT NULL);
-CREATE TABLE profile_keys (key TEXT, documents INTEGER, entity INTEGER, PRIMARY KEY (key, documents, entity)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS profiles (entity INTEGER PRIMARY KEY, profile TEXT NOT NULL, keys TEXT NOT NULL, documents INTEGER NOT NULL);
+CREATE TABLE IF NOT EXISTS profile_keys (key TEXT, documents INTEGER, entity INTEGER, PRIMARY KEY (key, documents, entity)) WITHOUT ROWID;
 
 -- Unknowns that may be one.
-CREATE TABLE suggestions (
+CREATE TABLE IF NOT EXISTS suggestions (
     one INTEGER,
     other INTEGER,  -- the higher key
     probability REAL NOT NULL,
@@ -130,10 +164,10 @@ CREATE TABLE suggestions (
     dismissed INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (one, other)
 ) WITHOUT ROWID;
-CREATE INDEX suggestions_by_other ON suggestions (other);
-CREATE INDEX suggestions_by_worth ON suggestions (worth) WHERE NOT dismissed;
+CREATE INDEX IF NOT EXISTS suggestions_by_other ON suggestions (other);
+CREATE INDEX IF NOT EXISTS suggestions_by_worth ON suggestions (worth) WHERE NOT dismissed;
 
-CREATE VIEW linked AS
+CREATE VIEW IF NOT EXISTS linked AS
 SELECT d.id AS document, d.date, m.start, m."end", m.text, e.id AS entity, e.name,
     CASE WHEN m.demonym OR m.typed THEN m.type ELSE e.type END AS type,
     e.unknown, m.demonym, m.confidence, m.page, m.time, m.correction

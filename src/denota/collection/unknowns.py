@@ -1,17 +1,18 @@
 """Cluster a batch's unknown names among those that a collection already has."""
 
 import json
-from collections.abc import Collection, Container, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Container, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from denota.cluster.clusterer import Clusterer
 from denota.cluster.documents import Unclustered, with_clusters
 from denota.cluster.earlier import Group
 from denota.collection.database import Database, column, value
-from denota.collection.documents import key_of
 from denota.collection.entities import Entities
-from denota.collection.mentions import uncorrected_rows
+from denota.collection.mentions import Row, uncorrected_rows
 from denota.correct.rules import text_key
-from denota.documents import LinkedDocument, id_text
+from denota.documents import LinkedDocument, Mention
 from denota.link.shapes import Unknown
 
 
@@ -32,9 +33,13 @@ class Unknowns:
         query = "SELECT 1 FROM profiles JOIN entities ON key = entity WHERE id = ?"
         return bool(value(self._database, query, cluster))
 
-    def clustered(self, batch: Sequence[Unclustered], method: str) -> list[LinkedDocument]:
+    def clustered(self, by_key: Mapping[int, Unclustered], method: str) -> list[LinkedDocument]:
+        """A link that was an unknown when its document was last linked gets that as its `cluster`."""
         clusterer = Clusterer(method, self)
-        kept = [self._kept(document, unknowns) for document, unknowns in batch]
+        batch = [
+            (self._as_last_time(key, document), unknowns) for key, (document, unknowns) in by_key.items()
+        ]
+        kept = [_kept(document, unknowns) for document, unknowns in batch]
         tickets = [
             clusterer.add(
                 [each for each, cluster in zip(unknowns, own, strict=True) if not cluster], document.lang
@@ -43,7 +48,7 @@ class Unknowns:
         ]
         clusters = clusterer.clusters()
         for group in clusterer.groups():
-            self._file(group)
+            self.file(group)
         self._database.executemany(
             "INSERT INTO suggestions VALUES (?1, ?2, ?3, ?4, 0) ON CONFLICT DO UPDATE SET probability = ?3, worth = ?4",
             [
@@ -57,34 +62,35 @@ class Unknowns:
             for (document, _), own in zip(batch, kept, strict=True)
         ]
 
-    def _kept(self, document: LinkedDocument, unknowns: list[Unknown]) -> list[str | None]:
-        """For each NIL, the cluster that its name had when this document was last linked."""
-        key, had = key_of(self._database, id_text(document.id)), {}
-        for row in uncorrected_rows(self._database, key) if key else ():
-            if (stored := self._entities.at(row.entity)).unknown:
-                had[text_key(row.text), row.type] = had[text_key(row.text), ""] = stored.entity.id
-        if not had:
-            return [None] * len(unknowns)
-        nils = [(text_key(each.text), each.type) for each in document.mentions if each.entity is None]
-        own = [had.get(each) or had.get((each[0], "")) for each in nils]
-        by_full_name = {
-            unknown.name: cluster for unknown, cluster in zip(unknowns, own, strict=True) if cluster
-        }
-        return [
-            cluster or by_full_name.get(unknown.name) for unknown, cluster in zip(unknowns, own, strict=True)
-        ]
-
-    def _file(self, group: Group) -> None:
-        database, entity, keys = self._database, self._entities.of_cluster(group.id), sorted(set(group.keys))
-        for old_keys, documents in database.execute(
-            "SELECT keys, documents FROM profiles WHERE entity = ?", (entity,)
-        ).fetchall():
-            database.executemany(
-                "DELETE FROM profile_keys WHERE (key, documents, entity) = (?, ?, ?)",
-                [(key, documents, entity) for key in json.loads(old_keys)],
+    def _as_last_time(self, key: int, document: LinkedDocument) -> LinkedDocument:
+        """Each mention with the cluster that it had."""
+        rows = uncorrected_rows(self._database, key)
+        if not rows:
+            return document
+        earlier = _EarlierMentions(rows)
+        mentions = []
+        for mention in document.mentions:
+            # A NIL takes the cluster of any unknown of its name. A link may always have been a namesake's.
+            found = (
+                self._entities.at(row.was_unknown or row.entity) for row in earlier.likeliest_for(mention)
             )
+            first = next((each for each in found if each.unknown or mention.entity), None)
+            mentions.append(replace(mention, cluster=first.entity.id) if first and first.unknown else mention)
+        return replace(document, mentions=tuple(mentions))
+
+    def unfile(self, entity: int) -> None:
+        query = "DELETE FROM profiles WHERE entity = ? RETURNING keys, documents"
+        for keys, documents in self._database.execute(query, (entity,)).fetchall():
+            self._database.executemany(
+                "DELETE FROM profile_keys WHERE (key, documents, entity) = (?, ?, ?)",
+                [(key, documents, entity) for key in json.loads(keys)],
+            )
+
+    def file(self, group: Group) -> None:
+        database, entity, keys = self._database, self._entities.of_cluster(group.id), sorted(set(group.keys))
+        self.unfile(entity)
         database.execute(
-            "REPLACE INTO profiles VALUES (?, ?, ?, ?)",
+            "INSERT INTO profiles VALUES (?, ?, ?, ?)",
             (entity, group.profile, json.dumps(keys), group.documents),
         )
         database.executemany(
@@ -92,8 +98,29 @@ class Unknowns:
         )
 
 
-def dismiss(database: Database, one: int, other: int, *, dismissed: bool = True) -> None:
-    """The suggestion that two entities are one is no longer made, or is made again."""
-    database.execute(
-        "UPDATE suggestions SET dismissed = ? WHERE (one, other) = (?, ?)", (dismissed, *sorted([one, other]))
-    )
+class _EarlierMentions:
+    """Of a document whose text may have been edited since, and whose names may now end elsewhere."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        self._by_place = {(row.start, row.text): row for row in rows}
+        self._by_start, self._by_end = {row.start: row for row in rows}, {row.end: row for row in rows}
+        # One for each type and answer, as a name may stand thousands of times.
+        self._by_text: dict[str, dict[object, Row]] = defaultdict(dict)
+        for row in rows:
+            self._by_text[text_key(row.text)][row.type, row.entity, row.was_unknown] = row
+
+    def likeliest_for(self, mention: Mention) -> Iterator[Row]:
+        if same := self._by_place.get((mention.start, mention.text)):
+            yield same
+        alike = self._by_text.get(text_key(mention.text), {}).values()
+        yield from sorted(alike, key=lambda row: row.type != mention.type)
+        for row in filter(None, [self._by_start.get(mention.start), self._by_end.get(mention.end)]):
+            if mention.entity and (row.text in mention.text or mention.text in row.text):
+                yield row
+
+
+def _kept(document: LinkedDocument, unknowns: list[Unknown]) -> list[str | None]:
+    """For each NIL, the cluster that it had, or that another mention of its fullest name had."""
+    own = [each.cluster for each in document.mentions if each.entity is None]
+    by_name = {unknown.name: cluster for unknown, cluster in zip(unknowns, own, strict=True) if cluster}
+    return [cluster or by_name.get(unknown.name) for unknown, cluster in zip(unknowns, own, strict=True)]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from denota.correct.row import IGNORE, Correction
-from denota.correct.rules import Names, spelling, text_key
+from denota.correct.rules import Scope, spelling, text_key
 from denota.documents import LinkedDocument, Mention
 from denota.recognize.crf import crf_for
 
@@ -35,7 +35,7 @@ def located(row: Correction, document: LinkedDocument) -> Edges | None:
 
 
 def missed(
-    document: LinkedDocument, spans: dict[Edges, list[Correction]], here: Names, everywhere: Names
+    document: LinkedDocument, spans: dict[Edges, list[Correction]], here: Scope, everywhere: Scope
 ) -> list[Edges]:
     """The spans to add. They do not overlap, and take the place of the mentions that they do overlap."""
     found = [*_unrecognised(document, here, everywhere)]
@@ -51,12 +51,12 @@ def missed(
     return [edges for edges in added if edges not in recognised]
 
 
-def _unrecognised(document: LinkedDocument, here: Names, everywhere: Names) -> Iterator[Edges]:
+def _unrecognised(document: LinkedDocument, here: Scope, everywhere: Scope) -> Iterator[Edges]:
     """Names that stand outside any mention, or reach beyond one. The longest come first."""
     found = [(start, end) for start, end, _ in here.written_in(document.text)]
-    for start, end, row in everywhere.written_in(document.text):
+    for start, end, name in everywhere.written_in(document.text):
         # A row for May, in all documents, is not about the month.
-        if " " in row.name or not crf_for(document.lang).features.lexicon.word(row.name.lower()).is_ordinary:
+        if " " in name or not crf_for(document.lang).features.lexicon.word(name.lower()).is_ordinary:
             found.append((start, end))
     reach = [0] * len(document.text) if found else []
     for mention in document.mentions if found else ():

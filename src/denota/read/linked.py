@@ -14,6 +14,7 @@ _NUMBERS = {
     "start": int,
     "end": int,
     "page": int,
+    "correction": int,
     "confidence": int | float,
     "lat": int | float,
     "lon": int | float,

@@ -17,6 +17,7 @@ class Read(NamedTuple):
 
 
 class Unread(NamedTuple):
+    file: Source
     where: str
     message: str
 
@@ -28,7 +29,7 @@ def read_each(files: Iterable[Source], text_column: str | None, lang: str | None
             try:
                 document = pending.read()
             except DenotaError as error:
-                yield Unread(pending.where, placed_message(pending.where, error))
+                yield Unread(file, pending.where, placed_message(pending.where, error))
             else:
                 yield Read(file, pending.where, replace(document, lang=document.lang or lang))
 

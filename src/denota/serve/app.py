@@ -31,12 +31,13 @@ def create_app() -> FastAPI:
         title="Denota", version=version("denota"), docs_url=None, redoc_url=None, lifespan=_lifespan
     )
     app.state.config = config
-    app.state.watcher = Watcher(config.kbs, config.recognizer)
     if config.collection:
         # It can be read without its KBs, as on another machine.
         app.state.explored = explorer.Explored(Path(config.collection))
+        app.state.watcher = Watcher(config.kbs, config.recognizer, app.state.explored.corrections)
         app.include_router(explorer.router)
     else:
+        app.state.watcher = Watcher(config.kbs, config.recognizer)
         app.state.watcher.open()
     app.include_router(api.router)
     app.include_router(spotlight.router)

@@ -6,14 +6,14 @@ from typing import Annotated, Any
 from urllib.parse import urlsplit
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
-from pydantic import BaseModel
 
 from denota.collection.collecting import Collector
-from denota.collection.correcting import Change, add_corrections, undo_corrections
+from denota.collection.correcting import Change, decide, undo_corrections
 from denota.collection.database import Database, opened, reading
 from denota.collection.explore import choices, listings, pages, review
 from denota.collection.linking import Linking
-from denota.collection.unknowns import dismiss
+from denota.collection.stored_corrections import revision, stored_corrections
+from denota.correct.rules import Corrections
 from denota.linker import Linker
 from denota.serve.api import json_response
 from denota.serve.config import COLLECTION, Config
@@ -44,6 +44,13 @@ class Explored:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._opened: tuple[str, Linker] | None = None
+        self._corrections: tuple[object, Corrections] = None, Corrections()
+
+    def corrections(self) -> Corrections:
+        with opened(self.path) as database, reading(database):
+            if (state := revision(database)) != self._corrections[0]:
+                self._corrections = state, stored_corrections(database)
+        return self._corrections[1]
 
     def linker(self, database: Database) -> Linker:
         linking = Linking.of(database)
@@ -64,8 +71,9 @@ class Explored:
     def correct(self, change: Callable[..., Change], given: Any) -> Response:
         with opened(self.path) as database:
             made = change(database, self.linker(database), given)
-        numbers = [row.number for row in made.corrections]
-        return json_response({"numbers": numbers, "mentions": made.mentions, "documents": made.documents})
+        return json_response(
+            {"numbers": made.numbers, "mentions": made.mentions, "documents": made.documents}
+        )
 
 
 async def _explored(request: Request) -> Explored:
@@ -149,25 +157,13 @@ def called(explored: Read, words: Words) -> Response:
 
 
 @router.post("/corrections")
-def correct(explored: Written, rows: list[dict[str, Any]]) -> Response:
-    return explored.correct(add_corrections, rows)
+def correct(explored: Written, places: list[dict[str, Any]]) -> Response:
+    return explored.correct(decide, places)
 
 
 @router.post("/undo")
 def undo(explored: Written, numbers: list[int]) -> Response:
     return explored.correct(undo_corrections, set(numbers))
-
-
-class Dismissal(BaseModel):
-    pair: tuple[Count, Count]
-    dismissed: bool
-
-
-@router.post("/dismiss")
-def dismiss_suggestion(explored: Written, wanted: Dismissal) -> Response:
-    with opened(explored.path) as database:
-        dismiss(database, *wanted.pair, dismissed=wanted.dismissed)
-    return json_response({})
 
 
 @router.post("/files")

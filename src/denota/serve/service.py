@@ -1,6 +1,6 @@
 """The linker behind the routes, and how it follows changes to its KBs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 from typing import Annotated, Any
 
@@ -9,6 +9,8 @@ from fastapi import Depends, HTTPException, Request
 
 from denota.catalog.naming import Address, addresses
 from denota.cluster.documents import cluster_all
+from denota.correct.obey import Obeyer
+from denota.correct.rules import Corrections
 from denota.documents import Document, LinkedDocument, id_text
 from denota.errors import DenotaError
 from denota.feed.texts import link_each
@@ -22,7 +24,10 @@ from denota.support.cancel import cancellable
 class Service:
     """The KBs as they were at one moment."""
 
-    def __init__(self, kbs: Sequence[Address], recognizer: Any = None) -> None:
+    def __init__(
+        self, kbs: Sequence[Address], recognizer: Any, corrections: Callable[[], Corrections]
+    ) -> None:
+        self._corrections = corrections
         self.linker = Linker(kbs, recognizer=recognizer, by_language=True)
         stacks = self.linker.stacks
         self.sizes = [
@@ -48,12 +53,16 @@ class Service:
             linked = [
                 each for _, each in link_each(partial(self.linker.link_batch, detail=detail), placed, 1)
             ]
-        return cluster_all(linked, self.linker.clustering)
+        return list(map(self.obeyer().corrected, cluster_all(linked, self.linker.clustering)))
 
     def link_one(self, document: Document, detail: Detail) -> LinkedDocument:
         with cancellable(anyio.from_thread.check_cancelled):
             linked = self.linker.link_unclustered(document, detail)
-        return cluster_all([linked], self.linker.clustering)[0]
+        return self.obeyer().corrected(cluster_all([linked], self.linker.clustering)[0])
+
+    def obeyer(self) -> Obeyer:
+        """Of the collection's corrections as they are now, if one is served."""
+        return Obeyer(self._corrections(), self.linker.answer_for, self.linker.link_spans)
 
 
 def _called(number: int, document: Document) -> str:
@@ -75,7 +84,13 @@ def _size(wikipedia: Address) -> dict[str, Any]:
 class Watcher:
     """Opens the KBs when they are first needed, and again when one has been installed, rebuilt, added to or trained."""
 
-    def __init__(self, kbs: Sequence[str], recognizer: str | None = None) -> None:
+    def __init__(
+        self,
+        kbs: Sequence[str],
+        recognizer: str | None = None,
+        corrections: Callable[[], Corrections] = Corrections,
+    ) -> None:
+        self._corrections = corrections
         # Loaded once, however often the KBs change.
         self._recognizer = cache(partial(choose_recognizer, recognizer))
         self._kbs = cache(partial(addresses, kbs or None))
@@ -89,7 +104,7 @@ class Watcher:
     def open(self) -> None:
         # Noted first, so that a change made while they open is seen next time.
         if (current := self._revisions()) != self._seen:
-            self._service, self._seen = Service(self._kbs(), self._recognizer()), current
+            self._service, self._seen = Service(self._kbs(), self._recognizer(), self._corrections), current
 
     async def current(self) -> Service:
         if self._revisions() != self._seen:

@@ -19,7 +19,7 @@ LIFE = re.compile(
 )
 """`1901-1970`, `ca. 1850-`, `-1912`, `b. 1901`, `m. 1970` and `fl. 1920`."""
 _ACTIVE_YEARS = 30
-_DATE_FIELDS = ("date", "data", "fecha", "year", "ano", "año")
+DATE_FIELDS = ("date", "data", "fecha", "year", "ano", "año")
 
 
 class Life(NamedTuple):
@@ -60,7 +60,9 @@ def years_in(text: str) -> list[int]:
 
 
 def date_fields(fields: Mapping[str, object]) -> list[object]:
-    return [value for name, value in fields.items() if str(name).strip().lower() in _DATE_FIELDS]
+    """Whole dates come before years, whatever the order of the columns."""
+    named = {str(name).strip().lower(): value for name, value in fields.items()}
+    return [named[name] for name in DATE_FIELDS if name in named]
 
 
 def document_year(fields: Mapping[str, object]) -> int | None:

@@ -21,7 +21,7 @@ _FOUND = 5
 def weighed_again(database: Database, linker: Linker, document_id: str, start: int, end: int) -> Shown:
     """A collection stores no candidates, so the words around the span are linked again."""
     key = document_key(database, document_id)
-    whole = as_it_arrived(database, key).document
+    whole = as_it_arrived(database, key)
     first, last = shown.around(whole.text, start, end, _WINDOW)
     lang, spans = shown.heading(database, key)["lang"], [(start - first, end - first)]
     window = Document(whole.text[first:last], lang=lang, spans=spans, near=whole.near, extra=whole.extra)

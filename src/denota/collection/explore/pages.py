@@ -9,9 +9,9 @@ from denota.collection.explore.review import suggestions_for
 from denota.collection.explore.shown import PAGE_ROWS, Shown
 from denota.collection.finding import key_now
 from denota.collection.mentions import rows_of
+from denota.collection.stored_corrections import decisions
 from denota.collection.timeline import timeline
-from denota.collection.writer import CORRECTIONS
-from denota.correct.row import Correction
+from denota.collection.wording import worded
 from denota.errors import DenotaError
 
 _COMPANIONS, _SPELLINGS = 15, 12
@@ -86,13 +86,8 @@ def document_page(database: Database, document_id: str, at: int) -> Shown:
 
 
 def corrections(database: Database, page: int) -> Shown:
-    def named(entity_id: str | None) -> str | None:
-        return value(database, "SELECT name FROM entities WHERE id = ?", entity_id) or None
-
-    rows = database.execute(
-        f"{CORRECTIONS} ORDER BY number DESC LIMIT ? OFFSET ?", (PAGE_ROWS + 1, page * PAGE_ROWS)
-    )
-    found = [asdict(Correction(*row)) for row in rows]
-    return shown.paged(
-        [each | {"about": named(each["name"]), "answer": named(each["entity"])} for each in found], page
-    )
+    latest = "number IN (SELECT number FROM corrections ORDER BY number DESC LIMIT ? OFFSET ?)"
+    found = decisions(database, latest, PAGE_ROWS + 1, page * PAGE_ROWS)
+    words = (worded(database, rows) for rows in reversed(found.values()))
+    # As a list, since JavaScript reorders an object's keys that are numbers.
+    return shown.paged([asdict(each) | {"documents": list(each.documents.items())} for each in words], page)

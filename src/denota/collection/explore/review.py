@@ -7,7 +7,7 @@ doubt is mostly about where the name ends.
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from itertools import islice
 from typing import NamedTuple
@@ -36,14 +36,13 @@ class _Suggestion(NamedTuple):
     smaller: int
     larger: int
     probability: float
-    stored: tuple[int, int]  # the two as they were before any merge
 
 
 def review(database: Database, skipped: int) -> Shown:
     entity = cache(partial(shown.entity, database))
     worths: dict[_Name | _Suggestion, float] = {}
     for each in _suggestions(database, "ORDER BY worth DESC", (), _WEIGHED + skipped, entity):
-        moved = min(entity(key)["mentions"] for key in (each.smaller, each.larger))
+        moved = min(filter(None, (entity(key)["mentions"] for key in (each.smaller, each.larger))))
         worths[each] = each.probability * moved * _prominence(entity(each.larger))
     query = "SELECT entity, name, doubt FROM names WHERE doubt > 0 ORDER BY doubt DESC LIMIT ?"
     doubts = Counter[_Name]()
@@ -77,7 +76,6 @@ def _shown(doubt: _Name | _Suggestion, entity: Callable[[int], Shown]) -> Shown:
         "entity": entity(doubt.larger),
         "other": entity(doubt.smaller),
         "probability": doubt.probability,
-        "pair": doubt.stored,
     }
 
 
@@ -93,12 +91,23 @@ def _suggestions(
     query = f"SELECT one, other, probability FROM suggestions WHERE NOT dismissed {which}"
     for one, other, probability in database.execute(query, arguments):
         pair = frozenset(map(merges.key_now, (one, other)))
-        if len(pair) == 2 and pair not in seen and all(entity(each)["mentions"] for each in pair):
+        if (
+            len(pair) == 2
+            and pair not in seen
+            and pair not in merges.kept_apart
+            and _is_open(map(entity, pair))
+        ):
             seen.add(pair)
             smaller, larger = sorted(pair, key=lambda key: _standing(entity(key)))
-            yield _Suggestion(smaller, larger, probability, (one, other))
+            yield _Suggestion(smaller, larger, probability)
             if len(seen) >= count:
                 return
+
+
+def _is_open(pair: Iterable[Shown]) -> bool:
+    """Whether there is an unknown to merge. A KB's entity that it may be needs no mentions of its own."""
+    unknowns = [each for each in pair if each["unknown"]]
+    return bool(unknowns) and all(each["mentions"] for each in unknowns)
 
 
 def _standing(entity: Shown) -> tuple[bool, int, int, str]:

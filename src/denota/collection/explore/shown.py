@@ -1,10 +1,13 @@
 """Entities and stretches of text, in the shapes that the page's scripts take."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any
 
 from denota.collection.database import Database
 from denota.collection.mentions import Row, rows_of
+from denota.collection.stored_corrections import decisions
+from denota.collection.wording import worded
 from denota.support.safe import web_url
 
 Shown = dict[str, Any]
@@ -37,6 +40,11 @@ def text_of(database: Database, key: int) -> str:
 def stretch(database: Database, text: str, start: int, end: int, rows: Sequence[Row]) -> Shown:
     """Offsets count from `offset`. A mention's `group` is its entity's key."""
     groups = {key: entity(database, key) for key in {row.entity for row in rows}}
+
+    @cache
+    def in_words(number: int) -> str:
+        return str(worded(database, decisions(database, "number = ?", number)[number]))
+
     mentions = [
         {
             "start": row.start - start,
@@ -45,6 +53,9 @@ def stretch(database: Database, text: str, start: int, end: int, rows: Sequence[
             "type": row.type if row.demonym or row.typed else groups[row.entity]["type"],
             "group": row.entity,
             **{field: getattr(row, field) for field in ("confidence", "page", "time", "correction")},
+            "corrections": [
+                (each, in_words(each)) for each in dict.fromkeys([row.correction, row.typed]) if each
+            ],
         }
         for row in rows
     ]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from denota.collection.database import Database, column
-from denota.collection.dates import date_of
+from denota.collection.dates import date_of, widest_end, widest_start
 from denota.collection.documents import linked_documents
 from denota.collection.entities import stored_entity
 from denota.collection.finding import key_meant
@@ -35,11 +35,12 @@ class Selection:
         self._wanted, self._needed = (
             [key_meant(database, name) for name in each] for each in (filters.entities, filters.together_with)
         )
+        since, until = _date(filters.since), _date(filters.until)
         given = {
             "types": json.dumps(list(filters.types)),
             "wanted": json.dumps(self._wanted),
-            "since": _date(filters.since),
-            "until": _date(filters.until),
+            "since": since and widest_start(since),
+            "until": until and widest_end(until),
             "least": filters.min_confidence,
         }
         database.execute("CREATE TEMP TABLE dated (document INTEGER PRIMARY KEY, date TEXT)")

@@ -7,7 +7,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from denota.collection.database import value
-from denota.collection.dates import date_of
+from denota.collection.mentions import rows_of
 from denota.collection.report.selection import Selection
 from denota.collection.timeline import PERIODS
 from denota.documents import LinkedDocument, id_text
@@ -105,7 +105,8 @@ def mentions(selection: Selection) -> Table:
 
     def rows() -> Iterator[list[Any]]:
         for document in selection.documents(wanted_only=True):
-            own_id, (date, _) = id_text(document.id), date_of(document.extra)
+            own_id = id_text(document.id)
+            date = value(selection.database, "SELECT date FROM documents WHERE id = ?", own_id)
             for each in document.mentions:
                 places = (getattr(each, field) for field in PLACES)
                 yield [
@@ -123,14 +124,16 @@ def mentions(selection: Selection) -> Table:
 def documents(selection: Selection) -> Table:
     def row(document: LinkedDocument) -> list[Any]:
         own_id = id_text(document.id)
-        title = value(selection.database, "SELECT title FROM documents WHERE id = ?", own_id)
+        query = "SELECT key, date, title FROM documents WHERE id = ?"
+        key, date, title = selection.database.execute(query, (own_id,)).fetchone()
+        demonyms = {(each.start, each.end) for each in rows_of(selection.database, key) if each.demonym}
         named = Counter(
             (each.entity or each.cluster, each.name)
             for each in document.mentions
-            if each.type != "MISC" or each.entity is None or document.entities[each.entity].type != "LOC"
+            if (each.start, each.end) not in demonyms
         )
         names = [name for (_, name), _ in named.most_common(_NAMES_LISTED)]
-        return [own_id, date_of(document.extra)[0], title, document.lang, named.total(), len(named), names]
+        return [own_id, date, title, document.lang, named.total(), len(named), names]
 
     return Table(
         ["id", "date", "title", "lang", "mentions", "entities", "names"], map(row, selection.documents())

@@ -1,8 +1,9 @@
 // Whatever changes the collection. Each change is announced, with a way to take it back.
 
 const MOST_FAULTS = 8;
-const undos = [];
-let isChanging = false;
+const undos = []; // the numbers of this tab's corrections that still hold
+const unsaved = new Set(); // the changes on their way, so that a double click makes one
+let lastChange = Promise.resolve();
 
 function say(message, { isError = false, more = [] } = {}) {
   const close = button("×", () => byId("status").replaceChildren(), { "aria-label": "Dismiss", class: "plain" });
@@ -10,45 +11,51 @@ function say(message, { isError = false, more = [] } = {}) {
   fill(byId("status"), {}, [element("span", { class: isError ? "error" : null }, message), more, close]);
 }
 
-const send = (path, value) => fetched(`collection/${path}`, JSON.stringify(value));
 const effect = ({ mentions, documents }) => (mentions ? `${countsOf({ mentions, documents })} changed.` : "No mention changed.");
 
-// One at a time, so that a key pressed twice does not answer a question that was never seen.
-async function change(act, waiting = "Saving…") {
-  if (isChanging) return;
-  isChanging = true;
+async function announce(waiting, act) {
   say(waiting);
   try {
-    const { message, undo, more = [], focus } = await act();
-    if (undo) undos.push(undo);
+    const { message, more = [], focus } = await act();
     await show({ focus, inPlace: true });
-    say(message, { more: [more, undo && button("Undo", undoLast)] });
+    say(message, { more });
   } catch (error) {
+    main.classList.remove("stale");
     say(error.message, { isError: true });
-  } finally {
-    isChanging = false;
   }
 }
 
-function undoLast() {
-  if (undos.length) change(async () => ({ message: `Undone. ${await undos.pop()()}` }));
+// Changes are saved in the order in which they were made. None waits for an upload, which may take minutes.
+function change(path, value, told) {
+  const body = JSON.stringify(value);
+  if (unsaved.has(body)) return;
+  unsaved.add(body);
+  // The review queue takes no key while it is stale, so that none answers a question that was never seen.
+  main.classList.add("stale");
+  const save = async () => told(await fetched(`collection/${path}`, body));
+  lastChange = lastChange.then(() => announce("Saving…", save)).then(() => unsaved.delete(body));
 }
 
-const takeBack = async (numbers) => effect(await send("undo", numbers));
-
+// One decision. Its rows differ only in where it holds.
 function correct(rows, focus = opened && marks.get(opened.mark)[0].span) {
-  change(async () => {
-    const made = await send("corrections", rows);
-    return { message: `Corrected. ${effect(made)}`, undo: made.numbers.length > 0 && (() => takeBack(made.numbers)), focus };
+  change("corrections", rows, (made) => {
+    const [number] = made.numbers;
+    undos.push(number);
+    return { message: `Corrected. ${effect(made)}`, more: button("Undo", () => undo(number)), focus };
   });
 }
 
-function keepApart({ pair }) {
-  const dismiss = (dismissed) => send("dismiss", { pair, dismissed }).then(() => "");
-  change(async () => (await dismiss(true), { message: "They stay apart.", undo: () => dismiss(false) }));
+// One that fails stays the last, so that trying again takes back no other.
+function undo(number, focus) {
+  change("undo", [number], (made) => {
+    if (undos.includes(number)) undos.splice(undos.indexOf(number), 1);
+    return { message: `Undone. ${effect(made)}`, focus };
+  });
 }
 
-const merge = ({ entity, other }) => correct([{ name: other.id, entity: entity.id }]);
+const correctEntity = ({ id }, cells) => correct([{ name: id, every: "entity", ...cells }]);
+const merge = ({ entity, other }) => correctEntity(other, { entity: entity.id });
+const keepApart = ({ entity, other }) => correctEntity(other, { not_same_as: entity.id });
 
 function columnForm(files) {
   const field = element("input", { class: "field", name: "column", "aria-label": "Text column", placeholder: "Text column", required: "" });
@@ -56,7 +63,6 @@ function columnForm(files) {
 }
 
 function addFiles(files, column = "") {
-  if (isChanging) return say("Wait for the last change to end, and then add those again.", { isError: true });
   const add = async () => {
     const { counts, faults } = await fetched("collection/files", asForm(files, { text_column: column }));
     const listed = faults.slice(0, MOST_FAULTS).map((fault) => element("li", {}, fault.replace("with --text-column", "in the box below")));
@@ -65,5 +71,5 @@ function addFiles(files, column = "") {
     const more = [listed.length > 0 && element("ul", { class: "error" }, listed), faults.some((fault) => fault.includes("--text-column")) && columnForm(files)];
     return { message: `${done.join(", ") || "There was no document to add"}.`, more };
   };
-  change(add, `Linking ${counted(files.length, "file")}…`);
+  announce(`Linking ${counted(files.length, "file")}…`, add);
 }

@@ -60,16 +60,30 @@ function weighedAgain(span, answer, choose) {
   return box;
 }
 
+function scopeSelect(value) {
+  const options = Object.entries(SCOPES).map(([scope, words]) => element("option", { value: scope, selected: scope === value ? "" : null }, words));
+  return element("select", { "aria-label": "What to correct" }, options);
+}
+
+const placeOf = (scope, span) => ({ mention: span, document: { document: span.document }, all: {} })[scope];
+
+// Each says how far it reaches, since Undo takes back all of it.
+function earlierDecisions({ corrections, span }) {
+  const item = ([number, words]) => element("p", { class: "decision" }, `${words}. `, boot.writable && button(`Undo correction ${number}`, () => undo(number, span)));
+  return corrections.map(item);
+}
+
 cardsEnd = (mention, entity) => {
-  const scope = element("select", { "aria-label": "What to correct" }, Object.entries(SCOPES).map(([value, words]) => element("option", { value }, words)));
-  scope.value = "document";
-  const where = () => ({ mention: mention.span, document: { document: mention.span.document }, all: {} })[scope.value];
-  const decide = (cells) => correct([{ name: mention.text, ...where(), ...cells }]);
+  const scope = scopeSelect("document");
+  const decide = (cells) => correct([{ name: mention.text, every: "name", ...placeOf(scope.value, mention.span), ...cells }]);
   const choose = (id) => decide({ entity: id });
   const types = typeSelect(mention.type);
   const setType = button("Set type", () => decide({ type: types.value }), { hidden: "" });
-  types.addEventListener("change", () => (setType.hidden = types.value === mention.type));
+  // A type that this mention has already may be new to the others in the scope.
+  const offerType = () => (setType.hidden = types.value === mention.type && !mention.corrections.length);
+  for (const each of [types, scope]) each.addEventListener("change", offerType);
   return [
+    earlierDecisions(mention),
     entity.description && element("p", {}, entity.description),
     element("p", {}, entityLink({ id: entity.key }, countsOf(entity))),
     boot.writable && [
@@ -83,7 +97,6 @@ cardsEnd = (mention, entity) => {
         button("Not a name", () => choose("IGNORE")),
         types,
         setType,
-        mention.correction != null && button("Undo", () => change(async () => ({ message: `Undone. ${await takeBack([mention.correction])}`, focus: mention.span }))),
       ),
       entityPicker("It is really…", entity.key, choose),
     ],

@@ -47,12 +47,21 @@ function selectedSpan() {
   return { document: reading.id, start, end: start + Array.from(name).length, name };
 }
 
+function namingControls(span) {
+  const scope = scopeSelect("mention");
+  // The span is always among the places, as a wider scope passes over ordinary words such as May.
+  const places = () => (scope.value === "mention" ? [span] : [placeOf(scope.value, span), span]);
+  const name = (type) => correct(places().map((place) => ({ name: span.name, ...place, every: "name", entity: "NAME", type })), span);
+  const types = Object.entries(TYPE_NAMES).map(([type, words]) => button(words, () => name(type)));
+  return [element("span", {}, `Make “${span.name}” a name:`), scope, ...types];
+}
+
 document.addEventListener("selectionchange", () => {
   const span = boot.writable && selectedSpan();
+  // Some browsers end the selection when the scope is chosen.
+  if (!span && byId("missed").matches(":hover, :focus-within")) return;
   byId("missed").hidden = !span;
-  if (!span) return;
-  const types = Object.entries(TYPE_NAMES).map(([type, words]) => button(words, () => correct([{ ...span, type }], span)));
-  byId("missed").replaceChildren(element("span", {}, `Make “${span.name}” a name:`), ...types);
+  if (span) byId("missed").replaceChildren(...namingControls(span));
 });
 // A press on one of its buttons must not end the selection.
-byId("missed").addEventListener("pointerdown", (event) => event.preventDefault());
+byId("missed").addEventListener("pointerdown", (event) => event.target.matches("button") && event.preventDefault());

@@ -3,11 +3,17 @@
 function describingForm({ id, name, type, description }) {
   const field = (key, label, value) => element("input", { class: "field", name: key, "aria-label": label, placeholder: label, value });
   const form = element("form", { class: "fields" }, field("label", "Name", name), field("description", "Description", description), typeSelect(type, { name: "type" }), element("button", { class: "primary" }, "Save"));
-  return onSubmit(form, (cells) => correct([{ name: id, ...cells }]));
+  // Only what was edited is sent, or a form that was opened earlier would take back what another tab has saved.
+  const opening = Object.fromEntries(new FormData(form));
+  return onSubmit(form, (cells) => {
+    const edited = Object.entries(cells).filter(([key, value]) => value.trim() !== opening[key].trim());
+    if (edited.length) correctEntity({ id }, Object.fromEntries(edited.map(([key, value]) => [key, value.trim() || "NONE"])));
+    else say("Nothing was changed.");
+  });
 }
 
 function editing(entity) {
-  const choose = (id) => correct([{ name: entity.id, entity: id }]);
+  const choose = (id) => correctEntity(entity, { entity: id });
   return element(
     "details",
     { class: "panel fields" },

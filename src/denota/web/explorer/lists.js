@@ -46,18 +46,13 @@ views.search = (list, { q = "" }) => [
   pager("search", { q }, list),
 ];
 
-function correctionRow({ number: own, name, about, entity, answer, document: id, start, type, label, description }) {
-  const verdicts = { NIL: "is someone or something else", IGNORE: "is not a name" };
-  const said = [
-    entity && (verdicts[entity] ?? ["is ", entityLink({ id: entity }, answer ?? entity)]),
-    type && `has the type ${type}`,
-    label && `is called “${label}”`,
-    description && `is described as “${description}”`,
-  ].filter(Boolean);
-  const where = id == null ? "In all documents" : [start == null ? "In " : "At one place in ", link("document", { id, at: start }, id)];
-  const undo = boot.writable && button("Undo", () => change(async () => ({ message: `Undone. ${await takeBack([own])}` })));
-  const words = said.length ? said.map((each, at) => [at ? ", and " : " ", each]) : " is a name";
-  return element("article", { class: "correction" }, element("small", {}, `${own}`), element("div", {}, element("b", {}, about ?? `“${name}”`), words, quiet(where)), undo);
+function correctionRow({ number: own, made, subject, predicate, scope, documents, entity }) {
+  const places = documents.map(([id, at], place) => [place ? ", " : " ", link("document", { id, at }, id)]);
+  const time = new Date(`${made.replace(" ", "T")}Z`);
+  const when = element("time", { datetime: time.toISOString() }, time.toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" }));
+  const about = element("b", {}, entity ? entityLink({ id: entity }, subject) : subject);
+  const words = element("div", {}, about, ` ${predicate}`, quiet(when, ` · ${scope}`, places));
+  return element("article", { class: "correction" }, element("small", {}, `${own}`), words, boot.writable && button("Undo", () => undo(own)));
 }
 
 views.corrections = (list) => [

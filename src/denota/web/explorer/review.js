@@ -4,12 +4,13 @@ const keyed = (key, words, act, attributes = {}) => button([element("kbd", {}, k
 const label = (entity) => [entity.name, whereIs(entity)].filter(Boolean).join(", ");
 
 function question({ name, entity, other }) {
+  if (other && !entity.unknown) return `Is “${other.name}” the knowledge base’s ${label(entity)}?`;
   if (other) return `Are “${other.name}” and “${entity.name}” the same?`;
   return entity.unknown ? `Is “${name}” a name that the knowledge base lacks?` : `Does “${name}” mean ${label(entity)}?`;
 }
 
 function evidence(entity, examples) {
-  const heading = element("div", { class: "about", "data-type": entity.type }, element("h3", {}, entityLink(entity, label(entity)), " ", element("span", { class: "tag" }, TYPE_NAMES[entity.type])), quiet(countsOf(entity)));
+  const heading = element("div", { class: "about", "data-type": entity.type }, element("h3", {}, entityLink(entity, label(entity)), " ", element("span", { class: "tag" }, TYPE_NAMES[entity.type])), entity.description && element("p", {}, entity.description), quiet(countsOf(entity)));
   return element("section", { class: "panel" }, heading, examples.map(inContext));
 }
 
@@ -25,7 +26,11 @@ function nameReview({ name, entity, doubtful, examples }) {
   const everywhere = element("input", { type: "checkbox", "data-key": "a", "aria-keyshortcuts": "a" });
   const ticks = examples.map((_, at) => element("input", { type: "checkbox", checked: "", "data-key": at + 1, "aria-label": `Answer for document ${at + 1}` }));
   const spans = () => examples.flatMap(({ id, spans: own }, at) => (ticks[at].checked ? own.map((span) => ({ ...span, document: id })) : []));
-  const choose = (id) => correct((everywhere.checked ? [{ name }] : spans()).map((row) => ({ ...row, entity: id })));
+  const choose = (id) => {
+    const places = everywhere.checked ? [{ name }] : spans();
+    if (places.length) correct(places.map((place) => ({ ...place, every: "name", entity: id })));
+    else say("Tick at least one document.", { isError: true });
+  };
   const picker = entityPicker("It is really…", entity.id, choose);
   const shown = evidence(entity, examples);
   const isChoice = boot.writable && examples.length > 1;
@@ -48,13 +53,13 @@ views.review = ({ items: [item, ...coming] }, parameters) => {
   const skip = Number(parameters.skip ?? 0);
   const move = (to) => () => (location.hash = address("review", { skip: to }));
   const back = skip > 0 && keyed("k", "Back", move(skip - 1));
-  const undo = boot.writable && undos.length > 0 && keyed("u", "Undo", undoLast);
-  if (!item) return ["Review", pageTitle(skip ? "There is no further doubt" : "Nothing is in doubt"), element("div", { class: "controls" }, back, undo)];
+  const undoLast = boot.writable && undos.length > 0 && keyed("u", "Undo", () => undo(undos.at(-1)));
+  if (!item) return ["Review", pageTitle(skip ? "There is no further doubt" : "Nothing is in doubt"), element("div", { class: "controls" }, back, undoLast)];
   const { scope, answers, evidence: shown } = item.other ? pairReview(item) : nameReview(item);
   return [
     "Review",
     element("div", { class: "about" }, pageTitle(question(item)), quiet(scope)),
-    element("div", { class: "controls answers" }, boot.writable && answers, keyed("j", "Skip", move(skip + 1)), back, undo),
+    element("div", { class: "controls answers" }, boot.writable && answers, keyed("j", "Skip", move(skip + 1)), back, undoLast),
     element("div", { class: "columns" }, shown),
     coming.length > 0 && panel("Next", element("ol", { class: "coming" }, coming.map((each, at) => element("li", {}, link("review", { skip: skip + at + 1 }, question(each)))))),
   ];

@@ -1,0 +1,41 @@
+"""Whether two documents are versions of one. In doubt they are not, since only replacing a text can lose it."""
+
+import re
+from collections.abc import Mapping
+from itertools import pairwise
+
+from denota.text.dates import DATE_FIELDS
+from denota.text.normalize import fold
+
+# Fields that say who wrote a text, or which one it is.
+_IDENTIFYING = re.compile(
+    r"\b(?:id|url|link|subject|author|autora?|from|sender|speaker|source|fonte|fuente"
+    r"|user(?:name)?|usuario|utilizador|account|handle|name|nome|nombre)\b"
+)
+_WORD = re.compile(r"[^\W\d_]{2,}")
+
+
+def is_edited_text(old: str, new: str, support: int) -> bool:
+    """By their pairs of adjacent words. Added text counts for nothing, and so does cutting up to half.
+
+    `support` is what else says that they are one: 1 for the same file, and 1 or -1 for the same date or another.
+    """
+    before, after = (set(pairwise(["", *fold(text).split(), ""])) for text in (old, new))
+    size = max(min(len(before), len(after)), len(before) / 2)
+    changed = size - len(before & after)
+    if support < 0:
+        return before == after
+    # Forms and minutes share most of their words, so with no support a long text may change by only a tenth.
+    return changed <= (size / 2 if support else min(size / 3, 4 + size / 10))
+
+
+def are_one_row(old: Mapping[str, object], new: Mapping[str, object], *, in_same_file: bool) -> bool:
+    """Of the fields of two rows with one text and date. Counts and times may change, and in one file so may notes."""
+    for name in old.keys() & new.keys():
+        before, after = (fold(str(fields[name] or "")) for fields in (old, new))
+        if before and after and before != after and name.strip().lower() not in DATE_FIELDS:
+            if _IDENTIFYING.search(fold(name)) and not fold(name).endswith(("count", "s")):
+                return False
+            if not in_same_file and _WORD.findall(before) != _WORD.findall(after):
+                return False
+    return True
