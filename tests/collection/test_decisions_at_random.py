@@ -52,15 +52,17 @@ def expected(place, text, answer, decisions, was_unknown):
         each.before_fame and unknown in (each.row["name"], each.answer, each.row.get("not_same_as"))
         for each in decisions
     )
-    if unknown and (was_unknown or known_by_name) and any(each.identifies(unknown) for each in decisions):
+    unknown = unknown if was_unknown or known_by_name else None
+    if unknown and any(each.identifies(unknown) for each in decisions):
         answer = unknown
     for each in decisions:
-        if not each.covers(place, text, answer):
+        # An unknown's type follows its mentions to the namesake that took them.
+        if not (each.covers(place, text, answer) or each.covers(place, text, unknown)):
             continue
         if each.answer == "NAME":
             answer = ignored if answer == "IGNORE" else answer
         elif each.answer:
-            answer, ignored = each.answer, ignored if answer == "IGNORE" else answer
+            answer, ignored, unknown = each.answer, ignored if answer == "IGNORE" else answer, None
         if "type" in each.row:
             kind = each.row["type"] if each.row["every"] == "name" else None
     return answer, kind
