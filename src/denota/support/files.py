@@ -1,11 +1,18 @@
 """Write files whole or not at all."""
 
 import os
+import re
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+_NO_LOCK = (OSError, NotImplementedError)  # A lock that is taken gives a TimeoutError, which is an OSError.
 
 
 def sync(path: Path) -> None:
@@ -19,8 +26,12 @@ def replacing(path: Path, destination: Callable[[Path], Path] | None = None) -> 
 
     `destination` is shown the finished file, and may name another place for it.
     """
+    _remove_abandoned(path)
     temporary = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
+    lock = _lock_of(temporary)
     try:
+        with suppress(*_NO_LOCK):  # Some network drives have no locks, and can still be written to.
+            lock.acquire()
         temporary.touch()
         if path.exists():
             shutil.copymode(path, temporary)  # A private file stays private.
@@ -28,7 +39,32 @@ def replacing(path: Path, destination: Callable[[Path], Path] | None = None) -> 
         sync(temporary)
         temporary.replace(destination(temporary) if destination else path)
     finally:
-        temporary.unlink(missing_ok=True)
+        _remove(temporary, lock)
+
+
+def _lock_of(temporary: Path) -> "BaseFileLock":
+    """Its writer holds this, and a kill releases it. On Windows and its shares, a lock on the file would bar writing."""
+    from filelock import FileLock
+
+    return FileLock(temporary.with_suffix(".lck"), timeout=0)
+
+
+def _remove(temporary: Path, lock: "BaseFileLock") -> None:
+    temporary.unlink(missing_ok=True)
+    lock.release()
+    with suppress(OSError):
+        os.unlink(lock.lock_file)
+
+
+def _remove_abandoned(path: Path) -> None:
+    """What killed writers of this file left beside it. A running one's is locked, and stays."""
+    is_left = re.compile(rf"\.{re.escape(path.name)}\.[0-9a-f]{{8}}\.(?:tmp|lck)").fullmatch
+    with suppress(OSError):  # A folder may take files that it does not list.
+        for name in filter(is_left, os.listdir(path.parent)):
+            lock = _lock_of(temporary := path.with_name(name).with_suffix(".tmp"))
+            with suppress(*_NO_LOCK):
+                lock.acquire()
+                _remove(temporary, lock)
 
 
 def unused_name(path: Path, label: str) -> Path:
