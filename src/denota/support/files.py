@@ -53,15 +53,15 @@ def _remove(temporary: Path, lock: "BaseFileLock") -> None:
     temporary.unlink(missing_ok=True)
     lock.release()
     with suppress(OSError):
-        os.unlink(lock.lock_file)
+        Path(lock.lock_file).unlink()
 
 
 def _remove_abandoned(path: Path) -> None:
     """What killed writers of this file left beside it. A running one's is locked, and stays."""
     is_left = re.compile(rf"\.{re.escape(path.name)}\.[0-9a-f]{{8}}\.(?:tmp|lck)").fullmatch
     with suppress(OSError):  # A folder may take files that it does not list.
-        for name in filter(is_left, os.listdir(path.parent)):
-            lock = _lock_of(temporary := path.with_name(name).with_suffix(".tmp"))
+        for temporary in {each.with_suffix(".tmp") for each in path.parent.iterdir() if is_left(each.name)}:
+            lock = _lock_of(temporary)
             with suppress(*_NO_LOCK):
                 lock.acquire()
                 _remove(temporary, lock)
