@@ -254,3 +254,27 @@ def test_a_matched_table_is_known_as_denotas_own_output(clients, tmp_path, suffi
     given.write_text("who,city\nAna Reis,Braga\n", encoding="utf-8")
     denota("match", given, "--column", "who", "--kb", clients, "-o", out)
     assert (is_own_output(given), is_own_output(out)) == (False, True)
+
+
+def test_a_placeholder_is_a_name_where_the_kb_has_it(tmp_path, linker):
+    own = Linker(
+        list_kb(tmp_path / "kb", "id,name,aliases,type\n1,Nan,,PER\n2,Nordic Air,NA,ORG\n3,TBA,,\n4,Nil,,\n")
+    )
+    named = ["Nan", "NAN", "NA", "TBA", "Nil"]
+    assert entities(own.match(named)) == ["1", "1", "2", "3", "4"]
+    blanks = [*own.match(["nan", "NaN", "n/a", "#N/A", "None"]), *own.match(["Nan"], type="ORG")]
+    assert {(each.confidence, each.cluster) for each in [*blanks, *linker.match(named)]} == {(None, None)}
+
+
+def test_a_workbook_keeps_its_codes_and_errors_and_its_other_sheets_are_named(tmp_path, clients):
+    book = openpyxl.Workbook()
+    for row in ["name", "zip", "rate"], ["William Okafor", 2134, "#DIV/0!"], ["#REF!", 12345, 2]:
+        book.active.append(row)
+    book.active["B2"].number_format = "00000"
+    book.create_sheet("Old").sheet_state = "hidden"
+    book.save(tmp_path / "in.xlsx")
+    done = denota("match", "in.xlsx", "--column", "name", "--kb", clients, "-o", "out.xlsx", cwd=tmp_path)
+    assert (done.returncode, "not read: 'Old' (hidden)" in done.stderr) == (0, True)
+    _, first, second = openpyxl.load_workbook(tmp_path / "out.xlsx").active.values
+    assert first[:4] == ("William Okafor", "02134", "#DIV/0!", "n1")
+    assert second[:7] == ("#REF!", 12345, 2, None, None, None, None)

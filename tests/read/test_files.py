@@ -160,6 +160,7 @@ def test_mail_gives_its_body_once_and_names_its_attachments():
         "date": "2003-03-03T10:00:00+01:00",
         "from": "João <j@example.org>",
         "attachments": ["relatório.pdf"],
+        "unread": "Attachments were not read: relatório.pdf. Save them to link them.",
     }
 
 

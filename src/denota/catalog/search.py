@@ -8,8 +8,8 @@ from denota.catalog.opening import Stack
 from denota.kb.schema import Entity
 from denota.kb.search import starting_with
 from denota.match.answers import shown
+from denota.match.blanks import is_blank
 from denota.match.candidates import Cell
-from denota.match.names import is_blank
 
 _LIKELY = 0.5
 
@@ -21,9 +21,10 @@ class Hit(NamedTuple):
 
 def ranked(stacks: Sequence[Stack], cells: Sequence[Cell], types: Collection[str] = ()) -> list[list[Hit]]:
     """As `denota match` ranks them."""
-    asked, found = [cell for cell in cells if not is_blank(cell.name)], dict[Cell, list[Hit]]()
+    found: dict[Cell, list[Hit]] = {}
     for stack in stacks:
         with stack.blaming_damage():
+            asked = [cell for cell in cells if not is_blank(cell.name, stack.kb, types)]
             for cell, ranking in zip(asked, stack.matcher.rank(asked, types), strict=True):
                 found.setdefault(cell, []).extend(map(Hit._make, shown(ranking, stack.entity_at)))
     return [_distinct(sorted(found.get(cell, ()), key=lambda hit: -hit.score), stacks) for cell in cells]

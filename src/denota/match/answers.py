@@ -9,10 +9,10 @@ from denota.documents import Candidate, standard_type
 from denota.errors import UsageError
 from denota.kb.schema import TYPES, Entity
 from denota.link.answers import as_confidence
+from denota.match.blanks import is_blank
 from denota.match.candidates import Cell
 from denota.match.duplicates import Duplicates
 from denota.match.matcher import Matcher, Ranking
-from denota.match.names import is_blank
 from denota.support.recent import Recent
 
 BATCH = 500
@@ -56,10 +56,11 @@ def matches(
     cells: Iterable[Cell], matcher: Matcher, entity_at: Callable[[int], Entity], wanted: Wanted
 ) -> Iterator[Match]:
     remaining, recent = iter(cells), Recent[Cell, Match](_CELLS_REMEMBERED)
+    kb = matcher.finder.kb
     with closing(Duplicates(matcher)) as duplicates:
         while batch := list(islice(remaining, BATCH)):
             found = {cell: recent.get(cell) or Match(cell.name) for cell in batch}
-            new = [cell for cell in found if cell not in recent and not is_blank(cell.name)]
+            new = [cell for cell in found if cell not in recent and not is_blank(cell.name, kb, wanted.types)]
             for cell, ranking in zip(new, matcher.rank(new, wanted.types), strict=True):
                 found[cell] = _match(cell.name, ranking, entity_at, wanted)
             unmatched = [cell for cell in new if wanted.cluster and found[cell].entity is None]

@@ -12,7 +12,6 @@ from denota.text.normalize import fold
 LONGEST_NAME = 300
 """A longer cell is no name."""
 _MOST_WORDS = 16
-_BLANK = re.compile("n ?a|null|none|nan|nil|unknown|tb[ad]|n d|s [nd]|desconhecido|desconocido|na?o consta|")
 # A firm keeps its own country's form in any language's table. Each is without its stops and spaces.
 _LEGAL_FORMS = """
     incorporated corporation corp company limited llc llp lllp pllc lp plc pty pte pvt sdn bhd berhad tbk
@@ -65,11 +64,6 @@ def small_words() -> frozenset[str]:
     return frozenset().union(
         *(lang.particles | lang.articles | lang.conjunctions for lang in all_languages())
     )
-
-
-def is_blank(cell: str) -> bool:
-    """Whether it only says that there is no name."""
-    return len(cell) > LONGEST_NAME or bool(_BLANK.fullmatch(fold(cell)))
 
 
 @lru_cache(20_000)

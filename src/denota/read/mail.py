@@ -47,7 +47,12 @@ def read_mail(data: bytes, name: str) -> Document:
     with suppress(ValueError, OverflowError):
         date = parsedate_to_datetime(date).isoformat()
     return out.document(
-        subject, date, **dict(zip(("from", "to", "cc"), people, strict=True)), attachments=attachments
+        subject,
+        date,
+        **dict(zip(("from", "to", "cc"), people, strict=True)),
+        attachments=attachments,
+        unread=attachments
+        and f"Attachments were not read: {', '.join(attachments)}. Save them to link them.",
     )
 
 

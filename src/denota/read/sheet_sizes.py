@@ -37,13 +37,13 @@ def _excel_area(file: IO[bytes]) -> int:
     tail = b""
     for block in iter(partial(file.read, 1 << 20), b""):
         if found := _REFERENCE.findall(tail + block):
-            width = max(width, *map(_column_number, {letters for letters, _ in found}))
+            width = max(width, *map(column_number, {letters for letters, _ in found}))
             height = max(height, *map(int, {row for _, row in found}))
         tail = block[-300:]
     return width * height
 
 
-def _column_number(letters: bytes) -> int:
+def column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
 
 

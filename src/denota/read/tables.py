@@ -13,6 +13,7 @@ from denota.errors import DenotaError
 from denota.read.decoding import Source, bad_byte, content_suffix, first_bytes, read_lines
 from denota.read.delimited import Cells, Rows, split_cells
 from denota.read.kinds import OFFICE_START, PARQUET_START
+from denota.support.cells import is_error
 
 _ROWS_ABOVE_HEADER = 30
 _LONGEST_HEADER = 100_000
@@ -32,6 +33,7 @@ class Table:
     header: list[str]
     rows: Iterator[tuple[int, Row | str]]
     sheet: str | None = None
+    unread: str | None = None  # says which of its workbook's sheets were passed over
 
 
 def column_key(header: str) -> str:
@@ -39,7 +41,13 @@ def column_key(header: str) -> str:
 
 
 def read_table(path: Source, is_header: IsHeader, wanted: str) -> Iterator[tuple[int, Row | str]]:
-    return open_table(path, is_header, wanted).rows
+    rows = open_table(path, is_header, wanted).rows
+    return ((line, row if isinstance(row, str) else without_errors(row)) for line, row in rows)
+
+
+def without_errors(row: Row) -> Row:
+    """For cells that are used, and not passed on: a failed formula's `#N/A` says as little as a blank."""
+    return {header: "" if is_error(cell) else cell for header, cell in row.items()}
 
 
 def open_table(
@@ -64,18 +72,33 @@ def open_tables(
     the rows below it. Whatever is above it is a title. A column with no header is named as in `column 3`.
     Blank rows are left out, or with `keeps_blanks` only those at the end.
     """
-    start = first_bytes(path)
+    start, unread = first_bytes(path), None
     if re.match(OFFICE_START, start):
-        from denota.read.workbooks import visible_sheets
+        from denota.read.workbooks import read_sheets
 
-        found = [_sheet(path, sheet, sheet.name, is_header) for sheet in visible_sheets(path)]
+        sheets, hidden = read_sheets(path)
+        found = [_sheet(path, sheet, sheet.name, is_header) for sheet in sheets]
+        others = [
+            sheet.name
+            for sheet, table in zip(sheets, found, strict=True)
+            if not table and any(_filled(cells) for _, cells in sheet)
+        ]
+        unread = _unread_sheets(hidden, others)
     elif re.match(PARQUET_START, start):
         found = [_parquet(path, is_header)]
     else:
         found = [_delimited(path, is_header)]
     if tables := [table for table in found if table]:
-        return [replace(table, rows=_without_blanks(table, keeps_inner=keeps_blanks)) for table in tables]
-    raise NoHeader(f"{path} has no header row with {wanted}.")
+        return [
+            replace(table, rows=_without_blanks(table, keeps_inner=keeps_blanks), unread=unread)
+            for table in tables
+        ]
+    raise NoHeader(f"{path} has no header row with {wanted}. {unread or ''}".strip())
+
+
+def _unread_sheets(hidden: list[str], others: list[str]) -> str | None:
+    named = [f"{name!r} (hidden)" for name in hidden] + [f"{name!r} (another header)" for name in others]
+    return f"Sheets that were not read: {', '.join(named)}." if named else None
 
 
 def _without_blanks(table: Table, *, keeps_inner: bool) -> Iterator[tuple[int, Row | str]]:

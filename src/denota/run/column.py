@@ -12,7 +12,7 @@ from denota.errors import UsageError
 from denota.match.answers import Match, Wanted, matches
 from denota.match.candidates import Cell
 from denota.read.tables import NoHeader, Row, column_key, open_table
-from denota.support.cells import as_typed
+from denota.support.cells import as_typed, is_error
 from denota.text.normalize import name_key
 from denota.write.tables import write_table
 
@@ -40,7 +40,8 @@ class NameColumn:
         for key in column_key, name_key:
             if found := [header for header in self.table.header if key(header) == key(wanted)]:
                 return found[0]
-        raise UsageError(f"{self.path} has no column {wanted!r}. It has {self._listed()}.")
+        unread = self.table.unread or ""
+        raise UsageError(f"{self.path} has no column {wanted!r}. It has {self._listed()}. {unread}".strip())
 
     def _only_column(self) -> str:
         if len(self.table.header) != 1:
@@ -53,7 +54,7 @@ class NameColumn:
         return ", ".join(map(repr, self.table.header[:40]))
 
     def cell(self, row: Row) -> Cell:
-        context = (row[header].strip() for header in self._context)
+        context = (row[header].strip() for header in self._context if not is_error(row[header]))
         return Cell(row[self._name], tuple(filter(None, context)))
 
 
@@ -73,6 +74,8 @@ def match_table(
     note: Callable[[str], None],
 ) -> Counts:
     counts, own = Counts(), names.table.header
+    if names.table.unread:
+        note(f"{names.path}: {names.table.unread}")
     added = _ANSWERS | {
         f"runner_up_{place}{ending}": kind
         for place in range(1, wanted.runners_up + 1)

@@ -14,7 +14,7 @@ from denota.kb.additions import Entry
 from denota.kb.described import described_text
 from denota.read.decoding import content_suffix
 from denota.read.jsonl import numbered_lines, parse_line
-from denota.read.tables import Row, read_table
+from denota.read.tables import Row, open_table, without_errors
 from denota.sources import entity_cells as cells
 from denota.sources.entity_columns import Columns
 from denota.sources.entries import as_record
@@ -38,6 +38,7 @@ class EntityFile:
         self.path, self._columns = path, columns or Columns()
         self._fields = lru_cache(64)(self._columns.of)
         self._undated: list[int] = []  # the lines whose dates could not be read
+        self._unread: str | None = None
         self._has_fractions = cache(self._popularity_has_fractions)
 
     def __iter__(self) -> Iterator[Entry]:
@@ -58,11 +59,11 @@ class EntityFile:
                 raise DenotaError(f"{self.path}, line {line}: {error}") from None
             yield entry
         if not seen:
-            raise DenotaError(f"{self.path} has no entities.")
+            raise DenotaError(f"{self.path} has no entities. {self._unread or ''}".strip())
 
     def note(self) -> str | None:
         """What the user should know of how it was read."""
-        return " ".join(filter(None, [self._note_on_ids(), self._note_on_dates()])) or None
+        return " ".join(filter(None, [self._note_on_ids(), self._note_on_dates(), self._unread])) or None
 
     def _note_on_dates(self) -> str | None:
         if not self._undated:
@@ -85,8 +86,9 @@ class EntityFile:
         """Each row's line, and what reads its cells or says what is wrong with it."""
         if content_suffix(self.path) in JSON_SUFFIXES:
             return ((line, partial(_object, text)) for line, text in numbered_lines(self.path))
-        rows = read_table(self.path, self._columns.is_header, self._columns.wanted)
-        return ((line, partial(_typed_cells, row)) for line, row in rows)
+        table = open_table(self.path, self._columns.is_header, self._columns.wanted)
+        self._unread = table.unread and f"{self.path}: {table.unread}"
+        return ((line, partial(_typed_cells, row)) for line, row in table.rows)
 
     def _cells(self, row: dict[str, Any]) -> Cells:
         fields = self._fields(tuple(row))
@@ -128,7 +130,7 @@ def _object(line: str) -> dict[str, Any]:
 def _typed_cells(row: Row | str) -> Row:
     if isinstance(row, str):
         raise DenotaError(row)
-    return {key: as_typed(cell) for key, cell in row.items()}
+    return {key: as_typed(cell) for key, cell in without_errors(row).items()}
 
 
 def _value(given: Cells, field: str) -> Any:

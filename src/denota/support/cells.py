@@ -11,6 +11,10 @@ _CODE = r"00(?:0[0-8BCEF]|[189][0-9A-F]|[57]F)|D[89A-F][0-9A-F]{2}"
 _TO_SPELL = re.compile(rf"{_UNSAFE}|_(?=x(?:{_CODE}))")
 _SPELT = re.compile(rf"_x({_CODE})_")
 _BETWEEN_ITEMS = re.compile(r"(?<!\\)\|")
+_ERROR = re.compile(
+    r"#(?:N/A|DIV/0!|NAME\?|GETTING_DATA|(?:NULL|NUM|REF|VALUE|SPILL|CALC|BLOCKED|UNKNOWN|FIELD|CONNECT|BUSY|PYTHON)!)"
+    r"|Err:[5-9][0-9]{2}"
+)
 
 
 def as_text(cell: str) -> str:
@@ -23,6 +27,11 @@ def as_typed(cell: str) -> str:
     """Undoes `as_text`."""
     cell = cell[1:] if cell.startswith("'") and _FORMULA.match(cell[1:]) else cell
     return _SPELT.sub(lambda found: chr(int(found[1], 16)), cell)
+
+
+def is_error(cell: str) -> bool:
+    """Whether it is what Excel or LibreOffice shows for a formula that failed."""
+    return bool(_ERROR.fullmatch(cell))
 
 
 def join_items(items: Iterable[str]) -> str:
