@@ -8,7 +8,7 @@ from itertools import chain, islice
 from denota.documents import Document
 from denota.read.decoding import Source
 from denota.read.pending import Pending, refusal
-from denota.read.tables import Row, Table, column_key, open_tables
+from denota.read.tables import Row, Table, column_key, open_tables, without_errors
 
 _ROWS_LOOKED_AT = 200
 _TEXT_KEYS = ("text", "texto")
@@ -24,6 +24,7 @@ def table_documents(path: Source, text_column: str | None) -> Iterator[Pending]:
         tables = open_tables(path, lambda keys: wanted in keys, f"the column {text_column!r}")
     else:
         tables = open_tables(path)
+    unread = tables[0].unread  # The first document with a text says it.
     for table in tables:
         sheet = table.sheet if len(tables) > 1 else None
         where = f"{path}, sheet {sheet!r}" if sheet else str(path)
@@ -45,7 +46,11 @@ def table_documents(path: Source, text_column: str | None) -> Iterator[Pending]:
                 value = _fields(
                     row, column_key(column), f"{path}:{sheet}:{number}" if sheet else f"{path}:{number}"
                 )
+                if unread and value["text"].strip():
+                    value["unread"], unread = f"{value.get('unread', '')} {unread}".strip(), None
                 yield Pending(place, len(value["text"]), partial(Document.from_dict, value))
+    if unread:
+        yield refusal(str(path), f"{path} gave no text. {unread}")
 
 
 def _only_text_column(table: Table, rows: list[Row]) -> str | None:
@@ -73,6 +78,7 @@ def _fields(row: Row, wanted: str, default_id: str) -> dict[str, str]:
         name: row.pop(keys[key]) for name, key in {"text": wanted, "id": "id"}.items() if keys.get(key) in row
     }
     value |= {key: row.pop(keys[key]).strip() for key in ("lang", "near") if keys.get(key) in row}
+    value = without_errors(value)
     value["id"] = value.get("id", "").strip() or default_id
     return value | {
         f"input_{header}" if header in ("text", "mentions") else header: cell
