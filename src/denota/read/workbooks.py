@@ -1,7 +1,7 @@
 """Excel and OpenDocument spreadsheets."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from python_calamine import (
     CalamineError,
@@ -30,7 +30,8 @@ class Sheet:
         if self._sheet.start is not None:
             # Rows are given from the sheet's first, and columns from the first that has anything.
             first_column = self._sheet.start[1] + 1
-            for number, row in enumerate(self._sheet.iter_rows(preserve_errors=True), 1):
+            rows: Iterator[Sequence[object]] = self._sheet.iter_rows(preserve_errors=True)
+            for number, row in enumerate(rows, 1):
                 yield (
                     number,
                     [self._text(cell, number, column) for column, cell in enumerate(row, first_column)],
