@@ -7,7 +7,7 @@ from urllib.parse import unquote
 import numpy as np
 
 from denota.align.rows import qids_differ, rows_where
-from denota.kb.identity import as_entry, find_own, is_same_entity
+from denota.kb.identity import are_namesakes, as_entry, find_own, is_same_entity
 from denota.kb.layer import Layer
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import ENTITY, KINDS, IdKind, NameKind, is_entry
@@ -31,10 +31,11 @@ def by_id(upper: Layer, lower: Layer) -> Iterator[tuple[int, int]]:
 
 def _are_alike(upper: Layer, row: int, lower: Layer, other: int, key: str) -> bool:
     """Two lists may both number from 1, and a wiki has a page of that title."""
-    if qids_differ(upper, row, lower, other):
+    ours, theirs = as_entry(upper, row, key), as_entry(lower, other, key)
+    if qids_differ(upper, row, lower, other) or are_namesakes(ours, theirs):
         return False
     same_title = upper.titles(np.array([row])) == lower.titles(np.array([other]))
-    return same_title or is_same_entity(as_entry(lower, other, key), as_entry(upper, row, key))
+    return same_title or is_same_entity(theirs, ours)
 
 
 def amendments(additions: Layer, built: KnowledgeBase) -> Iterator[tuple[int, int]]:

@@ -17,7 +17,7 @@ from denota.kb.twins import NO_PAIRS
 from denota.support.arrays import Array
 from denota.support.progress import Progress
 
-EDITION = 3
+EDITION = 4
 """Raise this when the rules change, so that kept alignments are worked out again."""
 
 

@@ -40,10 +40,11 @@ def check_additions_fit(db: Database, folder: Path) -> None:
         return  # Only a rebuild can mend it.
     db.run("CREATE OR REPLACE TABLE added AS SELECT unnest($ids) AS id", ids=list(entries))
     cases = []
-    for key, name in db.rows(
-        "SELECT id, name FROM entities SEMI JOIN added USING (id) WHERE NOT outside ORDER BY id"
+    for key, name, description, contexts in db.rows(
+        "SELECT id, name, description, contexts FROM entities SEMI JOIN added USING (id) WHERE NOT outside ORDER BY id"
     ):
-        if takes_added_id({"id": key, "name": name}, entries[key], built):
+        newcomer = {"id": key, "name": name, "description": description, "contexts": contexts or ()}
+        if takes_added_id(newcomer, entries[key], built):
             cases.append(f"{key!r} is your {entries[key]['name']!r} and their {name!r}")
     if cases:
         raise DenotaError(

@@ -44,7 +44,10 @@ class Journal:
             options.lang,
             "minhash" in options.indexes,
         ]
-        self.steps = [Step([*shaping, source.name, *map(fingerprint, source.files)]) for source in sources]
+        self.steps = [
+            Step([*shaping, source.name, *map(fingerprint, [*source.files, *source.depends_on])])
+            for source in sources
+        ]
         earlier = (
             [Step(**step) for step in json.loads(self._path.read_bytes())] if self._path.exists() else []
         )

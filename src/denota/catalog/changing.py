@@ -9,19 +9,19 @@ from denota.catalog.naming import Address, KbName
 from denota.catalog.opening import Stack, open_as_built, open_part
 from denota.errors import DenotaError
 from denota.kb.additions import Additions, Entry, changing_additions, undo_change
-from denota.kb.built import blaming_damage
+from denota.kb.built import BuiltKb, blaming_damage
 from denota.kb.editing import remove_ids
 from denota.kb.identity import built_entry, is_same_entity
 from denota.kb.protocol import KnowledgeBase
 
 
 @contextmanager
-def changing(name: KbName) -> Iterator[tuple[KnowledgeBase, Additions, Path]]:
+def changing(name: KbName) -> Iterator[tuple[BuiltKb, Additions, Path]]:
     """The KB as it was built, its additions to change, and where they are kept."""
     address = Address.of(name)
     built = open_as_built(address)
     with blaming_damage([built]), changing_additions(address.home) as additions:
-        yield built.space(address.label), additions, address.home
+        yield built, additions, address.home
     Stack(address, partial(open_part, built=built))
 
 
@@ -43,7 +43,8 @@ def remove_from(name: KbName, ids: Iterable[str]) -> tuple[list[str], Path]:
     address = Address.of(name)
     wikipedias, opened = address.wikipedias().values(), cache(lambda wikipedia: Stack(wikipedia).kb)
     restored = []
-    with changing(address) as (built, additions, home):
+    with changing(address) as (tables, additions, home):
+        built = tables.space(address.label)
         for key in ids:
             others = map(opened, wikipedias if built.find(key) is None else ())
             holder = next((kb for kb in others if _holds(kb, key, additions.entries.get(key))), built)

@@ -28,8 +28,8 @@ def add(
 
     A row with the id and a like name of an entity that is there amends it, and keeps what the row leaves out.
     """
-    from denota.catalog.changing import changing, unlike_their_pages
-    from denota.kb.editing import add_entries
+    from denota.catalog.adding import add_file
+    from denota.catalog.changing import unlike_their_pages
     from denota.sources.entity_columns import Columns
     from denota.sources.entity_file import EntityFile
 
@@ -40,9 +40,13 @@ def add(
     if note := listed.note():
         complain(note)
     target = kb if file else None
-    with changing(target) as (built, additions, home):
-        added = add_entries(built, additions, entries, replace=replace)
+    added, home = add_file(target, listed, entries, replace=replace)
     print(f"Added {counted(added.new, 'entity')} and amended {added.amended:,}, in {home}.")
+    if added.namesakes:
+        complain(
+            f"Namesakes of earlier entries ({len(added.namesakes):,}, such as {added.namesakes[0]['id']!r}) were "
+            "added beside them. To amend an entry instead, run `denota undo` and give the row its id."
+        )
     if apart := unlike_their_pages(target, entries):
         key, lang = next(iter(apart.items()))
         complain(

@@ -16,6 +16,8 @@ ADDITIONS_FORMAT = 1
 MOST_ADDITIONS = 200_000
 GENERATED_PREFIX = "new:"
 """Of the ids that `--new-entities` makes up."""
+NAMED_PREFIX = "name:"
+"""Of the ids that a list without any gets from its names."""
 _CHANGES_KEPT = 20
 
 Entry = dict[str, Any]
@@ -26,6 +28,9 @@ Entry = dict[str, Any]
 class Additions:
     entries: dict[str, Entry] = field(default_factory=dict)
     removed: set[str] = field(default_factory=set)
+    lists: dict[str, str] = field(
+        default_factory=dict
+    )  # by an id from a name: a digest of the path of its list
 
 
 def read_additions(home: Path) -> Additions:
@@ -44,23 +49,29 @@ def parse_additions(data: bytes, path: Path) -> Additions:
         stored = json.loads(data)
         if stored["format"] > ADDITIONS_FORMAT:
             raise DenotaError(f"{path} is from a newer Denota. Upgrade to read it.")
-        return Additions({entry["id"]: entry for entry in stored["entities"]}, set(stored["removed"]))
+        entries = {entry["id"]: entry for entry in stored["entities"]}
+        return Additions(entries, set(stored["removed"]), dict(stored.get("lists", {})))
     except (ValueError, KeyError, TypeError) as error:
         raise DenotaError(
             f"{path} is damaged, and was left as it is. Mend it, or restore it from a copy."
         ) from error
 
 
-def _write(additions: Additions, path: Path, access_as: Path) -> None:
+def as_json(additions: Additions) -> bytes:
     stored = {
         "format": ADDITIONS_FORMAT,
         "entities": list(additions.entries.values()),
         "removed": sorted(additions.removed),
+        **({"lists": additions.lists} if additions.lists else {}),
     }
+    return json.dumps(stored, ensure_ascii=False).encode()
+
+
+def _write(additions: Additions, path: Path, access_as: Path) -> None:
     with replacing(path) as temporary:
         if access_as.exists():
             shutil.copymode(access_as, temporary)
-        temporary.write_text(json.dumps(stored, ensure_ascii=False), encoding="utf-8")
+        temporary.write_bytes(as_json(additions))
 
 
 def _turn(home: Path) -> AbstractContextManager[Any]:
@@ -84,8 +95,9 @@ def changing_additions(home: Path) -> Iterator[Additions]:
     path = home / ADDITIONS_FILE
     with _turn(home):
         before = read_additions(home)
-        additions = Additions(dict(before.entries), set(before.removed))
+        additions = Additions(dict(before.entries), set(before.removed), dict(before.lists))
         yield additions
+        additions.lists = {key: each for key, each in additions.lists.items() if key in additions.entries}
         if additions == before:
             return
         if len(additions.entries) > MOST_ADDITIONS:

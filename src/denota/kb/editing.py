@@ -7,12 +7,16 @@ from denota.errors import DenotaError
 from denota.kb.additions import Additions, Entry
 from denota.kb.identity import built_entry, find_own, is_same_entity
 from denota.kb.protocol import KnowledgeBase
+from denota.kb.unnumbered import named_id
 
 
 @dataclass
 class Added:
     new: int = 0
     amended: int = 0
+    namesakes: list[Entry] = field(
+        default_factory=list
+    )  # the new ones that are numbered after an entry that was there
     clashes: list[tuple[Entry, Entry]] = field(default_factory=list)  # what the KB has, and what was given
 
 
@@ -20,12 +24,15 @@ def add_entries(
     built: KnowledgeBase, additions: Additions, entries: Iterable[Entry], *, replace: bool
 ) -> Added:
     """With `replace`, an entry takes the place of the earlier addition, whatever that was."""
-    added = Added()
+    added, before = Added(), set(additions.entries)
     for entry in entries:
         key = entry["id"]
         original, earlier = built_entry(built, key), additions.entries.get(key, {})
         if not original and not earlier:
             added.new += 1
+            first = named_id(entry["name"])
+            if key.startswith(first) and (first in before or built.find(first) is not None):
+                added.namesakes.append(entry)
         elif replace or any(is_same_entity(each, entry) for each in (earlier, original) if each):
             added.amended += 1
         else:

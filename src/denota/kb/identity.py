@@ -3,10 +3,12 @@
 import numpy as np
 from rapidfuzz.distance import OSA
 
-from denota.kb.additions import GENERATED_PREFIX, Entry
+from denota.kb.additions import GENERATED_PREFIX, NAMED_PREFIX, Entry
+from denota.kb.described import described_words
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import type_name
 from denota.languages import all_languages
+from denota.text.dates import Life
 from denota.text.normalize import fold, without_qualifier
 
 # In a shorter word, one letter makes another name: Mario and Maria.
@@ -22,12 +24,35 @@ def find_own(kb: KnowledgeBase, entity_id: str) -> int | None:
 
 def as_entry(kb: KnowledgeBase, row: int, entity_id: str) -> Entry:
     card, code = kb.card(row), kb.facts(np.array([row]))["type"][0]
-    return {
-        "id": entity_id,
-        "name": card["name"],
-        "aliases": card.get("aliases", []),
-        "type": type_name(code),
-    }
+    entry = {"id": entity_id, "name": card["name"], "aliases": card.get("aliases", [])}
+    if entity_id.startswith(NAMED_PREFIX):  # Such an id says nothing that the name does not.
+        return entry | described_entry(kb, row, entity_id)
+    return entry | {"type": type_name(code)}
+
+
+def described_entry(kb: KnowledgeBase, row: int, entity_id: str) -> Entry:
+    """With what tells it from a namesake, as its list's row had it."""
+    card, (facts,) = kb.card(row), kb.facts(np.array([row]))
+    entry = {"id": entity_id, "name": card["name"], "type": type_name(facts["type"])}
+    entry |= {field: card.get(field) for field in ("description", "contexts", "url", "same_as")}
+    entry |= {field: float(facts[field]) for field in ("lat", "lon") if not np.isnan(facts[field])}
+    entry |= {"dates": str(Life(*card["life"])) if "life" in card else None}
+    return {field: value for field, value in entry.items() if value is not None}
+
+
+def facts_differ(one: Entry, other: Entry) -> bool:
+    both = one.keys() & other.keys()
+    if "same_as" in both and set(one["same_as"]).isdisjoint(other["same_as"]):
+        return True
+    return any(one[field] != other[field] for field in both & {"type", "url", "dates", "lat", "lon"})
+
+
+def are_namesakes(one: Entry, other: Entry) -> bool:
+    """Whether two lists made the same id from a name for two entities. Of one, a list would only say more or less."""
+    if not one["id"].startswith(NAMED_PREFIX):
+        return False
+    words, other_words = described_words(one), described_words(other)
+    return facts_differ(one, other) or not (words <= other_words or other_words <= words)
 
 
 def built_entry(kb: KnowledgeBase, entity_id: str) -> Entry:
@@ -38,8 +63,10 @@ def built_entry(kb: KnowledgeBase, entity_id: str) -> Entry:
 
 def takes_added_id(newcomer: Entry, addition: Entry, built: KnowledgeBase) -> bool:
     """Whether new tables have an addition's id for something that neither it nor the old tables meant."""
-    known = filter(None, (addition, built_entry(built, newcomer["id"])))
-    return not any(is_same_entity(newcomer, each) for each in known)
+    key = newcomer["id"]
+    if are_namesakes(newcomer, addition) and find_own(built, key) is None:
+        return True
+    return not any(is_same_entity(newcomer, each) for each in (addition, built_entry(built, key)) if each)
 
 
 def is_same_entity(known: Entry, given: Entry) -> bool:

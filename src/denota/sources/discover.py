@@ -12,10 +12,11 @@ from denota.read.decoding import content_suffix
 from denota.sources import crosswikis, dbpedia, wikidata
 from denota.sources.chunks import read_chunks, read_start
 from denota.sources.entity_columns import Columns
-from denota.sources.entity_file import JSON_SUFFIXES, EntityFile, entity_source
+from denota.sources.entity_file import JSON_SUFFIXES, EntityFile
 from denota.sources.gazetteer.aliases import names_for_wikipedia
 from denota.sources.gazetteer.geonames import geonames_source, table_kind
 from denota.sources.records import Batch, Item, Source, batched
+from denota.sources.several_lists import list_sources
 from denota.sources.tac import subset_source, tac_source
 from denota.sources.wikipedia.dump import dump_source, read_site
 from denota.sources.wikipedia.folders import DUMP_NAME, INDEX, RUN_NAME, dumps_in, tables_for, tables_in
@@ -44,7 +45,7 @@ def find_sources(
     dumps, sql, indexes = (found.pop(kind, []) for kind in ("dump", "sql", INDEX))
     sources = _wiki_sources(dumps, sql, indexes, lang, threads)
     wiki_lang = sources[0].lang if sources else None
-    sources += [entity_source(EntityFile(file, columns)) for file in found.pop("entities", ())]
+    sources += list_sources([EntityFile(file, columns) for file in found.pop("entities", ())])
     if "tac" in found:
         sources.append(tac_source(found.pop("tac")))
     for kind in _SIDE_READERS:

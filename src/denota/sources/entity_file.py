@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from denota.errors import DenotaError
-from denota.kb.additions import Entry
+from denota.kb.additions import NAMED_PREFIX, Entry
 from denota.kb.described import described_text
+from denota.kb.unnumbered import named_id
 from denota.read.decoding import content_suffix
 from denota.read.jsonl import numbered_lines, parse_line
 from denota.read.tables import Row, open_table, without_errors
@@ -26,7 +27,6 @@ from denota.text.normalize import fold
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _LONGEST_NAME = 200
 _DATES = ("dates", "born", "died")
-_NAMED_PREFIX = "name:"
 _LOOSE_SEPARATOR = re.compile(r"[;\r\n]")
 
 Cells = dict[str, dict[str, Any]]
@@ -37,6 +37,7 @@ class EntityFile:
     def __init__(self, path: Path, columns: Columns | None = None) -> None:
         self.path, self._columns = path, columns or Columns()
         self._fields = lru_cache(64)(self._columns.of)
+        self.made_ids: set[str] = set()  # of the rows that had none. It is known once all is read.
         self._undated: list[int] = []  # the lines whose dates could not be read
         self._unread: str | None = None
         self._has_fractions = cache(self._popularity_has_fractions)
@@ -51,8 +52,10 @@ class EntityFile:
                 entry = _entry(given, self._has_fractions)
                 if "dates" not in entry and not all(cells.is_blank(_text(given, each)) for each in _DATES):
                     self._undated.append(line)
-                if "id" not in given and not (entry := unnumbered.with_id(entry)):
-                    continue
+                if "id" not in given:
+                    if not (entry := unnumbered.with_id(entry)):
+                        continue
+                    self.made_ids.add(entry["id"])
                 if seen.setdefault(entry["id"], line) != line:
                     raise DenotaError(f"the id {entry['id']!r} is also on line {seen[entry['id']]}.")
             except DenotaError as error:
@@ -77,7 +80,7 @@ class EntityFile:
         headers = tuple(next(self._rows())[1]())
         if "id" in (fields := self._fields(headers)):
             return None
-        note = f"{self.path} has no column of ids, so each is {_NAMED_PREFIX} and the name."
+        note = f"{self.path} has no column of ids, so each is {NAMED_PREFIX} and the name."
         used = {header for each in fields.values() for header in each}
         unused = ", ".join(repr(header) for header in headers if header not in used)
         return f"{note} Not read: {unused}. Use --columns id=HEADER if one has them." if unused else note
@@ -103,7 +106,7 @@ class EntityFile:
 
 
 class _Unnumbered:
-    """Ids from names, so that a list can be edited, sorted and added again."""
+    """Ids from names, as they would be in a KB that had no other list."""
 
     def __init__(self) -> None:
         self._rows: set[int] = set()
@@ -115,10 +118,7 @@ class _Unnumbered:
             return {}
         self._rows.add(whole)
         self._names[name := entry["name"]] += 1
-        return {
-            "id": _NAMED_PREFIX + name + (f" ({self._names[name]})" if self._names[name] > 1 else ""),
-            **entry,
-        }
+        return {"id": named_id(name, self._names[name]), **entry}
 
 
 def _object(line: str) -> dict[str, Any]:
@@ -181,14 +181,14 @@ def _entry(given: Cells, has_fractions: Callable[[str], bool]) -> Entry:
     return {field: value for field, value in entry.items() if value not in (None, "", [])}
 
 
-def entity_source(file: EntityFile) -> Source:
+def entity_source(file: EntityFile, entries_to_build: Callable[[], Iterator[Entry]]) -> Source:
     """Reads the file through once here, so that a bad row stops a build before it starts."""
     entries = iter(file)
     texts = [described_text(entry) for entry in islice(entries, 200)]
     count = len(texts) + sum(1 for _ in entries)
     return Source(
         file.path.name,
-        lambda: batched(map(as_record, file), count),
+        lambda: batched(map(as_record, entries_to_build()), count),
         [file.path],
         likely_lang=detect(" ".join(texts), default="") or None,
         layer="list",

@@ -117,6 +117,7 @@ class Source:
     likely_lang: str | None = None  # a guess, which gives way to any other source's language
     layer: str = "wiki"  # one of LAYERS
     warning: str | None = None  # what the user should know before it is read
+    depends_on: Sequence[Path] = ()  # other sources' files that have a part in its records
 
 
 def batched(items: Iterable[Item], expected: int, size: int = 20_000) -> Iterator[Batch]:
