@@ -9,6 +9,7 @@ from helpers import EXAMPLES, build_kb, denota, json_lines, links, list_kb, wiki
 
 from denota import DenotaError, Linker
 from denota.catalog import opening
+from denota.kb.hashed import hashed
 
 PARIS, PARIS_TEXAS, DALLAS = "geonames:2988507", "geonames:4717560", "geonames:4684888"
 
@@ -215,3 +216,9 @@ def test_gold_labels_may_use_any_layers_ids(example_kb, both, tmp_path):
 def test_no_kb_at_all_is_refused():
     with pytest.raises(DenotaError, match="empty"):
         Linker([])
+
+
+def test_a_place_is_aligned_by_its_hashed_region(tmp_path):
+    rows = f"id,name,type,contexts\n1,Paris,LOC,{hashed('Texas')}\n2,London,LOC,{hashed('Atlantis')}\n"
+    linker = Linker([list_kb(tmp_path / "own", rows), "gazetteer"])
+    assert (linker.entity("1").region, linker.entity("2").ids) == ("Texas", ("2",))

@@ -155,6 +155,10 @@ class PlaceFinder:
             by_name = ((level >= Level.COUNTRY) & (is_place | is_own)) | (
                 is_great & is_own & is_place & is_silent
             )
+        elif subject.hashed_words:  # They may name some other area, so a name alone is not enough.
+            is_place = bool(subject.facts["type"] or subject.kinds)
+            named = np.isin(ancestors, self.reader.areas_among(subject.hashed_words, ancestors)) & is_place
+            by_name = (level >= Level.COUNTRY) & (is_place | is_own)
         elif self.reader.is_common_word(subject):
             return np.full(len(places), -1)
         else:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from denota.kb.described import term_counts
+from denota.kb.described import described_words, term_counts
+from denota.kb.hashed import word_hashes
 from denota.kb.implied import base_name
 from denota.kb.layer import Layer
 from denota.kb.schema import ENTITY, LINKS, Level
@@ -29,6 +30,7 @@ class Subject:
     kinds: list[str]  # and the words of those that name a kind of place, as in `Victoria (state)`
     description: str
     said_to_be: list[str]  # the kinds of place in its description's first sentence
+    hashed_words: frozenset[int]  # where a packed KB withholds the text that described it
 
 
 class SubjectReader:
@@ -51,7 +53,9 @@ class SubjectReader:
         for _ in range(3):  # Asides nest.
             description = _ASIDE.sub("", description)
         opening = filter(str.islower, _WORD.findall(_SENTENCE_END.split(description)[0]))
-        return Subject(row, facts, name, regions, kinds, description, list(filter(self._is_kind, opening)))
+        said_to_be = list(filter(self._is_kind, opening))
+        hashed_words = frozenset() if "description" in card else described_words(card)
+        return Subject(row, facts, name, regions, kinds, description, said_to_be, hashed_words)
 
     def unit_in(self, words: Iterable[str]) -> str | None:
         """Town, district or region."""
@@ -76,6 +80,12 @@ class SubjectReader:
         # Demonyms are in lower case in some languages, but a code such as IN is only ever in capitals.
         kept = (phrase for phrase in phrases if len(phrase[0]) > 3 or phrase[0].isupper() or len(phrase) > 1)
         return [area for phrase in kept for area in self.areas_called(" ".join(phrase))]
+
+    def areas_among(self, words: frozenset[int], ancestors: Array) -> list[int]:
+        """Those whose name's words are all among the hashed ones."""
+        areas = np.unique(ancestors[ancestors >= 0])
+        names = map(word_hashes, self._gazetteer.titles(areas))
+        return [area for area, name in zip(areas.tolist(), names, strict=True) if name and name <= words]
 
     def is_common_word(self, subject: Subject) -> bool:
         """Whether most links to it are in lower case."""

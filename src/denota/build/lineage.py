@@ -50,7 +50,8 @@ class _Origin:
 def describe(source: Source) -> Described:
     files = [(file.name, file.stat().st_size) for file in source.files]
     total = sum(size for _, size in files)
-    return {"name": source.name, "size": total, "wiki": source.url_prefix, "files": files}
+    described = {"name": source.name, "size": total, "wiki": source.url_prefix, "files": files}
+    return described | {"is_wikipedia": source.is_wikipedia} if source.url_prefix else described
 
 
 def describe_download(wiki: str) -> list[Described]:

@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from denota.kb.hashed import has_hashed, readable, term_sequence
 from denota.kb.minhash import HASHES, signature
 from denota.kb.schema import LEAD_WORDS, type_code
 from denota.languages import language
@@ -152,7 +153,7 @@ def _record_tables(records: list[Record], task: MapTask) -> dict[str, dict[str, 
     for record in records:
         offsets = [max(offset, 0) for link in record.links if link.start >= 0 for offset in link[2:]]
         sequence, positions = terms.around(record.text, offsets) if record.text or offsets else wordless
-        sequences.append(sequence)
+        sequences.append(term_sequence(task.lang, record.text) if _is_hashed(record) else sequence)
         edges.append(positions)
     lengths = np.array([len(sequence) for sequence in sequences])
     words = np.concatenate(sequences)
@@ -167,7 +168,10 @@ def _record_tables(records: list[Record], task: MapTask) -> dict[str, dict[str, 
             **{column: list(map(attrgetter(column), records)) for column in _COPIED},
             "serial": serials,
             "type": [type_code(record.type) or None for record in records],
-            "description": [record.description or opening(record.text) for record in records],
+            "description": [
+                record.description or opening(readable(record.text) if _is_hashed(record) else record.text)
+                for record in records
+            ],
             "length": lengths,
         },
         "words": {
@@ -193,6 +197,11 @@ def _record_tables(records: list[Record], task: MapTask) -> dict[str, dict[str, 
             "text": [records[row].text for row in drawn],
         },
     }
+
+
+def _is_hashed(record: Record) -> bool:
+    """As are the contexts of an entry that came in an archive."""
+    return any(map(has_hashed, record.contexts))
 
 
 def _term_uses(sequences: list[Array]) -> dict[str, Any]:

@@ -108,6 +108,10 @@ def pack(
     out: Annotated[Path, typer.Option("-o", "--output", metavar="FILE.denota", help="The archive.")],
     additions: Annotated[bool, typer.Option(help="Include what you added to the KB or removed.")] = True,
     models: Annotated[bool, typer.Option(help="Include the models that you trained for it.")] = True,
+    with_text: Annotated[
+        bool,
+        typer.Option("--with-text", help="Include your lists' contexts and your own wiki's text, readable."),
+    ] = False,
 ) -> None:
     """Write a KB as one file, with its checksums and licences, for `denota get` to install elsewhere."""
     from denota.install import pack as packer
@@ -116,10 +120,14 @@ def pack(
     from denota.support.progress import shown
 
     packer.check_output(out)
-    packing = packer.Packing.of(kb, with_additions=additions, with_models=models)
+    packing = packer.Packing.of(kb, with_additions=additions, with_models=models, with_text=with_text)
     with shown() as progress:
-        packer.pack(packing, out, progress)
+        withheld = packer.pack(packing, out, progress)
     say(f"Wrote {out}: {shown_size(out.stat().st_size)}. Its sources' terms are inside, in {LICENCES}.")
+    if withheld:
+        say(
+            "Your running text, such as a list's contexts, is inside only as hashes. To include it, give --with-text."
+        )
     added, removed = len(packing.additions.entries), len(packing.additions.removed)
     if added or removed:
         say(

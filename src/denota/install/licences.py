@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from denota.build.lineage import Described, dated_kind, file_names
+from denota.build.lineage import Described, dated_kind, file_names, wikipedia_prefix
 from denota.kb.folder import Manifest
 from denota.support.safe import without_controls
 
@@ -46,6 +46,12 @@ def licences(manifest: Manifest, made_by_user: list[str]) -> str:
     sections = ("\n    ".join([terms, *names]) for terms, names in covered.items())
     opening = "This knowledge base was made with Denota, by extracting and indexing the sources below."
     return without_controls("\n\n".join([opening, *sections]) + "\n")
+
+
+def is_wikipedia(dump: Described) -> bool:
+    """Surely so, and therefore public. Where a manifest does not say, the file must have Wikimedia's name."""
+    own_name = dump["wiki"] == wikipedia_prefix(dump["name"].partition("-")[0]) and "wiki-" in dump["name"]
+    return bool(dump.get("is_wikipedia", own_name))
 
 
 def _terms(source: Described, wikis: list[str]) -> list[str]:

@@ -5,8 +5,9 @@ import json
 import re
 import stat
 import zipfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from denota.catalog.naming import Address, KbName
 from denota.catalog.opening import open_as_built
@@ -14,9 +15,10 @@ from denota.errors import DenotaError
 from denota.install import archive
 from denota.install.inspection import is_sound_model
 from denota.install.licences import licences
-from denota.kb.additions import Additions, parse_additions
+from denota.install.withholding import additions_without_text, tables_without_text
+from denota.kb.additions import Additions, as_json, read_additions
 from denota.kb.built import BuiltKb
-from denota.kb.folder import ADDITIONS_FILE, MANIFEST, MODELS_FOLDER, belongs_to_kb, damaged
+from denota.kb.folder import ADDITIONS_FILE, MANIFEST, MODELS_FOLDER, Manifest, belongs_to_kb, damaged
 from denota.support.files import replacing
 from denota.support.homes import data_folder
 from denota.support.progress import Progress
@@ -31,15 +33,18 @@ class Packing:
     built: BuiltKb
     additions: Additions
     own_files: dict[str, bytes]  # the additions and the models
+    with_text: bool
 
     @classmethod
-    def of(cls, name: KbName, *, with_additions: bool = True, with_models: bool = True) -> "Packing":
+    def of(
+        cls, name: KbName, *, with_additions: bool = True, with_models: bool = True, with_text: bool = False
+    ) -> "Packing":
         address = Address.existing(name)
-        additions, files = Additions(), {}
-        if with_additions and (path := address.home / ADDITIONS_FILE).exists():
-            additions = parse_additions(data := path.read_bytes(), path)
-            if additions != Additions():
-                files[ADDITIONS_FILE] = data
+        # Which file an entry came from means nothing on another machine.
+        additions = replace(read_additions(address.home), lists={}) if with_additions else Additions()
+        files = {}
+        if additions != Additions():
+            files[ADDITIONS_FILE] = as_json(additions if with_text else additions_without_text(additions))
         for path in sorted((address.home / MODELS_FOLDER).glob("*.npz")) if with_models else ():
             if not _OLD_MODEL.search(path.name) and not path.name.startswith("."):
                 if not is_sound_model(path):
@@ -48,7 +53,7 @@ class Packing:
                     )
                 files[f"{MODELS_FOLDER}/{path.name}"] = path.read_bytes()
         # An earlier format is packed as it is read: converted.
-        return cls(open_as_built(address), additions, files)
+        return cls(open_as_built(address), additions, files, with_text)
 
     @property
     def models(self) -> list[str]:
@@ -67,20 +72,28 @@ def check_output(path: Path) -> None:
         )
 
 
-def pack(packing: Packing, path: Path, progress: Progress) -> None:
+def pack(packing: Packing, path: Path, progress: Progress) -> bool:
+    """Returns whether any text was withheld."""
     check_output(path)
-    with replacing(path.resolve()) as temporary:
+    built = packing.built
+    with TemporaryDirectory() as rewritten, replacing(path.resolve()) as temporary:
+        manifest = built.manifest if packing.with_text else tables_without_text(built, Path(rewritten))
         with zipfile.ZipFile(temporary, "w") as container:
-            _write(packing, container, progress)
+            _write(packing, manifest, Path(rewritten), container, progress)
         try:
             with archive.open_archive(temporary):
                 pass
         except archive.Unsound as error:
             raise DenotaError(f"Nothing was written, since no one could install it: {error}.") from None
+    has_contexts = any("contexts" in entry for entry in packing.additions.entries.values())
+    return manifest.files != built.manifest.files or (has_contexts and not packing.with_text)
 
 
-def _write(packing: Packing, container: zipfile.ZipFile, progress: Progress) -> None:
-    folder, manifest = packing.built.folder, packing.built.manifest
+def _write(
+    packing: Packing, manifest: Manifest, rewritten: Path, container: zipfile.ZipFile, progress: Progress
+) -> None:
+    """A table in `rewritten` takes the place of the KB's own."""
+    folder = packing.built.folder
     small = {
         archive.LICENCES: licences(manifest, list(packing.own_files)).encode(),
         MANIFEST: manifest.to_json().encode(),
@@ -93,8 +106,13 @@ def _write(packing: Packing, container: zipfile.ZipFile, progress: Progress) -> 
             files[name] = archive.copy_checked(io.BytesIO(data), target, advance)
     for table, expected in manifest.files.items():
         name = f"{manifest.tables}/{table}"
+        path = (
+            rewritten / table
+            if (rewritten / table).exists()
+            else folder / packing.built.manifest.tables / table
+        )
         with (
-            (folder / name).open("rb") as source,
+            path.open("rb") as source,
             container.open(_member(name, expected["size"]), "w") as target,
         ):
             files[name] = archive.copy_checked(source, target, advance)

@@ -6,21 +6,21 @@ from typing import Any
 
 import numpy as np
 
+from denota.kb.hashed import has_hashed, term_sequence, word_hashes
 from denota.kb.protocol import KnowledgeBase
 from denota.support.arrays import owners
 from denota.support.bags import Bags
-from denota.text.normalize import fold
-from denota.text.terms import terms_for, text_hash
+from denota.text.terms import terms_for
 
 
 def described_text(fields: Mapping[str, Any]) -> str:
-    """Of a card, or of an entity file's row."""
+    """Of a card, or of an entity file's row. Some of its lines may be hashed."""
     return "\n".join(filter(None, [fields.get("description"), *fields.get("contexts", ())]))
 
 
 def described_words(fields: Mapping[str, Any]) -> frozenset[int]:
     """Folded and hashed."""
-    return frozenset(map(text_hash, fold(described_text(fields)).split()))
+    return word_hashes(described_text(fields))
 
 
 def term_counts(stems: str, texts: Sequence[str]) -> Bags:
@@ -30,4 +30,6 @@ def term_counts(stems: str, texts: Sequence[str]) -> Bags:
 
 
 def description_vectors(kb: KnowledgeBase, descriptions: Sequence[str]) -> Bags:
+    if has_hashed("\n".join(descriptions)):
+        return kb.weights.vectors(Bags.of([term_sequence(kb.stems, each) for each in descriptions]))
     return kb.weights.vectors(term_counts(kb.stems, descriptions))

@@ -5,6 +5,7 @@ from rapidfuzz.distance import OSA
 
 from denota.kb.additions import GENERATED_PREFIX, NAMED_PREFIX, Entry
 from denota.kb.described import described_words
+from denota.kb.hashed import hashed
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import type_name
 from denota.languages import all_languages
@@ -73,7 +74,8 @@ def is_same_entity(known: Entry, given: Entry) -> bool:
     """When in doubt it is not: a refusal costs a second try, and a wrong merge mixes up two entities."""
     if given["id"].startswith(GENERATED_PREFIX) and known.get("contexts") and given.get("contexts"):
         # Such an id is made from a name, so namesakes in two collections may both have it.
-        return not set(known["contexts"]).isdisjoint(given["contexts"])
+        ours, theirs = ({*each["contexts"], hashed("\n".join(each["contexts"]))} for each in (known, given))
+        return not ours.isdisjoint(theirs)
     name, other = _words(known["name"]), _words(given["name"])
     if _are_alike(name, other):
         return True

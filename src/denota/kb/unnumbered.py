@@ -115,5 +115,4 @@ def without_loss(known: Entry, row: Entry) -> Entry:
         if field in known.keys() & row.keys()
     }
     own, theirs = (described_words({"description": each.get("description")}) for each in (row, known))
-    kept = {"description": known["description"]} if "description" in known and own <= theirs else {}
-    return row | lists | kept
+    return {field: value for field, value in (row | lists).items() if field != "description" or own - theirs}

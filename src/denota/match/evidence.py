@@ -10,6 +10,7 @@ import numpy as np
 
 from denota.features.group import unless
 from denota.kb.described import described_text
+from denota.kb.hashed import word_hashes
 from denota.kb.schema import ENTITY, FULL_NAME, Level, NameKind
 from denota.kb.search import lies_in
 from denota.match.candidates import Cell, Finder, Pair, areas_of
@@ -19,6 +20,7 @@ from denota.models.scorers import Table, sigmoid
 from denota.support.arrays import Array, group_max, group_ranks, ratio
 from denota.text.dates import Life, years_in
 from denota.text.normalize import fold, name_key
+from denota.text.terms import text_hash
 
 _LIKELY, _CONTEXT_PULL = 0.2, 4
 # How much the people of a country and of a lesser area count against a town's, when a bare name may be either.
@@ -132,20 +134,20 @@ def _context(contest: Contest, finder: Finder) -> Table:
         cell = contest.cells[number]
         if areas := areas_of(cell, is_cut):
             entities, years = contest.entity[rows], years_in(" ".join(cell.context))
-            words = set(fold(" ".join(areas)).split()) - small_words()
+            words = frozenset(map(text_hash, set(fold(" ".join(areas)).split()) - small_words()))
             table[rows, :2] = [_described(finder, entity, words, years) for entity in entities.tolist()]
             if (is_placed := contest.facts["parent"][rows] >= 0).any():
                 table[rows, 2:] = unless(~is_placed[:, None], _placed(finder, entities, areas))
     return dict(zip(_OF_CONTEXT, table.T, strict=True))
 
 
-def _described(finder: Finder, entity: int, words: set[str], years: list[int]) -> tuple[float, float]:
+def _described(finder: Finder, entity: int, words: frozenset[int], years: list[int]) -> tuple[float, float]:
     """The share of the context's words that its entry has, and how well the context's years suit its life."""
     card = finder.card(entity)
-    text = " ".join(
+    text = "\n".join(
         [described_text(card), card["name"].partition(", ")[2], finder.kb.id(entity).partition("(")[2]]
     )
-    own = set(fold(text).split())
+    own = word_hashes(text)
     life = Life(*card["life"]) if "life" in card and years else None
     return (
         len(words & own) / len(words) if own and words else nan,

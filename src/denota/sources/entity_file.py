@@ -12,6 +12,7 @@ from typing import Any
 from denota.errors import DenotaError
 from denota.kb.additions import NAMED_PREFIX, Entry
 from denota.kb.described import described_text
+from denota.kb.hashed import readable
 from denota.kb.unnumbered import named_id
 from denota.read.decoding import content_suffix
 from denota.read.jsonl import numbered_lines, parse_line
@@ -184,7 +185,7 @@ def _entry(given: Cells, has_fractions: Callable[[str], bool]) -> Entry:
 def entity_source(file: EntityFile, entries_to_build: Callable[[], Iterator[Entry]]) -> Source:
     """Reads the file through once here, so that a bad row stops a build before it starts."""
     entries = iter(file)
-    texts = [described_text(entry) for entry in islice(entries, 200)]
+    texts = [readable(described_text(entry)) for entry in islice(entries, 200)]
     count = len(texts) + sum(1 for _ in entries)
     return Source(
         file.path.name,

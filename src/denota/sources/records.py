@@ -114,6 +114,7 @@ class Source:
     files: Sequence[Path] = ()
     lang: str | None = None
     url_prefix: str | None = None
+    is_wikipedia: bool = False  # by its own word. A dump that names no address gets Wikipedia's all the same.
     likely_lang: str | None = None  # a guess, which gives way to any other source's language
     layer: str = "wiki"  # one of LAYERS
     warning: str | None = None  # what the user should know before it is read

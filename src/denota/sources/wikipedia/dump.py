@@ -30,11 +30,19 @@ class Site:
     lang: str
     url_prefix: str
     namespaces: tuple[str, ...]
+    is_wikipedia: bool = False
 
 
 def dump_source(path: Path, lang: str | None, threads: int = 1) -> Source:
     site = read_site(path, lang)
-    return Source(path.name, partial(_batches, path, site, threads), [path], site.lang, site.url_prefix)
+    return Source(
+        path.name,
+        partial(_batches, path, site, threads),
+        [path],
+        site.lang,
+        site.url_prefix,
+        site.is_wikipedia,
+    )
 
 
 def read_site(path: Path, lang: str | None) -> Site:
@@ -49,10 +57,11 @@ def read_site(path: Path, lang: str | None) -> Site:
         )
     base = re.search(r"<base>(https?://[^<]+)</base>", header)
     prefix = f"https://{lang}.wikipedia.org/wiki/"
-    if base and (lang == own_lang or not urlsplit(base[1]).netloc.endswith(".wikipedia.org")):
+    is_wikipedia = bool(base and urlsplit(base[1]).netloc.endswith(".wikipedia.org"))
+    if base and (lang == own_lang or not is_wikipedia):
         prefix = re.sub(r"(?<=[/=])[^/=]*$", "", html.unescape(base[1]))
     namespaces = re.findall(r"<namespace [^<>]*>([^<]+)</namespace>", header)
-    return Site(lang, prefix, tuple(html.unescape(name) for name in namespaces))
+    return Site(lang, prefix, tuple(html.unescape(name) for name in namespaces), is_wikipedia)
 
 
 def _batches(path: Path, site: Site, threads: int) -> Iterator[Batch]:
