@@ -53,7 +53,7 @@ def test_several_sheets_with_the_header_are_named(tmp_path):
         names(save_sheets(tmp_path / "in.xlsx", a=[["name"], ["Ana"]], b=[["name"], ["Rui"]]))
 
 
-PASSED_OVER = "Sheets that were not read: 'hidden' (hidden), 'Q2' (another header)."
+PASSED_OVER = "Sheets of in.xlsx that were not read: 'hidden' (hidden), 'Q2' (another header)."
 
 
 def test_sheets_that_are_passed_over_are_named(tmp_path):

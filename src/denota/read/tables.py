@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, dropwhile, islice
+from pathlib import PurePath
 
 from denota.errors import DenotaError
 from denota.read.decoding import Source, bad_byte, content_suffix, first_bytes, read_lines
@@ -83,7 +84,7 @@ def open_tables(
             for sheet, table in zip(sheets, found, strict=True)
             if not table and any(_filled(cells) for _, cells in sheet)
         ]
-        unread = _unread_sheets(hidden, others)
+        unread = _unread_sheets(path, hidden, others)
     elif re.match(PARQUET_START, start):
         found = [_parquet(path, is_header)]
     else:
@@ -96,9 +97,9 @@ def open_tables(
     raise NoHeader(f"{path} has no header row with {wanted}. {unread or ''}".strip())
 
 
-def _unread_sheets(hidden: list[str], others: list[str]) -> str | None:
+def _unread_sheets(path: Source, hidden: list[str], others: list[str]) -> str | None:
     named = [f"{name!r} (hidden)" for name in hidden] + [f"{name!r} (another header)" for name in others]
-    return f"Sheets that were not read: {', '.join(named)}." if named else None
+    return f"Sheets of {PurePath(str(path)).name} that were not read: {', '.join(named)}." if named else None
 
 
 def _without_blanks(table: Table, *, keeps_inner: bool) -> Iterator[tuple[int, Row | str]]:

@@ -75,7 +75,7 @@ def match_table(
 ) -> Counts:
     counts, own = Counts(), names.table.header
     if names.table.unread:
-        note(f"{names.path}: {names.table.unread}")
+        note(names.table.unread)
     added = _ANSWERS | {
         f"runner_up_{place}{ending}": kind
         for place in range(1, wanted.runners_up + 1)

@@ -91,7 +91,7 @@ class EntityFile:
         if content_suffix(self.path) in JSON_SUFFIXES:
             return ((line, partial(_object, text)) for line, text in numbered_lines(self.path))
         table = open_table(self.path, self._columns.is_header, self._columns.wanted)
-        self._unread = table.unread and f"{self.path}: {table.unread}"
+        self._unread = table.unread
         return ((line, partial(_typed_cells, row)) for line, row in table.rows)
 
     def _cells(self, row: dict[str, Any]) -> Cells:
