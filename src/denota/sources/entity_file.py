@@ -10,11 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from denota.errors import DenotaError
-from denota.kb.additions import Entry
+from denota.kb.additions import NAMED_PREFIX, Entry
 from denota.kb.described import described_text
+from denota.kb.hashed import readable
+from denota.kb.unnumbered import named_id
 from denota.read.decoding import content_suffix
 from denota.read.jsonl import numbered_lines, parse_line
-from denota.read.tables import Row, read_table
+from denota.read.tables import Row, open_table, without_errors
 from denota.sources import entity_cells as cells
 from denota.sources.entity_columns import Columns
 from denota.sources.entries import as_record
@@ -26,7 +28,6 @@ from denota.text.normalize import fold
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _LONGEST_NAME = 200
 _DATES = ("dates", "born", "died")
-_NAMED_PREFIX = "name:"
 _LOOSE_SEPARATOR = re.compile(r"[;\r\n]")
 
 Cells = dict[str, dict[str, Any]]
@@ -37,7 +38,9 @@ class EntityFile:
     def __init__(self, path: Path, columns: Columns | None = None) -> None:
         self.path, self._columns = path, columns or Columns()
         self._fields = lru_cache(64)(self._columns.of)
+        self.made_ids: set[str] = set()  # of the rows that had none. It is known once all is read.
         self._undated: list[int] = []  # the lines whose dates could not be read
+        self._unread: str | None = None
         self._has_fractions = cache(self._popularity_has_fractions)
 
     def __iter__(self) -> Iterator[Entry]:
@@ -50,19 +53,21 @@ class EntityFile:
                 entry = _entry(given, self._has_fractions)
                 if "dates" not in entry and not all(cells.is_blank(_text(given, each)) for each in _DATES):
                     self._undated.append(line)
-                if "id" not in given and not (entry := unnumbered.with_id(entry)):
-                    continue
+                if "id" not in given:
+                    if not (entry := unnumbered.with_id(entry)):
+                        continue
+                    self.made_ids.add(entry["id"])
                 if seen.setdefault(entry["id"], line) != line:
                     raise DenotaError(f"the id {entry['id']!r} is also on line {seen[entry['id']]}.")
             except DenotaError as error:
                 raise DenotaError(f"{self.path}, line {line}: {error}") from None
             yield entry
         if not seen:
-            raise DenotaError(f"{self.path} has no entities.")
+            raise DenotaError(f"{self.path} has no entities. {self._unread or ''}".strip())
 
     def note(self) -> str | None:
         """What the user should know of how it was read."""
-        return " ".join(filter(None, [self._note_on_ids(), self._note_on_dates()])) or None
+        return " ".join(filter(None, [self._note_on_ids(), self._note_on_dates(), self._unread])) or None
 
     def _note_on_dates(self) -> str | None:
         if not self._undated:
@@ -76,7 +81,7 @@ class EntityFile:
         headers = tuple(next(self._rows())[1]())
         if "id" in (fields := self._fields(headers)):
             return None
-        note = f"{self.path} has no column of ids, so each is {_NAMED_PREFIX} and the name."
+        note = f"{self.path} has no column of ids, so each is {NAMED_PREFIX} and the name."
         used = {header for each in fields.values() for header in each}
         unused = ", ".join(repr(header) for header in headers if header not in used)
         return f"{note} Not read: {unused}. Use --columns id=HEADER if one has them." if unused else note
@@ -85,8 +90,9 @@ class EntityFile:
         """Each row's line, and what reads its cells or says what is wrong with it."""
         if content_suffix(self.path) in JSON_SUFFIXES:
             return ((line, partial(_object, text)) for line, text in numbered_lines(self.path))
-        rows = read_table(self.path, self._columns.is_header, self._columns.wanted)
-        return ((line, partial(_typed_cells, row)) for line, row in rows)
+        table = open_table(self.path, self._columns.is_header, self._columns.wanted)
+        self._unread = table.unread
+        return ((line, partial(_typed_cells, row)) for line, row in table.rows)
 
     def _cells(self, row: dict[str, Any]) -> Cells:
         fields = self._fields(tuple(row))
@@ -101,7 +107,7 @@ class EntityFile:
 
 
 class _Unnumbered:
-    """Ids from names, so that a list can be edited, sorted and added again."""
+    """Ids from names, as they would be in a KB that had no other list."""
 
     def __init__(self) -> None:
         self._rows: set[int] = set()
@@ -113,10 +119,7 @@ class _Unnumbered:
             return {}
         self._rows.add(whole)
         self._names[name := entry["name"]] += 1
-        return {
-            "id": _NAMED_PREFIX + name + (f" ({self._names[name]})" if self._names[name] > 1 else ""),
-            **entry,
-        }
+        return {"id": named_id(name, self._names[name]), **entry}
 
 
 def _object(line: str) -> dict[str, Any]:
@@ -128,7 +131,7 @@ def _object(line: str) -> dict[str, Any]:
 def _typed_cells(row: Row | str) -> Row:
     if isinstance(row, str):
         raise DenotaError(row)
-    return {key: as_typed(cell) for key, cell in row.items()}
+    return {key: as_typed(cell) for key, cell in without_errors(row).items()}
 
 
 def _value(given: Cells, field: str) -> Any:
@@ -179,14 +182,14 @@ def _entry(given: Cells, has_fractions: Callable[[str], bool]) -> Entry:
     return {field: value for field, value in entry.items() if value not in (None, "", [])}
 
 
-def entity_source(file: EntityFile) -> Source:
+def entity_source(file: EntityFile, entries_to_build: Callable[[], Iterator[Entry]]) -> Source:
     """Reads the file through once here, so that a bad row stops a build before it starts."""
     entries = iter(file)
-    texts = [described_text(entry) for entry in islice(entries, 200)]
+    texts = [readable(described_text(entry)) for entry in islice(entries, 200)]
     count = len(texts) + sum(1 for _ in entries)
     return Source(
         file.path.name,
-        lambda: batched(map(as_record, file), count),
+        lambda: batched(map(as_record, entries_to_build()), count),
         [file.path],
         likely_lang=detect(" ".join(texts), default="") or None,
         layer="list",
