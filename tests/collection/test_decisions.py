@@ -4,6 +4,7 @@ import csv
 import io
 from pathlib import Path
 
+import openpyxl
 import pytest
 from helpers import json_lines, links
 
@@ -192,3 +193,19 @@ def test_a_type_reaches_as_far_as_its_scope(news):
     (houston,) = news.report("--entity", "Houston")
     assert (houston["type"], houston["mentions"], houston["demonyms"]) == ("MISC", "2", "0")
     assert "Houston" in news.report("--of", "documents")[1]["names"]
+
+
+def test_the_command_match_obeys_a_workbook_and_names_its_other_sheets(empty):
+    book = openpyxl.Workbook()
+    for row in ("name", "entity"), ("Houston", "Dallas"):
+        book.active.append(row)
+    book.create_sheet("Notes").append(["Ask about Paris"])
+    book.save("fixes.xlsx")
+    Path("towns.csv").write_text("town\nHouston\nTexas\n")
+    done = empty.denota("match", "towns.csv", "--kb", empty.kb, "--corrections", "fixes.xlsx")
+    assert [row["entity"] for row in csv.DictReader(io.StringIO(done.out))] == ["Dallas", "Texas"]
+    assert "'Notes' (another header)" in done.err
+
+
+def test_a_failed_formula_does_not_widen_its_row(news):
+    assert "`document` is #N/A" in news.correct("name,entity,document\nHouston,Dallas,#N/A\n", status=1)

@@ -41,6 +41,10 @@ ColumnsOption = Annotated[
 ]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Do the work on this Dask cluster.")]
 TacDocs = Annotated[Path | None, typer.Option(help="The folder of the source documents of TAC queries.")]
+CorrectionsTable = Annotated[
+    Path | None,
+    typer.Option("--corrections", metavar="TABLE", help="Obey these rows of `name` and `entity`."),
+]
 
 
 def say(message: str) -> None:
@@ -53,3 +57,11 @@ def complain(message: str) -> None:
 
 def counted(count: int, thing: str) -> str:
     return f"{count:,} {thing if count == 1 else re.sub('y$', 'ie', thing) + 's'}"
+
+
+def name_unread_sheets(corrections: Path | None) -> None:
+    from denota.correct.table import unread_sheets
+
+    # A pipe can be read only once.
+    if corrections and corrections.is_file() and (unread := unread_sheets(corrections)):
+        complain(unread)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from denota.cli.common import Collection, complain, counted, say
+from denota.cli.common import Collection, complain, counted, name_unread_sheets, say
 from denota.errors import DenotaError, UsageError
 
 if TYPE_CHECKING:
@@ -61,6 +61,7 @@ def correct(
             change = undo_corrections(database, linker(), undo)
             say(f"Undid {counted(len(change.numbers), 'correction')}, {_effect(change)}.")
         if table:
+            name_unread_sheets(table)
             _report_stored(add_corrections(database, linker(), table))
         with reading(database):
             if listed:

@@ -6,7 +6,17 @@ from typing import Annotated
 
 import typer
 
-from denota.cli.common import Kb, Lang, Preset, Recognizer, Scheduler, TacDocs, complain
+from denota.cli.common import (
+    CorrectionsTable,
+    Kb,
+    Lang,
+    Preset,
+    Recognizer,
+    Scheduler,
+    TacDocs,
+    complain,
+    name_unread_sheets,
+)
 from denota.errors import UsageError
 
 _FORMATS = (
@@ -40,9 +50,7 @@ def link(
     near: Annotated[
         str | None, typer.Option(metavar="PLACE|LAT,LON", help="Where the text comes from.")
     ] = None,
-    corrections: Annotated[
-        Path | None, typer.Option(metavar="TABLE", help="Obey these rows of `name` and `entity`.")
-    ] = None,
+    corrections: CorrectionsTable = None,
     text_column: Annotated[
         str | None,
         typer.Option(
@@ -79,6 +87,7 @@ def link(
     format_name = choose_format(format_name, out, terminal=out is None and sys.stdout.isatty())
     if format_name == "html":
         top_k, explain = top_k or VIEW_CANDIDATES, True
+    name_unread_sheets(corrections)
     recipe = Recipe.of(
         kb=tuple(each.portable for each in addresses(kbs)) if scheduler else kbs and tuple(kbs),
         lang=lang,

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from denota.cli.common import Kb, Lang, complain
+from denota.cli.common import CorrectionsTable, Kb, Lang, complain, name_unread_sheets
 
 
 def match(
@@ -34,6 +34,7 @@ def match(
         float, typer.Option(min=0, max=1, help="Leave less certain rows unmatched.")
     ] = 0.0,
     cluster: Annotated[bool, typer.Option(help="Group the rows that match nothing.")] = True,
+    corrections: CorrectionsTable = None,
 ) -> None:
     """Match a table's column of names to a KB: one row in, one row out.
 
@@ -41,17 +42,20 @@ def match(
     """
     from denota.catalog.stacks import Stacks
     from denota.languages import language_code
+    from denota.linker import Linker
     from denota.match.answers import Wanted, types_named
     from denota.run.column import NameColumn, match_table
     from denota.write.files import check_outputs
     from denota.write.formats import RECORD_FORMATS, format_of
 
-    check_outputs([out], [table])
+    check_outputs([out], [table, corrections])
     format_name = format_of(out, RECORD_FORMATS) if out else "csv"
     wanted = Wanted(types_named(types), runners_up, min_confidence, cluster)
     names, stacks = NameColumn(table, column, context or []), Stacks(kbs)
     stack = stacks.for_language(language_code(lang) if lang else stacks.lang)
-    counts = match_table(names, stack, wanted, out, format_name, complain)
+    name_unread_sheets(corrections)
+    correct = Linker(kbs, lang=lang, corrections=corrections).corrected_match if corrections else None
+    counts = match_table(names, stack, wanted, out, format_name, complain, correct)
     complain(f"Matched {counts.matched:,} of {counts.rows:,} rows against {stack}.")
     if counts.faulty:
         raise typer.Exit(1)

@@ -60,7 +60,8 @@ def arrivals(read: Iterable[Read | Unread]) -> Iterator[Arrival | Unread]:
 def digest_of(document: Document) -> bytes:
     """Of all that is stored of it but its id and its language."""
     spans = None if document.spans is None else [(span.start, span.end, span.type) for span in document.spans]
-    fields = sorted(with_page_starts(document).items())
+    # What a reader could not read is no change to the document.
+    fields = sorted(each for each in with_page_starts(document).items() if each[0] != "unread")
     return _digest(without_surrogates(document.text), fields, spans, document.near, document.positions)
 
 

@@ -98,6 +98,8 @@ class Collector:
 
     def _new_or_changed(self, read: Iterable[Read | Unread]) -> Iterator[Arrival]:
         for each in arrivals(read):
+            if isinstance(each, Arrival) and (unread := each.document.extra.get("unread")):
+                self._note(f"{each.where}: {unread}")
             if isinstance(each, Unread):
                 self._refuse(each.message)
             elif not each.document.text.strip() and "unread" not in each.document.extra:
@@ -192,7 +194,7 @@ class Collector:
                 self._name_new_id(arrival, own_id)
         if stored and _date(arrival, stored) != arrival.date.iso:
             arrival = replace(arrival, date=Date(stored.date))
-        self._check_fields(arrival)
+        self._check_date(arrival)
         key = save_document(self._database, arrival, document, self._stamp)
         self._identities.claim(key, arrival)
         self.counts["replaced" if stored else "added"] += 1
@@ -206,9 +208,7 @@ class Collector:
                 f"Both stay, and this one is {own_id}."
             )
 
-    def _check_fields(self, arrival: Arrival) -> None:
-        if warning := arrival.document.extra.get("unread"):
-            self._note(f"{arrival.where}: {warning}")
+    def _check_date(self, arrival: Arrival) -> None:
         date, unclear = arrival.date
         if unclear and not self._doubted_date:
             self._doubted_date = True

@@ -31,7 +31,7 @@ def is_edited_text(old: str, new: str, support: int) -> bool:
 
 def are_one_row(old: Mapping[str, object], new: Mapping[str, object], *, in_same_file: bool) -> bool:
     """Of the fields of two rows with one text and date. Counts and times may change, and in one file so may notes."""
-    for name in old.keys() & new.keys():
+    for name in (old.keys() & new.keys()) - {"unread"}:
         before, after = (fold(str(fields[name] or "")) for fields in (old, new))
         if before and after and before != after and name.strip().lower() not in DATE_FIELDS:
             if _IDENTIFYING.search(fold(name)) and not fold(name).endswith(("count", "s")):

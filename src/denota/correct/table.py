@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from denota.correct.row import (
     COLUMNS,
@@ -22,8 +22,11 @@ from denota.correct.rules import DESCRIBING
 from denota.documents import MAX_CHARACTERS, MAX_NAME_CHARACTERS, standard_type
 from denota.errors import DenotaError
 from denota.kb.schema import TYPES
-from denota.support.cells import as_typed
+from denota.support.cells import as_typed, is_error
 from denota.text.normalize import without_surrogates
+
+if TYPE_CHECKING:
+    from denota.read.tables import Table
 
 MOST_CORRECTIONS = 1_000_000
 _FAULTS_SHOWN = 10
@@ -81,15 +84,24 @@ def _no_such(target: str) -> str:
     )
 
 
-def _rows(path: Path) -> Iterable[tuple[int, Mapping[str, Any] | str]]:
-    from denota.read.tables import read_table
+def unread_sheets(path: Path) -> str | None:
+    """Says which sheets of a workbook of corrections are passed over."""
+    return _table(path).unread
+
+
+def _table(path: Path) -> "Table":
+    from denota.read.tables import open_table
 
     def is_header(keys: list[str]) -> bool:
         return "name" in keys and not {"entity", "document", "not same as", *DESCRIBING}.isdisjoint(keys)
 
     if not path.exists():
         raise DenotaError(f"There is no file {path}. Corrections are a table with `name` and `entity`.")
-    for number, row in read_table(path, is_header, "the columns `name` and `entity`"):
+    return open_table(path, is_header, "the columns `name` and `entity`")
+
+
+def _rows(path: Path) -> Iterable[tuple[int, Mapping[str, Any] | str]]:
+    for number, row in _table(path).rows:
         yield number, row if isinstance(row, str) else {name: as_typed(cell) for name, cell in row.items()}
 
 
@@ -105,6 +117,8 @@ def _cells(row: Mapping[str, Any] | str) -> dict[str, str | None]:
     # In a table of mentions, `name` is the entity's.
     if cells.get("start") or "cluster" in cells:
         cells["name"] = cells.get("text") or cells.get("name")
+    if failed := next((each for each in COLUMNS if is_error(cells.get(each) or "")), None):
+        raise DenotaError(f"`{failed}` is {cells[failed]}, as a formula that failed leaves it.")
     return cells
 
 

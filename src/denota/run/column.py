@@ -72,6 +72,7 @@ def match_table(
     out: Path | None,
     format_name: str,
     note: Callable[[str], None],
+    correct: Callable[[Match], Match] | None = None,
 ) -> Counts:
     counts, own = Counts(), names.table.header
     if names.table.unread:
@@ -96,7 +97,7 @@ def match_table(
     def answered() -> Iterator[list[Any]]:
         rows, again = tee(checked())
         found = matches(map(names.cell, again), stack.matcher, stack.entity_at, wanted)
-        for row, match in zip(rows, found, strict=True):
+        for row, match in zip(rows, map(correct, found) if correct else found, strict=True):
             counts.rows += 1
             counts.matched += match.entity is not None
             yield [
