@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
+from helpers import denota
 
 from denota.collection.versions import is_edited_text
 
@@ -123,6 +124,14 @@ def test_a_document_that_comes_again_blank_is_named(news):
 def test_forms_that_share_most_of_their_words_are_versions_only_on_other_evidence():
     form = " ".join(f"clause{at}" for at in range(80))
     one, other = (f"{form} {' '.join(f'{who}{at}' for at in range(25))}" for who in ("ana", "rui"))
-    assert [is_edited_text(one, other, support) for support in (1, 0, -1)] == [True, False, False]
-    assert is_edited_text(form, one, 0)
-    assert not is_edited_text(one, "clause1 clause2 clause3", 1)
+    evidence = [(True, None), (False, True), (False, None), (True, False), (False, False)]
+    said = [is_edited_text(one, other, in_same_file=file, of_same_day=day) for file, day in evidence]
+    assert said == [True, True, False, False, False]
+    assert is_edited_text(form, one, in_same_file=False, of_same_day=None)
+    assert not is_edited_text(one, "clause1 clause2 clause3", in_same_file=True, of_same_day=True)
+
+
+def test_piped_texts_have_no_name_to_replace_each_other_by(empty):
+    for text in FIRST, FIRST.replace("Houston", "Dallas"), FIRST:
+        denota("collect", "news.db", "-", "--kb", empty.kb, stdin=text.encode())
+    assert len(texts(empty)) == 2

@@ -7,13 +7,13 @@ from hypothesis import strategies as st
 
 from denota import DenotaError, Document
 from denota.read.decoding import decode, read_lines
-from denota.read.tables import read_table
+from denota.read.tables import open_table
 from denota.sources.entity_file import EntityFile
 
 
 def rows_of(path, content):
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return list(read_table(path, lambda keys: "text" in keys, "text"))
+    return list(open_table(path, lambda keys: "text" in keys, "text").rows)
 
 
 @pytest.mark.parametrize(("name", "delimiter"), [("in.tsv", "\t"), ("in.csv", ","), ("in.csv", ";")])
@@ -51,14 +51,14 @@ prose = st.lists(
 def test_a_well_quoted_table_of_prose_reads_as_written(tmp_path, delimiter, texts):
     with (tmp_path / "in.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, delimiter=delimiter).writerows([["id", "text"], *enumerate(texts)])
-    rows = read_table(tmp_path / "in.csv", lambda keys: "text" in keys, "text")
+    rows = open_table(tmp_path / "in.csv", lambda keys: "text" in keys, "text").rows
     assert [row["text"] for _, row in rows] == texts
 
 
 def test_a_table_is_not_held_in_memory(tmp_path):
     (tmp_path / "in.csv").write_text("id,text\n" + f'1,"{"Some words, and more. " * 50}"\n' * 10_000)
     tracemalloc.start()
-    count = sum(1 for _ in read_table(tmp_path / "in.csv", lambda keys: "text" in keys, "text"))
+    count = sum(1 for _ in open_table(tmp_path / "in.csv", lambda keys: "text" in keys, "text").rows)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert (count, peak < (tmp_path / "in.csv").stat().st_size / 5) == (10_000, True)

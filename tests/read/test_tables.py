@@ -7,7 +7,7 @@ import pytest
 from openpyxl import Workbook
 
 from denota import DenotaError
-from denota.read.tables import open_table, read_table
+from denota.read.tables import open_table, without_errors
 from denota.run.reading import read_each
 from denota.sources.entity_file import EntityFile
 
@@ -25,7 +25,7 @@ def save_sheets(path, **sheets):
 
 
 def names(path):
-    return list(read_table(path, lambda keys: "name" in keys, "the column name"))
+    return list(open_table(path, lambda keys: "name" in keys, "the column name").rows)
 
 
 def test_a_sheet_reads_as_its_user_sees_it(tmp_path):
@@ -128,7 +128,8 @@ def test_an_error_is_passed_on_and_is_no_value(tmp_path):
     path = save_sheets(tmp_path / "in.xlsx", a=rows)
     (read,) = read_each([path], None, None)
     assert (read.document.id, read.document.extra["url"]) == (f"{path}:2", "#DIV/0!")
-    assert names(path) == [(2, {"id": "", "name": "Ana", "text": "In Faro", "url": ""})]
+    ((_, row),) = names(path)
+    assert without_errors(row) == {"id": "", "name": "Ana", "text": "In Faro", "url": ""}
     with pytest.raises(DenotaError, match="line 2: it has no id"):
         list(EntityFile(path))
 

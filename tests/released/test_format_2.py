@@ -54,11 +54,13 @@ ANSWERS = 'SELECT document, start, "end", entity, name, type, confidence FROM li
 
 
 def test_the_collection_keeps_its_documents_and_corrections(said):
+    rows("CREATE VIEW mine AS SELECT title FROM linked JOIN documents ON id = document")
     answers, corrections = rows(ANSWERS), rows("SELECT * FROM corrections")
     assert json_lines(denota("report", "news.db", "--of", "documents").stdout) == json_lines(
         said["documents"]
     )
     assert [row[:10] for row in rows("SELECT * FROM corrections")][:10] == corrections
+    assert len(rows("SELECT * FROM mine")) == len(answers)
     assert "Maria N. Okafor is not the same as Rui Okafor" in denota("correct", "news.db", "--list").stdout
 
     denota("get", "example.denota")

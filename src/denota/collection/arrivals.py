@@ -22,7 +22,7 @@ from denota.write.pages import with_page_starts
 class Kind(StrEnum):
     WITH_ID = "id"
     FILE = "file"  # a whole one
-    ROW = "row"  # or a message. Its line says nothing, since tomorrow's export has another text there
+    ROW = "row"  # or a message, or a piped text. Its line says nothing, since tomorrow's export has another text there
 
 
 class Origin(NamedTuple):
@@ -85,9 +85,10 @@ def _arrival(read: Read, origin: Origin, day_first: bool | None) -> Arrival:
     document, given = read.document, id_text(read.document.id)
     file_name = without_surrogates(str(read.file))
     called: str | None
-    if given == file_name:
+    is_piped = origin.modified is None and isinstance(read.file, Path)
+    if given == file_name and not is_piped:
         kind, called = Kind.FILE, PurePath(given).name
-    elif given.startswith(f"{file_name}:"):
+    elif f"{given}:".startswith(f"{file_name}:"):
         kind, called = Kind.ROW, None
     else:
         kind, called = Kind.WITH_ID, given

@@ -31,6 +31,7 @@ _COPIES = (
 
 
 def migrate(database: Database) -> None:
+    database.execute("PRAGMA legacy_alter_table = ON")  # Or a user's own views would follow the old tables.
     database.execute("DROP VIEW linked")
     for table in _REBUILT:
         for index in column(
@@ -69,7 +70,7 @@ def _copy_documents(database: Database) -> None:
             known_by = Kind.WITH_ID, own_id, None
         elif source.startswith("file:"):
             known_by = Kind.FILE, PurePath(source).name, source.removeprefix("file:")
-        elif re.search(r":\d+(?:~\w{8})?$", own_id):
+        elif re.search(r"(?::\d+|^-)(?:~\w{8})?$", own_id):
             known_by = Kind.ROW, None, None
         else:  # an upload
             known_by = Kind.FILE, PurePath(re.sub(r"~\w{8}$", "", own_id)).name, None

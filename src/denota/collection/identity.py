@@ -116,14 +116,13 @@ class Identities:
     def _is_version(self, stored: StoredDocument, arrival: Arrival) -> bool:
         if self._superseded_at(stored, arrival):
             return True
-        # An upload's name is no evidence, since any folder may have a file of that name.
-        support = int(arrival.origin.modified is not None and stored.origin == arrival.origin.address)
-        if _dates_differ(stored.date, arrival.date.iso):
-            support -= 1
-        elif stored.date == arrival.date.iso and len(stored.date or "") == len("2024-03-31"):
-            support += 1
-        text = value(self._database, "SELECT text FROM texts WHERE rowid = ?", stored.key)
-        return is_edited_text(text, arrival.document.text, support)
+        return is_edited_text(
+            value(self._database, "SELECT text FROM texts WHERE rowid = ?", stored.key),
+            arrival.document.text,
+            # An upload's name is no evidence, since any folder may have a file of that name.
+            in_same_file=arrival.origin.modified is not None and stored.origin == arrival.origin.address,
+            of_same_day=_of_same_day(stored.date, arrival.date.iso),
+        )
 
     def _copies(self, arrival: Arrival) -> Iterator[StoredDocument]:
         """Those with its text that it may be. The likeliest come first."""
@@ -134,7 +133,7 @@ class Identities:
                     value(self._database, "SELECT fields FROM texts WHERE rowid = ?", each.key)
                 )
                 in_same_file = each.origin == arrival.origin.address
-                if not _dates_differ(each.date, arrival.date.iso) and are_one_row(
+                if _of_same_day(each.date, arrival.date.iso) is not False and are_one_row(
                     fields, arrival.document.extra, in_same_file=in_same_file
                 ):
                     yield each
@@ -168,8 +167,13 @@ def _arguments(arrival: Arrival) -> dict[str, object]:
     }
 
 
-def _dates_differ(one: str | None, other: str | None) -> bool:
-    return bool(one and other and not (one.startswith(other) or other.startswith(one)))
+def _of_same_day(one: str | None, other: str | None) -> bool | None:
+    """None where a date is missing, or is only a month or a year that holds the other."""
+    if not one or not other:
+        return None
+    if not (one.startswith(other) or other.startswith(one)):
+        return False
+    return True if len(one) == len(other) == len("2024-03-31") else None
 
 
 def _is_another_file(stored: StoredDocument, arrival: Arrival) -> bool:

@@ -15,18 +15,22 @@ _IDENTIFYING = re.compile(
 _WORD = re.compile(r"[^\W\d_]{2,}")
 
 
-def is_edited_text(old: str, new: str, support: int) -> bool:
+def is_edited_text(old: str, new: str, *, in_same_file: bool, of_same_day: bool | None) -> bool:
     """By their pairs of adjacent words. Added text counts for nothing, and so does cutting up to half.
 
-    `support` is what else says that they are one: 1 for the same file, and 1 or -1 for the same date or another.
+    `of_same_day` is None where the dates do not say.
     """
     before, after = (set(pairwise(["", *fold(text).split(), ""])) for text in (old, new))
     size = max(min(len(before), len(after)), len(before) / 2)
     changed = size - len(before & after)
-    if support < 0:
-        return before == after
-    # Forms and minutes share most of their words, so with no support a long text may change by only a tenth.
-    return changed <= (size / 2 if support else min(size / 3, 4 + size / 10))
+    if in_same_file and of_same_day is not False:
+        return changed <= size / 2
+    if of_same_day:
+        return changed <= size / 3
+    if in_same_file or of_same_day is None:
+        # Forms and minutes share most of their words, so a long text may change by only a tenth.
+        return changed <= min(size / 3, 4 + size / 10)
+    return before == after
 
 
 def are_one_row(old: Mapping[str, object], new: Mapping[str, object], *, in_same_file: bool) -> bool:

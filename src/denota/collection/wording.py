@@ -67,7 +67,7 @@ def _predicates(database: Database, row: Correction, earlier: str | None) -> Ite
     elif (
         row.entity and earlier and keys_called(database, row.entity)[:1] == keys_called(database, earlier)[:1]
     ):
-        yield f"is confirmed as {_name(database, row.entity)}"
+        yield f"is confirmed as {'the unknown ' * is_cluster(row.entity)}{_name(database, row.entity)}"
     elif row.entity:
         yield f"is {_name(database, row.entity)}" + (f", not {_name(database, earlier)}" if earlier else "")
     if row.not_same_as:

@@ -53,7 +53,11 @@ def read_corrections(given: Given, has_entity: Callable[[str], bool]) -> list[Co
         try:
             cells = _cells(row)
             if correction := _correction(cells, number):
-                named = [correction.entity, correction.not_same_as]
+                named = [
+                    correction.entity,
+                    correction.not_same_as,
+                    correction.not_same_as and correction.name,
+                ]
                 for entity_id in (each for each in named if each and each not in (NIL, IGNORE, NAME)):
                     if not (entity_id in made or has_entity(entity_id)):
                         raise DenotaError(_no_such(entity_id))

@@ -41,11 +41,6 @@ def column_key(header: str) -> str:
     return " ".join(unicodedata.normalize("NFC", header).replace("_", " ").casefold().split())
 
 
-def read_table(path: Source, is_header: IsHeader, wanted: str) -> Iterator[tuple[int, Row | str]]:
-    rows = open_table(path, is_header, wanted).rows
-    return ((line, row if isinstance(row, str) else without_errors(row)) for line, row in rows)
-
-
 def without_errors(row: Row) -> Row:
     """For cells that are used, and not passed on: a failed formula's `#N/A` says as little as a blank."""
     return {header: "" if is_error(cell) else cell for header, cell in row.items()}
