@@ -14,32 +14,31 @@ def affected(
     database: Database, before: Corrections, after: Corrections, changed: Sequence[Correction]
 ) -> set[int]:
     """`changed` has the rows that were added or undone."""
-    # An earlier merge may have led a row on to another unknown.
-    led = [
-        row for row in after.rows if row.number in before.numbered and after.answer(row) != before.answer(row)
-    ]
-    documents = {key for row in (*changed, *led) for key in documents_of(database, row)}
-    # A table's later row for an id takes what its earlier one took.
-    named = {alias for row in changed if row.every is None for alias in _aliases(database, row.name)}
-    obeyed = [*changed, *led, *(row for row in before.rows if row.name in named)]
-
-    ids = after.described_otherwise(before)
-    for entity_id in ids:
+    # A merge that is undone no longer leads later rows on to another unknown.
+    kept = (row for row in after.rows if row.number in before.numbered)
+    rows = [*changed, *(row for row in kept if after.answer(row) != before.answer(row))]
+    documents = {key for row in rows for key in documents_of(database, row)}
+    for entity_id in after.described_otherwise(before):
         documents.update(_with_id(database, entity_id))
-    clusters = {*ids, *named, *(each for row in changed for each in row.ids)}
-    clusters.update(each.cluster for row in changed for each in row.unknown_names)
-    for cluster in filter(is_cluster, clusters):
+
+    # An unknown that is corrected keeps the mentions that a KB has taken, and those that have its names.
+    unknowns = {each for row in rows for each in row.ids if is_cluster(each)}
+    unknowns |= {each.cluster for row in rows for each in row.unknown_names}
+    for cluster in unknowns:
         documents.update(_taken_from(database, cluster))
-    # Other mentions of a corrected unknown's names count as its own.
-    for corrections in before, after:
-        for known in corrections.unknown_names.values():
-            if known.cluster in clusters:
-                documents.update(_with_text(database, known.name, key_with_id(database, known.cluster)))
-    if undone := [row for row in changed if row.number not in after.numbered]:
-        obeyed += [
-            before.held[each] for row in undone for each, *_ in row.unknown_names if each in before.held
-        ]
-    for number in {row.number for row in obeyed}:
+    for known in {*before.unknown_names.values(), *after.unknown_names.values()}:
+        if known.cluster in unknowns:
+            documents.update(_with_text(database, known.name, key_with_id(database, known.cluster)))
+
+    # A table's later row for an id takes the mentions that its earlier one took.
+    said_again = {alias for row in rows if row.every is None for alias in _aliases(database, row.name)}
+    numbers = {row.number for row in rows} | {row.number for row in before.rows if row.name in said_again}
+    # The mentions that an undone row found by their names are noted under the row that holds their unknown.
+    undone = (
+        each.cluster for row in changed if row.number not in after.numbered for each in row.unknown_names
+    )
+    numbers |= {before.held[each].number for each in undone if each in before.held}
+    for number in numbers:
         documents.update(column(database, "SELECT document FROM obeyed WHERE correction = ?", number))
     return documents
 

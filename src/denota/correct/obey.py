@@ -114,9 +114,11 @@ class Obeyer:
         if not (rows := [*said.values(), *replay.obeyed]):
             return Obeyed(mention, mention.type)
         is_moved = (mention.entity or mention.cluster or "") not in [answer, *replay.ids]
-        # An unknown that was added to a KB is a link.
-        entity_id = entry_id(answer) if is_cluster(answer) else answer
-        entity = self.entity_of(entity_id, lang) if is_cluster(answer) or replay.decided else None
+        if is_cluster(answer):
+            # An unknown that was named, and then added to a KB, is a link.
+            entity = self.entity_of(entry_id(answer), lang) if said or replay.is_held else None
+        else:
+            entity = self.entity_of(answer, lang) if replay.decided else None
         if entity:
             mention = replace(mention, type=_type(mention, entity), cluster=None, **link_fields(entity))
         elif is_cluster(answer):

@@ -21,9 +21,8 @@ class Replay:
     is_certain: bool = False
     is_held: bool = False  # It starts as an unknown, though the linker gave it another answer.
     _said: Said = field(default_factory=dict)  # of its entity, by way of this mention
-    _merged_ids: set[str] = field(
-        default_factory=set
-    )  # of the entities that it left along with all their mentions
+    # Of the entities that it left along with all their mentions.
+    _merged_ids: set[str] = field(default_factory=set)
     _is_decided_here: bool = False  # by a row for its document
     _before_ignored: str = ""
 

@@ -14,9 +14,8 @@ from denota.kb.unnumbered import named_id
 class Added:
     new: int = 0
     amended: int = 0
-    namesakes: list[Entry] = field(
-        default_factory=list
-    )  # the new ones that are numbered after an entry that was there
+    # The new ones that are numbered after an entry that was there.
+    namesakes: list[Entry] = field(default_factory=list)
     clashes: list[tuple[Entry, Entry]] = field(default_factory=list)  # what the KB has, and what was given
 
 
