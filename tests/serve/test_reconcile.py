@@ -1,8 +1,11 @@
 import json
+from functools import partial
+from urllib.parse import quote, quote_plus
 
 import pandas as pd
 import pytest
 import requests
+from helpers import list_kb
 from reconciler import reconcile
 
 OPEN_REFINE = "http://127.0.0.1:3333"
@@ -66,6 +69,22 @@ def test_the_manifests_addresses_answer(service):
         assert "Zorblatt Widgets" in page.text
         assert "<img" not in page.text
         assert requests.get(manifest[kind]["url"].replace("{{id}}", "nobody")).status_code == 404
+
+
+def test_an_id_is_read_however_open_refine_wrote_it(serve, tmp_path):
+    ids = ["Neil Armstrong", "C++", "C++ Builder", "AT&T Labs", "São Tomé", "100% Pure", "a/b?c=d"]
+    rows = "".join(f"{each},Firm {number}\n" for number, each in enumerate([*ids, "A+B", "A B"]))
+    # JavaScript's encodeURI in a cell, its encodeURIComponent in a flyout, and Java's URLEncoder in a column of URLs.
+    encoders = partial(quote, safe=";/?:@&=+$,!*'()#"), partial(quote, safe=""), quote_plus
+    with serve("--kb", list_kb(tmp_path / "firms", f"id,name\n{rows}")) as url:
+        for route in "view", "preview", "flyout/entity":
+            address = f"{url}/reconcile/{route}?id="
+            for number, entity_id in enumerate(ids):
+                for encode in encoders:
+                    assert f">Firm {number}<" in requests.get(address + encode(entity_id)).text
+            assert "A+B<" in requests.get(address + "A+B").text
+            assert "A B<" in requests.get(address + "A%20B").text
+            assert requests.get(address + "Neil%2BArmstrong").status_code == 404
 
 
 def test_data_extension(service, wiki):

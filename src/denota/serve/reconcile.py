@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from html import escape
 from pathlib import Path
 from typing import Annotated, Any
-from urllib.parse import parse_qsl, unquote
+from urllib.parse import parse_qsl, unquote, unquote_plus
 
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
@@ -222,11 +222,13 @@ def propose_properties(
 
 
 def _entity(service: Service, request: Request) -> Entity:
-    # OpenRefine leaves an id's `&` and `+` as they are, so the whole query is the id.
-    entity_id = unquote(request.url.query.removeprefix("id="))
-    if (entity := service.linker.entity(entity_id)) is None:
-        raise HTTPException(404, f"The KB has no entity with the id {entity_id!r}.")
-    return entity
+    # In a cell's link, OpenRefine leaves an id's `&` and `+` as they are, so the whole query is the id.
+    # In a column of URLs, it writes a space as `+`.
+    written = request.url.query.removeprefix("id=")
+    for entity_id in unquote(written), unquote_plus(written):
+        if entity := service.linker.entity(entity_id):
+            return entity
+    raise HTTPException(404, f"The KB has no entity with the id {unquote(written)!r}.")
 
 
 def _card(entity: Entity) -> str:
