@@ -1,5 +1,8 @@
+import re
 import shutil
 import ssl
+import sys
+from datetime import datetime
 
 import pytest
 import trustme
@@ -14,6 +17,7 @@ from denota.support.progress import Progress
 
 FIRST = "/ptwiki/20261101/ptwiki-20261101-pages-articles-multistream1.xml-p2p2.bz2"
 MB = 10**6
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="other systems check certificates themselves")
 
 
 @pytest.fixture
@@ -104,29 +108,92 @@ def test_the_disk_is_checked_first(tmp_path, mirror, monkeypatch):
 
 
 @pytest.fixture
-def secure():
-    """A mirror behind TLS, and the authority that signed its certificate."""
-    authority, server = trustme.CA(), Mirror()
-    authority.issue_cert("127.0.0.1").configure_cert(context := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER))
+def authority(tmp_path):
+    """Its own certificate is in ours.pem."""
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path(tmp_path / "ours.pem")
+    return authority
+
+
+def behind_tls(certificate):
+    server = Mirror()
+    certificate.configure_cert(context := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER))
     server.socket = context.wrap_socket(server.socket, server_side=True)
     server.url = server.url.replace("http", "https")
     server.add_run("20261101")
-    with serving(server):
-        yield server, authority
+    return serving(server)
 
 
-def test_a_certificate_error_is_not_tried_again(tmp_path, secure):
-    server, pauses = Server(secure[0].url, None, Progress()), []
+def refusal(url, folder):
+    """It comes at once, since no waiting mends a certificate."""
+    server, pauses = Server(url, None, Progress()), []
     server.stopped.wait = pauses.append
-    with pytest.raises(DenotaError, match=r"certificate .* is not trusted"):
-        download_for_build(server, "ptwiki", 1, tmp_path, tmp_path / "kb", Progress())
+    with pytest.raises(DenotaError) as error:
+        download_for_build(server, "ptwiki", 1, folder, folder / "kb", Progress())
     assert pauses == []
+    return str(error.value)
 
 
-def test_the_environment_names_whom_to_trust(tmp_path, secure, monkeypatch):
-    secure[1].cert_pem.write_to_path(tmp_path / "ours.pem")
+@on_linux
+@pytest.mark.parametrize("reason", ["issuer", "expired", "mismatch"])
+def test_a_bad_certificate_is_refused_with_its_reason(tmp_path, authority, monkeypatch, reason):
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ours.pem"))
-    fetch(secure[0], tmp_path)
+    certificate = {
+        "issuer": trustme.CA().issue_cert("127.0.0.1"),
+        "expired": authority.issue_cert("127.0.0.1", not_after=datetime(2020, 1, 1)),
+        "mismatch": authority.issue_cert("another.test"),
+    }[reason]
+    with behind_tls(certificate) as secure:
+        message = refusal(secure.url, tmp_path)
+    assert re.search(f"certificate of {secure.url.removeprefix('https://')}: [^.]*{reason}", message)
+    assert "proxy" not in message
+
+
+@pytest.mark.parametrize("way", ["redirect", "proxy"])
+def test_the_host_with_the_bad_certificate_is_the_one_named(tmp_path, mirror, authority, monkeypatch, way):
+    with behind_tls(authority.issue_cert("127.0.0.1")) as secure:
+        if way == "redirect":
+            mirror.redirects[FIRST] = secure.url + FIRST
+        else:
+            monkeypatch.setenv("https_proxy", secure.url)
+            monkeypatch.setenv("no_proxy", "")
+            mirror.url = mirror.url.replace("http", "https")
+        assert f"certificate of {secure.url.removeprefix('https://')}:" in refusal(mirror.url, tmp_path)
+
+
+def test_the_environment_names_whom_to_trust(tmp_path, authority, monkeypatch):
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ours.pem"))
+    # As on macOS and Windows, where truststore does not read the variable.
+    monkeypatch.setattr(ssl.SSLContext, "set_default_verify_paths", lambda _: None)
+    with behind_tls(authority.issue_cert("127.0.0.1")) as secure:
+        assert FIRST.rpartition("/")[2] in fetch(secure, tmp_path)[0]
+
+
+def test_a_proxy_behind_tls_is_trusted_in_the_same_way(tmp_path, mirror, authority, monkeypatch):
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ours.pem"))
+    with behind_tls(authority.issue_cert("127.0.0.1")) as proxy:
+        proxy.files = {mirror.url + path: content for path, content in mirror.files.items()}
+        monkeypatch.setenv("http_proxy", proxy.url)
+        monkeypatch.setenv("no_proxy", "")
+        assert FIRST.rpartition("/")[2] in fetch(mirror, tmp_path)[0]
+    assert mirror.requests == []
+
+
+@pytest.mark.parametrize("name", ["absent.pem", "notes.txt"])
+def test_a_file_without_certificates_is_named(tmp_path, authority, monkeypatch, name):
+    (tmp_path / "notes.txt").write_text("No certificate here.")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / name))
+    with behind_tls(authority.issue_cert("127.0.0.1")) as secure:
+        assert f"SSL_CERT_FILE names {tmp_path / name}," in refusal(secure.url, tmp_path)
+
+
+@on_linux
+def test_a_python_without_root_certificates_uses_the_systems(tmp_path, authority, monkeypatch):
+    for variable in "SSL_CERT_FILE", "SSL_CERT_DIR":
+        monkeypatch.setenv(variable, "")
+    monkeypatch.setattr("truststore._openssl._CA_FILE_CANDIDATES", [str(tmp_path / "ours.pem")])
+    with behind_tls(authority.issue_cert("127.0.0.1")) as secure:
+        assert FIRST.rpartition("/")[2] in fetch(secure, tmp_path)[0]
 
 
 @pytest.mark.parametrize("bypassed", [False, True])

@@ -1,5 +1,6 @@
 """Requests to Wikimedia's dump server, or any other, under Wikimedia's access rules."""
 
+import os
 import ssl
 import threading
 from collections.abc import Callable, Iterator, Mapping
@@ -10,8 +11,9 @@ from typing import Any, Self, TypeVar
 from urllib.parse import quote, unquote, urljoin
 from urllib.request import getproxies, proxy_bypass
 
-from urllib3 import BaseHTTPResponse, PoolManager, ProxyManager, Retry, make_headers
-from urllib3.exceptions import HTTPError, InvalidHeader, MaxRetryError, ProxySchemeUnknown
+import truststore
+from urllib3 import BaseHTTPResponse, HTTPConnectionPool, PoolManager, ProxyManager, Retry, make_headers
+from urllib3.exceptions import HTTPError, InvalidHeader, MaxRetryError, ProxyError, ProxySchemeUnknown
 from urllib3.util import parse_url
 
 from denota.errors import DenotaError, UsageError
@@ -121,7 +123,8 @@ class Server:
             """Says why it waits, and wakes when the download is stopped."""
 
             def increment(self, *arguments: Any, **named: Any) -> Self:
-                _check_certificate(named.get("error"), url)
+                if "_pool" in named:
+                    _check_certificate(named.get("error"), named["_pool"])
                 return super().increment(*arguments, **named)
 
             def sleep(self, response: BaseHTTPResponse | None = None) -> None:
@@ -173,10 +176,28 @@ def _route(url: str) -> PoolManager:
     address = parse_url(url)
     proxy = getproxies().get(address.scheme or "")
     if not proxy or proxy_bypass(address.netloc or ""):
-        return PoolManager()
+        return PoolManager(ssl_context=_system_trust() if address.scheme == "https" else None)
     through = parse_url(proxy if "://" in proxy else f"http://{proxy}")
     login = make_headers(proxy_basic_auth=through.auth and unquote(through.auth))
-    return ProxyManager(through._replace(auth=None).url, proxy_headers=login)
+    trust = _system_trust() if "https" in (address.scheme, through.scheme) else None
+    return ProxyManager(
+        through._replace(auth=None).url, proxy_headers=login, ssl_context=trust, proxy_ssl_context=trust
+    )
+
+
+def _system_trust() -> ssl.SSLContext:
+    """Python's own root certificates may be none, as in python.org's build for macOS."""
+    context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    # On macOS and Windows, truststore does not read this variable.
+    if own_roots := os.environ.get("SSL_CERT_FILE"):
+        try:
+            context.load_verify_locations(own_roots)
+        except OSError:
+            raise DenotaError(
+                f"SSL_CERT_FILE names {own_roots}, which is not a readable file of PEM certificates. "
+                "Mend or unset it."
+            ) from None
+    return context
 
 
 def _check_status(status: int, url: str) -> None:
@@ -193,12 +214,15 @@ def _check_status(status: int, url: str) -> None:
         raise Refused(f"Could not fetch {url}: HTTP {status}.")
 
 
-def _check_certificate(error: BaseException | None, url: str) -> None:
+def _check_certificate(error: BaseException | None, pool: HTTPConnectionPool) -> None:
     """No waiting mends a bad one."""
     if isinstance(root := _root(error), ssl.SSLCertVerificationError):
+        holder = pool.proxy if pool.proxy and isinstance(error, ProxyError) else pool
         raise DenotaError(
-            f"The certificate of {parse_url(url).netloc} is not trusted: {root.verify_message}. "
-            "Behind a proxy with its own certificates, name their file in SSL_CERT_FILE."
+            f"This system does not trust the certificate of {holder.host}:{holder.port}: "
+            f"{root.verify_message.rstrip('.')}. Check the address and this computer's date. "
+            "If your organisation issues its own certificates, add its root certificate to the system's, "
+            "or name that file in SSL_CERT_FILE."
         ) from None
 
 
