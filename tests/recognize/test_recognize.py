@@ -1,12 +1,15 @@
 import json
+import os
 import subprocess
 import sys
+import tarfile
 import textwrap
 import unicodedata
 
+import numpy as np
 import pytest
 import spacy
-from helpers import EXAMPLES, denota, json_lines, links, list_kb
+from helpers import EXAMPLES, ROOT, denota, json_lines, links, list_kb
 
 from denota import DenotaError, Linker, Span
 from denota.models.archive import SHIPPED
@@ -124,6 +127,19 @@ def test_train_a_recogniser_and_use_it(tmp_path, example_kb):
     assert json_lines(scored.stdout)[0]["figures"]["recognition F1"]["denota"]["value"] == 100
     with pytest.raises(DenotaError, match="not a recogniser"):
         Linker(example_kb.folder, recognizer=tmp_path / "ships.jsonl")
+
+
+def test_only_training_a_recogniser_needs_crfsuite(tmp_path, monkeypatch):
+    with tarfile.open(ROOT / "tests" / "released" / "format-1.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    assert "crf" in np.load(tmp_path / "ships.npz")  # crfsuite's own file
+    (tmp_path / "sitecustomize.py").write_text("import sys; sys.modules['pycrfsuite'] = None")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    options = "--kb", list_kb(tmp_path / "list", "name\nAna Luz"), "--recognizer", tmp_path / "ships.npz"
+    (linked,) = json_lines(denota("link", *options, "--text", "The Florence sailed at dawn.").stdout)
+    assert [(each["text"], each["type"]) for each in linked["mentions"]] == [("Florence", "ORG")]
+    refused = denota("train", "recognizer", tmp_path / "said.json", "--folds", 2)
+    assert 'pip install ".[train]"' in refused.stderr
 
 
 @pytest.fixture

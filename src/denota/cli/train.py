@@ -204,6 +204,7 @@ def recognizer(
 
     A language that has none yet also gets its word classes, from the labelled text and any --words.
     """
+    require_extra("train", "pycrfsuite", "sklearn", "scipy")
     from denota.evaluate.folds import cross_validate, language_of
     from denota.evaluate.report import shown as shown_figure
     from denota.labelled.corpora import read_gold, without_foreign
@@ -223,7 +224,6 @@ def recognizer(
         if shipped and not words:
             features = shipped.features
         else:
-            require_extra("train", "sklearn", "scipy")
             from denota.train.word_classes import learn_features
 
             progress.update("Learning word classes", 0.0)
