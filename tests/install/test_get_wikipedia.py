@@ -1,15 +1,17 @@
 import json
+import re
 import shutil
 
 import pytest
-from helpers import opened
-from mirror import PARTS, Mirror, serving
+from helpers import ROOT, opened
+from mirror import JOBS, PARTS, Mirror, serving
 
 from denota.build import builder
 from denota.build.lineage import describe_download, dropped
 from denota.build.options import BuildOptions
 from denota.errors import DenotaError
 from denota.install import wikipedia
+from denota.install.forecast import Forecast
 from denota.install.unfinished import download_folder
 from denota.kb.additions import changing_additions, read_additions
 from denota.sources.wikipedia import selection
@@ -68,6 +70,22 @@ def test_it_installs_refreshes_and_changes_size(get, mirror):
     get("--size", "quick")
     assert (len(opened(folder)), list(read_additions(folder).entries)) == (2, ["c1"])
     assert ((folder / "models" / "mine.npz").read_bytes(), downloads()) == (b"mine", [])
+
+
+def test_the_manual_has_what_is_announced_for_a_real_listing(tmp_path):
+    # From enwiki's dumpstatus.json of 2024-08-01. The last two parts' sizes are made up.
+    megabytes = {"index": 262, "p2p": 283, "p30p": 377, "p100p": 400, "p4000p": 400}
+    megabytes |= {"page.sql": 2207, "page_props": 434, "redirect": 168, "geo_tags": 49}
+    sizes = {name: size * 10**6 for name, size in megabytes.items()}
+    with serving(Mirror()) as mirror:
+        mirror.add_run("20240801", wiki="enwiki", tables=dict.fromkeys(JOBS, b""), index="whole", sizes=sizes)
+        chosen = selection.select_quick(Server(mirror.url, None, Progress()), "enwiki")
+    announced = "\n".join(list(Forecast.of(chosen, tmp_path).lines("quick"))[1:3])
+    assert announced in (ROOT / "docs" / "wikipedia.md").read_text(encoding="utf-8")
+    gigabytes = re.compile(r"[\d.]+ GB")
+    assert gigabytes.findall((ROOT / "README.md").read_text(encoding="utf-8"))[:3] == gigabytes.findall(
+        announced
+    )
 
 
 def test_one_share_rises_over_all_the_stages(mirror, monkeypatch):

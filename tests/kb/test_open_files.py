@@ -25,7 +25,9 @@ def test_the_command_line_outgrows_a_low_limit(world):
 def test_so_does_a_linker_that_another_process_sent(world, tmp_path):
     """As a worker gets it."""
     (tmp_path / "linker").write_bytes(pickle.dumps(world))
-    code = f"import pickle, sys; print(pickle.load(open(sys.argv[1], 'rb')).link({TEXT!r}).mentions[0].entity)"
+    code = (
+        f"import pickle, sys; print(pickle.load(open(sys.argv[1], 'rb')).link({TEXT!r}).mentions[0].entity)"
+    )
     assert output_under(f"ulimit -Sn {FEW}", "-c", code, tmp_path / "linker") == "geonames:4684888\n"
 
 
