@@ -219,11 +219,18 @@ def test_the_api_obeys_the_collections_corrections(explorer):
         linked = requests.post(f"{explorer}/api/link", json={"text": "She flew from Paris to Houston."})
         return [each["text"] for each in linked.json()["mentions"]]
 
-    assert names() == ["Paris", "Houston"]
+    def candidates():
+        answer = requests.post(f"{explorer}/reconcile", {"queries": json.dumps({"a": {"query": "Paris"}})})
+        return [(each["id"], each["match"]) for each in answer.json()["a"]["result"]]
+
+    assert (names(), len(candidates())) == (["Paris", "Houston"], 2)
     dropping_paris(explorer, Origin=explorer)
-    assert names() == ["Houston"]
+    assert (names(), candidates()) == (["Houston"], [])
     requests.post(f"{explorer}/collection/undo", json=[1], headers={"Origin": explorer})
     assert names() == ["Paris", "Houston"]
+    texas = [{"name": "Paris", "entity": "Paris, Texas"}]
+    requests.post(f"{explorer}/collection/corrections", json=texas, headers={"Origin": explorer})
+    assert candidates() == [("Paris, Texas", True)]
 
 
 def test_each_answer_in_review_is_one_correction_with_one_undo(explorer, collected, open_page):

@@ -12,9 +12,12 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from pydantic import BaseModel, BeforeValidator, Field, TypeAdapter, ValidationError
 
 from denota.catalog.search import Hit, ranked, search
+from denota.correct.matches import corrected_match
+from denota.correct.obey import Obeyer
 from denota.documents import standard_type
 from denota.errors import DenotaError
 from denota.kb.schema import Entity
+from denota.match.answers import Match
 from denota.match.candidates import Cell
 from denota.read.decoding import decode
 from denota.serve.api import json_response
@@ -142,10 +145,22 @@ def _answers(service: Service, queries: dict[str, _Query]) -> dict[str, Any]:
     for types, keys in by_types.items():
         cells = [queries[key].cell for key in keys]
         found |= dict(zip(keys, ranked([service.linker.stack], cells, types), strict=True))
+    obeyer, lang = service.obeyer(), service.linker.stacks.lang
+    found = {key: _corrected(obeyer, lang, queries[key].cell.name, hits) for key, hits in found.items()}
     return {
         key: {"result": list(map(_candidate, found[key][: query.limit or 5]))}
         for key, query in queries.items()
     }
+
+
+def _corrected(obeyer: Obeyer, lang: str, name: str, hits: list[Hit]) -> list[Hit]:
+    """Where a correction decides a name, its answer is the only candidate."""
+    best = next((hit.entity.id for hit in hits[:1] if hit.score > 0.5), None)
+    match = corrected_match(obeyer, lang, Match(name, best))
+    if match.confidence != 1:
+        return hits
+    entity = match.entity and obeyer.entity_of(match.entity, lang)
+    return [Hit(entity, 1.0)] if entity else []
 
 
 def _candidate(hit: Hit) -> dict[str, Any]:
