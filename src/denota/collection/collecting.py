@@ -219,7 +219,9 @@ class Collector:
 
     def _write(self, linked: dict[int, Unclustered]) -> None:
         writer = Writer(self._database, self._linker, self._stamp)
-        clustered = Unknowns(self._database, writer.entities).clustered(linked, self._linker.clustering)
+        clustered = Unknowns(self._database, writer.entities).clustered(
+            [*linked.values()], self._linker.clustering
+        )
         for key, document in zip(linked, clustered, strict=True):
             writer.store(key, document)
         writer.settle()

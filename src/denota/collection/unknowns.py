@@ -2,17 +2,18 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Container, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterator, Sequence
 from dataclasses import replace
 
 from denota.cluster.clusterer import Clusterer
 from denota.cluster.documents import Unclustered, with_clusters
 from denota.cluster.earlier import Group
 from denota.collection.database import Database, column, value
+from denota.collection.documents import key_of
 from denota.collection.entities import Entities
 from denota.collection.mentions import Row, uncorrected_rows
 from denota.correct.rules import text_key
-from denota.documents import LinkedDocument, Mention
+from denota.documents import LinkedDocument, Mention, id_text
 from denota.link.shapes import Unknown
 
 
@@ -33,12 +34,10 @@ class Unknowns:
         query = "SELECT 1 FROM profiles JOIN entities ON key = entity WHERE id = ?"
         return bool(value(self._database, query, cluster))
 
-    def clustered(self, by_key: Mapping[int, Unclustered], method: str) -> list[LinkedDocument]:
+    def clustered(self, linked: Sequence[Unclustered], method: str) -> list[LinkedDocument]:
         """A link that was an unknown when its document was last linked gets that as its `cluster`."""
         clusterer = Clusterer(method, self)
-        batch = [
-            (self._as_last_time(key, document), unknowns) for key, (document, unknowns) in by_key.items()
-        ]
+        batch = [(self._as_last_time(document), unknowns) for document, unknowns in linked]
         kept = [_kept(document, unknowns) for document, unknowns in batch]
         tickets = [
             clusterer.add(
@@ -62,9 +61,9 @@ class Unknowns:
             for (document, _), own in zip(batch, kept, strict=True)
         ]
 
-    def _as_last_time(self, key: int, document: LinkedDocument) -> LinkedDocument:
+    def _as_last_time(self, document: LinkedDocument) -> LinkedDocument:
         """Each mention with the cluster that it had."""
-        rows = uncorrected_rows(self._database, key)
+        rows = uncorrected_rows(self._database, key_of(self._database, id_text(document.id)) or 0)
         if not rows:
             return document
         earlier = _EarlierMentions(rows)
