@@ -116,6 +116,15 @@ def test_an_old_export_brings_no_earlier_version_back(empty):
     assert texts(empty) == {"a": FIRST}
 
 
+def test_of_two_exports_in_one_run_the_newer_wins(empty):
+    edited = FIRST.replace("Houston", "Dallas")
+    write("days/export (1).csv", "id,text", f'a,"{edited}"')
+    os.utime(write("days/export.csv", "id,text", f'a,"{FIRST}"'), (10**9, 10**9))
+    for _ in range(2):
+        assert "1 superseded" in collect(empty, "days")
+        assert texts(empty) == {"a": edited}
+
+
 def test_a_document_that_comes_again_blank_is_named(news):
     assert "the document b keeps its earlier text" in news.collect({"b": (None, " "), "z": (None, "")})
     assert "Houston" in news.answers("b")

@@ -14,6 +14,7 @@ from denota.collection.versions import are_one_row, is_edited_text
 from denota.documents import id_text
 
 _MOST_NAMESAKES, _MOST_COPIES = 8, 200  # that one arrival is compared with
+_SECONDS_OF_A_COPY = 60  # Files whose times are closer may have been copied together, in any order.
 _STORED = """SELECT EXISTS (SELECT 1 FROM claims WHERE document = key AND origin_number = :number),
 key, id, lang, date, kind, called, origin, digest, content FROM documents"""
 
@@ -46,7 +47,7 @@ class Identities:
         # On disk, as a run may have millions.
         database.executescript(
             """DROP TABLE IF EXISTS temp.claims; DROP TABLE IF EXISTS temp.ids;
-            CREATE TEMP TABLE claims (document, origin_number, PRIMARY KEY (document, origin_number)) WITHOUT ROWID;
+            CREATE TEMP TABLE claims (document, origin_number, modified, PRIMARY KEY (document, origin_number)) WITHOUT ROWID;
             CREATE TEMP TABLE ids (origin_number, id, digest, place, times, PRIMARY KEY (origin_number, id)) WITHOUT ROWID"""
         )
 
@@ -86,13 +87,16 @@ class Identities:
                     yield stored
 
     def claim(self, key: int, arrival: Arrival) -> None:
-        self._database.execute("INSERT OR IGNORE INTO claims VALUES (?, ?)", (key, arrival.origin.number))
+        number, _, modified = arrival.origin
+        self._database.execute("INSERT OR IGNORE INTO claims VALUES (?, ?, ?)", (key, number, modified or 0))
 
     def is_superseded(self, stored: StoredDocument, arrival: Arrival) -> bool:
-        """Whether the stored version is the later: from a later file of this run, or since this file was written."""
-        later = "SELECT 1 FROM claims WHERE document = ? AND origin_number > ?"
-        if value(self._database, later, stored.key, arrival.origin.number):
-            return True
+        """Whether a later file of this run has the document, or this version was replaced after its file was written."""
+        query = "SELECT origin_number, modified FROM claims WHERE document = ?"
+        for number, modified in self._database.execute(query, (stored.key,)).fetchall():
+            newer_by = modified - (arrival.origin.modified or 0)
+            if newer_by > 0 if abs(newer_by) > _SECONDS_OF_A_COPY else number > arrival.origin.number:
+                return True
         until = self._superseded_at(stored, arrival)
         return (
             bool(until) and stored.origin != arrival.origin.address and (arrival.origin.modified or 0) < until
