@@ -47,8 +47,10 @@ class Identities:
         # On disk, as a run may have millions.
         database.executescript(
             """DROP TABLE IF EXISTS temp.claims; DROP TABLE IF EXISTS temp.ids;
-            CREATE TEMP TABLE claims (document, origin_number, modified, PRIMARY KEY (document, origin_number)) WITHOUT ROWID;
-            CREATE TEMP TABLE ids (origin_number, id, digest, place, times, PRIMARY KEY (origin_number, id)) WITHOUT ROWID"""
+            CREATE TEMP TABLE claims (document, origin_number, modified,
+                PRIMARY KEY (document, origin_number)) WITHOUT ROWID;
+            CREATE TEMP TABLE ids (origin_number, id, digest, place, times,
+                PRIMARY KEY (origin_number, id)) WITHOUT ROWID"""
         )
 
     def earlier_use_of_id(self, arrival: Arrival) -> tuple[bytes, str] | None:
