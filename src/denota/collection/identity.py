@@ -44,12 +44,12 @@ class Identities:
         self._database = database
         self._renumbered: set[int] = set()  # the files in which an id has meant another text
         self._claimed_up_to: dict[tuple[int, str, bytes], int] = {}
-        # On disk, as a run may have millions.
+        # On disk, as a run may have millions. Without its columns' types, SQLite would search all claims for each.
         database.executescript(
             """DROP TABLE IF EXISTS temp.claims; DROP TABLE IF EXISTS temp.ids;
-            CREATE TEMP TABLE claims (document, origin_number, modified,
+            CREATE TEMP TABLE claims (document INTEGER, origin_number INTEGER, modified REAL,
                 PRIMARY KEY (document, origin_number)) WITHOUT ROWID;
-            CREATE TEMP TABLE ids (origin_number, id, digest, place, times,
+            CREATE TEMP TABLE ids (origin_number INTEGER, id TEXT, digest BLOB, place TEXT, times INTEGER,
                 PRIMARY KEY (origin_number, id)) WITHOUT ROWID"""
         )
 

@@ -21,6 +21,7 @@ CREATE INDEX IF NOT EXISTS documents_by_date ON documents (date);
 CREATE INDEX IF NOT EXISTS documents_by_digest ON documents (digest);
 CREATE INDEX IF NOT EXISTS documents_by_content ON documents (content);
 CREATE INDEX IF NOT EXISTS documents_by_name ON documents (called) WHERE called NOT NULL;
+CREATE INDEX IF NOT EXISTS documents_by_name_and_content ON documents (called, content) WHERE called NOT NULL;
 CREATE INDEX IF NOT EXISTS documents_by_origin ON documents (origin, called) WHERE called NOT NULL;
 
 -- The earlier versions of documents, so that an old file brings none back.
