@@ -133,7 +133,7 @@ class Identities:
     def _copies(self, arrival: Arrival) -> Iterator[StoredDocument]:
         """Those with its text that it may be. The likeliest come first."""
         yield from self._unclaimed("digest = :digest", arrival)
-        for condition in "content = :content AND +origin = :origin", "content = :content":
+        for condition in "origin = :origin AND called IS NULL AND content = :content", "content = :content":
             for each in self._unclaimed(condition, arrival):
                 fields = json.loads(
                     value(self._database, "SELECT fields FROM texts WHERE rowid = ?", each.key)

@@ -23,6 +23,7 @@ CREATE INDEX IF NOT EXISTS documents_by_content ON documents (content);
 CREATE INDEX IF NOT EXISTS documents_by_name ON documents (called) WHERE called NOT NULL;
 CREATE INDEX IF NOT EXISTS documents_by_name_and_content ON documents (called, content) WHERE called NOT NULL;
 CREATE INDEX IF NOT EXISTS documents_by_origin ON documents (origin, called) WHERE called NOT NULL;
+CREATE INDEX IF NOT EXISTS rows_by_origin ON documents (origin, content) WHERE called IS NULL;
 
 -- The earlier versions of documents, so that an old file brings none back.
 CREATE TABLE IF NOT EXISTS superseded (document INTEGER, digest BLOB, until REAL NOT NULL, PRIMARY KEY (document, digest)) WITHOUT ROWID;
