@@ -7,8 +7,8 @@ from denota.collection.database import Database
 from denota.collection.entities import keys_called, stored_entity
 from denota.collection.unknown_names import written_names
 from denota.correct.row import IGNORE, NAME, NIL, NONE, Correction, is_cluster
+from denota.kb.schema import TYPE_WORDS
 
-_TYPES = {"PER": "Person", "ORG": "Organisation", "LOC": "Place", "MISC": "Other"}
 _DOCUMENTS_NAMED = 5
 
 
@@ -73,7 +73,7 @@ def _predicates(database: Database, row: Correction, earlier: str | None) -> Ite
     if row.not_same_as:
         yield f"is not the same as {_name(database, row.not_same_as)}"
     if row.type:
-        yield f"has the type {_TYPES[row.type]}"
+        yield f"has the type {TYPE_WORDS[row.type]}"
     if row.label:
         yield "has no label" if row.label == NONE else f"is called “{row.label}”"
     if row.description:

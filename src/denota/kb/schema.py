@@ -9,6 +9,7 @@ import numpy as np
 
 from denota.support.arrays import Array, owners
 
+TYPE_WORDS = {"PER": "Person", "ORG": "Organisation", "LOC": "Place", "MISC": "Other"}
 TYPES = ("PER", "ORG", "LOC", "MISC")
 """Stored as 1 to 4, with 0 for an unknown type."""
 PERSON, ORGANISATION, PLACE, OTHER = range(len(TYPES))

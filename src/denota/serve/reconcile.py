@@ -16,7 +16,7 @@ from denota.correct.matches import corrected_match
 from denota.correct.obey import Obeyer
 from denota.documents import standard_type
 from denota.errors import DenotaError
-from denota.kb.schema import Entity
+from denota.kb.schema import TYPE_WORDS, Entity
 from denota.match.answers import Match
 from denota.match.candidates import Cell
 from denota.read.decoding import decode
@@ -30,7 +30,6 @@ router = APIRouter(prefix=PREFIX, include_in_schema=False)
 _SURE = 0.9
 _MOST_QUERIES, _MOST_IDS = 1000, 10_000
 _SUGGESTED = 10
-_TYPES = {"PER": "Person", "ORG": "Organisation", "LOC": "Place", "MISC": "Other"}
 _ANY_TYPE = {"id": "ANY", "name": "Anything"}
 # By the Entity's field.
 _PROPERTIES = {
@@ -111,7 +110,7 @@ def _manifest(service: Service, url: str) -> dict[str, Any]:
         "name": f"Denota: {' over '.join(Path(part.address.name).name for part in service.linker.stack.parts)}",
         "identifierSpace": f"{url}/entity",
         "schemaSpace": f"{url}/schema",
-        "defaultTypes": [_ANY_TYPE, *_named(_TYPES)],
+        "defaultTypes": [_ANY_TYPE, *_named(TYPE_WORDS)],
         "view": {"url": url + "/view?id={{id}}"},
         "preview": {"url": url + "/preview?id={{id}}", "width": 400, "height": 120},
         "suggest": {
@@ -179,7 +178,7 @@ def _summary(entity: Entity) -> dict[str, Any]:
 
 
 def _types_of(entity: Entity) -> list[dict[str, str]]:
-    return [{"id": entity.type, "name": _TYPES[entity.type]} if entity.type else _ANY_TYPE]
+    return [{"id": entity.type, "name": TYPE_WORDS[entity.type]} if entity.type else _ANY_TYPE]
 
 
 def _extended(service: Service, extension: _Extension) -> dict[str, Any]:
@@ -217,7 +216,7 @@ def suggest_entity(
 
 @router.get("/suggest/type")
 def suggest_type(prefix: str = "", cursor: Annotated[int, Query(ge=0)] = 0) -> Response:
-    return json_response({"result": _named(_TYPES, prefix)[cursor:]})
+    return json_response({"result": _named(TYPE_WORDS, prefix)[cursor:]})
 
 
 @router.get("/suggest/property")
@@ -247,7 +246,7 @@ def _entity(service: Service, request: Request) -> Entity:
 
 
 def _card(entity: Entity) -> str:
-    facts = " · ".join(filter(None, [_TYPES.get(entity.type or ""), entity.id, entity.qid]))
+    facts = " · ".join(filter(None, [TYPE_WORDS.get(entity.type or ""), entity.id, entity.qid]))
     return _CARD.format(
         name=escape(entity.label), facts=escape(facts), description=escape(entity.description or "")
     )
@@ -259,7 +258,7 @@ def flyout(service: Linkers, request: Request, kind: str, key: Annotated[str, Qu
     html = (
         _card(_entity(service, request))
         if kind == "entity"
-        else (_TYPES | _PROPERTIES | _CONTEXT).get(key, "")
+        else (TYPE_WORDS | _PROPERTIES | _CONTEXT).get(key, "")
     )
     return json_response({"id": key, "html": html})
 
