@@ -144,3 +144,11 @@ def test_piped_texts_have_no_name_to_replace_each_other_by(empty):
     for text in FIRST, FIRST.replace("Houston", "Dallas"), FIRST:
         denota("collect", "news.db", "-", "--kb", empty.kb, stdin=text.encode())
     assert len(texts(empty)) == 2
+
+
+def test_a_moved_file_is_not_replaced_by_a_like_one_of_its_name_in_the_same_run(empty):
+    collect(empty, write("old/minutes.txt", FIRST))
+    Path("old").rename("2023")
+    like = FIRST.replace("Houston", "Dallas")
+    collect(empty, "2023", write("2024/minutes.txt", like))
+    assert sorted(texts(empty).values()) == sorted([FIRST, like])

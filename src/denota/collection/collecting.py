@@ -55,6 +55,7 @@ class Collector:
     def add(self, read: Iterable[Read | Unread]) -> None:
         self._identities = Identities(self._database)
         for batch in self._linked(self._new_or_changed(read)):
+            self._refresh()  # A file that has moved must not look gone to a newcomer of its name.
             with changing(self._database, self._linker, self._stamp):
                 self._write(dict(filter(None, (self._saved(*each) for each in batch))))
         self._refresh()
