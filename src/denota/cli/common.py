@@ -60,8 +60,9 @@ def counted(count: int, thing: str) -> str:
 
 
 def name_unread_sheets(corrections: Path | None) -> None:
+    if not (corrections and corrections.is_file()):  # A pipe can be read only once.
+        return
     from denota.correct.table import unread_sheets
 
-    # A pipe can be read only once.
-    if corrections and corrections.is_file() and (unread := unread_sheets(corrections)):
+    if unread := unread_sheets(corrections):
         complain(unread)

@@ -42,7 +42,6 @@ def match(
     """
     from denota.catalog.stacks import Stacks
     from denota.languages import language_code
-    from denota.linker import Linker
     from denota.match.answers import Wanted, types_named
     from denota.run.column import NameColumn, match_table
     from denota.write.files import check_outputs
@@ -53,8 +52,12 @@ def match(
     wanted = Wanted(types_named(types), runners_up, min_confidence, cluster)
     names, stacks = NameColumn(table, column, context or []), Stacks(kbs)
     stack = stacks.for_language(language_code(lang) if lang else stacks.lang)
-    name_unread_sheets(corrections)
-    correct = Linker(kbs, lang=lang, corrections=corrections).corrected_match if corrections else None
+    correct = None
+    if corrections:
+        from denota.linker import Linker
+
+        name_unread_sheets(corrections)
+        correct = Linker(kbs, lang=lang, corrections=corrections).corrected_match
     counts = match_table(names, stack, wanted, out, format_name, complain, correct)
     complain(f"Matched {counts.matched:,} of {counts.rows:,} rows against {stack}.")
     if counts.faulty:

@@ -2,8 +2,6 @@
 
 import hashlib
 import json
-import pickle
-import tempfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
@@ -15,11 +13,12 @@ from denota.collection.dates import Date, date_of, day_orders
 from denota.documents import Document, id_text
 from denota.read.decoding import Source
 from denota.run.reading import Read, Unread
+from denota.support.on_disk import kept_on_disk
 from denota.text.normalize import without_surrogates
 from denota.write.pages import with_page_starts
 
 
-class Kind(StrEnum):
+class DocumentKind(StrEnum):
     WITH_ID = "id"
     FILE = "file"  # a whole one
     ROW = "row"  # or a message, or a piped text. Its line says nothing, since tomorrow's export has another text there
@@ -32,13 +31,17 @@ class Origin(NamedTuple):
     address: str  # its resolved path, or what names an upload or a pipe
     modified: float | None  # None for an upload or a pipe
 
+    @property
+    def is_on_disk(self) -> bool:
+        return self.modified is not None
+
 
 @dataclass(frozen=True)
 class Arrival:
     where: str
     document: Document
     origin: Origin
-    kind: Kind
+    kind: DocumentKind
     called: str | None  # the id that it came with, or its file's name
     date: Date
     digest: bytes
@@ -61,7 +64,7 @@ def digest_of(document: Document) -> bytes:
     """Of all that is stored of it but its id and its language."""
     spans = None if document.spans is None else [(span.start, span.end, span.type) for span in document.spans]
     # What a reader could not read is no change to the document.
-    fields = sorted(each for each in with_page_starts(document).items() if each[0] != "unread")
+    fields = sorted((name, cell) for name, cell in with_page_starts(document).items() if name != "unread")
     return _digest(without_surrogates(document.text), fields, spans, document.near, document.positions)
 
 
@@ -85,13 +88,13 @@ def _arrival(read: Read, origin: Origin, day_first: bool | None) -> Arrival:
     document, given = read.document, id_text(read.document.id)
     file_name = without_surrogates(str(read.file))
     called: str | None
-    is_piped = origin.modified is None and isinstance(read.file, Path)
+    is_piped = not origin.is_on_disk and isinstance(read.file, Path)
     if given == file_name and not is_piped:
-        kind, called = Kind.FILE, PurePath(given).name
+        kind, called = DocumentKind.FILE, PurePath(given).name
     elif f"{given}:".startswith(f"{file_name}:"):
-        kind, called = Kind.ROW, None
+        kind, called = DocumentKind.ROW, None
     else:
-        kind, called = Kind.WITH_ID, given
+        kind, called = DocumentKind.WITH_ID, given
     date = date_of(document.extra, day_first)
     return Arrival(
         read.where, document, origin, kind, called, date, digest_of(document), content_of(document)
@@ -100,24 +103,24 @@ def _arrival(read: Read, origin: Origin, day_first: bool | None) -> Arrival:
 
 def _with_day_order(of_file: Iterator[Read | Unread]) -> Iterator[tuple[Read | Unread, bool | None]]:
     """Each with whether its file puts days first. From the first date that needs to know, the rest wait on disk."""
-    orders = {True, False}
+    possible = {True, False}
 
-    def allowed(each: Read | Unread) -> set[bool]:
-        return day_orders(each.document.extra) if isinstance(each, Read) else set()
+    def orders_of(each: Read | Unread) -> set[bool]:
+        """Also narrows what is possible."""
+        orders = day_orders(each.document.extra) if isinstance(each, Read) else set()
+        if orders:
+            possible.intersection_update(orders)
+        return orders
+
+    def rest_from(first: Read | Unread) -> Iterator[Read | Unread]:
+        for each in chain([first], of_file):
+            orders_of(each)
+            yield each._replace(file=Path())  # which may be a large upload
 
     for first in of_file:
-        if len(own := allowed(first)) < 2:
-            orders &= own or orders
+        if orders_of(first) != {True, False}:
             yield first, None
             continue
-        with tempfile.TemporaryFile() as waiting:
-            count = 0
-            for each in chain([first], of_file):
-                orders &= allowed(each) or orders
-                pickle.dump(each[1:], waiting)  # without its file, which may be a large upload
-                count += 1
-            waiting.seek(0)
-            day_first = next(iter(orders)) if len(orders) == 1 else None
-            for _ in range(count):
-                where, found = pickle.load(waiting)
-                yield (Unread if isinstance(found, str) else Read)(first.file, where, found), day_first
+        with kept_on_disk(rest_from(first)) as waiting:
+            day_first = next(iter(possible)) if len(possible) == 1 else None
+            yield from ((each._replace(file=first.file), day_first) for each in waiting())

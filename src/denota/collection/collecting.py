@@ -8,7 +8,7 @@ from functools import partial
 from typing import NamedTuple, TypeVar
 
 from denota.cluster.documents import Unclustered
-from denota.collection.arrivals import Arrival, Kind, arrivals
+from denota.collection.arrivals import Arrival, DocumentKind, arrivals
 from denota.collection.database import Database, value, writing
 from denota.collection.dates import Date
 from denota.collection.documents import as_it_arrived, save_document
@@ -49,7 +49,7 @@ class Collector:
         self._database, self._linker, self._note, self._jobs = database, linker, note, jobs
         self._stamp = Linking.of(database).stamp()
         self._doubted_date, self._new_ids = False, 0
-        self._refreshed: list[tuple[object, ...]] = []
+        self._refreshed: list[StoredDocument] = []
         self.counts: Counter[str] = Counter()
 
     def add(self, read: Iterable[Read | Unread]) -> None:
@@ -57,7 +57,8 @@ class Collector:
         for batch in self._linked(self._new_or_changed(read)):
             self._refresh()  # A file that has moved must not look gone to a newcomer of its name.
             with changing(self._database, self._linker, self._stamp):
-                self._write(dict(filter(None, (self._saved(*each) for each in batch))))
+                saved = [self._saved(arrival, linked) for arrival, linked in batch]
+                self._write(dict(filter(None, saved)))
         self._refresh()
         if self._new_ids > _NEW_IDS_NAMED:
             self._note(
@@ -135,15 +136,7 @@ class Collector:
             return False
         if stored.digest == arrival.digest and arrival.document.lang in (None, stored.lang):
             self.counts["unchanged"] += 1
-            # Its file may have moved, and a longer column may have settled its date.
-            has_moved = stored.origin != arrival.origin.address and (
-                arrival.origin.modified is not None and (stored.kind == Kind.FILE or not stored.file)
-            )
-            origin, called = (
-                (arrival.origin.address, arrival.called) if has_moved else (stored.origin, stored.called)
-            )
-            if has_moved or _date(arrival, stored) != stored.date:
-                self._refreshed.append((origin, called, _date(arrival, stored), stored.key, stored.digest))
+            self._refresh_later(arrival, stored)
         elif self._identities.is_superseded(stored, arrival):
             self.counts["superseded"] += 1
         else:
@@ -151,11 +144,23 @@ class Collector:
         self._identities.claim(stored.key, arrival)
         return True
 
+    def _refresh_later(self, arrival: Arrival, stored: StoredDocument) -> None:
+        """An unchanged document's file may have moved, and a longer column may have settled its date."""
+        is_elsewhere = arrival.origin.is_on_disk and stored.origin != arrival.origin.address
+        # A row may be in several exports, and stays with the first while that is there.
+        has_moved = is_elsewhere and (stored.kind == DocumentKind.FILE or not stored.file)
+        now = stored._replace(date=_date(arrival, stored))
+        if has_moved:
+            now = now._replace(origin=arrival.origin.address, called=arrival.called)
+        if now != stored:
+            self._refreshed.append(now)
+
     def _refresh(self) -> None:
         if self._refreshed:
             with writing(self._database):
-                query = "UPDATE documents SET origin = ?, called = ?, date = ? WHERE key = ? AND digest = ?"
-                self._database.executemany(query, self._refreshed)
+                query = """UPDATE documents SET origin = :origin, called = :called, date = :date
+                WHERE key = :key AND digest = :digest"""
+                self._database.executemany(query, [each._asdict() for each in self._refreshed])
             self._refreshed.clear()
 
     def _linked(self, items: Iterable[_Item]) -> Iterator[list[tuple[_Item, Unclustered]]]:
@@ -191,7 +196,7 @@ class Collector:
         own_id = stored.id if stored else self._identities.free_id(arrival)
         if own_id != id_text(document.id):
             document = replace(document, id=own_id)
-            if not stored and arrival.kind != Kind.ROW:
+            if not stored and arrival.kind != DocumentKind.ROW:
                 self._name_new_id(arrival, own_id)
         if stored and _date(arrival, stored) != arrival.date.iso:
             arrival = replace(arrival, date=Date(stored.date))

@@ -102,7 +102,7 @@ def _as_decisions(rows: Sequence[Correction]) -> list[Decision]:
 
 def _said_anew(given: list[Decision], before: Corrections) -> Iterator[Decision]:
     """A table is often run again. A row that is stored counts anew only if something has been said against it since."""
-    given = list(dict.fromkeys(reversed(given)))[::-1]
+    given = list(dict.fromkeys(reversed(given)))[::-1]  # A repeated one counts where it stands last.
     numbers: dict[Decision, float] = {each: each[0].number for each in _as_decisions(before.rows)}
     last_word: dict[tuple[str, str | None], float] = {}  # on each name or id, in each document or in all
 

@@ -30,7 +30,7 @@ def write_corrections(database: Database, path: Path) -> None:
 
 def print_corrections(database: Database) -> None:
     """A line for each correction: in words for a terminal, and as CSV for a pipe."""
-    found = ((rows[0], worded(database, rows)) for rows in decisions(database, "1").values())
+    found = ((rows[0], worded(database, rows)) for rows in decisions(database).values())
     if sys.stdout.isatty():
         lines = ((each.number, each.made, str(each)) for _, each in found)
         write_terminal_table(("number", "made (UTC)", "correction"), lines, sys.stdout)

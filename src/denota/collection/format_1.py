@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from pathlib import PurePath
 
-from denota.collection.arrivals import Kind, content_of, digest_of
+from denota.collection.arrivals import DocumentKind, content_of, digest_of
 from denota.collection.database import Database, column, create_missing_tables, save_setting
 from denota.collection.dates import date_of
 from denota.collection.documents import as_it_arrived
@@ -52,7 +52,7 @@ def migrate(database: Database) -> None:
     for table in _REBUILT:
         database.execute(f"DROP TABLE old_{table}")
     _keep_inherited_labels(database)
-    for (row,) in decisions(database, "1").values():
+    for (row,) in decisions(database).values():
         # With no KB at hand, a name may be that of something of another type.
         rewrite_decision(
             database, [replace(row, unknown_names=unknown_names(database, row, lambda _: [None]))]
@@ -65,15 +65,15 @@ def _copy_documents(database: Database) -> None:
     query = "SELECT key, id, lang, title, linked_with, source FROM old_documents"
     for key, own_id, lang, title, linked_with, source in database.execute(query):
         document = as_it_arrived(database, key)
-        known_by: tuple[Kind, str | None, str | None]
+        known_by: tuple[DocumentKind, str | None, str | None]
         if not source:
-            known_by = Kind.WITH_ID, own_id, None
+            known_by = DocumentKind.WITH_ID, own_id, None
         elif source.startswith("file:"):
-            known_by = Kind.FILE, PurePath(source).name, source.removeprefix("file:")
+            known_by = DocumentKind.FILE, PurePath(source).name, source.removeprefix("file:")
         elif re.search(r"(?::\d+|^-)(?:~\w{8})?$", own_id):
-            known_by = Kind.ROW, None, None
+            known_by = DocumentKind.ROW, None, None
         else:  # an upload
-            known_by = Kind.FILE, PurePath(re.sub(r"~\w{8}$", "", own_id)).name, None
+            known_by = DocumentKind.FILE, PurePath(re.sub(r"~\w{8}$", "", own_id)).name, None
         cells = key, own_id, lang, date_of(document.extra).iso, title, linked_with
         database.execute(
             "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",

@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from denota.collection.arrivals import Arrival, Kind
+from denota.collection.arrivals import Arrival, DocumentKind
 from denota.collection.database import Database, value
 from denota.collection.documents import key_of
 from denota.collection.versions import are_one_row, is_edited_text
@@ -17,6 +17,12 @@ _MOST_NAMESAKES, _MOST_COPIES = 8, 200  # that one arrival is compared with
 _SECONDS_OF_A_COPY = 60  # Files whose times are closer may have been copied together, in any order.
 _STORED = """SELECT EXISTS (SELECT 1 FROM claims WHERE document = key AND origin_number = :number),
 key, id, lang, date, kind, called, origin, digest, content FROM documents"""
+_NAMESAKES = (
+    "origin = :origin AND called = :called",
+    "content = :content AND called = :called",
+    "id = :id",
+    "called = :called",
+)
 
 
 class StoredDocument(NamedTuple):
@@ -55,7 +61,7 @@ class Identities:
 
     def earlier_use_of_id(self, arrival: Arrival) -> tuple[bytes, str] | None:
         """The digest and the place of the document that had its id before, in the same file."""
-        if arrival.kind != Kind.WITH_ID:
+        if arrival.kind != DocumentKind.WITH_ID:
             return None
         query = """INSERT INTO ids VALUES (?, ?, ?, ?, 1)
         ON CONFLICT DO UPDATE SET times = times + 1 RETURNING times, digest, place"""
@@ -71,7 +77,7 @@ class Identities:
             namesakes[each.key] = each
         if version := next((each for each in namesakes.values() if self._is_version(each, arrival)), None):
             return version
-        if arrival.kind == Kind.WITH_ID:
+        if arrival.kind == DocumentKind.WITH_ID:
             # An export may number its rows anew, and its ids then say no more than lines do.
             if namesakes:
                 self._renumbered.add(arrival.origin.number)
@@ -81,10 +87,12 @@ class Identities:
 
     def namesakes(self, arrival: Arrival) -> Iterator[StoredDocument]:
         """Those with its id, or with its file's name. The likeliest come first."""
-        conditions = ("origin = :origin AND called = :called", "content = :content AND called = :called")
-        for condition in (*conditions, "id = :id", "called = :called") if arrival.called else ():
+        if not arrival.called:
+            return
+        arguments = _arguments(arrival)
+        for condition in _NAMESAKES:
             query = f"{_STORED} WHERE {condition} ORDER BY key DESC LIMIT {_MOST_NAMESAKES}"
-            for is_claimed, *cells in self._database.execute(query, _arguments(arrival)).fetchall():
+            for is_claimed, *cells in self._database.execute(query, arguments).fetchall():
                 if not is_claimed and not _is_another_file(stored := StoredDocument(*cells), arrival):
                     yield stored
 
@@ -97,7 +105,8 @@ class Identities:
         query = "SELECT origin_number, modified FROM claims WHERE document = ?"
         for number, modified in self._database.execute(query, (stored.key,)).fetchall():
             newer_by = modified - (arrival.origin.modified or 0)
-            if newer_by > 0 if abs(newer_by) > _SECONDS_OF_A_COPY else number > arrival.origin.number:
+            is_as_old = abs(newer_by) <= _SECONDS_OF_A_COPY
+            if newer_by > _SECONDS_OF_A_COPY or (is_as_old and number > arrival.origin.number):
                 return True
         until = self._superseded_at(stored, arrival)
         return (
@@ -126,15 +135,15 @@ class Identities:
             value(self._database, "SELECT text FROM texts WHERE rowid = ?", stored.key),
             arrival.document.text,
             # An upload's name is no evidence, since any folder may have a file of that name.
-            in_same_file=arrival.origin.modified is not None and stored.origin == arrival.origin.address,
+            in_same_file=arrival.origin.is_on_disk and stored.origin == arrival.origin.address,
             of_same_day=_of_same_day(stored.date, arrival.date.iso),
         )
 
     def _copies(self, arrival: Arrival) -> Iterator[StoredDocument]:
         """Those with its text that it may be. The likeliest come first."""
-        yield from self._unclaimed("digest = :digest", arrival)
+        yield from self._unclaimed("digest = :digest", arrival.digest, arrival)
         for condition in "origin = :origin AND called IS NULL AND content = :content", "content = :content":
-            for each in self._unclaimed(condition, arrival):
+            for each in self._unclaimed(condition, arrival.content, arrival):
                 fields = json.loads(
                     value(self._database, "SELECT fields FROM texts WHERE rowid = ?", each.key)
                 )
@@ -144,18 +153,16 @@ class Identities:
                 ):
                     yield each
 
-    def _unclaimed(self, condition: str, arrival: Arrival) -> Iterator[StoredDocument]:
+    def _unclaimed(self, condition: str, sought: bytes, arrival: Arrival) -> Iterator[StoredDocument]:
         # A file may have one text 100,000 times, so each search starts after those that it has claimed.
-        search = (
-            arrival.origin.number,
-            condition,
-            arrival.digest if "digest" in condition else arrival.content,
-        )
+        search = arrival.origin.number, condition, sought
         query = f"{_STORED} WHERE {condition} AND key > :after ORDER BY key LIMIT {_MOST_COPIES}"
-        arguments, all_claimed = _arguments(arrival) | {"after": self._claimed_up_to.get(search, 0)}, True
+        arguments = _arguments(arrival) | {"after": self._claimed_up_to.get(search, 0)}
+        all_claimed = True
         with closing(self._database.execute(query, arguments)) as rows:
             for is_claimed, *cells in rows:
-                stored, all_claimed = StoredDocument(*cells), all_claimed and is_claimed
+                stored = StoredDocument(*cells)
+                all_claimed = all_claimed and is_claimed
                 if all_claimed:
                     self._claimed_up_to[search] = stored.key
                 if not is_claimed and stored.kind == arrival.kind and not _is_another_file(stored, arrival):
@@ -184,7 +191,7 @@ def _of_same_day(one: str | None, other: str | None) -> bool | None:
 
 def _is_another_file(stored: StoredDocument, arrival: Arrival) -> bool:
     """Two files on disk are two documents, unless the stored text has left its file for this one."""
-    if not (stored.kind == arrival.kind == Kind.FILE and arrival.origin.modified is not None):
+    if not (stored.kind == arrival.kind == DocumentKind.FILE and arrival.origin.is_on_disk):
         return False
     if stored.origin == arrival.origin.address or not (file := stored.file):
         return False

@@ -12,7 +12,7 @@ from denota.correct.rules import Corrections, Said, text_key
 from denota.write.names import as_name, fullest
 
 
-class _Name(NamedTuple):
+class _NameKey(NamedTuple):
     """The key of a row of `names`."""
 
     entity: int
@@ -24,7 +24,7 @@ class _Name(NamedTuple):
     said: str
 
     @classmethod
-    def of(cls, row: Row) -> "_Name":
+    def of(cls, row: Row) -> "_NameKey":
         vote = "" if row.moved else row.natural_type or row.type
         return cls(
             row.entity, as_name(row.text), row.type, bool(row.demonym), vote, bool(row.typed), row.said
@@ -36,8 +36,8 @@ class Ledger:
 
     def __init__(self, database: Database, entities: Entities, corrections: Corrections) -> None:
         self._database, self._entities, self._corrections = database, entities, corrections
-        self._mentions: Counter[_Name] = Counter()
-        self._doubt: Counter[_Name] = Counter()
+        self._mentions: Counter[_NameKey] = Counter()
+        self._doubt: Counter[_NameKey] = Counter()
         self._documents: Counter[int] = Counter()
 
     def write(self, document: int, rows: Sequence[Row], uncorrected: Sequence[Row]) -> int:
@@ -65,7 +65,7 @@ class Ledger:
     def _count(self, rows: Sequence[Row], sign: int) -> Counter[int]:
         named: Counter[int] = Counter()
         for row in rows:
-            name = _Name.of(row)
+            name = _NameKey.of(row)
             self._mentions[name] += sign
             self._doubt[name] += sign * doubt_of(row.confidence)
             named[row.entity] += not row.demonym
@@ -75,7 +75,7 @@ class Ledger:
     def settle(self) -> None:
         names = [name for name, count in self._mentions.items() if count or self._doubt[name]]
         self._database.executemany(
-            f"""INSERT INTO names VALUES (?, ?, ?{", ?" * len(_Name._fields)})
+            f"""INSERT INTO names VALUES (?, ?, ?{", ?" * len(_NameKey._fields)})
             ON CONFLICT DO UPDATE SET mentions = mentions + excluded.mentions, doubt = doubt + excluded.doubt""",
             [(*name, text_key(name.name), self._mentions[name], self._doubt[name]) for name in names],
         )
@@ -86,8 +86,8 @@ class Ledger:
 
     def _sum_up(self, key: int) -> None:
         database, stored = self._database, self._entities.at(key)
-        query = f"SELECT mentions, {', '.join(_Name._fields)} FROM names WHERE entity = ?"
-        counts = {_Name(*cells): count for count, *cells in database.execute(query, (key,))}
+        query = f"SELECT mentions, {', '.join(_NameKey._fields)} FROM names WHERE entity = ?"
+        counts = {_NameKey(*cells): count for count, *cells in database.execute(query, (key,))}
         named = {each: count for each, count in counts.items() if not each.demonym}
         said = self._said(counts)
         name, description = stored.entity.name, stored.entity.description
@@ -104,7 +104,7 @@ class Ledger:
         if words != value(database, "SELECT words FROM entity_words WHERE rowid = ?", key):
             database.execute("REPLACE INTO entity_words (rowid, words) VALUES (?, ?)", (key, words))
 
-    def _said(self, names: Iterable[_Name]) -> Said:
+    def _said(self, names: Iterable[_NameKey]) -> Said:
         """The last word on an entity, by way of any of its mentions."""
         rows = self._corrections.numbered
         found = (each.partition(":") for name in names for each in name.said.split())
@@ -118,7 +118,7 @@ def _sums(counts: Iterable[tuple[str, int]]) -> Counter[str]:
     return sums
 
 
-def _name(named: dict[_Name, int]) -> str:
+def _name(named: dict[_NameKey, int]) -> str:
     """An unknown's own. A name that was moved to it takes its place only by completing it."""
     of_all = fullest(_sums((each.name, count) for each, count in named.items()))
     own = _sums((each.name, count) for each, count in named.items() if each.vote)
@@ -127,7 +127,7 @@ def _name(named: dict[_Name, int]) -> str:
     return fullest(own)
 
 
-def _type(stored: StoredEntity, named: dict[_Name, int]) -> str | None:
+def _type(stored: StoredEntity, named: dict[_NameKey, int]) -> str | None:
     """That of most of its own mentions. Corrections of some mentions change it only when they cover all."""
     types = _sums((each.type, count) for each, count in named.items())
     votes = _sums((each.vote, count) for each, count in named.items() if each.vote)

@@ -90,7 +90,7 @@ def erase(database: Database) -> None:
 
 
 def _drop_corrections_for(database: Database, ids: set[str]) -> None:
-    for number, rows in decisions(database, "1").items():
+    for number, rows in decisions(database).items():
         if not (left := [row for row in rows if row.document not in ids]):
             delete_decisions(database, [number])
         elif left != rows:
@@ -140,7 +140,7 @@ def _without(sense: Sense, names: list[str], hashes: set[int]) -> Sense:
 
 def _drop_entities(database: Database, unused: set[int]) -> None:
     """But for those that a correction names."""
-    for rows in decisions(database, "1").values():
+    for rows in decisions(database).values():
         unused -= {key for each in rows[0].ids for key in keys_called(database, each)}
     keys = json.dumps(sorted(unused))
     for table, entity in _ROWS_OF_ENTITY:

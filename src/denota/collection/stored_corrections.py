@@ -14,7 +14,7 @@ _PLACE = ("name", "document", "start", "end")
 
 
 def stored_corrections(database: Database, *, only_general: bool = False) -> Corrections:
-    general = "document IS NULL" if only_general else "1"
+    general = "document IS NULL" if only_general else "TRUE"
     return Corrections(row for rows in decisions(database, general).values() for row in rows)
 
 
@@ -23,7 +23,7 @@ def revision(database: Database) -> str:
     return str(setting(database, _REVISION))
 
 
-def decisions(database: Database, condition: str, *arguments: object) -> dict[int, list[Correction]]:
+def decisions(database: Database, condition: str = "TRUE", *arguments: object) -> dict[int, list[Correction]]:
     """The rows of each correction that meets the condition, by its number."""
     found = {}
     query = f"SELECT number, {_COLUMNS} FROM corrections WHERE {condition} ORDER BY number"
@@ -43,6 +43,7 @@ def add_decision(database: Database, rows: Sequence[Correction], earlier_answer:
     query = f"INSERT INTO corrections ({_COLUMNS}, earlier_answer) VALUES (?{', ?' * len(COLUMNS)}) RETURNING number"
     number = int(value(database, query, *rows[0].cells, earlier_answer))
     _add_places(database, number, rows[1:])
+    _new_revision(database)
     return number
 
 
@@ -53,15 +54,19 @@ def rewrite_decision(database: Database, rows: Sequence[Correction]) -> None:
     database.execute(query, (*rows[0].cells, number))
     database.execute("DELETE FROM correction_places WHERE correction = ?", (number,))
     _add_places(database, number, rows[1:])
+    _new_revision(database)
 
 
 def delete_decisions(database: Database, numbers: Collection[int]) -> None:
     database.executemany("DELETE FROM corrections WHERE number = ?", [(each,) for each in numbers])
     database.executemany("DELETE FROM correction_places WHERE correction = ?", [(each,) for each in numbers])
-    save_setting(database, _REVISION, uuid.uuid4().hex)
+    _new_revision(database)
 
 
 def _add_places(database: Database, number: int, rows: Sequence[Correction]) -> None:
     places = [(number, *(getattr(row, name) for name in _PLACE)) for row in rows]
     database.executemany("INSERT INTO correction_places VALUES (?, ?, ?, ?, ?)", places)
+
+
+def _new_revision(database: Database) -> None:
     save_setting(database, _REVISION, uuid.uuid4().hex)

@@ -1,14 +1,12 @@
 """A header and a stream of rows, as a file in any of the record formats."""
 
-import pickle
-import tempfile
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from denota.errors import DenotaError
 from denota.support.files import unused_name
+from denota.support.on_disk import kept_on_disk
 from denota.write.files import built_apart, output
 from denota.write.formats import BINARY_FORMATS, RECORD_FORMATS, format_of
 from denota.write.rows import write_records
@@ -36,7 +34,9 @@ def write_table(
         with output(path, format_name, destination) as stream:
             write_records(header, rows, format_name, stream)
         return
-    with built_apart(path, destination) as file, _kept(rows) as again:
+    # A column's type and a sheet's size are known only after the last row.
+    typed_rows = ([typed(cell) for cell in row] for row in rows)
+    with built_apart(path, destination) as file, kept_on_disk(typed_rows) as again:
         if format_name == "parquet":
             from denota.write.parquet import write_parquet
 
@@ -47,22 +47,6 @@ def write_table(
             if cause := past_limit(header, again()):
                 raise DenotaError(f"{cause}. {_save_as_csv(header, again(), path)}")
             write_xlsx(header, again(), file)
-
-
-@contextmanager
-def _kept(rows: Rows) -> Iterator[Callable[[], Rows]]:
-    """On disk, since a column's type and a sheet's size are known only after the last row."""
-    with tempfile.TemporaryFile() as file:
-        count = 0
-        for row in rows:
-            pickle.dump([typed(cell) for cell in row], file)
-            count += 1
-
-        def again() -> Rows:
-            file.seek(0)
-            return (pickle.load(file) for _ in range(count))
-
-        yield again
 
 
 def _save_as_csv(header: Sequence[str], rows: Rows, path: Path | None) -> str:
