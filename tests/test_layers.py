@@ -14,7 +14,9 @@ text.marks
 text.normalize
 languages
 text
-kb models
+models
+names
+kb
 documents
 read link.shapes
 recognize write

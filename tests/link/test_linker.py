@@ -4,7 +4,8 @@ import pytest
 from helpers import links, numbered, wiki_kb
 
 from denota import DenotaError, Document, Linker, Span
-from denota.kb.implied import implied_names
+from denota.kb.implied import implied_keys
+from denota.kb.schema import Origin
 from denota.languages import language
 from denota.link.answers import Detail
 from denota.text.normalize import name_key
@@ -85,9 +86,7 @@ def test_a_later_full_name_claims_a_short_one_only_in_the_opening(wiki):
     [("Ana Beatriz Ramos", "Ana B. Ramos"), ("Ana Ruiz van der Berg", "Ruiz van der Berg")],
 )
 def test_a_title_implies_its_shorter_forms(title, short):
-    assert name_key(short) in [
-        name_key(name) for name, _ in implied_names(title, "PER", language("es"), from_list=False)
-    ]
+    assert name_key(short) in dict(implied_keys(title, "PER", language("es"), Origin.WIKI))
 
 
 def test_an_outside_entity_is_a_nil_that_clusters_across_documents(wiki):

@@ -3,7 +3,7 @@ import pytest
 from denota import Span
 from denota.languages import language
 from denota.link.completions import completions
-from denota.link.variants import variants
+from denota.names.variants import variants
 from denota.text.normalize import name_key
 
 
@@ -26,11 +26,11 @@ from denota.text.normalize import name_key
     ],
 )
 def test_a_name_is_spelt_out(lang, short, full):
-    assert name_key(full) in variants(short, language(lang)).same
+    assert name_key(full) in variants(short, None, language(lang)).same
 
 
 def test_an_acronym_is_not_spelt_out():
-    assert variants("N.S.W.", language("en")).same == ()
+    assert variants("N.S.W.", None, language("en")).same == ()
 
 
 @pytest.mark.parametrize(

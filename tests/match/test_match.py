@@ -13,7 +13,6 @@ from denota import DenotaError, Linker
 from denota.match import answers
 from denota.match.answers import Wanted
 from denota.match.model import shipped_matcher
-from denota.match.names import words_of
 from denota.read.own_outputs import is_own_output
 from denota.run.column import NameColumn, match_table
 from denota.train.matching.probe import fingerprint
@@ -167,18 +166,33 @@ def test_any_cell_gets_an_answer_that_its_neighbours_do_not_change(linker, names
     assert found[-1] == linker.match(["M. Keller"])[0]
 
 
-@pytest.mark.parametrize(
-    ("name", "core", "form"),
-    [
-        ("Grupo Modelo, S.A.B. de C.V.", ("grupo", "modelo"), "sabdecv"),
-        ("Eduardo Sá", ("eduardo", "sa"), ""),
-        ("The Acme Co., Ltd. #12", ("acme",), "ltd"),
-        ("José E. Ortega y Gasset", ("jose", "e", "ortega", "gasset"), ""),
-        ("S.A.S.", ("s", "a", "s"), ""),
-    ],
-)
-def test_a_names_words(name, core, form):
-    assert (words_of(name).core, words_of(name).legal_form) == (core, form)
+def test_every_alias_is_found_and_context_reaches_any_namesake(tmp_path):
+    aliases = "|".join(
+        f"{word} Freight"
+        for word in [
+            "Alder",
+            "Birch",
+            "Cedar",
+            "Elm",
+            "Fir",
+            "Hazel",
+            "Larch",
+            "Maple",
+            "Oak",
+            "Pine",
+            "Rowan",
+            "Spruce",
+            "Teak",
+            "Willow",
+            "Hornbeam",
+        ]
+    )
+    crowd = "".join(f"s{at},John Smith,,PER,Client of branch b{at}\n" for at in range(1000))
+    own = Linker(
+        list_kb(tmp_path / "kb", f"id,name,aliases,type,description\nf,Timberline,{aliases},ORG,\n{crowd}")
+    )
+    assert entities(own.match(["Hornbeam Freigth"])) == ["f"]
+    assert entities(own.match(["John Smith"] * 3, context=["b3", "b517", "b999"])) == ["s3", "s517", "s999"]
 
 
 def test_no_row_is_lost(linker, tmp_path):

@@ -5,7 +5,7 @@ import pytest
 
 from denota.documents import Document, Span
 from denota.languages import language
-from denota.link.variants import core_words
+from denota.names.variants import core_words
 from denota.recognize.crf import Crf, crf_for
 from denota.recognize.features import Featurizer
 from denota.recognize.probe import features_digest

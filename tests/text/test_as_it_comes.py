@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from denota.languages import language
-from denota.text.normalize import CleanText, uninverted
+from denota.names.headings import natural_order
+from denota.text.normalize import CleanText
 from denota.text.tokens import is_address, sentences
 
 
@@ -147,4 +148,4 @@ def test_only_a_sure_gap_parts_names(text, expected):
     ],
 )
 def test_a_surname_first_is_put_last(name, natural):
-    assert uninverted(name) == natural
+    assert natural_order(name) == natural

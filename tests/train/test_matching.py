@@ -29,7 +29,6 @@ def test_a_matcher_learns_from_made_up_registers():
     chance = random.Random(0)
     register, maker = Register("en", TOWNS, TOWNS, chance), ColumnMaker("en", TOWNS, chance)
     *columns, unseen = (maker.against_list(register.things(120, 0.5), 200) for _ in range(7))
-    vocabulary = learn_vocabulary(register.things(500, 0.5))
-    rankings = Matcher(unseen.kb, fit(compared(columns, vocabulary), vocabulary)).rank(unseen.cells)
+    rankings = Matcher(unseen.kb, fit(compared(columns))).rank(unseen.cells)
     answers = [ranking[0][0] if ranking and ranking[0][1] > 0.5 else -1 for ranking in rankings]
     assert sum(map(int.__eq__, answers, unseen.answers)) > 0.75 * len(answers)

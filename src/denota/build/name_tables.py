@@ -12,19 +12,21 @@ from denota.build.database import Database, numbers
 from denota.build.job import Job
 from denota.build.postings import NAME_ROWS, Names
 from denota.build.standing import read_standing
-from denota.kb.implied import implied_names
-from denota.kb.ngrams import LONGEST_KEY, TrigramWriter, bucket, trigrams
+from denota.kb.implied import implied_keys
+from denota.kb.ngrams import LONGEST_KEY, TrigramWriter, bucket
 from denota.kb.schema import (
     KINDS,
     LINKS,
     NameKind,
+    Origin,
     type_name,
 )
 from denota.kb.tries import KEYS_PER_TRIE, NameTableWriter, PackedNames
 from denota.languages import language
+from denota.names.trigrams import trigrams
 from denota.sources.name_keys import name_keys
 from denota.support.arrays import Array
-from denota.text.normalize import name_key, without_qualifier
+from denota.text.normalize import without_qualifier
 
 _LONGEST_NAME = 200
 _OTHER_NAME = int(NameKind.ALIAS | NameKind.BOLD | NameKind.ABBREVIATION)
@@ -92,25 +94,30 @@ def _keys_of(names: list[str]) -> pa.Array:
 
 
 def imply_names(job: Job) -> None:
-    """Makes `implied`."""
-    pieces = job.db.pieces("SELECT entity, name, type, from_list FROM entities")
+    """Makes `implied`, from each entity's name and from the aliases of a list's entries."""
+    pieces = job.db.pieces("""
+        SELECT entity, name, type, from_list FROM entities
+        UNION ALL SELECT entity, key, type, from_list
+        FROM other_names JOIN (FROM entities WHERE from_list AND level = 0) USING (entity) WHERE ',' NOT IN key
+    """)
     with job.db.writing("implied", NAME_ROWS) as write:
         for done, implied in enumerate(job.workers.map(partial(_imply, job.db.scratch, job.lang), pieces)):
             write(implied)
-            job.advance(done * 50_000, job.rows)
+            job.advance(min(done * 50_000, job.rows), job.rows)
 
 
 def _imply(scratch: Path, lang: str, piece: pa.Table) -> pa.Table:
-    known, searchable = (
-        language(lang),
-        read_standing(scratch)["searchable"][numbers(piece, "entity")].tolist(),
+    standing = read_standing(scratch)[numbers(piece, "entity")]
+    origins = np.select(
+        [standing["is_entry"], numbers(piece, "from_list")], [Origin.LIST, Origin.GAZETTEER], Origin.WIKI
     )
+    columns = (piece[name].to_pylist() for name in ("entity", "name", "type"))
     implied = [
-        (name_key(short), entity, 0, kind, 0)
-        for entity, name, code, from_list, kinds in zip(*piece.to_pydict().values(), searchable, strict=True)
-        for short, kind in implied_names(
-            name, type_name(code), known, from_list=from_list, in_parts=kinds > 0
+        (key, entity, 0, kind, 0)
+        for entity, name, code, origin, kinds in zip(
+            *columns, origins.tolist(), standing["searchable"].tolist(), strict=True
         )
+        for key, kind in implied_keys(name, type_name(code), language(lang), origin, in_parts=kinds > 0)
     ]
     return (
         pa.table(list(zip(*implied, strict=True)), schema=NAME_ROWS) if implied else NAME_ROWS.empty_table()

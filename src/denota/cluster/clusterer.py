@@ -14,18 +14,21 @@ from denota.cluster.earlier import (
     Doubt,
     Earlier,
     Group,
+    SpellingKeys,
     filed_keys,
     fuller_keys,
     own_keys,
+    respelt_keys,
     shorter_keys,
 )
 from denota.cluster.evidence import Pair
-from denota.cluster.forms import Form
 from denota.cluster.ids import ids_for
 from denota.cluster.index import Index
 from denota.cluster.model import shipped_judge
 from denota.cluster.sense import Sense
 from denota.link.shapes import Unknown
+from denota.names.index import sound_keys
+from denota.names.variants import Form
 
 Judge = Callable[[Sequence[Pair]], Sequence[float]]
 
@@ -34,17 +37,21 @@ SURE = 0.8
 WORTH_A_LOOK = 0.25
 _MOST_WAITING = 20_000  # Until they are grouped, each document's names take memory of their own.
 _JUDGED_AT_ONCE = 500
-_SHORTER_RECALLED = 2
+_SHORTER_RECALLED, _RESPELT_RECALLED = 2, 4
 
 
 class Clusterer:
     """`method` is `variants`, or a published rule: `names` (Santos) or `outside` (WebSAIL)."""
 
     def __init__(
-        self, method: str = "variants", earlier: Earlier | None = None, judge: Judge = shipped_judge
+        self,
+        method: str = "variants",
+        earlier: Earlier | None = None,
+        judge: Judge = shipped_judge,
+        spelling_keys: SpellingKeys = sound_keys,
     ) -> None:
         self._method, self._earlier, self._judge = method, earlier, judge
-        self._index, self._documents = Index(), 0
+        self._spelling_keys, self._index, self._documents = spelling_keys, Index(spelling_keys), 0
         self._tickets: list[Sense] = []
         self._waiting: list[Sense] = []
         self._with_outside: dict[tuple[str, str], Sense] = {}
@@ -61,7 +68,7 @@ class Clusterer:
         in_document: dict[tuple[str, str | None], list[tuple[Unknown, int]]] = defaultdict(list)
         for unknown in map(self._by_method, unknowns):
             namesakes = in_document[unknown.name.replace(" ", ""), unknown.outside]
-            ticket = next((own for other, own in namesakes if not _differ_in_type(unknown, other)), None)
+            ticket = next((own for other, own in namesakes if not _differ(unknown, other)), None)
             if ticket is None:
                 ticket = len(self._tickets)
                 sense = Sense.of(unknown, lang, ticket, self._documents)
@@ -89,7 +96,9 @@ class Clusterer:
     def groups(self) -> Iterator[Group]:
         """After `clusters`: each that is new or has grown."""
         for root in dict.fromkeys(each.root() for each in self._tickets):
-            yield Group(self._ids[root], filed_keys(root), root.profile(), root.documents)
+            yield Group(
+                self._ids[root], filed_keys(root, self._spelling_keys), root.profile(), root.documents
+            )
 
     def doubts(self) -> Iterator[Doubt]:
         """After `clusters`: pairs that are worth a person's look."""
@@ -121,7 +130,7 @@ class Clusterer:
                     if not sense.parent:
                         self._index.add_namesake(sense)
             for root in dict.fromkeys(each.root() for each in senses):
-                self._index.add_short_forms(root)
+                self._index.add_other_forms(root)
         for sense in waiting:
             self._tickets[sense.number] = sense.root()
 
@@ -129,7 +138,7 @@ class Clusterer:
         """Or else joins the sense of the same name and outside entity."""
         first = self._with_outside.setdefault((sense.key, sense.outside), sense) if sense.outside else sense
         self._join(sense, first, 1.0)
-        return first is sense
+        return not sense.parent
 
     def _pairs_with_namesakes(self, sense: Sense) -> Iterator[Pair]:
         """Not those of earlier batches, which could keep a short name from its fuller one."""
@@ -150,7 +159,10 @@ class Clusterer:
         self._recalled_under(
             (key for each in senses for key in (*own_keys(each), *fuller_keys(each))), PER_KEY
         )
-        new = (each for each in senses if not self._index.namesakes(each))
+        new = [each for each in senses if not self._index.namesakes(each)]
+        self._recalled_under(
+            (key for each in new for key in respelt_keys(each, self._spelling_keys)), _RESPELT_RECALLED
+        )
         shorter = self._recalled_under((key for each in new for key in shorter_keys(each)), _SHORTER_RECALLED)
         self._recalled_under((key for each in shorter for key in fuller_keys(each)), PER_KEY)
 
@@ -161,7 +173,7 @@ class Clusterer:
             self._recalled[sense.earlier or ""] = sense
             self._index.documents[sense.key] += sense.in_full
             self._index.add_namesake(sense)
-            self._index.add_short_forms(sense)
+            self._index.add_other_forms(sense)
         return senses
 
     def _merge(
@@ -172,7 +184,12 @@ class Clusterer:
     ) -> None:
         choosing = list(senses)
         for first in range(0, len(choosing), _JUDGED_AT_ONCE):
-            pairs = [pair for each in choosing[first : first + _JUDGED_AT_ONCE] for pair in pairs_of(each)]
+            pairs = [
+                pair
+                for each in choosing[first : first + _JUDGED_AT_ONCE]
+                for pair in pairs_of(each)
+                if each.may_be(pair.other)
+            ]
             judged = zip(pairs, self._judge(pairs) if pairs else (), strict=True)
             for sense, own in groupby(judged, lambda each: each[0].one):
                 pair, chance = max(
@@ -190,15 +207,18 @@ class Clusterer:
                 self._join(sense, fullest.setdefault(sense.outside, sense), 1.0)
 
     def _join(self, sense: Sense, other: Sense, chance: float) -> None:
-        if (root := other.root()) is not sense:
+        if (root := other.root()) is not sense and sense.may_be(root):
             if root.earlier and sense.earlier:  # Both ids are in use, so only a person may merge them.
                 self._doubts.append((sense, root, chance))
             else:
                 root.absorb(sense)
 
 
-def _differ_in_type(one: Unknown, other: Unknown) -> bool:
-    return one.sure and other.sure and one.type != other.type and "MISC" not in (one.type, other.type)
+def _differ(one: Unknown, other: Unknown) -> bool:
+    is_other_type = (
+        one.sure and other.sure and one.type != other.type and "MISC" not in (one.type, other.type)
+    )
+    return is_other_type or one.gender * other.gender < 0
 
 
 def _one_of_each_name(senses: Iterable[Sense]) -> list[list[Sense]]:

@@ -1,13 +1,17 @@
 """What a batch needs of the clusters of earlier batches, and what it leaves for later ones."""
 
-from collections.abc import Collection, Container, Iterable
+from collections.abc import Callable, Collection, Container, Iterable
 from typing import NamedTuple, Protocol
 
-from denota.cluster.forms import keys_as_short_form, short_forms
 from denota.cluster.sense import Sense
+from denota.names.index import sound_keys
+from denota.names.parts import ParsedName
 
 PER_KEY = 16
-_NAME, _SHORT_FORM, _OUTSIDE = "=", "<", "#"
+_NAME, _SHORT_FORM, _OUTSIDE, _SPELLING = "=", "<", "#", "~"
+
+SpellingKeys = Callable[[ParsedName], list[str]]
+"""What a name shares with its other spellings."""
 
 
 class Earlier(Protocol):
@@ -36,17 +40,25 @@ class Doubt(NamedTuple):
     documents: int  # of the smaller
 
 
-def filed_keys(sense: Sense) -> list[str]:
-    return [*own_keys(sense), *(_SHORT_FORM + key for key in short_forms(sense))]
+def filed_keys(sense: Sense, spelling_keys: SpellingKeys = sound_keys) -> list[str]:
+    return [
+        *own_keys(sense),
+        *respelt_keys(sense, spelling_keys),
+        *(_SHORT_FORM + key for key in sense.short_forms()),
+    ]
 
 
 def own_keys(sense: Sense) -> list[str]:
     return [mark + key for mark, key in ((_NAME, sense.key), (_OUTSIDE, sense.outside)) if key]
 
 
+def respelt_keys(sense: Sense, spelling_keys: SpellingKeys) -> list[str]:
+    return [_SPELLING + key for key in spelling_keys(sense.parsed)]
+
+
 def fuller_keys(sense: Sense) -> list[str]:
-    return [_SHORT_FORM + key for key in keys_as_short_form(sense)]
+    return [_SHORT_FORM + key for key in sense.keys_as_short_form()]
 
 
 def shorter_keys(sense: Sense) -> list[str]:
-    return [_NAME + key.lower() for key in short_forms(sense)]
+    return [_NAME + key.lower() for key in sense.short_forms()]

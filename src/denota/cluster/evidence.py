@@ -8,13 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from denota.cluster.forms import Form
 from denota.cluster.sense import Sense
 from denota.kb.schema import ORGANISATION, PERSON, PLACE
 from denota.models.scorers import Table
+from denota.names.compare import NamePair, compare, likeness
+from denota.names.variants import Form
 from denota.text.lexicon import GIVEN_NAME, SURNAME
 
 _WEIGHTIEST = 12
+_COMPARED = ("paired_share", "other_unpaired_heads", "other_unpaired_digits", "other_unpaired_generation")
 
 
 class Crowd(NamedTuple):
@@ -36,7 +38,20 @@ def evidence(pairs: Sequence[Pair]) -> Table:
     sets = cache(lambda sense: (set(sense.context), set(sense.company)))
     rows = [_of_names(pair) | _of_counts(pair) | _of_contexts(pair.one, pair.other, sets) for pair in pairs]
     columns = np.array([list(row.values()) for row in rows], np.float32).T
-    return dict(zip(rows[0], columns, strict=True))
+    return {**dict(zip(rows[0], columns, strict=True)), **_of_comparer(pairs)}
+
+
+def name_pair(pair: Pair) -> NamePair:
+    return NamePair(pair.one.name, pair.other.name, pair.other.parsed.type)
+
+
+def _of_comparer(pairs: Sequence[Pair]) -> Table:
+    """NaN for equal names."""
+    unequal = [at for at, pair in enumerate(pairs) if pair.form != Form.SAME]
+    compared = compare(name_pair(pairs[at]) for at in unequal)
+    columns = np.full((1 + len(_COMPARED), len(pairs)), np.nan, np.float32)
+    columns[:, unequal] = [likeness(compared), *map(compared.__getitem__, _COMPARED)]
+    return dict(zip(("likeness", *_COMPARED), columns, strict=True))
 
 
 def _of_names(pair: Pair) -> dict[str, float]:

@@ -16,7 +16,7 @@ class Group:
     family: str  # what explanations and ablations call it
     features: dict[str, str]  # each with its meaning in words
     compute: Callable[[Passage, Candidates], Table]
-    collective: bool = False  # reads `belief`, and runs after pruning
+    collective: bool = False  # runs after pruning, and may read `belief`
     one_at_a_time: bool = False  # needs a passage of one stretch
     index: str | None = None  # an optional index of the KB that it needs
 

@@ -14,9 +14,10 @@ from denota.kb.schema import type_code
 from denota.languages import Language
 from denota.link.shapes import Candidates, Passage, Query
 from denota.models.scorers import Table
+from denota.names.abbreviations import abbreviates, shortened_words
+from denota.names.headings import natural_order
 from denota.support.arrays import Array
-from denota.text.normalize import fold, uninverted
-from denota.text.short_forms import abbreviates, shortened_words
+from denota.text.normalize import fold
 
 MEASURES = {
     "equal": "the names are equal",
@@ -64,7 +65,7 @@ def compare(mentions: Sequence[str], names: Sequence[str]) -> dict[str, Array]:
 
 def _is_respelling(text: str, title: str, is_place: bool, lang: Language) -> bool:
     """Whether only abbreviated words, or a surname that comes first, set the name apart from the title."""
-    if "," in text and (natural := uninverted(text)):
+    if natural := natural_order(text):
         return fold(natural) == title or _is_respelling(natural, title, is_place, lang)
     words = shortened_words(text, lang)
     # An initial fits the given names of too many people.

@@ -1,13 +1,18 @@
 """The names that an entity's own name implies."""
 
-import re
 from collections.abc import Iterator
 
-from denota.kb.schema import NameKind
-from denota.languages import Language
-from denota.text.normalize import fold, without_qualifier
+from denota.kb.schema import NameKind, Origin
+from denota.languages import Language, all_languages
+from denota.names.parse import parse
+from denota.names.parts import Tag
+from denota.names.tables import form_key, tables
+from denota.names.variants import Form, key_of, short_forms
+from denota.names.vocabulary import shipped_vocabulary
+from denota.text.normalize import fold, name_key, without_qualifier
 
-_ROMAN_OR_INITIAL = re.compile(r"[IVX]+|\w\.|[JS]r\.?")
+_LONGEST_PROPER = 6
+_KINDS = dict.fromkeys(Form, NameKind.PART) | {Form.END: NameKind.SURNAME, Form.ACRONYM: NameKind.ACRONYM}
 
 
 def base_name(name: str, entity_type: str | None) -> str:
@@ -21,48 +26,52 @@ def folded_title(name: str, entity_type: str | None) -> str:
     return fold(base_name(name, entity_type))
 
 
-def implied_names(
-    name: str, entity_type: str | None, lang: Language, *, from_list: bool, in_parts: bool = True
+def implied_keys(
+    name: str, entity_type: str | None, lang: Language, origin: int, *, in_parts: bool = True
 ) -> Iterator[tuple[str, int]]:
-    """The shorter ways in which people write a name, each with its NameKind."""
-    base = base_name(name, entity_type)
-    words = base.split()
-    if len(words) > 1 and words[0].lower() in lang.articles:
-        words = words[1:]
-    while entity_type not in ("PER", "LOC") and len(words) > 1 and fold(words[-1]) in lang.legal_forms:
-        words = words[:-1]
+    """Those of the shorter ways in which people write a name, each with its NameKind."""
+    is_entry = origin == Origin.LIST
+    base = without_qualifier(name) if is_entry and _is_series(name) else base_name(name, entity_type)
     if base != name:
-        yield base, NameKind.BASE
-    if len(words) <= base.count(" "):
-        yield " ".join(words).rstrip(","), NameKind.BASE
+        yield name_key(base), NameKind.BASE
+    if not in_parts and not _may_lose_a_word(
+        base
+    ):  # which spares parsing most of a wiki's millions of titles
+        return
+    parsed = parse(base, entity_type, lang)
+    if (bare := key_of(parsed.bare)) and bare != name_key(base):
+        is_titled_word = len(parsed.core) == 1 and parsed.meanings(Tag.TITLE)  # Victoria, of Queen Victoria
+        yield bare, NameKind.PART if is_titled_word else NameKind.BASE
+    yield from ((name_key(each), NameKind.BASE) for each in parsed.trading_names)
+    if is_entry:
+        forms = short_forms(parsed)
+        # A list of places has no links to say when York means New York.
+        yield from (
+            (key, _KINDS[form])
+            for key, form in forms.items()
+            if entity_type != "LOC" or form == Form.WITHOUT_HEAD
+        )
+    elif in_parts and not (origin == Origin.GAZETTEER and entity_type == "LOC") and _is_proper(base, lang):
+        # Two letters stand for too many things, and few people go by their initials.
+        has_acronym = len(parsed.core) == 3 or (
+            entity_type != "PER" and (len(parsed.core) > 2 or entity_type)
+        )
+        forms = short_forms(parsed._replace(type=entity_type))
+        yield from ((key, _KINDS[form]) for key, form in forms.items() if form != Form.ACRONYM or has_acronym)
 
-    # A gazetteer has a York of its own, and no links to say when New York is meant.
-    if not in_parts or (from_list and entity_type == "LOC"):
-        return
-    capitalised = [word for word in words if word[0].isupper()]
-    if not 1 < len(capitalised) <= 6 or any(not w[0].isupper() and w not in lang.particles for w in words):
-        return
-    if len(capitalised) == 3 or (entity_type != "PER" and (len(capitalised) > 2 or entity_type)):
-        yield "".join(word[0] for word in capitalised), NameKind.ACRONYM
-    parts = [word for word in capitalised if not _ROMAN_OR_INITIAL.fullmatch(word)]
-    if not parts:
-        return
-    last = words.index(parts[-1])
-    yield parts[-1], NameKind.SURNAME
-    yield parts[0], NameKind.PART
-    if len(words) > 2:
-        yield " ".join(words[:2] if words[1][0].isupper() else words[:3]), NameKind.PART
-        if last > 1:
-            yield " ".join(words[last - 1 : last + 1]), NameKind.SURNAME
-        if entity_type in ("PER", None) and len(parts) > 1:
-            yield f"{parts[0]} {parts[-1]}", NameKind.PART
-        if entity_type == "PER":
-            yield " ".join([*(word[0] for word in capitalised[:-1]), capitalised[-1]]), NameKind.PART
-            if len(parts) > 2:
-                yield " ".join([parts[0], *(word[0] for word in parts[1:-1]), parts[-1]]), NameKind.PART
-            for middle in parts[1:-1]:
-                yield middle, NameKind.PART
-                yield " ".join(words[words.index(middle) : last + 1]), NameKind.SURNAME
-        if len(words) > 3:
-            yield " ".join(words[:-1]), NameKind.PART
-            yield " ".join(words[1:]), NameKind.SURNAME
+
+def _is_series(name: str) -> bool:
+    """As `Day, Morton and Williams` is. In `Georgetown, Trinidad and Tobago`, a region follows the comma."""
+    words = fold(without_qualifier(name).partition(",")[2]).split()
+    has_conjunction = any(word in lang.conjunctions for lang in all_languages() for word in words[1:-1])
+    return has_conjunction and not shipped_vocabulary().word(words[-1]).place
+
+
+def _may_lose_a_word(name: str) -> bool:
+    first, last = name_key(name.partition(" ")[0]), name_key(name.rpartition(" ")[2])
+    return first in tables().articles or form_key(last) in tables().legal_forms
+
+
+def _is_proper(name: str, lang: Language) -> bool:
+    words = [word for word in name.split() if word not in lang.particles]
+    return len(words) <= _LONGEST_PROPER and all(word[0].isupper() for word in words)

@@ -14,15 +14,17 @@ from denota.kb.indexes import Indexes
 from denota.kb.ngrams import TrigramIndex
 from denota.kb.numbers import Numbers
 from denota.kb.protocol import KnowledgeBase
-from denota.kb.schema import NEIGHBOUR_BAGS, IdKind, Listed
+from denota.kb.schema import FULL_NAME, KINDS, NEIGHBOUR_BAGS, IdKind, Listed
 from denota.kb.sketch import Sketch, TermWeights
 from denota.kb.tries import NameTable
 from denota.kb.vectors import NeighbourColumn, TermColumn
 from denota.support.arrays import Array
 from denota.support.bags import Bags
+from denota.support.pieces import in_pieces
 from denota.text.terms import text_hash
 
 CARDS_PER_BLOCK = 64
+_NAMES_AT_ONCE = 20_000
 
 
 class Layer(KnowledgeBase):
@@ -112,6 +114,13 @@ class Layer(KnowledgeBase):
         """The entities that have an id, each with its IdKind. One whose own id it is comes first."""
         postings = self._ids[entity_id.encode(errors="replace").decode()]
         return [(entity, kind) for entity, _, kind, _ in postings.tolist()]
+
+    def full_names(self) -> Iterator[tuple[int, str]]:
+        """From the table of spellings, since a card keeps only some aliases."""
+        for names in in_pieces(list(self._spellings.starting_with("")), _NAMES_AT_ONCE):
+            found = self.spelled_each(names)
+            found = found.where(found.postings[:, KINDS] & FULL_NAME > 0)
+            yield from zip(found.entities.tolist(), (names[at] for at in found.name.tolist()), strict=True)
 
     def all_ids(self) -> Iterator[str]:
         return self._ids.starting_with("")

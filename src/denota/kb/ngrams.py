@@ -8,26 +8,13 @@ import numpy as np
 from denota.kb.columns import OffsetWriter
 from denota.kb.mapping import append_array, read_array
 from denota.kb.numbers import Numbers, NumberWriter
+from denota.names.trigrams import trigram_hash
 from denota.support.arrays import Array, owners, ranges, run_starts
 from denota.support.bags import Bags
 
 LONGEST_KEY = 48
 # Reading only a name's rarest trigrams keeps a search as quick in a huge KB as in a small one.
 _POSTINGS_READ = 1500
-
-
-def _trigram_hash(first: Any, second: Any, third: Any) -> Any:
-    """Of code points, or of arrays of them."""
-    return (first * 1_000_003 + second * 7_919 + third) * 2_654_435_761 % (1 << 31)
-
-
-def trigrams(keys: list[str]) -> tuple[Array, Array]:
-    """Each trigram's hash, and the index of its key. A key of n characters has n trigrams."""
-    lengths = np.fromiter(map(len, keys), np.int64, len(keys))
-    padded = ("^" + "$^".join(keys) + "$").encode("utf-32-le", "surrogatepass")
-    characters = np.frombuffer(padded, "<u4").astype(np.int64)
-    first = ranges((lengths + 2).cumsum() - lengths - 2, lengths)
-    return _trigram_hash(characters[first], characters[first + 1], characters[first + 2]), owners(lengths)
 
 
 def ngram_vectors(keys: list[str]) -> Bags:
@@ -62,7 +49,7 @@ class TrigramIndex:
             return []
         lengths = range(max(len(key) - slack, 1), min(len(key) + slack, LONGEST_KEY) + 1)
         points = np.array([ord(letter) for letter in f"^{key}$"])
-        first = bucket(_trigram_hash(points[:-2], points[1:-1], points[2:]), lengths[0], self._buckets)
+        first = bucket(trigram_hash(points[:-2], points[1:-1], points[2:]), lengths[0], self._buckets)
         # Consecutive lengths have consecutive buckets.
         edges = np.array([first, first + len(lengths)], np.uint32)
         starts, ends = self._offsets.take(self._filled.searchsorted(edges))

@@ -81,6 +81,12 @@ class KnowledgeBase(Protocol):
         """Far quicker than one at a time, where the postings are stored."""
         return Listed.of(list(map(self.named, keys)))
 
+    def full_names(self) -> Iterator[tuple[int, str]]:
+        """Every entity with its name and with each of its aliases. For a list, since it reads them all."""
+        for entity in range(len(self)):
+            card = self.card(entity)
+            yield from ((entity, name) for name in (card["name"], *card.get("aliases", ())))
+
     def ids(self, entity: int) -> list[str]:
         """In each layer that has it."""
         return [self.id(entity)]

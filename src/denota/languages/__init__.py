@@ -80,6 +80,21 @@ class WikiNames:
     kinds: KindWords = field(default_factory=KindWords)
 
 
+@dataclass(frozen=True)
+class NameWords:
+    """The words that have a set part in names. Lists are split at spaces, and the last two at commas."""
+
+    mens_titles: str = ""
+    womens_titles: str = ""
+    forms_of_address: str = ""
+    generations: dict[str, str] = field(default_factory=dict)  # each with its spellings
+    body_heads: str = ""
+    lines_of_business: str = ""
+    place_heads: str = ""
+    care_of: str = ""
+    trading_as: str = ""
+
+
 class PlaceNames(NamedTuple):
     names: tuple[str, ...] = ()
     abbreviations: tuple[str, ...] = ()
@@ -123,6 +138,7 @@ class Language:
     other_readings: dict[str, str] = field(default_factory=dict)
     nicknames: dict[str, str] = field(default_factory=dict)  # each given name's, beside those of English
     contractions: dict[str, str] = field(default_factory=dict)
+    names: NameWords = field(default_factory=NameWords)
     wiki: WikiNames = field(default_factory=WikiNames)
 
     @property
@@ -181,6 +197,7 @@ def language(code: str) -> Language:
         data: dict[str, Any] = tomllib.loads(path.read_text("utf-8-sig"))
         data |= {name: frozenset(words.split()) for name, words in data.pop("words", {}).items()}
         data |= {name: data[name].union(map(fold, data[name])) for name in _ALSO_FOLDED if name in data}
+        data["names"] = NameWords(**data.get("names", {}))
         wiki = data.get("wiki", {})
         data["wiki"] = WikiNames(**wiki | {"kinds": KindWords(**wiki.get("kinds", {}))})
         return Language(folder=path.parent, code=code, **data)

@@ -6,8 +6,8 @@ from itertools import chain, islice
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import ENTITY, type_code
 from denota.languages import Language
+from denota.names.abbreviations import Word, abbreviates, has_in_order, shortened_words
 from denota.text.normalize import name_key
-from denota.text.short_forms import Word, abbreviates, has_in_order, shortened_words
 
 _STARTS = 8
 _SCANNED_KEYS = 2000

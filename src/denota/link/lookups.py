@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from denota.kb.lists import indexed_lists
 from denota.kb.minhash import signature
 from denota.kb.schema import (
     ENTITY,
@@ -26,12 +27,15 @@ from denota.link.misspellings import misspellings, nearest_by_ngrams
 from denota.link.regions import titled_with
 from denota.link.settings import Settings
 from denota.link.shapes import Lookup, Passage, Query
-from denota.link.variants import variants
+from denota.names.parse import parse
+from denota.names.variants import variants
 from denota.support.arrays import Array, run_starts, turns
 from denota.text.normalize import name_key
 
 _LIKELY_NAME = 0.2
 _FEW = 3
+# A longer one would delay the first answer, and has too many names that are alike by chance.
+_LONGEST_SEARCHED_LIST = 20_000
 
 
 class Found(NamedTuple):
@@ -118,11 +122,13 @@ def _other_forms(passage: Passage, standings: list[int], settings: Settings) -> 
         for ask in _forms(query, standing, passage, settings)
     ]
     asks += _titles(passage)
+    if settings.ngrams == "when weak":
+        asks += _like_listed_names(passage, standings)
     listed = passage.kb.named_each([key for _, _, key, _ in asks])
     query, lookup, kept = (np.array([ask[at] for ask in asks], np.int64)[listed.name] for at in (0, 1, 3))
     found = Found(listed.postings, query, lookup, passage.kb.facts(listed.entities))
     is_known = is_known_as(found.postings)
-    stays = (kept == _Kept.ALL) | ((kept == _Kept.KNOWN_AS) & is_known)
+    stays = (kept == _Kept.ALL) | ((kept == _Kept.KNOWN_AS) & (is_known | is_entry(found.facts)))
     if len(rows := (kept == _Kept.FEW).nonzero()[0]):
         few = found.where(rows)
         is_best = turns(listed.name[rows] * len(Origin) + origins(few.facts)) < _FEW
@@ -142,16 +148,31 @@ def _titles(passage: Passage) -> Iterator[tuple[int, Lookup, str, _Kept]]:
         yield from ((number, lookup, key, _Kept.ALL) for key in keys)
 
 
+def _like_listed_names(passage: Passage, standings: list[int]) -> Iterator[tuple[int, Lookup, str, _Kept]]:
+    """A list has no links to say how else its names are written, so it is searched more widely than a wiki."""
+    for index in indexed_lists(passage.kb, _LONGEST_SEARCHED_LIST).values():
+        asked = {
+            number: parse(query.text, query.type, passage.lang)
+            for number, query in enumerate(passage.queries)
+            if standings[number] < _Standing.LINKED and _is_likely_name(query)
+        }
+        for number, found in zip(asked, index.find([*asked.values()]), strict=True):
+            keys = dict.fromkeys(name_key(each.written) for each in found[:_FEW])
+            yield from (
+                (number, Lookup.NGRAMS, key, _Kept.FEW) for key in keys if key != passage.queries[number].key
+            )
+
+
 def _forms(query: Query, standing: int, passage: Passage, settings: Settings) -> list[_Ask]:
     kb, lang, is_weak = passage.kb, passage.lang, standing < _Standing.FULL_NAME
     asks: list[_Ask] = []
     if query.long_form:
-        keys = name_key(query.long_form), *variants(query.long_form, lang).same[:1]
+        keys = name_key(query.long_form), *variants(query.long_form, query.type, lang).same[:1]
         asks += [(Lookup.LONG_FORM, key, _Kept.ALL) for key in keys]
     if query.acronym:
         asks.append((Lookup.VARIANT, name_key(query.acronym), _Kept.ALL))
     if settings.implied_names:
-        same, shorter = variants(query.text, lang)
+        same, shorter = variants(query.text, query.type, lang)
         if is_weak:
             same = tuple(dict.fromkeys([*same, *completions(query.text, lang, kb)]))
         asks += [(Lookup.VARIANT, key, _Kept.KNOWN_AS if standing else _Kept.ALL) for key in same]
@@ -170,4 +191,8 @@ def _may_be_misspelt(query: Query, passage: Passage) -> bool:
     lexicon, words = passage.lexicon, query.text.split()
     is_familiar = all(lexicon.word(word).capitals or lexicon.lists(name_key(word)) for word in words)
     is_lone_name = len(words) == 1 and not lexicon.word(words[0]).is_ordinary
-    return any(name.presence > _LIKELY_NAME for name in query.names) and (is_lone_name or not is_familiar)
+    return _is_likely_name(query) and (is_lone_name or not is_familiar)
+
+
+def _is_likely_name(query: Query) -> bool:
+    return any(name.presence > _LIKELY_NAME for name in query.names)

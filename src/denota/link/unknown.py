@@ -7,9 +7,9 @@ from itertools import filterfalse
 import numpy as np
 
 from denota.kb.schema import TYPES
-from denota.languages import Language
 from denota.link.shapes import Outcome, Stretch, Unknown, Wording
-from denota.link.variants import core_words
+from denota.names.parse import parse
+from denota.names.tables import tables
 from denota.text.lexicon import CAPITAL_STEPS, Lexicon
 from denota.text.normalize import fold
 from denota.text.terms import text_hash
@@ -35,18 +35,21 @@ class Describer:
         query, row, odds = passage.queries[number], verdicts.winner[number], passage.odds[number].tolist()
         won = row >= 0 and candidates.facts["outside"][row] and verdicts.right[number] > _LIKELY_OUTSIDE
         fullest, stretch = query.long_form or query.text, passage.stretch_of[number]
-        words = core_words(fullest, passage.lang)
+        kind = TYPES[odds.index(max(odds))]
+        name = parse(fullest, kind, passage.lang)
+        words = [part.word for part in name.bare]
         own, own_marks = {passage.terms[word] for word in words}, set(map(text_hash, words))
         return Unknown(
             query.key,
             " ".join(words) or fullest,
-            TYPES[odds.index(max(odds))],
+            kind,
             max(odds) > _SURE_TYPE,
             fullest.isupper() and " " not in fullest,
             passage.kb.id(int(candidates.entity[row])) if won else None,
             [*filterfalse(own.__contains__, self._terms[stretch])],
             [*filterfalse(own_marks.__contains__, self._company[stretch])],
-            wording(fullest, passage.lang, passage.lexicon),
+            wording(fullest, words, passage.lexicon),
+            query.gender or name.gender,
         )
 
     @cached_property
@@ -67,9 +70,9 @@ def _company_in(stretch: Stretch) -> list[int]:
     return [text_hash(word) for word, _ in counts.most_common(COMPANY_NAMES)]
 
 
-def wording(name: str, lang: Language, lexicon: Lexicon) -> Wording:
-    core = core_words(name, lang) or [""]
-    written = [word for word in name.split() if fold(word) in core and fold(word) not in lang.particles]
+def wording(name: str, bare_words: list[str], lexicon: Lexicon) -> Wording:
+    core = bare_words or [""]
+    written = [word for word in name.split() if fold(word) in core and fold(word) not in tables().particles]
     capitals = [lexicon.word(word).capitals or _UNSEEN for word in written] or [_UNSEEN]
     title = lexicon.title("".join(core))
     fame = title and 2 - title % 2

@@ -5,13 +5,14 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from denota.cluster.stored import StoredClusters
 from denota.documents import Candidate, standard_type
 from denota.errors import UsageError
 from denota.kb.schema import TYPES, Entity
 from denota.link.answers import as_confidence
 from denota.match.blanks import is_blank
 from denota.match.candidates import Cell
-from denota.match.duplicates import Duplicates
+from denota.match.duplicates import duplicates
 from denota.match.matcher import Matcher, Ranking
 from denota.support.recent import Recent
 
@@ -57,14 +58,14 @@ def matches(
 ) -> Iterator[Match]:
     remaining, recent = iter(cells), Recent[Cell, Match](_CELLS_REMEMBERED)
     kb = matcher.finder.kb
-    with closing(Duplicates(matcher)) as duplicates:
+    with closing(StoredClusters()) as earlier:
         while batch := list(islice(remaining, BATCH)):
             found = {cell: recent.get(cell) or Match(cell.name) for cell in batch}
             new = [cell for cell in found if cell not in recent and not is_blank(cell.name, kb, wanted.types)]
             for cell, ranking in zip(new, matcher.rank(new, wanted.types), strict=True):
                 found[cell] = _match(cell.name, ranking, entity_at, wanted)
             unmatched = [cell for cell in new if wanted.cluster and found[cell].entity is None]
-            for cell, cluster in zip(unmatched, duplicates.clusters(unmatched), strict=True):
+            for cell, cluster in zip(unmatched, duplicates(unmatched, earlier), strict=True):
                 found[cell] = replace(found[cell], cluster=cluster)
             for cell in new:
                 recent.keep(cell, found[cell])

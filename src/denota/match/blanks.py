@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import KINDS, WHOLE_NAME, NameKind, may_be_of
-from denota.match.names import LONGEST_NAME
+from denota.names.parse import LONGEST_NAME
 from denota.support.cells import is_error
 from denota.text.normalize import fold
 

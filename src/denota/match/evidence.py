@@ -9,18 +9,14 @@ from math import nan
 import numpy as np
 
 from denota.features.group import unless
-from denota.kb.described import described_text
-from denota.kb.hashed import word_hashes
 from denota.kb.schema import ENTITY, FULL_NAME, Level, NameKind
 from denota.kb.search import lies_in
-from denota.match.candidates import Cell, Finder, Pair, areas_of
-from denota.match.names import small_words, without_aside
-from denota.match.vocabulary import Vocabulary
+from denota.match.candidates import Cell, Context, Finder, Pair
 from denota.models.scorers import Table, sigmoid
+from denota.names.readings import readings
+from denota.names.vocabulary import shipped_vocabulary
 from denota.support.arrays import Array, group_max, group_ranks, ratio
-from denota.text.dates import Life, years_in
 from denota.text.normalize import fold, name_key
-from denota.text.terms import text_hash
 
 _LIKELY, _CONTEXT_PULL = 0.2, 4
 # How much the people of a country and of a lesser area count against a town's, when a bare name may be either.
@@ -54,13 +50,13 @@ class Contest:
         return leads
 
 
-def evidence(contest: Contest, finder: Finder, vocabulary: Vocabulary) -> Table:
+def evidence(contest: Contest, finder: Finder) -> Table:
     facts, chance = contest.facts, sigmoid(contest.likeness)
     is_cut, kinds, uses = (
         np.array([getattr(pair, name) for pair in contest.pairs], np.int64)
         for name in ("is_cut", "kinds", "uses")
     )
-    given_aside = np.array([_given_aside(cell.name, vocabulary) for cell in contest.cells])[contest.cell]
+    given_aside = np.array([_given_aside(cell.name) for cell in contest.cells])[contest.cell]
     is_wiki, is_place = ~facts["from_list"], facts["level"] > 0
     links = unless(~is_wiki, facts["links"] + facts["mentions"] / 2)
     context = _context(contest, finder)
@@ -119,40 +115,25 @@ def _among_namesakes(contest: Contest, finder: Finder, chance: Array) -> Table:
     }
 
 
-def _given_aside(cell: str, vocabulary: Vocabulary) -> float:
+def _given_aside(cell: str) -> float:
     """How far what follows its comma is a given name."""
-    words = fold((without_aside(cell) or ("", ""))[1]).split()
-    return vocabulary.word(words[0]).given if words else nan
+    words = fold(readings(cell)[-1].aside or "").split()
+    return shipped_vocabulary().word(words[0]).given if words else nan
 
 
 def _context(contest: Contest, finder: Finder) -> Table:
     table = np.full((len(contest.pairs), len(_OF_CONTEXT)), np.nan)
     by_reading = defaultdict(list)
     for row, (number, pair) in enumerate(zip(contest.cell.tolist(), contest.pairs, strict=True)):
-        by_reading[number, pair.is_cut].append(row)
-    for (number, is_cut), rows in by_reading.items():
-        cell = contest.cells[number]
-        if areas := areas_of(cell, is_cut):
-            entities, years = contest.entity[rows], years_in(" ".join(cell.context))
-            words = frozenset(map(text_hash, set(fold(" ".join(areas)).split()) - small_words()))
-            table[rows, :2] = [_described(finder, entity, words, years) for entity in entities.tolist()]
+        by_reading[number, pair.aside].append(row)
+    for (number, aside), rows in by_reading.items():
+        context = Context.of(contest.cells[number], aside)
+        if context.areas:
+            entities = contest.entity[rows]
+            table[rows, :2] = [finder.fit(entity, context) for entity in entities.tolist()]
             if (is_placed := contest.facts["parent"][rows] >= 0).any():
-                table[rows, 2:] = unless(~is_placed[:, None], _placed(finder, entities, areas))
+                table[rows, 2:] = unless(~is_placed[:, None], _placed(finder, entities, context.areas))
     return dict(zip(_OF_CONTEXT, table.T, strict=True))
-
-
-def _described(finder: Finder, entity: int, words: frozenset[int], years: list[int]) -> tuple[float, float]:
-    """The share of the context's words that its entry has, and how well the context's years suit its life."""
-    card = finder.card(entity)
-    text = "\n".join(
-        [described_text(card), card["name"].partition(", ")[2], finder.kb.id(entity).partition("(")[2]]
-    )
-    own = word_hashes(text)
-    life = Life(*card["life"]) if "life" in card and years else None
-    return (
-        len(words & own) / len(words) if own and words else nan,
-        max(1.0 if year in life else life.holds(year) / 2 for year in years) if life else nan,
-    )
 
 
 def _placed(finder: Finder, entities: Array, areas: Sequence[str]) -> Array:

@@ -10,8 +10,8 @@ from denota.kb.space import Space
 from denota.match.candidates import Cell, Finder, Pair
 from denota.match.evidence import Contest, evidence
 from denota.match.model import MatchModel
-from denota.match.pairs import Comparer
 from denota.models.scorers import Forest, Table
+from denota.names.compare import compare
 from denota.support.arrays import Array, owners, run_starts
 
 # In log odds. Such a name is not worth the second model's time.
@@ -23,14 +23,14 @@ Ranking = list[tuple[int, float]]
 
 class Matcher:
     def __init__(self, kb: Space, model: MatchModel) -> None:
-        self.model, self.finder, self.comparer = model, Finder(kb), Comparer(model.vocabulary)
+        self.model, self.finder = model, Finder(kb)
 
     def weigh(self, cells: Sequence[Cell], types: Collection[str] = ()) -> tuple[Contest, Table]:
         """The candidates and their evidence. With `types`, only the entities of those types or of none compete."""
         found = self.finder.find(cells)
-        table = self.comparer.table((pair.reading, pair.name) for pair in chain(*found))
+        table = compare(pair.names for pair in chain(*found))
         contest = contest_of(cells, found, table, self.model.names, self.finder, types)
-        return contest, evidence(contest, self.finder, self.model.vocabulary)
+        return contest, evidence(contest, self.finder)
 
     def rank(self, cells: Sequence[Cell], types: Collection[str] = ()) -> list[Ranking]:
         contest, table = self.weigh(cells, types)

@@ -4,14 +4,12 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from denota.match.vocabulary import Vocabulary
 from denota.models.archive import SHIPPED, load_archive, save_archive
 from denota.models.scorers import Forest, scorer_arrays, stored_scorer
 
 
 @dataclass(frozen=True)
 class MatchModel:
-    vocabulary: Vocabulary
     names: Forest  # the log odds that two names are one, going by them alone
     choice: Forest  # those of a candidate against none
     fingerprint: float = 0.0  # of its features when it was trained
@@ -23,7 +21,7 @@ class MatchModel:
             "fingerprint": self.fingerprint,
         }
         forests = scorer_arrays(self.names, "names.") | scorer_arrays(self.choice, "choice.")
-        save_archive(path, "matcher", header, forests | self.vocabulary.arrays)
+        save_archive(path, "matcher", header, forests)
 
     @classmethod
     def load(cls, path: Path) -> "MatchModel":
@@ -31,7 +29,7 @@ class MatchModel:
         names, choice = (
             stored_scorer(Forest, header[role], arrays, f"{role}.") for role in ("names", "choice")
         )
-        return cls(Vocabulary(arrays), names, choice, header["fingerprint"])
+        return cls(names, choice, header["fingerprint"])
 
 
 @cache

@@ -5,12 +5,13 @@ from functools import cache
 
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import FULL_NAME, KINDS, WHOLE_NAME, NameKind
+from denota.names.abbreviations import spelt_out
+from denota.names.headings import natural_order
 from denota.recognize.features import Featurizer, Token
 from denota.recognize.meanings import Leader, Meanings, meanings_of
 from denota.recognize.tagging import Run
 from denota.text.lexicon import GIVEN_NAME
-from denota.text.normalize import name_key, uninverted
-from denota.text.short_forms import spelt_out
+from denota.text.normalize import name_key
 from denota.text.tokens import Sentence, is_address
 
 _LONGEST = 10
@@ -106,7 +107,7 @@ class KnownNames:
             ):
                 end += 1
             for last in range(end - 1, comma, -1):
-                natural = uninverted(
+                natural = natural_order(
                     f"{' '.join(words[first:comma])}, {' '.join(words[comma + 1 : last + 1])}"
                 )
                 if natural and self._is_full_name(natural):

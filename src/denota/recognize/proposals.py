@@ -11,7 +11,7 @@ from denota.link.shapes import Name, Offer, certain
 from denota.recognize.consistency import Usage
 from denota.recognize.crf import Crf
 from denota.recognize.known import KnownNames, known_runs
-from denota.recognize.spans import Guess, guesses, pieces, unions
+from denota.recognize.spans import Guess, guesses, pieces, unions, with_endings
 from denota.recognize.tagging import Placed, Run
 from denota.recognize.titles import as_titled, has_title
 from denota.support.pieces import in_pieces
@@ -131,6 +131,7 @@ class Proposer:
         yield from ((Offer.KNOWN, run) for run in known)
         yield from ((Offer.INVERTED, run) for run in inverted)
         yield from ((Offer.JOINED, run) for run in unions(sentence, first_guesses))
+        yield from ((Offer.JOINED, run) for run in with_endings(sentence, first_guesses))
         for at, word in enumerate(sentence.words):
             is_repeated = word[0].isupper() and len(word) > 2 and word.lower() in names
             if is_repeated and at not in settled and at - 1 not in settled:

@@ -6,12 +6,16 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from denota.link.shapes import Odds, Offer
+from denota.names.numbers import roman
+from denota.names.tables import form_key, tables
 from denota.recognize.features import Featurizer
 from denota.recognize.tagging import Placed, Run, Tagging
+from denota.text.normalize import name_key
 from denota.text.tokens import Sentence, is_address
 
 # A span with less chance is hardly ever chosen, unless the KB knows it.
 _LEAST_FIRST_GUESS, _LEAST_RUNNER_UP = 0.04, 0.18
+_LONGEST_ENDING = 6
 _CLOSING = {")": "(", '"': '"', "”": "“", "»": "«"}
 
 
@@ -105,3 +109,26 @@ def unions(sentence: Sentence, runs: list[Run]) -> Iterator[Run]:
             yield first, end
         elif is_abbreviation and words[last + 2].isdigit():
             yield first, last + 2
+
+
+def with_endings(sentence: Sentence, runs: list[Run]) -> Iterator[Run]:
+    """Each with the number, generation or legal form that follows it, without which it may be another's name."""
+    words = sentence.words
+    for first, last in runs:
+        end = last
+        for at in range(last + 1, min(last + 1 + _LONGEST_ENDING, len(words))):
+            if words[at] in ",-" or words[at][0].isdigit():
+                continue
+            if not _is_ending(words[at]):
+                break
+            end = at
+        if end > last:
+            yield first, end
+
+
+def _is_ending(word: str) -> bool:
+    key, known = name_key(word), tables()
+    is_listed = key in known.generations or (
+        form_key(key) in known.legal_forms and key not in known.forms_that_are_words
+    )
+    return word[0].isupper() and (is_listed or (word.isupper() and len(key) > 1 and bool(roman(key))))

@@ -3,11 +3,12 @@
 from denota.kb.additions import Entry
 from denota.kb.described import described_text
 from denota.kb.schema import NameKind
+from denota.names.headings import Heading, read_heading
+from denota.names.readings import uninverted
 from denota.read.uris import wikidata_id
 from denota.recognize.crf import crf_for
 from denota.sources.records import Link, Record
 from denota.text.dates import life_in
-from denota.text.headings import Heading, natural_order, read_heading
 from denota.text.lexicon import COUNTRY, GIVEN_NAME, REGION
 from denota.text.normalize import fold, name_key
 
@@ -16,12 +17,12 @@ _COPIED = ("description", "url", "lat", "lon", "population", "popularity", "same
 
 def as_record(entry: Entry) -> Record:
     written, heading = entry["name"], read_heading(entry["name"])
-    natural = natural_order(heading.name)
+    natural = uninverted(heading.name)
     kind = entry.get("type") or ("PER" if natural and _reads_as_person(heading, natural) else None)
     name = natural if natural and kind == "PER" else heading.name
     others = [read_heading(alias).name for alias in entry.get("aliases", ())]
     if kind != "LOC":  # `Paris, Texas` is not inverted, and `Times, The` is.
-        others += filter(None, [natural, *map(natural_order, others)])
+        others += filter(None, [natural, *map(uninverted, others)])
     aliases = dict.fromkeys(alias for alias in (*entry.get("aliases", ()), *others) if alias != name)
     return Record(
         entry["id"],

@@ -14,8 +14,6 @@ _ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 _SIGNS_AS_SPACES = bytes.maketrans(_ASCII_SIGNS, b" " * len(_ASCII_SIGNS))
 _QUALIFIER = re.compile(r" \([^()]*\)$")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_LIFE_YEARS = re.compile(r",? \(?\d{4}[-–](?:\d{4})?\)?\.?$")
-_INVERTED = re.compile(r"([^,\d()]{2,60}), ?([^,\d()]{1,60}?)(?:,? (Jr\.?|Sr\.?|II|III|IV))?")
 
 
 def fold(name: str) -> str:
@@ -40,17 +38,6 @@ def without_surrogates(text: str) -> str:
 def without_qualifier(title: str) -> str:
     """`Mercury (planet)` is called Mercury."""
     return _QUALIFIER.sub("", title) if title.endswith(")") else title
-
-
-def uninverted(name: str) -> str | None:
-    """`Darwin, Charles` as `Charles Darwin`. It goes by the shape alone, which `Paris, Texas` has too."""
-    parts = _INVERTED.fullmatch(_LIFE_YEARS.sub("", " ".join(name.split()))) if "," in name else None
-    if not parts:
-        return None
-    head, rest = parts[1].split(), parts[2].split()
-    if not (0 < len(head) <= 4 and 0 < len(rest) <= 6) or head[-1].islower() or not rest[0][0].isupper():
-        return None
-    return " ".join([*rest, *head, *filter(None, [parts[3]])])
 
 
 class CleanText:

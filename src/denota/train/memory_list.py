@@ -10,10 +10,10 @@ from rapidfuzz.distance import OSA
 
 from denota.kb.additions import Entry
 from denota.kb.described import described_text, term_counts
-from denota.kb.implied import folded_title, implied_names
+from denota.kb.implied import folded_title, implied_keys
 from denota.kb.indexes import Indexes
 from denota.kb.protocol import KnowledgeBase
-from denota.kb.schema import NO_POSTINGS, WHOLE_NAME, NameKind, blank_facts, type_code
+from denota.kb.schema import NO_POSTINGS, WHOLE_NAME, NameKind, Origin, blank_facts, type_code
 from denota.kb.sketch import Sketch, TermWeights
 from denota.languages import language
 from denota.support.arrays import Array
@@ -56,11 +56,12 @@ class MemoryList(KnowledgeBase):
             ]
             for name, kind in written:
                 self._spellings[name][row] |= int(kind)
-            for name, kinds in (
-                *written,
-                *implied_names(entry["name"], entry.get("type"), language(lang), from_list=True),
-            ):
-                self._keys[name_key(name)][row] |= int(kinds)
+                is_implying = kind == NameKind.TITLE or "," not in name
+                implied = (
+                    implied_keys(name, entry.get("type"), language(lang), Origin.LIST) if is_implying else ()
+                )
+                for key, kinds in ((name_key(name), kind), *implied):
+                    self._keys[key][row] |= int(kinds)
 
     def __len__(self) -> int:
         return len(self._entries)

@@ -11,7 +11,7 @@ from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import ENTITY, FULL_NAME, KINDS, Level
 from denota.kb.space import Space
 from denota.languages import language
-from denota.link.variants import variants
+from denota.names.variants import variants
 from denota.support.arrays import Array
 from denota.text.normalize import name_key
 from denota.train.examples import Example
@@ -49,7 +49,7 @@ def _regions(kb: KnowledgeBase, facts: Array) -> Array:
 
 
 def _rivals(kb: KnowledgeBase, name: str, lang: str, people: Array, meant: int) -> Iterator[int]:
-    shorter = variants(name, language(lang)).shorter
+    shorter = variants(name, None, language(lang)).shorter
     for key, ratio in (name_key(name), _DWARFS), *((key, _OUTWEIGHS) for key in shorter):
         postings = kb.named(key)
         rows = postings[postings[:, KINDS] & FULL_NAME > 0, ENTITY]

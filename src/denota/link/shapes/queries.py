@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from denota.link.shapes.names import Name, Reading
+from denota.names.parts import Gender
 from denota.text.dates import years_in
 
 Point = tuple[float, float]
@@ -42,11 +43,17 @@ class Query:
     names: Sequence[Name] = ()
     region_elsewhere: str | None = None  # stated for another mention of the name
     region_came_first: bool = False  # that other mention is an earlier one
+    gender: Gender = Gender.UNKNOWN  # by its title
 
     @property
     def qualifier(self) -> str | None:
         """Texas, in "Paris, Texas"."""
         return self.region.name if self.region else None
+
+    @property
+    def type(self) -> str | None:
+        """As far as reading its name needs one: only a person loses a title."""
+        return "PER" if self.names and self.names[0].type == "PER" else None
 
     @property
     def key(self) -> str:

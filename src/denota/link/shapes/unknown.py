@@ -26,3 +26,4 @@ class Unknown(NamedTuple):
     context: Sequence[int]  # the weightiest terms of its passage, less its own
     company: Sequence[int] = ()  # the last words of the passage's other names, hashed
     wording: Sequence[int] = (0, 0, 0, 0, 0)  # how common its words are, in the order of `Wording`
+    gender: int = 0  # by its title, or else by its given name

@@ -7,9 +7,9 @@ import numpy as np
 
 from denota.cluster.clusterer import Clusterer
 from denota.cluster.evidence import Pair, evidence
-from denota.cluster.forms import Form
 from denota.cluster.model import MergeModel
 from denota.models.scorers import Table, matrix, sigmoid
+from denota.names.variants import Form
 from denota.support.arrays import Array
 from denota.text.normalize import name_key
 from denota.train.clustering.newsroom import Labelled
@@ -20,6 +20,7 @@ _RISING = frozenset(
     {
         *(
             "types_agree",
+            "likeness",
             "same_outside",
             "fame",
             "other_documents",

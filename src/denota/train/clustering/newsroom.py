@@ -12,12 +12,16 @@ from denota.kb.schema import TYPES
 from denota.languages import language
 from denota.link.shapes import Unknown, Wording
 from denota.link.unknown import wording
-from denota.link.variants import core_words
+from denota.names.parse import parse
 from denota.recognize.crf import crf_for
 from denota.text.lexicon import GIVEN_NAME
 from denota.text.terms import text_hash
 from denota.train.clustering.pool import Excerpt, Named
 from denota.train.generation.frames import frames_of
+from denota.train.matching.neighbours import Neighbours
+from denota.train.matching.people import respelt
+from denota.train.matching.things import Thing
+from denota.train.rewrite import with_slip
 
 Labelled = list[tuple[str, Unknown]]
 """A document's NILs, each with its entity."""
@@ -25,6 +29,7 @@ Labelled = list[tuple[str, Unknown]]
 _SIZES = (4, 3000)
 _NAMES_DRAWN = 5000
 _MISTYPED = 0.05
+_SUFFIXES = ("Jr.", "Jr.", "III", "Filho", "Neto", "Júnior")
 # By its letters, the chance that a body's initials are also someone else's name in a collection.
 _ACRONYM_TAKEN = {2: 0.08, 3: 0.04, 4: 0.01}
 
@@ -56,6 +61,12 @@ class Newsroom:
         self._given, self._surnames = (
             _unevenly(draw, chance) for draw in (faker.first_name, faker.last_name)
         )
+        self._neighbours = {
+            kind: Neighbours(
+                [Thing(each.full.name.title(), kind) for each in self._by_type[kind]], lang, chance
+            )
+            for kind in ("PER", "ORG")
+        }
         self._generic = [name for name in _shared_by_bodies(pool) if self._is_of_common_nouns(name)]
 
     def collection(self) -> list[Labelled]:
@@ -74,6 +85,7 @@ class Newsroom:
         self._add_acronyms(drafts)
         self._add_namesakes(drafts)
         self._add_local_bodies(drafts)
+        self._add_near_names(drafts)
         chance.shuffle(drafts)
         return list(map(_finished, drafts))
 
@@ -200,10 +212,30 @@ class Newsroom:
                 (f"{name} {draft.excerpt.article} of them", self._called(name, self._guess("ORG", False)))
             )
 
+    def _add_near_names(self, drafts: list[_Draft]) -> None:
+        """A name misspelt, and someone else's that is nearly the same: a son's, a cousin's or a sister company's."""
+        chance, share = self._chance, self._chance.choice([0.01, 0.03, 0.08])
+        for at, draft in enumerate(drafts):
+            for entity, unknown in [*draft.own, *draft.added]:
+                if unknown.type in self._neighbours and " " in unknown.name and chance.random() < share:
+                    name, roll = unknown.name.title(), chance.random()
+                    if roll < 0.35:
+                        name = with_slip(name, chance) if roll < 0.25 else respelt(name, chance)
+                    elif roll < 0.45 and unknown.type == "PER":
+                        # Mostly a son, but one writer may add the suffix that another leaves out.
+                        entity, name = (
+                            entity if roll < 0.38 else str(chance.random()),
+                            f"{name} {chance.choice(_SUFFIXES)}",
+                        )
+                    elif other := self._neighbours[unknown.type].of(Thing(name, unknown.type)):
+                        entity, name = str(chance.random()), other.name
+                    near = drafts[min(at + chance.choice([0, 1, 1, 2, 5, 50]), len(drafts) - 1)]
+                    near.added.append((entity, self._called(name, unknown)))
+
     def _is_of_common_nouns(self, name: str) -> bool:
         words = [self._lexicon.word(word) for word in name.split()]
         is_whole = self._lang.stop_words.isdisjoint(name.lower().split())
-        is_famous = wording(name, self._lang, self._lexicon).fame == 2
+        is_famous = wording(name, name.lower().split(), self._lexicon).fame == 2
         return is_whole and not is_famous and all(word.capitals and not word.is_name for word in words)
 
     def _guess(self, entity_type: str, is_short: bool) -> Unknown:
@@ -215,9 +247,14 @@ class Newsroom:
         return (is_short and named.short) or named.full
 
     def _called(self, name: str, unknown: Unknown) -> Unknown:
-        words = " ".join(core_words(name, self._lang))
+        parsed = parse(name, unknown.type, self._lang)
+        words = [part.word for part in parsed.bare]
         return unknown._replace(
-            name=words, acronym=False, outside=None, wording=wording(name, self._lang, self._lexicon)
+            name=" ".join(words),
+            acronym=False,
+            outside=None,
+            wording=wording(name, words, self._lexicon),
+            gender=parsed.gender,
         )
 
 

@@ -1,7 +1,7 @@
 """Labelled columns: cells, and the KB that they are matched to."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -11,17 +11,16 @@ from denota.kb.additions import Entry
 from denota.kb.layering import Layering
 from denota.kb.space import Space
 from denota.match.candidates import Cell
-from denota.match.names import words_of
+from denota.names.parse import parse
 from denota.text.dates import Life
-from denota.text.normalize import name_key
 from denota.train.matching.messes import Messer
-from denota.train.matching.neighbours import neighbour
+from denota.train.matching.neighbours import Neighbours
 from denota.train.matching.places import PlaceCells
 from denota.train.matching.things import Thing
 from denota.train.memory_list import MemoryList
 
 _BY_ALIAS = 0.8
-_NEIGHBOURS = 0.08
+_NEIGHBOURS = 0.14
 
 
 @dataclass(frozen=True)
@@ -40,9 +39,9 @@ class ColumnMaker:
         if thing.aliases and self._chance.random() < _BY_ALIAS:
             alias = self._chance.choice(thing.aliases)
             # Old redirects have lost their capitals.
-            is_acronym = alias.isalpha() and len(alias) <= len(words_of(thing.name).initials)
+            is_acronym = alias.isalpha() and len(alias) <= len(parse(thing.name).parts)
             return alias.upper() if is_acronym else self._messer.cell(alias, thing.type, care=0.85)
-        return self._messer.cell(thing.name, thing.type, care=0.1)
+        return self._messer.cell(thing.name, thing.type, care=0.1, is_transliterated=thing.is_transliterated)
 
     def against_list(self, things: list[Thing], count: int) -> Column:
         """Some of the things make the list, and the cells are of all."""
@@ -67,19 +66,9 @@ class ColumnMaker:
                 | ({"name": f"{name} ({lives[row]})", "life": lives[row]} if has_lives else {})
                 | ({"popularity": demand[row]} if has_popularity else {})
             )
-        # These are named nearly as a listed thing is, and are in no list.
-        alike = {
-            kind: [each for each in things if each.type == kind] for kind in {each.type for each in things}
-        }
-        others = (
-            neighbour(each, alike[each.type], chance)
-            for each in chance.choices(things[:listed], k=round(count * _NEIGHBOURS))
-        )
-        taken = {name_key(name) for each in things for name in (each.name, *each.aliases)}
         strangers = [
-            Cell(self._messer.cell(each.name, each.type, care=0.7), (chance.choice(homes),) * has_homes)
-            for each in others
-            if each and name_key(each.name) not in taken
+            Cell(name, (chance.choice(homes),) * has_homes)
+            for name in self._neighbours(things, listed, round(count * _NEIGHBOURS))
         ]
         weights = [each * (4 if thing.aliases else 1) for each, thing in zip(demand, things, strict=True)]
         rows, cells = chance.choices(range(len(things)), weights, k=count), []
@@ -101,6 +90,19 @@ class ColumnMaker:
             [row if row < listed else -1 for row in rows] + [-1] * len(strangers),
             is_list=True,
         )
+
+    def _neighbours(self, things: list[Thing], listed: int, count: int) -> Iterator[str]:
+        """Cells that are named nearly as a listed thing is, and are in no list."""
+        makers = {
+            kind: Neighbours([each for each in things if each.type == kind], self._lang, self._chance)
+            for kind in {each.type for each in things}
+        }
+        taken = {_identity(name) for each in things for name in (each.name, *each.aliases)}
+        for thing in self._chance.choices(things[:listed], k=count):
+            if other := makers[thing.type].of(thing):
+                cell = self._messer.cell(other.name, other.type, care=0.7)
+                if taken.isdisjoint(map(_identity, [other.name, cell])):
+                    yield cell
 
     def against_wiki(
         self, kb: Space, things: Sequence[Thing], strangers: Sequence[Thing], count: int
@@ -141,3 +143,7 @@ class ColumnMaker:
             for thing in strangers
         ]
         return Column(column.kb, column.cells + cells, column.answers + [-1] * len(cells), is_list=False)
+
+
+def _identity(name: str) -> str:
+    return "".join(part.meaning for part in parse(name, "PER").core)

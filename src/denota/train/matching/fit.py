@@ -11,9 +11,8 @@ from denota.match.candidates import Finder, Pair
 from denota.match.evidence import evidence
 from denota.match.matcher import against_none, contest_of
 from denota.match.model import MatchModel
-from denota.match.pairs import Comparer
-from denota.match.vocabulary import Vocabulary
 from denota.models.scorers import Forest, Table, matrix
+from denota.names.compare import compare
 from denota.support.arrays import Array
 from denota.train.data import Packed
 from denota.train.matching.columns import Column
@@ -32,8 +31,9 @@ _RISING = frozenset(
             "own_population_share",
             "popularity_share",
         ),
-        *("paired_share", "paired_rarity", "weakest_likeness", "same_life", "same_branch", "same_suffix"),
-        *("own_left_least_spare", "other_left_least_spare", "acronym", "other_acronym"),
+        *("paired_share", "paired_rarity", "weakest_likeness", "same_life", "same_branch", "same_ordinal"),
+        *("own_unpaired_least_spare", "other_unpaired_least_spare", "own_is_acronym", "other_is_acronym"),
+        *("same_gender", "same_order_of_given_names", "same_order_of_surnames"),
     }
 )
 
@@ -49,20 +49,20 @@ class Compared:
     table: Table
 
 
-def compared(columns: Iterable[Column], vocabulary: Vocabulary) -> list[Compared]:
-    comparer, done = Comparer(vocabulary), []
+def compared(columns: Iterable[Column]) -> list[Compared]:
+    done = []
     for column in columns:
         finder = Finder(column.kb)
         found = finder.find(column.cells)
-        table = comparer.table((pair.reading, pair.name) for pair in chain(*found))
+        table = compare(pair.names for pair in chain(*found))
         done.append(Compared(column, finder, found, Packed(table)))
     return done
 
 
-def fit(columns: Sequence[Compared], vocabulary: Vocabulary) -> MatchModel:
+def fit(columns: Sequence[Compared]) -> MatchModel:
     lists = [(at % 2, _of_names(each)) for at, each in enumerate(columns) if each.column.is_list]
     without = [_forest([part for fold, part in lists if fold != left_out]) for left_out in (0, 1)]
-    contests = [_of_choice(each, without[at % 2], vocabulary) for at, each in enumerate(columns)]
+    contests = [_of_choice(each, without[at % 2]) for at, each in enumerate(columns)]
     firsts = accumulate((len(each.column.cells) for each in columns), initial=0)
     cell = np.concatenate([first + own for first, (_, own) in zip(firsts, contests, strict=False)])
 
@@ -71,7 +71,7 @@ def fit(columns: Sequence[Compared], vocabulary: Vocabulary) -> MatchModel:
         return chances - data.get_label(), chances * (1 - chances)
 
     choice = _forest([part for part, _ in contests], objective=slopes, max_delta_step=2.0)
-    return MatchModel(vocabulary, _forest([part for _, part in lists]), choice)
+    return MatchModel(_forest([part for _, part in lists]), choice)
 
 
 def _of_names(each: Compared) -> Part:
@@ -85,10 +85,10 @@ def _of_names(each: Compared) -> Part:
     return {name: values[~is_cut] for name, values in each.table.items()}, labels[~is_cut]
 
 
-def _of_choice(each: Compared, names: Forest, vocabulary: Vocabulary) -> tuple[Part, Array]:
+def _of_choice(each: Compared, names: Forest) -> tuple[Part, Array]:
     """With each row's cell."""
     contest = contest_of(each.column.cells, each.found, each.table, names, each.finder)
-    table = Packed(evidence(contest, each.finder, vocabulary))
+    table = Packed(evidence(contest, each.finder))
     return (table, contest.entity == np.array(each.column.answers)[contest.cell]), contest.cell
 
 

@@ -1,70 +1,148 @@
 """Make up someone else, who is named nearly as a given thing is."""
 
 import random
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from functools import cache
-from importlib import import_module
+from collections.abc import Callable, Sequence
+from string import ascii_uppercase
 
-from denota.match.names import words_of
-from denota.match.vocabulary import other_forms
+from denota.names.parse import parse
+from denota.names.parts import Tag
+from denota.names.vocabulary import other_forms
 from denota.text.normalize import fold
+from denota.train.matching.people import counterparts, east_asian_neighbour
 from denota.train.matching.things import Thing
-
-_LOCALES = ("en_US", "en_IE", "pt_BR", "pt_PT", "es_ES", "es_MX", "es_CO", "es_AR", "it_IT", "fr_FR", "de_DE")
-
-
-@cache
-def given_names() -> tuple[set[str], set[str]]:
-    """Men's and women's, folded, by how most of Faker's locales have them: Maria is a man's second name in a few."""
-    votes: Counter[str] = Counter()
-    for locale in _LOCALES:
-        provider = import_module(f"faker.providers.person.{locale}").Provider
-        votes.update({fold(name) for name in provider.first_names_male if name.isalpha()})
-        votes.subtract({fold(name) for name in provider.first_names_female if name.isalpha()})
-    return {name for name in votes if votes[name] > 0}, {name for name in votes if votes[name] < 0}
+from denota.train.matching.wording import (
+    FORMS,
+    GENERATIONS,
+    HOLDING_BODIES,
+    LINES,
+    NAMED_AFTER,
+    PLACES,
+    Wording,
+    is_east_asian,
+    without_legal_form,
+)
 
 
-@cache
-def _counterparts() -> dict[str, list[str]]:
-    """Maria for Mario, and Daniel for Daniela."""
-    men, women = given_names()
-    by_stem = defaultdict(list)
-    for name in sorted(men | women):
-        by_stem[name.rstrip("aeos")].append(name)
-    return {
-        name: others
-        for names in by_stem.values()
-        for name in names
-        if (others := [other.title() for other in names if (other in men) != (name in men)])
-    }
+class Neighbours:
+    """New words come from `others`. Each way gives None where the name does not lend itself to it."""
 
+    def __init__(self, others: Sequence[Thing], lang: str, chance: random.Random) -> None:
+        self._others, self._chance, self._wording = others, chance, Wording(lang, chance)
 
-def neighbour(thing: Thing, others: Sequence[Thing], chance: random.Random) -> Thing | None:
-    """A relative or a namesake, or a body that differs in one word. The new words come from `others`."""
-    words, other = thing.name.split(), chance.choice(others).name.split()
-    if len(words) < 2 or len(other) < 2:
+    def of(self, thing: Thing) -> Thing | None:
+        ways: dict[Callable[[str], str | None], float]
+        if thing.type != "PER":
+            ways = {
+                self._other_word: 5,
+                self._other_number: 8,
+                self._sister: 3,
+                self._other_initials: 5,
+                self._holder: 1,
+            }
+        elif is_east_asian(thing.name):
+            ways = {self._other_syllable: 1}
+        else:
+            ways = {
+                self._other_name: 4,
+                self._other_gender: 4,
+                self._other_generation: 6,
+                self._swapped: 4,
+                self._named_after: 1.5,
+            }
+        for way in self._chance.choices(list(ways), list(ways.values()), k=4):
+            if (name := way(thing.name)) and fold(name) != fold(thing.name):
+                return Thing(name, "ORG" if way == self._named_after else thing.type)
         return None
-    if thing.type != "PER":
-        at = chance.choice([at for at, word in enumerate(words) if word[0].isupper()] or [0])
-        alike = [
-            word
-            for each in chance.choices(others, k=30)
-            for word in each.name.split()
-            if word[0] == words[at][0]
-        ]
-        words[at] = chance.choice([*alike[:2], other[-1] if at else other[0]])
-    elif (twins := _counterparts().get(fold(words[0]))) and chance.random() < 0.6:
-        words[0] = chance.choice(twins)
-    elif len(words) > 2 and words[1].istitle() and chance.random() < 0.5:
-        words[1] = f"{other[0][0]}." if words[1].endswith(".") else other[0]
-    else:
-        at = chance.choice([0, -1])
-        words[at] = other[at]
-    before, after = (set(words_of(name).core) for name in (thing.name, " ".join(words)))
-    is_same = (
-        not before - after
-        or not after - before
-        or any(other_forms().get(word, set()) & after for word in before - after)
-    )
-    return None if is_same else Thing(" ".join(words), thing.type)
+
+    def _other(self) -> list[str]:
+        return self._chance.choice(self._others).name.split()
+
+    def _if_other(self, name: str, words: list[str]) -> str | None:
+        """The new word must take an old one's place, and be no nickname for it."""
+        before, after = (set(parse(each).words) for each in (name, " ".join(words)))
+        is_same = any(other_forms().get(word, set()) & after for word in before - after)
+        return " ".join(words) if before - after and after - before and not is_same else None
+
+    def _other_name(self, name: str) -> str | None:
+        words, other = name.split(), self._other()
+        if len(words) < 2:
+            return None
+        if len(words) > 2 and words[1].istitle() and self._chance.random() < 0.4:
+            words[1] = f"{other[0][0]}." if words[1].endswith(".") else other[0]
+        else:
+            at = self._chance.choice([0, -1])
+            words[at] = other[at]
+        return self._if_other(name, words)
+
+    def _other_gender(self, name: str) -> str | None:
+        first, *rest = name.split()
+        twins = counterparts().get(fold(first))
+        return self._if_other(name, [self._chance.choice(twins), *rest]) if twins and rest else None
+
+    def _other_generation(self, name: str) -> str | None:
+        """A man with no suffix may be the father, but he is not his own son."""
+        own, new = parse(name, "PER"), self._wording.one_of(GENERATIONS)
+        stem = name.rpartition(" ")[0].rstrip(",") if own.meanings(Tag.GENERATION) else name
+        if stem == name and self._chance.random() < 0.9:
+            return None
+        other = parse(f"{stem} {new}", "PER").meanings(Tag.GENERATION)
+        return f"{stem} {new}" if other not in ([], own.meanings(Tag.GENERATION) or ["senior"]) else None
+
+    def _swapped(self, name: str) -> str | None:
+        """Two surnames, or two given names."""
+        words, parts = name.split(), parse(name, "PER").parts
+        if len(words) != len(parts):
+            return None
+        places = [at for at in range(len(parts) - 1) if parts[at].tag == parts[at + 1].tag <= Tag.SURNAME]
+        if not places:
+            return None
+        at = self._chance.choice(places)
+        return " ".join([*words[:at], words[at + 1], words[at], *words[at + 2 :]])
+
+    def _other_syllable(self, name: str) -> str | None:
+        return east_asian_neighbour(name, self._chance)
+
+    def _named_after(self, name: str) -> str:
+        if self._chance.random() < 0.25:
+            return f"{name} {self._wording.one_of(LINES)} {self._wording.one_of(FORMS)}"
+        return self._wording.one_of(NAMED_AFTER).format(name)
+
+    def _holder(self, name: str) -> str:
+        return self._wording.one_of(HOLDING_BODIES).format(without_legal_form(name))
+
+    def _other_word(self, name: str) -> str | None:
+        words, other = name.split(), self._other()
+        if len(words) < 2:
+            return None
+        at = self._chance.choice([at for at, word in enumerate(words) if word[0].isupper()] or [0])
+        alike = [word for _ in range(30) for word in self._other() if word[0] == words[at][0]]
+        words[at] = self._chance.choice([*alike[:2], other[-1] if at else other[0]])
+        return self._if_other(name, words)
+
+    def _other_number(self, name: str) -> str | None:
+        return self._wording.renumbered(name, same_number=False)
+
+    def _sister(self, name: str) -> str | None:
+        """In another country, or another line of business."""
+        tags = {part.word: part.tag for part in parse(name, "ORG").core}
+        words = name.split()
+        if not (
+            places := [at for at, word in enumerate(words) if tags.get(fold(word)) in (Tag.PLACE, Tag.LINE)]
+        ):
+            return None
+        at = self._chance.choice(places)
+        words[at] = self._wording.one_of(PLACES if tags[fold(words[at])] == Tag.PLACE else LINES)
+        return self._if_other(name, words)
+
+    def _other_initials(self, name: str) -> str | None:
+        words = without_legal_form(name).split()
+        if name.isupper() or not (
+            found := [word for word in words if word.isupper() and word.isalpha() and len(word) > 1]
+        ):
+            return None
+        letters = list(found[0])
+        if self._chance.random() < 0.5:
+            self._chance.shuffle(letters)
+        else:
+            letters[self._chance.randrange(len(letters))] = self._chance.choice(ascii_uppercase)
+        return name.replace(found[0], "".join(letters))

@@ -2,34 +2,32 @@
 
 import random
 from collections.abc import Iterator
+from itertools import count
+from string import ascii_uppercase
 
 from faker import Faker
 
 from denota.languages import language
+from denota.names.parse import parse
+from denota.names.parts import Gender
 from denota.train.generation.frames import frames_of
-from denota.train.matching.messes import FORMS, Messer
+from denota.train.matching.people import east_asian_person, transliterated_person
 from denota.train.matching.things import Thing
+from denota.train.matching.wording import FORMS, GENERATIONS, LINES, PLACES, Wording
 
 # Model-written.
-_TRADES = {
-    "en": """Logistics|Dental|Consulting|Construction|Engineering|Motors|Foods|Insurance|Plumbing|Electric|Pharmacy|Realty|
-Transport|Capital|Medical Center|Auto Parts|Financial Services|Manufacturing|Technologies|Air Lines|Steel|Roofing|Bakery|
-Energy|Media|Travel|Property Management|Electrical Supply|Systems|Health Care|Furniture|Associates|Industries|Printing""",
-    "pt": """Transportes|Construções|Engenharia|Consultoria|Alimentos|Seguros|Imobiliária|Automóveis|Informática|Têxtil|
-Distribuidora|Serviços Médicos|Materiais de Construção|Comércio e Indústria|Contabilidade|Energia|Turismo|Advogados""",
-    "es": """Transportes|Construcciones|Ingeniería|Consultores|Alimentación|Seguros|Inmobiliaria|Automóviles|Informática|
-Distribuciones|Servicios Médicos|Suministros Industriales|Inversiones|Asesores|Energía|Viajes|Abogados|Textil""",
-}
 _BODIES = {
     "en": """{place} Savings Bank|First National Bank of {place}|{place} High School|{place} Community College|
 {place} General Hospital|{place} Chamber of Commerce|University of {place}|{place} Water Authority|
-{side} {place} Housing Association|{place} Teachers Union Local {number}|{place} Fund {numeral}""",
+{side} {place} Housing Association|{place} Teachers Union Local {number}|{place} Fund {numeral}|
+{number} {place} Street LLC""",
     "pt": """Câmara Municipal de {place}|Santa Casa da Misericórdia de {place}|Escola Secundária de {place}|
-Hospital de {place}|Associação Comercial de {place}|Cooperativa Agrícola de {place} {side}|Fundo {place} {numeral}""",
+Hospital de {place}|Associação Comercial de {place}|Cooperativa Agrícola de {place} {side}|
+{number}ª Vara de {place}|Fundo {place} {numeral}""",
     "es": """Ayuntamiento de {place}|Caja Rural de {place}|Hospital General de {place}|Universidad de {place}|
 Cámara de Comercio de {place}|Cooperativa {place} {side}|Escuela Primaria {number} de {place}|Fondo {place} {numeral}""",
 }
-_SIDES = {"en": "North|South|East|West", "pt": "Norte|Sul|Leste|Oeste", "es": "Norte|Sur|Este|Oeste"}
+_FOREIGN = 0.2
 _FAMILY = 0.3  # the chance of one more who is named nearly alike
 
 
@@ -39,14 +37,18 @@ class Register:
         self._faker = Faker(frames.people if frames else None)
         self._faker.seed_instance(chance.getrandbits(32))
         self._lang, self._brands, self._places, self._chance = lang, brands, places, chance
-        self._one_of = Messer(lang, chance).one_of
+        self._wording = Wording(lang, chance)
+        self._one_of = self._wording.one_of
         self._given = sorted({self._faker.first_name() for _ in range(3000)})
         self._surnames = [self._faker.last_name() for _ in range(4000)]
 
-    def things(self, count: int, share_of_people: float) -> list[Thing]:
+    def things(self, number: int, share_of_people: float) -> list[Thing]:
         found: list[Thing] = []
-        while len(found) < count:
+        while len(found) < number:
             is_person = self._chance.random() < share_of_people
+            if is_person and self._chance.random() < _FOREIGN:
+                found.append(self._foreigner())
+                continue
             names = self._family() if is_person else self._firms()
             alike = [next(names)]
             while self._chance.random() < _FAMILY:
@@ -54,13 +56,23 @@ class Register:
             found += (Thing(name, "PER" if is_person else "ORG") for name in dict.fromkeys(alike))
         return found
 
+    def _foreigner(self) -> Thing:
+        if self._chance.random() < 0.45:
+            return Thing(east_asian_person(self._chance), "PER")
+        return Thing(transliterated_person(self._chance), "PER", is_transliterated=True)
+
     def _family(self) -> Iterator[str]:
         chance = self._chance
         given, family, middle = chance.choice(self._given), chance.choice(self._surnames), self._middle()
+        if chance.random() < 0.25 and parse(f"{given} {family}").gender == Gender.MALE:
+            suffixes = {
+                parse(f"A B {each}", "PER").core[-1].meaning: each
+                for each in (self._one_of(GENERATIONS) for _ in range(3))
+            }
+            for suffix in suffixes.values():
+                yield " ".join(filter(None, [given, middle, family, suffix]))
         while True:
-            second = [chance.choice(self._surnames)] * (
-                self._lang == "es" and not middle and chance.random() < 0.8
-            )
+            second = [chance.choice(self._surnames)] * (self._lang == "es" and chance.random() < 0.75)
             yield " ".join(filter(None, [given, middle, family, *second]))
             roll = chance.random()
             if roll < 0.25:
@@ -82,17 +94,23 @@ class Register:
     def _firms(self) -> Iterator[str]:
         chance = self._chance
         if chance.random() < 0.25:
-            pattern, place = self._one_of(_BODIES).strip(), chance.choice(self._places)
+            pattern, place = self._one_of(_BODIES), chance.choice(self._places)
             while True:
-                numeral = chance.choice(["I", "II", "III", "IV", "2", "3"])
+                numeral = self._wording.spelt(chance.randint(1, 12))
                 yield pattern.format(
-                    place=place, side=self._one_of(_SIDES), number=chance.randint(1, 400), numeral=numeral
+                    place=place, side=self._one_of(PLACES), number=chance.randint(1, 400), numeral=numeral
                 )
                 if pattern.count("{") == 1:
                     place = chance.choice([each for each in self._places if each[0] == place[0]])
         one, other = chance.sample(self._surnames, 2)
-        brand = chance.choice([one, f"{one} & {other}", *chance.sample(self._brands, 3)])
-        while True:
-            trade = self._one_of(_TRADES).strip() if chance.random() < 0.85 else ""
+        initials = "".join(chance.sample(ascii_uppercase, 3))
+        brand = chance.choice([one, f"{one} & {other}", initials, *chance.sample(self._brands, 4)])
+        # Sister companies differ in their line, their country or their number.
+        trade, series = self._one_of(LINES), chance.choice(["line"] * 5 + ["place", "number"])
+        for value in count(chance.choice([1, 1, 2, 5, chance.randint(1, 2000)])):
+            if series == "line":
+                trade = self._one_of(LINES) if chance.random() < 0.85 else ""
             words = [trade, brand] if self._lang != "en" and chance.random() < 0.6 else [brand, trade]
+            if series != "line":
+                words.append(self._one_of(PLACES) if series == "place" else self._wording.spelt(value))
             yield " ".join(filter(None, [*words, self._one_of(FORMS) if chance.random() < 0.6 else ""]))

@@ -12,6 +12,7 @@ import numpy as np
 from denota.catalog.opening import Stack
 from denota.kb.schema import Level
 from denota.match.model import MatchModel
+from denota.names.vocabulary import Vocabulary
 from denota.support.progress import Progress
 from denota.text.normalize import name_key
 from denota.train.matching.columns import Column, ColumnMaker
@@ -30,14 +31,22 @@ _MEASURED = ("names-list.csv", "names-column.csv")
 _TOWN = 20_000
 
 
+def train_vocabulary(data: Path, work: Path, progress: Progress) -> Vocabulary:
+    progress.update("Reading names", 0.0)
+    gazetteer = Stack("gazetteer").kb
+    facts = gazetteer.facts(np.arange(len(gazetteer)))
+    cards = map(gazetteer.card, (facts["level"] >= Level.REGION).nonzero()[0].tolist())
+    areas = [name for card in cards for name in (card["name"], *card.get("aliases", ()))]
+    return learn_vocabulary([*chain(*sample_things(data, work).values())], areas)
+
+
 def train_matcher(data: Path, work: Path, progress: Progress) -> MatchModel:
     progress.update("Reading names", 0.0)
     things = sample_things(data, work)
-    vocabulary = learn_vocabulary([*chain(*things.values())])
     progress.update("Comparing names", 0.2)
-    columns = compared(all_columns(things, work), vocabulary)
+    columns = compared(all_columns(things, work))
     progress.update("Training the matcher", 0.7)
-    model = fit(columns, vocabulary)
+    model = fit(columns)
     return replace(model, fingerprint=fingerprint(model))
 
 

@@ -9,11 +9,11 @@ from rapidfuzz import fuzz
 
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import type_name
-from denota.match.names import words_of
+from denota.names.abbreviations import has_in_order
+from denota.names.parse import parse
 from denota.recognize.crf import crf_for
 from denota.text.lexicon import Lexicon
 from denota.text.normalize import name_key, without_qualifier
-from denota.text.short_forms import has_in_order
 
 _ALIKE = 62
 
@@ -26,6 +26,7 @@ class Thing:
     row: int = -1
     fame: float = 0.0
     description: str = ""
+    is_transliterated: bool = False
 
 
 def things_in(wikis: Mapping[str, KnowledgeBase], withheld: Container[str]) -> dict[str, list[Thing]]:
@@ -65,17 +66,17 @@ def _is_proper(name: str) -> bool:
 
 
 def _resembles(alias: str, name: str, kind: str | None, lexicon: Lexicon) -> bool:
-    one, other = words_of(alias), words_of(name)
-    if not one.core or not other.core or "/" in alias:
+    one, other = parse(alias), parse(name)
+    if not one.words or not other.words or "/" in alias:
         return False
-    if len(one.key) > 2 and has_in_order(other.initials, one.key):
+    if len(one.key) > 2 and has_in_order("".join(part.word[0] for part in other.parts), one.key):
         return kind != "PER"
     # A person's page also has redirects from their bands, their laws and their deaths.
     if kind == "PER" and any(
-        word not in other.core and lexicon.word(word).is_ordinary and len(word) > 3 for word in one.core
+        word not in other.words and lexicon.word(word).is_ordinary and len(word) > 3 for word in one.words
     ):
         return False
     return (
-        max(fuzz.token_set_ratio(" ".join(one.core), " ".join(other.core)), fuzz.ratio(one.key, other.key))
+        max(fuzz.token_set_ratio(" ".join(one.words), " ".join(other.words)), fuzz.ratio(one.key, other.key))
         >= _ALIKE
     )

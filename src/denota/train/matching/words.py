@@ -1,17 +1,18 @@
-"""Learn the matcher's vocabulary from named things."""
+"""Learn the vocabulary of names from named things."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import product
 from math import log
 
 import numpy as np
 
-from denota.match.alignment import align
-from denota.match.names import words_of
-from denota.match.vocabulary import STEPS, Kin, Vocabulary, Word, swap_key
+from denota.names.alignment import align
+from denota.names.parse import parse
+from denota.names.vocabulary import STEPS, Kin, Vocabulary, Word, swap_key
 from denota.text.hashed import by_hash
-from denota.train.matching.neighbours import given_names
+from denota.text.normalize import fold
+from denota.train.matching.people import given_names
 from denota.train.matching.things import Thing
 
 _LEAST_USES = 3
@@ -20,10 +21,12 @@ _LEAST_SWAPS, _LEAST_ALIASED = 4, 6
 _LEAST_SWAP_SHARE = 0.12
 
 
-def learn_vocabulary(things: Sequence[Thing]) -> Vocabulary:
+def learn_vocabulary(things: Sequence[Thing], areas: Iterable[str] = ()) -> Vocabulary:
+    """`areas` are the names of countries and regions."""
+    # Each is parsed as a body, since parsing a person needs the vocabulary itself.
     uses, typed, personal, given = (Counter[str]() for _ in range(4))
     for thing in things:
-        core = words_of(thing.name).core
+        core = parse(thing.name, "ORG").words
         uses.update(core)
         typed.update(core if thing.type else ())
         if thing.type == "PER":
@@ -31,6 +34,11 @@ def learn_vocabulary(things: Sequence[Thing]) -> Vocabulary:
             given.update(core[:1] if core[1:] else ())
     spare, swaps = variation(things)
     men, women = given_names()
+    places = {
+        word
+        for word in map(fold, areas)
+        if word.isalpha() and len(word) > 1 and personal[word] <= typed[word] / 2
+    }
     commonest = log(max(uses.values()))
     words = {
         word: Word(
@@ -40,9 +48,10 @@ def learn_vocabulary(things: Sequence[Thing]) -> Vocabulary:
             spare.get(word, 0),
             word in men,
             word in women,
+            word in places,
         )
         for word in sorted(
-            {*spare, *men, *women, *(word for word, count in uses.items() if count >= _LEAST_USES)}
+            {*spare, *men, *women, *places, *(word for word, count in uses.items() if count >= _LEAST_USES)}
         )
     }
     return _vocabulary(words, swaps)
@@ -62,23 +71,26 @@ def variation(things: Sequence[Thing]) -> tuple[dict[str, float], list[str]]:
     seen, dropped, changed, swapped = (Counter[str]() for _ in range(4))
     for thing in (thing for thing in things if thing.aliases):
         name, words, left_out, pairs = (
-            words_of(thing.name).core,
+            parse(thing.name, "ORG").core,
             set[str](),
             set[str](),
             set[tuple[str, str]](),
         )
-        for alias in (words_of(alias).core for alias in thing.aliases):
+        for alias in (parse(alias, "ORG").core for alias in thing.aliases):
             found = align(name, alias, unlearned)
             if len(name) > 1 and len(alias) > 1 and not found.equal and not found.akin:
                 continue
             own, other = (
-                [each[at] for at in left] for each, left in zip((name, alias), found.left, strict=True)
+                [each[at].word for at in left]
+                for each, left in zip((name, alias), found.unpaired, strict=True)
             )
-            words.update(name, alias)
+            words.update(part.word for part in name + alias)
             left_out.update(() if own and other else own + other)
             pairs.update(product(own, other) if len(own) + len(other) <= 4 else ())
             pairs.update(
-                (name[each.one], alias[each.other]) for each in found.akin if each.kin != Kin.INITIAL
+                (name[each.one].word, alias[each.other].word)
+                for each in found.akin
+                if each.kin != Kin.INITIAL
             )
         seen.update(words)
         dropped.update(left_out)

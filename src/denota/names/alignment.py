@@ -1,12 +1,14 @@
-"""Pair the words of two names."""
+"""Pair the parts of two names. Their tags play no part, so a wrong tag costs nothing where the words agree."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from denota.match.vocabulary import Kin, Vocabulary
+from denota.names.parts import Part
+from denota.names.vocabulary import Kin, Vocabulary, skeleton
 
 _LONGEST_RUN = 6
+_LONG_WORD = 8  # Its sound tells it, as in Abdel Rahman and Abdulrahman.
 
 
 class Kinship(NamedTuple):
@@ -18,21 +20,21 @@ class Kinship(NamedTuple):
 
 @dataclass(slots=True)
 class Alignment:
-    """By the words' places in their names."""
+    """By the parts' places in their names."""
 
-    left: tuple[list[int], list[int]]  # of each name, those with no partner
+    unpaired: tuple[list[int], list[int]]  # of each name
     equal: list[tuple[int, int]] = field(default_factory=list)
-    akin: list[Kinship] = field(default_factory=list)
+    akin: list[Kinship] = field(default_factory=list)  # the likest first
     joined: int = 0  # words that are several in the other name: Airlines and Air Lines
     lettered: int = 0  # the letters of words that are the initials of several
 
 
-def align(one: Sequence[str], other: Sequence[str], vocabulary: Vocabulary) -> Alignment:
+def align(one: Sequence[Part], other: Sequence[Part], vocabulary: Vocabulary) -> Alignment:
     mine, theirs = [], list(range(len(other)))
     equal = []
-    for at, word in enumerate(one):
+    for at, (word, _, meaning) in enumerate(one):
         for place in theirs:
-            if other[place] == word:
+            if other[place].meaning == meaning or other[place].word == word:
                 equal.append((at, place))
                 theirs.remove(place)
                 break
@@ -48,7 +50,8 @@ def align(one: Sequence[str], other: Sequence[str], vocabulary: Vocabulary) -> A
             Kinship(*kinship, at, place)
             for at in mine
             for place in theirs
-            if (kinship := vocabulary.kinship(one[at], other[place]))[0]
+            if not (one[at].is_ordinal and other[place].is_ordinal)  # VIII is no slip for VII
+            and (kinship := vocabulary.kinship(one[at].word, other[place].word))[0]
         ]
         for pair in sorted(pairs, key=lambda pair: -pair.likeness):
             if pair.one in mine and pair.other in theirs:
@@ -59,21 +62,25 @@ def align(one: Sequence[str], other: Sequence[str], vocabulary: Vocabulary) -> A
 
 
 def _take_runs(
-    wholes: Sequence[str], free: list[int], parts: Sequence[str], free_parts: list[int], found: Alignment
+    wholes: Sequence[Part], free: list[int], pieces: Sequence[Part], free_pieces: list[int], found: Alignment
 ) -> None:
     for at in list(free):
-        word = wholes[at]
-        for start in [start for start in free_parts if parts[start][0] == word[0]]:
+        word = wholes[at].word
+        for start in [start for start in free_pieces if pieces[start].word[0] == word[0]]:
             end = start + 1
-            while end in free_parts and end - start < _LONGEST_RUN:
+            while end in free_pieces and end - start < _LONGEST_RUN:
                 end += 1
-                run = parts[start:end]
-                is_joined = "".join(run) == word
-                if is_joined or (len(run) == len(word) and "".join([part[0] for part in run]) == word):
+                run = [piece.word for piece in pieces[start:end]]
+                is_joined = "".join(run) == word or (
+                    len(word) > _LONG_WORD
+                    and abs(len("".join(run)) - len(word)) < 2
+                    and skeleton("".join(run)) == skeleton(word)
+                )
+                if is_joined or (len(run) == len(word) and "".join([piece[0] for piece in run]) == word):
                     found.joined += is_joined
                     found.lettered += len(word) * (not is_joined)
                     free.remove(at)
-                    free_parts[:] = [place for place in free_parts if not start <= place < end]
+                    free_pieces[:] = [place for place in free_pieces if not start <= place < end]
                     break
             if at not in free:
                 break

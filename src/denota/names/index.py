@@ -1,25 +1,28 @@
-"""The names of a list, found by their words' trigrams and by their initials, in any order and however misspelt."""
+"""The one fuzzy index: names are found by their words' trigrams and by their initials, in any order and however misspelt."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from itertools import permutations
 
 import numpy as np
 
-from denota.kb.ngrams import trigrams
-from denota.match.names import Words, words_of
-from denota.match.vocabulary import skeleton
+from denota.names.parts import ParsedName
+from denota.names.trigrams import trigrams
+from denota.names.variants import acronyms, key_of
+from denota.names.vocabulary import shipped_vocabulary, skeleton
 from denota.support.arrays import Array, owners, ranges, run_starts
 
 _NEAREST, _ACRONYMS = 6, 12
 _LEAST_COSINE, _LEAST_SHARE = 0.22, 0.62
 # Reading only a name's rarer trigrams keeps a search quick in a long list.
 _POSTINGS_READ = 6000
-_MOST_TIES = 100
+_MOST_TIES = 30
+_LEAST_SOUNDS = 4
 
 
-def _grams(names: Sequence[Words]) -> tuple[Array, Array]:
+def _grams(names: Sequence[ParsedName]) -> tuple[Array, Array]:
     """The distinct pairs of name and gram, in that order. A word's sound is one more gram."""
-    words = [word for name in names for word in name.core]
+    words = [part.meaning for name in names for part in name.core]
     if not words:
         return np.zeros(0, np.int64), np.zeros(0, np.int64)
     owner = owners(np.array([len(name.core) for name in names]))
@@ -30,19 +33,13 @@ def _grams(names: Sequence[Words]) -> tuple[Array, Array]:
 
 
 class NameIndex:
-    def __init__(self, named: Iterable[tuple[int, str]]) -> None:
-        """Each name with its entity."""
-        self.entities: list[int] = []
-        self.names: list[str] = []
+    def __init__(self, parsed: Sequence[ParsedName]) -> None:
         self._by_initials: dict[str, list[int]] = defaultdict(list)
         self._by_key: dict[str, list[int]] = defaultdict(list)
-        parsed = []
-        for row, (entity, name) in enumerate(named):
-            self.entities.append(entity)
-            self.names.append(name)
-            parsed.append(words := words_of(name))
-            self._by_key[words.key].append(row)
-            for initials in _acronyms(words):
+        for row, name in enumerate(parsed):
+            for key in {name.key, key_of(name.parts)}:
+                self._by_key[key].append(row)
+            for initials in acronyms(name):
                 self._by_initials[initials].append(row)
         rows, grams = _grams(parsed)
         order = grams.argsort(kind="stable")
@@ -51,7 +48,7 @@ class NameIndex:
         self._weights = np.log1p(len(parsed) / self._sizes) ** 2
         self._norms = np.sqrt(np.bincount(self._rows, self._weights.repeat(self._sizes), len(parsed))) + 1e-9
 
-    def find(self, names: Sequence[Words]) -> list[list[int]]:
+    def find(self, names: Sequence[ParsedName]) -> list[list[int]]:
         """For each, the rows that may be it."""
         if not names or not len(self._grams):
             return [[] for _ in names]
@@ -81,16 +78,27 @@ class NameIndex:
         is_close = cosines >= max(_LEAST_COSINE * norm, _LEAST_SHARE * cosines.max())
         close = dict(zip(rows[is_close].tolist(), cosines[is_close].tolist(), strict=True))
         best = sorted(close, key=close.__getitem__, reverse=True)[:_MOST_TIES]
-        # Namesakes tie, and all of them compete.
+        # Names of the same words tie, and all of them compete.
         return [row for at, row in enumerate(best) if at < _NEAREST or close[row] == close[best[0]]]
 
-    def _lettered(self, name: Words) -> list[int]:
+    def _lettered(self, name: ParsedName) -> list[int]:
         found = self._by_key.get(name.key, [])[:_MOST_TIES] + self._by_initials.get(name.key, [])[:_ACRONYMS]
-        return found + [row for initials in _acronyms(name) for row in self._by_key.get(initials, [])[:2]]
+        return found + [row for initials in acronyms(name) for row in self._by_key.get(initials, [])[:2]]
 
 
-def _acronyms(name: Words) -> set[str]:
-    if len(name.core) < 2 or len(name.key) <= len(name.initials):
-        return set()
-    initials = "".join([word[0] for word in name.core])
-    return {initials, name.initials, initials + name.legal_form[:1]}
+def sound_keys(name: ParsedName) -> list[str]:
+    """For a stream of names, which cannot be indexed at once. Most respellings and other orders share this key."""
+    sounds = sorted([part.meaning if part.is_ordinal else skeleton(part.word) for part in name.core])
+    return [" ".join(sounds)] if sum(map(len, sounds)) >= _LEAST_SOUNDS else []
+
+
+def loose_keys(name: ParsedName) -> list[str]:
+    """Two forms of a name nearly always share one of these."""
+    words = sorted(name.words, key=lambda word: (-shipped_vocabulary().word(word).rarity, word))[:3]
+    if len(words) == 1:
+        return [*sound_keys(name), f"{name.key[:5]}-", f"-{name.key[-5:]}"]
+    return [
+        *sound_keys(name),
+        skeleton(name.key),
+        *(f"{word} {other[0]}" for word, other in permutations(words, 2)),
+    ]

@@ -4,14 +4,16 @@ import re
 from collections.abc import Mapping
 from enum import IntEnum
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA, Indel, JaroWinkler
 
 from denota.languages import all_languages
+from denota.models.archive import SHIPPED, load_archive, save_archive
+from denota.names.abbreviations import has_in_order
 from denota.support.arrays import Array
 from denota.text.hashed import HashedRows
-from denota.text.short_forms import has_in_order
 
 STEPS = 255
 """A stored byte's steps from 0 to 1."""
@@ -35,6 +37,11 @@ class Word(NamedTuple):
     spare: float = 0.0  # how often another form of a name goes without it
     male: float = 0.0  # whether it is a man's given name
     female: float = 0.0
+    place: float = 0.0  # whether it is a word of a country's or a region's name, and seldom of a person's
+
+    @property
+    def is_given_name(self) -> bool:
+        return self.given > 0.5 or (self.given > 0.1 and self.male + self.female > 0)
 
 
 class Kin(IntEnum):
@@ -52,6 +59,9 @@ class Vocabulary:
         self.arrays = {name: arrays[name] for name in ("word_hashes", "words", "swap_hashes")}
         self._rows, self._swaps = HashedRows(arrays["word_hashes"]), HashedRows(arrays["swap_hashes"])
         self.word, self.kinship = lru_cache(50_000)(self._word), lru_cache(100_000)(self._kinship)
+
+    def save(self, path: Path) -> None:
+        save_archive(path, "vocabulary", {}, self.arrays)
 
     def _word(self, word: str) -> Word:
         row = self._rows.find(word)
@@ -76,6 +86,11 @@ class Vocabulary:
             sounds = Indel.normalized_similarity(skeleton(short), skeleton(long))
             likeness = (likeness + sounds + JaroWinkler.similarity(short, long)) / 3
         return (likeness, Kin.SPELLING) if likeness >= _LEAST_LIKENESS else (0.0, Kin.NONE)
+
+
+@cache
+def shipped_vocabulary() -> Vocabulary:
+    return Vocabulary(load_archive(SHIPPED / "vocabulary.npz", "vocabulary")[1])
 
 
 def _is_clipped(short: str, long: str) -> bool:
