@@ -33,7 +33,7 @@ from denota.support.progress import Progress
 from denota.train.cases import Case, make_cases
 from denota.train.examples import fold_of
 from denota.train.excerpts import from_links
-from denota.train.linker import fit
+from denota.train.linker import InMemory, fit
 from denota.train.shipped import NEWS, PLACE_FILES, Recipe
 
 FOLDS = 3
@@ -71,7 +71,7 @@ def travel(data: Path, work: Path, cases: Cases) -> None:
     def row(label: str, lang: str, training: list[Case]) -> tuple:
         labelled, model = (
             read_gold(data / "gold" / f"wiki-{lang}.jsonl"),
-            fit(training, Settings(), Progress()),
+            fit(InMemory(training), Settings(), Progress()),
         )
         return (
             label,
@@ -88,7 +88,9 @@ def travel(data: Path, work: Path, cases: Cases) -> None:
                     case
                     for other in ("en", "pt", "es")
                     if other != lang
-                    for case in cases[f"links in {other}"][::4]
+                    for name, part in cases.items()
+                    if name.startswith("links") and name.endswith(other)
+                    for case in part[::4]
                 ],
             )
         yield row(
@@ -103,9 +105,9 @@ def without_fold(cases: Cases, settings: Settings, fold: int) -> Model:
         case
         for name, part in cases.items()
         for case in (part[::4] if name.startswith("links") else part)
-        if name != NEWS or fold_of(case.origin, FOLDS) != fold
+        if not name.startswith(NEWS) or fold_of(case.origin, FOLDS) != fold
     ]
-    return fit(training, settings, Progress(), with_spans=True)
+    return fit(InMemory(training), settings, Progress(), with_spans=True)
 
 
 def place_rows(data: Path, work: Path, label: str, models: list[Model | None]) -> Iterator[tuple]:
@@ -148,6 +150,6 @@ def places(data: Path, work: Path, cases: Cases) -> None:
 if __name__ == "__main__":
     folders = Path(sys.argv[1]), Path(sys.argv[2])
     parts = Recipe(*folders).parts(Settings())
-    all_cases = {name: list(make_cases(examples, Settings())) for name, examples in parts.items()}
+    all_cases = {name: list(make_cases(part.made(name), Settings())) for name, part in parts.items()}
     places(*folders, all_cases)
     travel(*folders, all_cases)

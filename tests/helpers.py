@@ -19,7 +19,7 @@ from denota.build.options import BuildOptions
 from denota.documents import Document
 from denota.features.registry import GROUPS
 from denota.kb.built import BuiltKb
-from denota.link.pipeline import passages_of
+from denota.link.passages import passages_of
 from denota.link.retrieve import retrieve
 from denota.link.settings import Settings
 from denota.recognize.reader import Reader

@@ -13,7 +13,8 @@ from denota import DenotaError, Document, Linker
 from denota.features.spans import span_features
 from denota.feed.texts import in_batches
 from denota.link import batch
-from denota.link.pipeline import Pipeline, passages_of
+from denota.link.passages import passages_of
+from denota.link.pipeline import Pipeline
 from denota.link.shapes import Passage
 from denota.recognize.reader import Reader
 from denota.text.normalize import name_key

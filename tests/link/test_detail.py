@@ -2,7 +2,8 @@ import pytest
 from helpers import meanings, wiki_kb
 
 from denota import Document, Linker, Span
-from denota.link.pipeline import Pipeline, passages_of
+from denota.link.passages import passages_of
+from denota.link.pipeline import Pipeline
 from denota.link.presets import PRESETS
 from denota.link.retrieve import retrieve
 from denota.link.shapes import Lookup

@@ -9,7 +9,7 @@ from denota.errors import UsageError
 from denota.kb.search import namesakes
 from denota.labelled.corpora import read_gold
 from denota.labelled.toponyms import parse_position
-from denota.link.pipeline import passages_of
+from denota.link.passages import passages_of
 from denota.recognize.reader import Reader
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from denota import Document, Linker, Span
 from denota.link.choose import _best_apart
-from denota.link.pipeline import passages_of
+from denota.link.passages import passages_of
 from denota.link.shapes import Offer
 from denota.recognize.crf import crf_for
 from denota.recognize.features import inner_words

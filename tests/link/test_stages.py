@@ -6,7 +6,7 @@ from helpers import links, list_kb
 
 from denota import DenotaError, Linker, Span
 from denota.documents import Document
-from denota.link.pipeline import passages_of
+from denota.link.passages import passages_of
 from denota.recognize.crf import Crf, crf_for
 from denota.recognize.reader import Reader
 

@@ -29,7 +29,7 @@ def data():
     rows[random.random(2000) < 0.3, 2] = np.nan
     merit = (rows[:, 0] - np.nan_to_num(rows[:, 2], nan=0.5)).reshape(-1, 4)
     labels = (merit == merit.max(axis=1, keepdims=True)).ravel().astype(np.int8)
-    return Data(FEATURES, rows, labels, np.ones(2000), np.arange(2000) // 4)
+    return Data(FEATURES, rows, labels, np.ones(2000), np.arange(2000) // 4, np.zeros(2000))
 
 
 def table_of(rows):

@@ -52,6 +52,12 @@ def linker(
             metavar="DATA WORK", help="Follow the shipped model's recipe, and write the model to WORK."
         ),
     ] = None,
+    seed: Annotated[int, typer.Option(min=0, help="Of the fit. The examples stay the same.")] = 0,
+    jobs: Annotated[int, typer.Option(min=1, help="With --shipped: parts to compute at once.")] = 1,
+    keep_draft: Annotated[
+        bool,
+        typer.Option("--keep-draft", help="With --shipped: keep the stored draft, for a quick trial."),
+    ] = False,
 ) -> None:
     """Train a linker on a KB's own links and on any labelled documents, and store it with the KB.
 
@@ -83,9 +89,15 @@ def linker(
         if labelled or kbs or lang:
             raise UsageError("--shipped has its own KBs and labels. Give no others with it.")
         _train_shipped(
-            *shipped, f"linker-{settings.name}", lambda recipe, progress: recipe.train(settings, progress)
+            *shipped,
+            f"linker-{settings.name}" + f"-seed-{seed}" * bool(seed),
+            lambda recipe, progress: recipe.train(
+                settings, progress, seed=seed, jobs=jobs, keep_draft=keep_draft
+            ),
         )
         return
+    if keep_draft or jobs > 1:
+        raise UsageError("--jobs and --keep-draft go with --shipped.")
     stacks, lang = Stacks(kbs), lang and language_code(lang)
     documents = [
         document
@@ -100,7 +112,7 @@ def linker(
     for stack, own in groups.items():
         if stacks.wikipedias:
             print(f"For {stack}:")
-        _train_linker(stack, own, settings, examples, force=force)
+        _train_linker(stack, own, settings, examples, seed, force=force)
 
 
 @app.command()
@@ -147,7 +159,13 @@ def _train_shipped(
 
 
 def _train_linker(
-    stack: "Stack", documents: list["GoldDocument"], settings: "Settings", examples: int, *, force: bool
+    stack: "Stack",
+    documents: list["GoldDocument"],
+    settings: "Settings",
+    examples: int,
+    seed: int,
+    *,
+    force: bool,
 ) -> None:
     from denota.link import presets
     from denota.support.progress import shown
@@ -156,7 +174,7 @@ def _train_linker(
     path = stack.trained_model_path(settings.name)
     in_use = presets.model_for(stack.kb, settings.name, path)
     with shown() as progress, stack.blaming_damage():
-        model, held_out = train_for(stack.kb, documents, settings, examples, progress)
+        model, held_out = train_for(stack.kb, documents, settings, examples, progress, seed)
         progress.update("Scoring", 0.9)
         scores = {
             "commonest target": score(held_out, model, baseline=True),

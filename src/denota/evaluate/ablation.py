@@ -16,7 +16,7 @@ from denota.support.progress import Progress
 from denota.train.cases import make_cases
 from denota.train.examples import fold_of, from_gold
 from denota.train.excerpts import from_links, styles_for
-from denota.train.linker import fit
+from denota.train.linker import InMemory, fit
 
 _BASE = "names"
 _FOLDS = 2
@@ -54,13 +54,16 @@ def ablate(
     if not cases:
         labelled = (each for stack, gold in groups.items() for each in from_gold(stack.kb, gold))
         cases = list(make_cases(labelled, settings))
+    sources = [
+        InMemory([case for case in cases if folds == 1 or fold_of(case.origin, folds) != fold])
+        for fold in range(folds)
+    ]
     table = {}
     chosen = list(variations(settings))
     for number, (label, variation) in enumerate(chosen):
         progress.update(f"Ablating: {label}", number / len(chosen))
         results: dict[str, list[Result]] = {name: [] for name in corpora}
-        for fold in range(folds):
-            training = [case for case in cases if folds == 1 or fold_of(case.origin, folds) != fold]
+        for fold, training in enumerate(sources):
             trained = Linker(linker.stacks.names, model=fit(training, variation, Progress()))
             for name, gold in corpora.items():
                 tested = [each for each in gold if fold_of(each.origin, folds) == fold]

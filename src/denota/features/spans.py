@@ -114,10 +114,10 @@ def _written(stretch: Stretch) -> Iterator[tuple[float, ...]]:
         )
 
 
-def _linked(passage: Passage, candidates: Candidates, validation: Table, verdicts: Verdicts) -> Table:
-    """For each query. What concerns the winner is NaN where there is none."""
+def of_candidates(candidates: Candidates) -> Table:
+    """What each would say of its span if it won."""
     facts, match, kinds = candidates.facts, candidates.directness, candidates.kinds[:, Lookup.FOLDED]
-    of_rows = {
+    return {
         "match": match[:, [Lookup.FOLDED, Lookup.VARIANT]].max(axis=1),
         "match_long_form": match[:, Lookup.LONG_FORM],
         "spelled": candidates.found[:, Lookup.SPELLED],
@@ -131,13 +131,15 @@ def _linked(passage: Passage, candidates: Candidates, validation: Table, verdict
         "is_demonym": kinds & int(NameKind.DEMONYM) > 0,
         "is_code": kinds & int(NameKind.CODE | NameKind.ABBREVIATION) > 0,
     }
-    unknown = np.full(candidates.queries, np.nan)
+
+
+def _linked(of_rows: Table, validation: Table, verdicts: Verdicts) -> Table:
+    """For each query. What concerns the winner is NaN where there is none."""
+    unknown = np.full(len(verdicts.winner), np.nan)
     return {
         **of_winners(of_rows, verdicts.winner),
         "right": verdicts.right,
         "nil": verdicts.nil,
-        "has_region": np.array([query.region is not None for query in passage.queries]),
-        "has_long_form": np.array([query.long_form is not None for query in passage.queries]),
         **{
             name: validation.get(name, unknown)
             for name in ("holds_qualified", "in_stated_region", "name_in_kb_text")
@@ -145,9 +147,9 @@ def _linked(passage: Passage, candidates: Candidates, validation: Table, verdict
     }
 
 
-def _of_rivals(passage: Passage, table: Table) -> Table:
+def _of_rivals(occurrences: Array, overlaps: tuple[Array, Array], table: Table) -> Table:
     """The best of the spans that hold each, of those that it holds, and of those that cross it."""
-    (one, other), (_, starts, ends) = passage.overlaps, passage.occurrences.T
+    (one, other), (_, starts, ends) = overlaps, occurrences.T
     is_outer = (starts[other] <= starts[one]) & (ends[other] >= ends[one])
     is_inner = (starts[other] >= starts[one]) & (ends[other] <= ends[one]) & ~is_outer
     sides = {"outer": is_outer, "inner": is_inner, "crossing": ~is_outer & ~is_inner}
@@ -167,15 +169,13 @@ def _of_rivals(passage: Passage, table: Table) -> Table:
     }
 
 
-def span_features(passage: Passage, candidates: Candidates, validation: Table, verdicts: Verdicts) -> Table:
-    """A row for each of the passage's names."""
+def of_names(passage: Passage) -> Table:
+    """What is known of each before it is linked."""
     names, query = passage.names, passage.occurrences[:, 0]
     offers, odds = np.array([name.offers for name in names]), np.array([name.odds for name in names])
     setting = np.array([name.setting for name in names])
     written = np.array([row for stretch in passage.stretches for row in _written(stretch)], np.float32)
-    linked = _linked(passage, candidates, validation, verdicts)
-    code: Array = np.nan_to_num(linked["entity_type"][query]).astype(np.int64)
-    table = {
+    return {
         "chance": np.array([name.chance for name in names]),
         "opens_sentence": np.array([name.opens_sentence for name in names]),
         "reads_as_name": odds.sum(axis=1),
@@ -184,8 +184,40 @@ def span_features(passage: Passage, candidates: Candidates, validation: Table, v
         **{f"stands_as_{kind}": setting[:, column] for column, kind in enumerate(TYPES)},
         **{f"offered_as_{name}": offers & offer > 0 for name, offer in _OFFERS.items()},
         **dict(zip((*_FORM, *_AROUND), written.T, strict=True)),
-        **{name: values[query] for name, values in linked.items()},
-        "type_agrees": unless(code == 0, odds[np.arange(len(names)), code - 1]),
-        "setting_agrees": unless(code == 0, setting[np.arange(len(names)), code - 1]),
+        "has_region": np.array([each.region is not None for each in passage.queries])[query],
+        "has_long_form": np.array([each.long_form is not None for each in passage.queries])[query],
     }
-    return table | dict(_of_rivals(passage, table))
+
+
+def span_features(passage: Passage, candidates: Candidates, validation: Table, verdicts: Verdicts) -> Table:
+    """A row for each of the passage's names."""
+    return with_verdicts(
+        of_names(passage),
+        of_candidates(candidates),
+        passage.occurrences,
+        passage.overlaps,
+        validation,
+        verdicts,
+    )
+
+
+def with_verdicts(
+    names: Table,
+    candidates: Table,
+    occurrences: Array,
+    overlaps: tuple[Array, Array],
+    validation: Table,
+    verdicts: Verdicts,
+) -> Table:
+    """It reads no passage, so that training can run it on stored rows."""
+    linked = {
+        name: values[occurrences[:, 0]] for name, values in _linked(candidates, validation, verdicts).items()
+    }
+    code: Array = np.nan_to_num(linked["entity_type"]).astype(np.int64)
+
+    def agrees(way: str) -> Array:
+        odds = np.array([names[f"{way}_as_{kind}"] for kind in TYPES])
+        return unless(code == 0, odds[code - 1, np.arange(len(code))])
+
+    table = {**names, **linked, "type_agrees": agrees("reads"), "setting_agrees": agrees("stands")}
+    return table | dict(_of_rivals(occurrences, overlaps, table))

@@ -8,11 +8,9 @@ import numpy as np
 
 from denota.documents import Document
 from denota.features.registry import GROUPS
-from denota.kb.protocol import KnowledgeBase
 from denota.link.choose import choose
-from denota.link.expand import stretches
 from denota.link.model import Model, shipped_spans
-from denota.link.near import locate
+from denota.link.passages import origin_of, passages_of
 from denota.link.rank import local_features, shortlist
 from denota.link.retrieve import retrieve
 from denota.link.shapes import Outcome, Passage, Point, Ranker, Reading
@@ -43,7 +41,7 @@ class Pipeline:
         )
 
     def origin(self, document: Document) -> Point | None:
-        return _origin(document, self.near, self.reader.kb)
+        return origin_of(document, self.near, self.reader.kb)
 
     def link_passage(self, passage: Passage) -> Outcome:
         checkpoint()
@@ -57,14 +55,3 @@ class Pipeline:
         verdicts = decide(model, winners, validation)
         chosen = choose(passage, kept, validation, verdicts, model.spans or shipped_spans())
         return Outcome(passage, retrieved, kept, scores, validation, verdicts, chosen)
-
-
-def passages_of(reading: Reading, expansion: str, near: str | None = None) -> Iterator[Passage]:
-    """Each has one stretch."""
-    origin = _origin(reading.document, near, reading.kb)
-    return (Passage([each]) for each in stretches([reading], expansion, [origin]))
-
-
-def _origin(document: Document, near: str | None, kb: KnowledgeBase) -> Point | None:
-    place = document.near or near
-    return locate(place, kb) if place else None

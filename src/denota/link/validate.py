@@ -5,7 +5,7 @@ import numpy as np
 from denota.features import entities, mention
 from denota.features.group import of_winners
 from denota.link.model import Model
-from denota.link.shapes import Passage, Shortlist, Verdicts
+from denota.link.shapes import Candidates, Passage, Shortlist, Verdicts
 from denota.models.scorers import Table
 from denota.support.arrays import Array, group_max, group_ranks, group_softmax, ratio
 
@@ -33,18 +33,33 @@ def score_features(query: Array, scores: Array, queries: int) -> tuple[Array, di
 
 def validation_features(passage: Passage, shortlist: Shortlist, scores: Array) -> tuple[Array, Table]:
     candidates = shortlist.candidates
-    query, count, answerable = candidates.query, candidates.queries, ~candidates.facts["outside"]
-    winner, table = score_features(query, scores, count)
-    shares = group_softmax(query, scores, count)
-    by_row = {**shortlist.table, "score_share": shares, "answerable": answerable}
-    table |= of_winners(by_row, winner)
-    table["answerable_share"] = np.bincount(query, shares * answerable, count)
-    table["answerable_belief"] = np.bincount(query, candidates.belief * answerable, count)
-    if "words" in table and len(unanswered := (winner < 0).nonzero()[0]):
-        for name, values in mention.of_queries(passage, unanswered).items():
-            table[name][unanswered] = values
-    if "reads_as_PER" in table:
-        table |= entities.of_queries(passage)
+    by_row = {**shortlist.table, "answerable": ~candidates.facts["outside"]}
+    unanswered = unanswered_features(passage, candidates)
+    return winner_features(
+        candidates.query, candidates.queries, by_row, candidates.belief, scores, unanswered
+    )
+
+
+def unanswered_features(passage: Passage, candidates: Candidates) -> Table:
+    """A row for each query that has no candidate, with the features that need none."""
+    numbers = (np.bincount(candidates.query, minlength=candidates.queries) == 0).nonzero()[0]
+    if not len(numbers):
+        return {}
+    types = {name: values[numbers] for name, values in entities.of_queries(passage).items()}
+    return {**mention.of_queries(passage, numbers), **types}
+
+
+def winner_features(
+    query: Array, queries: int, by_row: Table, belief: Array, scores: Array, unanswered: Table
+) -> tuple[Array, Table]:
+    """It reads no passage, so that training can run it on stored rows."""
+    winner, table = score_features(query, scores, queries)
+    shares, answerable = group_softmax(query, scores, queries), by_row["answerable"]
+    table |= of_winners({**by_row, "score_share": shares}, winner)
+    table["answerable_share"] = np.bincount(query, shares * answerable, queries)
+    table["answerable_belief"] = np.bincount(query, belief * answerable, queries)
+    for name in table.keys() & unanswered.keys():
+        table[name][winner < 0] = unanswered[name]
     return winner, table
 
 

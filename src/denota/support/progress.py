@@ -6,12 +6,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import accumulate, pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from denota.support.safe import without_controls
 
 if TYPE_CHECKING:
     import rich.progress
+
+T = TypeVar("T")
 
 _SECONDS_BETWEEN_LINES = 30
 _SECONDS_TO_TELL, _GAIN_TO_TELL = 3, 0.005
@@ -34,6 +36,12 @@ class Progress:
     def split(self, weights: Sequence[float]) -> list["Progress"]:
         ends = [0, *accumulate(weights)]
         return [self.within(first / ends[-1], last / ends[-1]) for first, last in pairwise(ends)]
+
+
+def counted(items: Sequence[T], task: str, progress: Progress) -> Iterator[T]:
+    for number, item in enumerate(items):
+        progress.update(task, number / len(items))
+        yield item
 
 
 class _Part(Progress):

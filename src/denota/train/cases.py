@@ -1,21 +1,19 @@
 """Run examples through the linker's own first stages, and label what comes out."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
 from denota.kb.schema import Level
-from denota.link.pipeline import passages_of
-from denota.link.rank import local_features
+from denota.link.passages import passages_of
 from denota.link.retrieve import retrieve
 from denota.link.settings import Settings
-from denota.link.shapes import Candidates, Passage, Shortlist
+from denota.link.shapes import Candidates, Passage, Reading
 from denota.recognize.reader import Reader
 from denota.support.arrays import Array
 from denota.support.globe import distance_km, unit_vectors
-from denota.train.data import Packed
 from denota.train.examples import Answer, Example
 from denota.train.labels import Truth, truths
 
@@ -26,11 +24,10 @@ _NEAR_KM = 100
 @dataclass(frozen=True)
 class Case:
     passage: Passage
-    retrieved: Shortlist
+    candidates: Candidates
     answers: list[Answer | None]  # for each query; None for one that is only context
     truths: list[Truth]  # for each of the passage's names
     origin: str
-    style: str
 
     @property
     def weights(self) -> Array:
@@ -66,7 +63,7 @@ class Case:
     def is_nil(self) -> Array:
         """For each query, whether NIL is the right answer."""
         entities = self._wanted
-        candidates = self.retrieved.candidates
+        candidates = self.candidates
         answered = np.bincount(
             candidates.query, self.grades(candidates) * ~candidates.facts["outside"], len(entities)
         )
@@ -76,25 +73,22 @@ class Case:
 
 def make_cases(examples: Iterable[Example], settings: Settings) -> Iterator[Case]:
     for example in examples:
-        if not example.covers and not any(answer.weight for answer in example.answers):
-            continue
-        reading = Reader(example.kb).read(
-            replace(example.document, spans=None) if example.covers else example.document
-        )
-        known = defaultdict(Truth, truths(example, reading))
-        for passage in passages_of(reading, settings.expansion):
-            by_query = [
-                next(filter(None, (known[name].answer for name in query.names)), None)
-                for query in passage.queries
-            ]
-            by_name = [known[name] for name in passage.names]
-            if any(each.span_weight for each in by_name) or any(each and each.weight for each in by_query):
-                retrieved = local_features(passage, retrieve(passage, settings), settings)
-                yield Case(
-                    passage,
-                    Shortlist(retrieved.candidates, Packed(retrieved.table)),
-                    by_query,
-                    by_name,
-                    example.origin,
-                    example.style,
-                )
+        if example.teaches:
+            yield from cases_of(example, Reader(example.kb).read(example.as_read), settings, retrieve)
+
+
+def cases_of(
+    example: Example,
+    reading: Reading,
+    settings: Settings,
+    candidates_of: Callable[[Passage, Settings], Candidates],
+) -> Iterator[Case]:
+    known = defaultdict(Truth, truths(example, reading))
+    for passage in passages_of(reading, settings.expansion):
+        by_query = [
+            next(filter(None, (known[name].answer for name in query.names)), None)
+            for query in passage.queries
+        ]
+        by_name = [known[name] for name in passage.names]
+        if any(each.span_weight for each in by_name) or any(each and each.weight for each in by_query):
+            yield Case(passage, candidates_of(passage, settings), by_query, by_name, example.origin)

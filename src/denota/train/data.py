@@ -1,13 +1,15 @@
 """Rows of features to learn from."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
 
-from denota.models.scorers import Table
+from denota.models.scorers import Forest, Table
 from denota.support.arrays import Array, run_starts
+
+FOLDS = 2
 
 
 @dataclass(frozen=True)
@@ -17,15 +19,24 @@ class Data:
     labels: Array  # above 0 for a right candidate
     weights: Array
     query: Array
+    folds: Array
+    seed: int = 0  # for forests
+    base: Forest | None = None  # to boost on from
 
     def where(self, kept: Array) -> "Data":
-        return Data(self.features, self.rows[kept], self.labels[kept], self.weights[kept], self.query[kept])
+        by_row = ("rows", "labels", "weights", "query", "folds")
+        return replace(self, **{name: getattr(self, name)[kept] for name in by_row})
 
-    def rankable(self) -> "Data":
+    def is_rankable(self) -> Array:
         """Only a query with a better and a worse candidate teaches an order."""
+        if not len(self.query):
+            return np.zeros(0, bool)
         starts = run_starts(self.query)
         varies = np.maximum.reduceat(self.labels, starts) > np.minimum.reduceat(self.labels, starts)
-        return self.where(varies.repeat(np.diff(starts, append=len(self.query))))
+        return np.asarray(varies.repeat(np.diff(starts, append=len(self.query))))
+
+    def rankable(self) -> "Data":
+        return self.where(self.is_rankable())
 
 
 class Packed(Mapping[str, Array]):

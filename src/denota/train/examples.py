@@ -1,5 +1,6 @@
 """Labelled examples for a linker."""
 
+import random
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -10,6 +11,7 @@ from denota.kb.protocol import KnowledgeBase
 from denota.kb.space import Space
 from denota.labelled.gold import GoldDocument
 from denota.text.terms import text_hash
+from denota.train.drawing import seeded
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,18 @@ class Example:
         ]
         return replace(self, kb=Space(Layering([layer, self.kb])), answers=answers)
 
+    def chance(self, purpose: str) -> random.Random:
+        """Its own, whatever other examples there are."""
+        return seeded(purpose, self.origin, self.style, self.document.text)
+
+    @property
+    def teaches(self) -> bool:
+        return bool(self.covers) or any(answer.weight for answer in self.answers)
+
+    @property
+    def as_read(self) -> Document:
+        return replace(self.document, spans=None) if self.covers else self.document
+
     @property
     def names(self) -> list[str]:
         return [self.document.text[span.start : span.end] for span in self.document.spans or ()]
@@ -70,6 +84,10 @@ def from_gold(kb: KnowledgeBase, documents: Iterable[GoldDocument]) -> Iterator[
                 entity = None  # a cluster's name that happens to be an entity's id
             answers.append(Answer(entity, label.position, weight=float(label.linked)))
         yield Example(gold.document, answers, kb, gold.origin, "labelled")
+
+
+def partly_raw(examples: Iterable[Example], share: float) -> Iterator[Example]:
+    return (each.raw(Covers.SOME_NAMES) if each.chance("raw").random() < share else each for each in examples)
 
 
 def fold_of(origin: str, folds: int, salt: str = "") -> int:

@@ -3,8 +3,10 @@
 import math
 import random
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import accumulate, islice
 from typing import Any, Literal
 
 import numpy as np
@@ -20,6 +22,7 @@ from denota.languages import language
 from denota.link.settings import Settings
 from denota.support.arrays import Array
 from denota.text.normalize import name_key
+from denota.train.drawing import in_turn, seeded
 from denota.train.examples import Answer, Example
 from denota.train.lists import ListMaker
 from denota.train.lives import with_dates
@@ -70,6 +73,8 @@ STYLES = (
     Style("additions", 0.12, (30, 600), rewritten=0.5, own_list="over", crowded=0.5),
     Style("list", 0.08, (30, 1500), rewritten=0.4, own_list="alone", crowded=0.4),
 )
+LIST_STYLES = tuple(each for each in STYLES if each.own_list == "alone")
+LAYERED_STYLES = tuple(each for each in STYLES if each.own_list != "alone")
 
 
 def styles_for(settings: Settings) -> tuple[Style, ...]:
@@ -81,21 +86,25 @@ def styles_for(settings: Settings) -> tuple[Style, ...]:
 
 
 def from_links(
-    space: Space, count: int, styles: tuple[Style, ...] = STYLES, seed: int = 0
+    space: Space, count: int, styles: tuple[Style, ...] = STYLES, seed: str = ""
 ) -> Iterator[Example]:
     wikis = [layer for layer in space.layering.layers if isinstance(layer, Layer)]
     articles = [(wiki, article) for wiki in wikis for article in wiki.sample() if article["links"]]
     if not articles:
         return
     # By the square root of their length, so that a few long articles do not fill the set.
-    weights = [math.sqrt(len(article["links"])) for _, article in articles]
-    chance = random.Random(seed)
+    weights = list(accumulate(math.sqrt(len(article["links"])) for _, article in articles))
     real = {wiki: side_sources_of(wiki) for wiki in wikis}
-    drawn = np.bincount(chance.choices(range(len(articles)), weights, k=count))
-    for (wiki, article), times in zip(articles, drawn, strict=False):
-        sampled = _Article(space, wiki, article, OwnLinks.of_sampled(wiki, article), real[wiki], chance)
-        for style in chance.choices(styles, [style.share for style in styles], k=times):
-            yield sampled.example(style)
+    drawn: dict[int, list[tuple[Style, random.Random]]] = defaultdict(list)
+    for style, number in islice(in_turn([style.share for style in styles]), count):
+        chance = seeded(seed, styles[style].name, number)
+        (at,) = chance.choices(range(len(articles)), cum_weights=weights)
+        drawn[at].append((styles[style], chance))
+    for at in sorted(drawn):  # so that an article's links are counted once
+        wiki, article = articles[at]
+        own = OwnLinks.of_sampled(wiki, article)
+        for each, chance in drawn[at]:
+            yield _Article(space, wiki, article, own, real[wiki], chance).example(each)
 
 
 @dataclass(frozen=True)

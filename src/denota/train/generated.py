@@ -1,14 +1,14 @@
 """Fully labelled examples of what the labelled corpora lack, made by filling a language's frames from a KB."""
 
-import random
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
 from denota.documents import Document, Span
 from denota.kb.space import Space
 from denota.languages import language
+from denota.train.drawing import in_turn, seed_of, seeded
 from denota.train.examples import Example, fold_of
 from denota.train.generation import manners
 from denota.train.generation.fillers import Piece, Unfilled
@@ -96,23 +96,23 @@ def part_of(frame: str) -> Part:
 
 
 def generate(
-    kb: Space, lang: str, count: int, *, part: Part, seed: int = 0, of: Sequence[Kind] = KINDS
+    kb: Space, lang: str, count: int, *, part: Part, seed: str = "", of: Sequence[Kind] = KINDS
 ) -> Iterator[Example]:
     """Every name in an example has a span with its type, and an answer. The two parts share no frame."""
     frames = frames_of(language(lang))
     if frames is None or count <= 0:
         return
-    chance = random.Random(f"{part} {seed}")
+    chance = seeded(part, seed)
     writer = _Writer(Cast(kb, language(lang), frames, chance), part)
-    kinds = [kind for kind in of if any(map(writer.frames.get, kind.groups))]
-    made: Counter[Kind] = Counter()
-    while kinds and made.total() < count:
-        (kind,) = chance.choices(kinds, [kind.share for kind in kinds])
-        if example := writer.example(kind):
-            made[kind] += 1
-            yield example
-        elif not made[kind]:
-            kinds.remove(kind)  # The KB cannot fill it.
+
+    def example(kind: Kind, number: int) -> Example | None:
+        chance.seed(seed_of(part, seed, kind.name, number))  # All that fills a slot draws from it.
+        return writer.example(kind)
+
+    # A KB cannot fill every kind.
+    if kinds := [kind for kind in of if any(map(writer.frames.get, kind.groups)) and example(kind, 0)]:
+        made = (example(kinds[kind], number) for kind, number in in_turn([kind.share for kind in kinds]))
+        yield from islice(filter(None, made), count)
 
 
 class _Writer:

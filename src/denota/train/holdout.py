@@ -1,6 +1,6 @@
 """Train a linker for one KB, and score it on examples that it did not see."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,11 +13,11 @@ from denota.link.model import Model
 from denota.link.pipeline import Pipeline
 from denota.link.settings import Settings
 from denota.recognize.reader import Reader
-from denota.support.progress import Progress
+from denota.support.progress import Progress, counted
 from denota.train.cases import make_cases
 from denota.train.examples import Example, fold_of, from_gold
 from denota.train.excerpts import from_links, styles_for
-from denota.train.linker import fit
+from denota.train.linker import InMemory, fit
 from denota.train.recipe import made_up, private_namesakes
 
 _HELD_OUT_ONE_IN = 5
@@ -34,7 +34,12 @@ class Scores:
 
 
 def train_for(
-    kb: Space, labelled: Sequence[GoldDocument], settings: Settings, excerpts: int, progress: Progress
+    kb: Space,
+    labelled: Sequence[GoldDocument],
+    settings: Settings,
+    excerpts: int,
+    progress: Progress,
+    seed: int = 0,
 ) -> tuple[Model, list[Example]]:
     """The model, and the examples held out from it: the user's if there are any."""
     progress.update("Making training examples", 0.0)
@@ -50,13 +55,8 @@ def train_for(
         count = excerpts // len(langs)
         for lang in langs:
             examples += [*made_up(kb, lang, count), *private_namesakes(kb, lang, count // 8)]
-
-    def training() -> Iterator[Example]:
-        for number, example in enumerate(examples):
-            progress.update("Computing features", number / len(examples))
-            yield example
-
-    return fit(list(make_cases(training(), settings)), settings, progress), held_out
+    cases = list(make_cases(counted(examples, "Finding candidates", progress), settings))
+    return fit(InMemory(cases), settings, progress, seed=seed), held_out
 
 
 def score(examples: Sequence[Example], model: Model, *, baseline: bool = False) -> Scores:

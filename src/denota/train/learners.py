@@ -6,34 +6,34 @@ from typing import Any
 import numpy as np
 
 from denota.models.scorers import Linear, Scorer
-from denota.support.arrays import run_starts
+from denota.support.arrays import Array, run_starts
 from denota.train import linear
 from denota.train.data import Data
 from denota.train.trees import RISING, fit_forest
 
+_RISING_FOR_SPANS = ("chance", "chance_elsewhere", "in_own_list")
+
+
+def _forest(data: Data, labels: Array, **parameters: Any) -> Scorer:
+    return fit_forest(
+        data.features, data.rows, labels, data.weights, base=data.base, seed=data.seed, **parameters
+    )
+
 
 def draft(data: Data) -> Scorer:
     """Pointwise, so that its score is a probability even where no candidate is right."""
-    return fit_forest(
-        data.features,
-        data.rows,
-        data.labels > 0,
-        data.weights,
-        trees=90,
-        rising=RISING,
-        learning_rate=0.2,
-        max_depth=7,
-        num_leaves=56,
+    return _forest(
+        data, data.labels > 0, trees=90, rising=RISING, learning_rate=0.2, max_depth=7, num_leaves=56
     )
 
 
 def lambdamart(data: Data) -> Scorer:
     data = data.rankable()
-    groups = np.diff(run_starts(data.query), append=len(data.query))
-    return fit_forest(
-        *(data.features, data.rows, data.labels, data.weights),
+    return _forest(
+        data,
+        data.labels,
         trees=160,
-        groups=groups,
+        groups=np.diff(run_starts(data.query), append=len(data.query)),
         rising=RISING,
         objective="lambdarank",
         lambdarank_truncation_level=2,  # only the top place counts
@@ -44,19 +44,16 @@ def lambdamart(data: Data) -> Scorer:
 
 
 def boosting(data: Data) -> Scorer:
-    return fit_forest(data.features, data.rows, data.labels, data.weights, trees=240, learning_rate=0.12)
+    return _forest(data, data.labels, trees=240, learning_rate=0.12)
 
 
 def random_forest(data: Data) -> Scorer:
-    bagging: dict[str, Any] = {
-        "boosting": "rf",
-        "bagging_fraction": 0.63,
-        "bagging_freq": 1,
-        "feature_fraction_bynode": 0.4,
-    }
-    return fit_forest(
-        data.features, data.rows, data.labels, data.weights, trees=60, max_depth=10, num_leaves=120, **bagging
-    )
+    bagging = {"boosting": "rf", "bagging_fraction": 0.63, "bagging_freq": 1, "feature_fraction_bynode": 0.4}
+    return _forest(data, data.labels, trees=60, max_depth=10, num_leaves=120, **bagging)
+
+
+def spans(data: Data) -> Scorer:
+    return _forest(data, data.labels, trees=150, rising=_RISING_FOR_SPANS, learning_rate=0.15, num_leaves=64)
 
 
 RANKERS: dict[str, Callable[[Data], Scorer]] = {

@@ -1,171 +1,225 @@
-"""Fit a linker's models to cases, stage by stage.
+"""Fit a linker's models to the tables of cases, stage by stage.
 
 Each stage learns from what the one before says of cases that it did not train on, as it will in use.
 """
 
+from collections import ChainMap
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from denota.errors import DenotaError
-from denota.features.spans import span_features
-from denota.link.model import Calibrated, Model
-from denota.link.rank import shortlist
+from denota.features.registry import Selection
+from denota.features.spans import with_verdicts
+from denota.link.model import Model
+from denota.link.rank import Pruning, prune
 from denota.link.settings import Settings
-from denota.link.shapes import Shortlist
-from denota.link.validate import decide, validation_features
-from denota.models.scorers import Scorer, Table, matrix
-from denota.support.arrays import Array, owners
-from denota.support.progress import Progress
+from denota.link.shapes import Verdicts
+from denota.link.validate import decide, winner_features
+from denota.models.scorers import Table
+from denota.support.arrays import Array
+from denota.support.progress import Progress, counted
 from denota.train import learners
-from denota.train.calibration import platt_scaling
 from denota.train.cases import Case
-from denota.train.data import Data, Packed
-from denota.train.examples import fold_of
-from denota.train.trees import fit_forest
+from denota.train.data import Data
+from denota.train.stages import LEAST_QUERIES, Rows, Stage, calibrated, stacked, stage
+from denota.train.tables import FOR_LINKS, FOR_SPANS, tabulate
 
-_LEAST_QUERIES = 20
-_FOLDS = 2
-_RISING_FOR_SPANS = ("chance", "chance_elsewhere", "in_own_list")
+_TOO_FEW = (
+    f"Training needs at least {LEAST_QUERIES} labelled names that have several candidates in the KB. "
+    "Give more labelled documents, or keep the shipped model."
+)
+Tables = dict[str, Table]
 
-Part = tuple[Table, Array, Array, Array]
-"""Of one case: the features, labels, weights and query of each row."""
+
+class Source(Protocol):
+    """Has the cases, in parts."""
+
+    def tables(
+        self, names: Sequence[str], progress: Progress, prunings: Sequence[Pruning] | None = None
+    ) -> list[Tables]:
+        """What `tabulate` gives for each part."""
+
+    def draft(self, data: Callable[[], Data], progress: Progress) -> Stage: ...
 
 
 @dataclass(frozen=True)
-class _Stage:
-    whole: Scorer
-    without: list[Scorer]  # each fold
+class InMemory:
+    """A `Source` of one part. It may be fitted again with other groups, as in an ablation."""
+
+    cases: Sequence[Case]
+    _known: Tables = field(default_factory=dict)
+
+    def tables(
+        self, names: Sequence[str], progress: Progress, prunings: Sequence[Pruning] | None = None
+    ) -> list[Tables]:
+        if not self.cases:
+            raise DenotaError(_TOO_FEW)
+        cases = counted(self.cases, "Computing features", progress)
+        if prunings:
+            return [tabulate(cases, names, *prunings)]
+        self._known.update(tabulate(cases, [name for name in names if name not in self._known]))
+        return [self._known]
+
+    def draft(self, data: Callable[[], Data], progress: Progress) -> Stage:
+        return stage(learners.draft, data())
 
 
-def fit(cases: Sequence[Case], settings: Settings, progress: Progress, *, with_spans: bool = False) -> Model:
-    folds = np.array([fold_of(case.origin, _FOLDS, "stacking") for case in cases])
-    local = [name for _, names in settings.features(collective=False) for name in names]
-    # Cases may hold more features than these settings use, as in an ablation.
-    retrieved = [
-        each if len(each.table) == len(local) else replace(each, table=Packed(each.table, local))
-        for each in (case.retrieved for case in cases)
-    ]
+class _Shortlist(NamedTuple):
+    """Of one part."""
+
+    tables: Tables
+    rows: Array  # the candidates that stay
+    belief: Array
+    features: Table
+
+    def column(self, name: str) -> Array:
+        return np.asarray(self.tables["candidates"][name][self.rows])
+
+
+class _Winners(NamedTuple):
+    """Of one part, with a row for each query."""
+
+    tables: Tables
+    winner: Array  # among all the candidates, or -1
+    features: Table
+
+
+def fit(
+    source: Source,
+    settings: Settings,
+    progress: Progress,
+    *,
+    with_spans: bool = False,
+    seed: int = 0,
+    base: Model | None = None,
+) -> Model:
+    """`seed` varies the stages after the draft. With a `base`, its draft stays and its other forests get more trees."""
+    local = settings.features(collective=False)
+    parts = source.tables([*FOR_LINKS, *(FOR_SPANS if with_spans else ()), *_groups(local)], progress)
 
     progress.update("Training the draft", 0.0)
-    draft = _stage(learners.draft, _candidates(cases, retrieved), folds) if settings.draft else None
+    draft = None
+    if base and base.draft:
+        draft = Stage.fixed(base.draft)
+    elif settings.draft:
+        draft = source.draft(lambda: _all_candidates(parts, local), progress)
+    lists = _shortlists(source, parts, settings, draft, progress)
+
     progress.update("Training the ranker", 0.3)
-    lists = [
-        _packed(shortlist(case.passage, each, settings, draft.without[fold] if draft else None)[1])
-        for case, each, fold in zip(cases, retrieved, folds, strict=True)
-    ]
-    ranker = _stage(learners.RANKERS[settings.ranker], _candidates(cases, lists), folds)
+    rows = [_candidate_rows(each.tables, each.features, each.rows) for each in lists]
+    data = _enough(stacked(rows, tuple(lists[0].features), seed, base.ranker if base else None))
+    ranker = stage(learners.RANKERS[settings.ranker], data)
+    del rows, data
 
     progress.update("Training the validator", 0.7)
-    winners = [
-        _winners(case, each, ranker.without[fold])
-        for case, each, fold in zip(cases, lists, folds, strict=True)
-    ]
-    rights, nils = zip(*map(_winner_parts, cases, lists, winners), strict=True)
-    (right, rights_without), (nil, nils_without) = (
-        _calibrated(learners.VALIDATORS[settings.validator], _stacked(parts), folds)
-        for parts in (rights, nils)
+    winners = [_winners(lists.pop(0), ranker) for _ in parts]  # which frees each shortlist in turn
+    learner, features = learners.VALIDATORS[settings.validator], tuple(winners[0].features)
+    right, rights = calibrated(
+        learner, list(map(_right_rows, winners)), features, seed, base.right if base else None
     )
+    nil, nils = calibrated(learner, list(map(_nil_rows, winners)), features, seed, base.nil if base else None)
     model = Model(settings, draft.whole if draft else None, ranker.whole, right, nil)
     if not with_spans:
         return model
 
     progress.update("Training the choice of spans", 0.9)
-    without = [
-        replace(model, right=one, nil=other) for one, other in zip(rights_without, nils_without, strict=True)
-    ]
-    raw = [at for at, case in enumerate(cases) if any(truth.span_weight for truth in case.truths)]
-    parts = [_span_part(cases[at], lists[at], winners[at], without[folds[at]]) for at in raw]
-    return replace(model, spans=_calibrated(_span_forest, _stacked(parts), folds[raw])[0])
+    without = [replace(model, right=one, nil=other) for one, other in zip(rights, nils, strict=True)]
+    rows = [_span_rows(each, without) for each in winners if each.tables["spans"]["weight"].any()]
+    return replace(model, spans=calibrated(learners.spans, rows, tuple(rows[0].table), seed)[0])
 
 
-def _candidates(cases: Sequence[Case], lists: Sequence[Shortlist]) -> Data:
-    parts = [
-        (each.table, case.grades(each.candidates), case.weights[each.candidates.query], each.candidates.query)
-        for case, each in zip(cases, lists, strict=True)
-    ]
-    data = _stacked(parts) if parts else None
-    if data is None or not len(data.query) or len(np.unique(data.rankable().query)) < _LEAST_QUERIES:
-        raise DenotaError(
-            f"Training needs at least {_LEAST_QUERIES} labelled names that have several candidates in the KB. "
-            "Give more labelled documents, or keep the shipped model."
-        )
+def _groups(selection: Selection) -> list[str]:
+    return [group.name for group, _ in selection]
+
+
+def _selected(tables: Tables, selection: Selection) -> Table:
+    return {name: tables[group.name][name] for group, names in selection for name in names}
+
+
+def _all_candidates(parts: Sequence[Tables], local: Selection) -> Data:
+    # A stored column is then read only when its part's turn comes.
+    rows = [_candidate_rows(each, ChainMap(*(each[name] for name in _groups(local)))) for each in parts]  # type: ignore[arg-type]
+    return _enough(stacked(rows, tuple(name for _, names in local for name in names)))
+
+
+def _candidate_rows(tables: Tables, features: Table, kept: Array | None = None) -> Rows:
+    queries, candidates = tables["queries"], tables["candidates"]
+    query, grade = (
+        candidates[name] if kept is None else candidates[name][kept] for name in ("query", "grade")
+    )
+    return Rows(features, grade, queries["weight"][query], query, queries["fold"][query])
+
+
+def _enough(data: Data) -> Data:
+    if len(np.unique(data.query[data.is_rankable()])) < LEAST_QUERIES:
+        raise DenotaError(_TOO_FEW)
     return data
 
 
-def _packed(kept: Shortlist) -> Shortlist:
-    return replace(kept, table=Packed(kept.table))
+def _shortlists(
+    source: Source, parts: Sequence[Tables], settings: Settings, draft: Stage | None, progress: Progress
+) -> list[_Shortlist]:
+    local, collective = (settings.features(collective=each) for each in (False, True))
+    prunings = []
+    for tables in parts:
+        query, features = tables["candidates"]["query"], _selected(tables, local)
+        scores = draft.score(features, tables["queries"]["fold"][query]) if draft else None
+        prunings.append(prune(query, features, scores))
+    further = source.tables(_groups(collective), progress, prunings)
+    return [
+        _Shortlist(
+            tables,
+            pruning.stays.nonzero()[0],
+            pruning.belief[pruning.stays],
+            {**pruning.kept(_selected(tables, local)), **_selected(own, collective)},
+        )
+        for tables, pruning, own in zip(parts, prunings, further, strict=True)
+    ]
 
 
-def _winners(case: Case, kept: Shortlist, ranker: Scorer) -> tuple[Array, Table]:
-    winner, table = validation_features(case.passage, kept, ranker.score(kept.table))
-    return winner, Packed(table)
+def _winners(kept: _Shortlist, ranker: Stage) -> _Winners:
+    query, folds = kept.column("query"), kept.tables["queries"]["fold"]
+    by_row = {**kept.features, "answerable": kept.column("answerable")}
+    scores = ranker.score(kept.features, folds[query])
+    winner, table = winner_features(
+        query, len(folds), by_row, kept.belief, scores, kept.tables["unanswered queries"]
+    )
+    return _Winners(kept.tables, np.append(kept.rows, -1)[winner], table)
 
 
-def _winner_parts(case: Case, kept: Shortlist, winners: tuple[Array, Table]) -> tuple[Part, Part]:
-    winner, table = winners
-    right = np.append(case.grades(kept.candidates), 0)[winner] > 0
-    query = np.arange(len(winner))
-    return (table, right, case.weights * (winner >= 0), query), (table, case.is_nil(), case.weights, query)
+def _right_rows(winners: _Winners) -> Rows:
+    right = np.append(winners.tables["candidates"]["grade"], 0)[winners.winner] > 0
+    rows = _nil_rows(winners)
+    return rows._replace(labels=right, weights=rows.weights * (winners.winner >= 0))
 
 
-def _span_forest(data: Data) -> Scorer:
-    return fit_forest(
-        data.features,
-        data.rows,
-        data.labels,
-        data.weights,
-        trees=150,
-        rising=_RISING_FOR_SPANS,
-        learning_rate=0.15,
-        num_leaves=64,
+def _nil_rows(winners: _Winners) -> Rows:
+    queries = winners.tables["queries"]
+    return Rows(
+        winners.features,
+        queries["is_nil"],
+        queries["weight"],
+        np.arange(len(winners.winner)),
+        queries["fold"],
     )
 
 
-def _span_part(case: Case, kept: Shortlist, winners: tuple[Array, Table], model: Model) -> Part:
-    table = span_features(case.passage, kept.candidates, winners[1], decide(model, *winners))
-    labels, weights = np.array([(truth.is_name, truth.span_weight) for truth in case.truths]).T
-    return Packed(table), labels, weights, np.arange(len(labels))
-
-
-def _stage(learner: Callable[[Data], Scorer], data: Data, folds: Array) -> _Stage:
-    whole, fold = learner(data), folds[data.query >> 32]
-    rests = (data.where(fold != each) for each in range(_FOLDS))
-    # A few labelled documents may leave a fold with nothing to learn from.
-    return _Stage(whole, [learner(rest) if _teaches(rest) else whole for rest in rests])
-
-
-def _teaches(data: Data) -> bool:
-    return len(data.query) > 0 and min(np.bincount(data.labels > 0, minlength=2)) >= _LEAST_QUERIES // 2
-
-
-def _calibrated(
-    learner: Callable[[Data], Scorer], data: Data, folds: Array
-) -> tuple[Calibrated, list[Calibrated]]:
-    """The whole model and those without each fold, all with the scaling that suits the latter's scores."""
-    stage = _stage(
-        learner if len(np.unique(data.labels)) > 1 else lambda _: learners.constant(data.features),
-        data,
-        folds,
+def _span_rows(winners: _Winners, without: Sequence[Model]) -> Rows:
+    tables, spans, folds = winners.tables, winners.tables["spans"], winners.tables["queries"]["fold"]
+    by_fold = [decide(model, winners.winner, winners.features) for model in without]
+    linked, right, nil = (
+        np.choose(folds, [getattr(each, name) for each in by_fold]) for name in ("linked", "right", "nil")
     )
-    scores = np.empty(len(data.query))
-    for fold, scorer in enumerate(stage.without):
-        rows = folds[data.query >> 32] == fold
-        scores[rows] = scorer.score(dict(zip(data.features, data.rows[rows].T, strict=True)))
-    line = platt_scaling(scores, data)
-    return Calibrated(stage.whole, *line), [Calibrated(each, *line) for each in stage.without]
-
-
-def _stacked(parts: Sequence[Part]) -> Data:
-    """The rows that have a weight, with queries numbered apart."""
-    features = tuple(parts[0][0])
-    labels, weights, query = (np.concatenate([part[column] for part in parts]) for column in (1, 2, 3))
-    query, kept = owners(np.array([len(part[1]) for part in parts])) << 32 | query, weights > 0
-    # Filled in place, since these rows are most of training's memory.
-    rows, filled = np.empty((kept.sum(), len(features)), np.float32), 0
-    for table, _, own_weights, _ in parts:
-        own = matrix(table, features)[own_weights > 0]
-        rows[filled : filled + len(own)] = own
-        filled += len(own)
-    return Data(features, rows, labels[kept].astype(np.int8), weights[kept], query[kept])
+    table = with_verdicts(
+        dict(tables["features of spans"]),
+        tables["features of spans' candidates"],
+        np.column_stack([spans["query"], spans["start"], spans["end"]]),
+        (tables["overlaps"]["one"], tables["overlaps"]["other"]),
+        winners.features,
+        Verdicts(winners.winner, linked, right, nil),
+    )
+    weights, query = spans["weight"], spans["query"]
+    return Rows(table, spans["is_name"], weights, query, folds[query])

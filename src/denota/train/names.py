@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -26,9 +27,9 @@ _RENAMED, _LONGEST_LINE = 0.6, 400
 _LISTED, _DECOYS, _IN_LOWER_CASE = 0.4, 0.03, 0.3
 
 
-def typed_names(kb: KnowledgeBase, documents: Iterable[Document]) -> Iterator[Example]:
+def typed_names(kb: KnowledgeBase, documents: Iterable[Document], one_in: int = 1) -> Iterator[Example]:
     """Against a gazetteer, the types also say which names are NILs, and most places are plain to see."""
-    for document in documents:
+    for document in islice(documents, 0, None, one_in):
         lexicon = crf_for(str(document.lang)).features.lexicon
         answers = [
             _UNKNOWN
@@ -65,7 +66,13 @@ def _in_gazetteer(gazetteer: KnowledgeBase, name: str, kind: str | None, lexicon
     return Answer(entity, (float(largest["lat"]), float(largest["lon"])))
 
 
-def listed(example: Example, chance: random.Random) -> Example:
+def listed(examples: Iterable[Example], share: float) -> Iterator[Example]:
+    for example in examples:
+        if (chance := example.chance("listed")).random() < share:
+            yield _under_list(example, chance)
+
+
+def _under_list(example: Example, chance: random.Random) -> Example:
     """Under a user's list, which has some of its people and organisations, and others that are named like its words."""
     document, has_types = example.document, chance.random() < 0.75
     kinds = {name: span.type for name, span in zip(example.names, document.spans or (), strict=True)}
@@ -104,40 +111,36 @@ def _nearly(name: str, chance: random.Random) -> str:
     )
 
 
-class Renamer:
+def renamed(gazetteer: KnowledgeBase, lang: str, examples: Iterable[Example]) -> Iterator[Example]:
     """Real sentences seldom have a person named like a well-known place, so this gives their people such names."""
+    lexicon = crf_for(lang).features.lexicon
+    people = np.nan_to_num(gazetteer.facts(np.arange(len(gazetteer)))["population"])
+    rows = (people > _LARGE).nonzero()[0]
+    sizes = {gazetteer.card(row)["name"]: people[row] for row in rows[people[rows].argsort()].tolist()}
+    names = [
+        name
+        for name in sizes
+        if " " not in name
+        and lexicon.lists(name_key(name)) & (GIVEN_NAME | SURNAME)
+        and lexicon.word(name).person > 1
+    ]
+    weights = [sizes[name] ** 0.5 for name in names]
+    for example in examples:
+        yield from _renamed_lines(example, names, weights)
 
-    def __init__(self, gazetteer: KnowledgeBase, lexicon: Lexicon, chance: random.Random) -> None:
-        people = np.nan_to_num(gazetteer.facts(np.arange(len(gazetteer)))["population"])
-        rows = (people > _LARGE).nonzero()[0]
-        sizes = {gazetteer.card(row)["name"]: people[row] for row in rows[people[rows].argsort()].tolist()}
-        self._names = [
-            name
-            for name in sizes
-            if " " not in name
-            and lexicon.lists(name_key(name)) & (GIVEN_NAME | SURNAME)
-            and lexicon.word(name).person > 1
-        ]
-        self._weights, self._chance = [sizes[name] ** 0.5 for name in self._names], chance
 
-    def sentences(self, example: Example) -> Iterator[Example]:
-        """Each line with a person, whose name is now one such word."""
-        text, spans = example.document.text, example.document.spans or ()
-        for span in spans:
-            first, last = text.rfind("\n", 0, span.start) + 1, (text + "\n").index("\n", span.end)
-            if span.type == "PER" and last - first < _LONGEST_LINE and self._chance.random() < _RENAMED:
-                (name,) = self._chance.choices(self._names, self._weights)
-                start = span.start - first
-                document = Document(
-                    text[first : span.start] + name + text[span.end : last],
-                    lang=example.document.lang,
-                    spans=[Span(start, start + len(name))],
-                )
-                renamed = replace(
-                    example,
-                    document=document,
-                    answers=[Answer(None)],
-                    style="renamed",
-                    covers=None,
-                )
-                yield renamed.raw(Covers.SOME_NAMES) if self._chance.random() < 0.7 else renamed
+def _renamed_lines(example: Example, names: list[str], weights: list[float]) -> Iterator[Example]:
+    """Each line with a person, whose name is now one of these."""
+    text, chance = example.document.text, example.chance("renamed")
+    for span in example.document.spans or ():
+        first, last = text.rfind("\n", 0, span.start) + 1, (text + "\n").index("\n", span.end)
+        if span.type == "PER" and last - first < _LONGEST_LINE and chance.random() < _RENAMED:
+            (name,) = chance.choices(names, weights)
+            start = span.start - first
+            document = Document(
+                text[first : span.start] + name + text[span.end : last],
+                lang=example.document.lang,
+                spans=[Span(start, start + len(name))],
+            )
+            line = replace(example, document=document, answers=[Answer(None)], style="renamed", covers=None)
+            yield line.raw(Covers.SOME_NAMES) if chance.random() < 0.7 else line

@@ -2,9 +2,10 @@
 
 import random
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import accumulate, chain
+from pathlib import Path
 
 import numpy as np
 
@@ -14,11 +15,12 @@ from denota.kb.layering import Layering
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import ENTITY, KINDS, WHOLE_NAME, Level, NameKind
 from denota.kb.space import Space
-from denota.labelled.gold import GoldDocument
+from denota.labelled.gold import read_labelled_lines
 from denota.languages import language
 from denota.text.normalize import name_key
+from denota.train.drawing import seeded
 from denota.train.examples import Answer, Covers, Example, from_gold
-from denota.train.excerpts import STYLES, excerpt, from_links, has_place_called
+from denota.train.excerpts import LIST_STYLES, excerpt, from_links, has_place_called
 from denota.train.lists import ListMaker
 from denota.train.memory_list import MemoryList
 from denota.train.views import HeldOut, OwnLinks
@@ -55,10 +57,11 @@ def _in_kb(kb: KnowledgeBase, name: str, answer: Answer) -> Answer:
     return replace(answer, weight=0) if answer.entity is None and is_unplaced.any() else answer
 
 
-def news_places(kb: KnowledgeBase, news: Sequence[GoldDocument]) -> Iterator[Example]:
+def news_places(kb: KnowledgeBase, *files: Path, seed: str = "") -> Iterator[Example]:
     """Each document with its spans, and raw. Against a wiki, no label says who its people and organisations are."""
-    chance, has_wiki = random.Random(0), bool(kb.counts["links"])
-    for labelled in from_gold(kb, news):
+    has_wiki = bool(kb.counts["links"])
+    for labelled in from_gold(kb, chain(*map(read_labelled_lines, files))):
+        chance = labelled.chance(seed)
         answers = [
             _in_kb(kb, name, answer) for name, answer in zip(labelled.names, labelled.answers, strict=True)
         ]
@@ -92,14 +95,21 @@ def _without_small_towns(example: Example, chance: random.Random) -> Example:
     return replace(example, kb=view, answers=answers, style="withheld")
 
 
-def wikipedia_places(space: Space, wiki: Layer, gazetteer: KnowledgeBase, count: int) -> Iterator[Example]:
+def _layers(space: Space) -> tuple[Layer, Layer]:
+    wiki, gazetteer = space.layering.layers
+    assert isinstance(wiki, Layer) and isinstance(gazetteer, Layer)
+    return wiki, gazetteer
+
+
+def wikipedia_places(space: Space, count: int, seed: str = "") -> Iterator[Example]:
     """A wiki's links, read against the gazetteer alone: short texts, and the other two languages.
 
     `space` is the wiki over the gazetteer, so it says which place each link means.
     """
-    chance = random.Random(0)
+    wiki, gazetteer = _layers(space)
     articles = [article for article in wiki.sample() if article["links"]]
-    for article in chance.choices(articles, k=count):
+    for chance in (seeded(seed, number) for number in range(count)):
+        article = chance.choice(articles)
         text, links = excerpt(article, chance.choice([40, 100, 300, 1200]), chance)
         spans, answers = [], []
         for start, end, target in links:
@@ -132,12 +142,11 @@ def _names_country(gazetteer: KnowledgeBase, name: str) -> bool:
     )
 
 
-def any_town(gazetteer: KnowledgeBase, kb: Layer, count: int) -> Iterator[Example]:
+def any_town(gazetteer: KnowledgeBase, kb: Layer, count: int, seed: str = "") -> Iterator[Example]:
     """The labelled news is mostly American. These put the world's towns in the place of a linked one, in a few words.
 
     Some have their first word written the other way: St for Saint, or Saint for St.
     """
-    chance = random.Random(0)
     facts = gazetteer.facts(np.arange(len(gazetteer)))
     sizes = np.sqrt(np.nan_to_num(facts["population"]) * (facts["level"] == Level.TOWN))
     links = [
@@ -154,11 +163,14 @@ def any_town(gazetteer: KnowledgeBase, kb: Layer, count: int) -> Iterator[Exampl
     with_forms = sizes * np.isin(first_words, list(other_forms))
     for row in with_forms.nonzero()[0].tolist():
         with_forms[row] *= _AT_HOME if gazetteer.entity(row).country in language(kb.stems).countries else 1
-    rows = (
-        chance.choices(range(len(facts)), weights.tolist(), k=share)
-        for weights, share in ((sizes, count), (with_forms, count // 2))
+    draws = (
+        (sums, seeded(seed, kind, number))
+        for kind, weights, share in (("any", sizes, count), ("with forms", with_forms, count // 2))
+        for sums in [list(accumulate(weights.tolist()))]
+        for number in range(share)
     )
-    for row in chain(*rows):
+    for sums, chance in draws:
+        (row,) = chance.choices(range(len(facts)), cum_weights=sums)
         town, (text, start, end, _) = gazetteer.entity(row), chance.choice(links)
         name, position = town.name, (float(facts["lat"][row]), float(facts["lon"][row]))
         if first_words[row] in other_forms and chance.random() < 0.5:
@@ -175,9 +187,9 @@ def any_town(gazetteer: KnowledgeBase, kb: Layer, count: int) -> Iterator[Exampl
         yield Example(document, [Answer(row, position, weight=0.7)], gazetteer, town.id, "any town")
 
 
-def nationalities(space: Space, wiki: Layer, gazetteer: KnowledgeBase, count: int) -> Iterator[Example]:
+def nationalities(space: Space, count: int, seed: str = "") -> Iterator[Example]:
     """Wikipedia seldom links `French` in "French troops", so its links alone would teach that it means the language."""
-    chance = random.Random(0)
+    wiki, gazetteer = _layers(space)
 
     def country(word: str, following: str) -> int | None:
         postings = gazetteer.named(name_key(word))
@@ -198,7 +210,8 @@ def nationalities(space: Space, wiki: Layer, gazetteer: KnowledgeBase, count: in
         uses = [(*each.span(1), place) for each in found if (place := country(*each.groups())) is not None]
         if uses:
             articles.append((article | {"links": uses}, HeldOut(wiki, OwnLinks.of_sampled(wiki, article))))
-    for article, view in chance.choices(articles, k=count):
+    for chance in (seeded(seed, number) for number in range(count)):
+        article, view = chance.choice(articles)
         text, uses = excerpt(article, chance.choice([40, 100, 300, 1200]), chance)
         document = Document(text, lang=wiki.lang, spans=[Span(start, end) for start, end, _ in uses])
         answers = [Answer(place) for _, _, place in uses]
@@ -207,12 +220,11 @@ def nationalities(space: Space, wiki: Layer, gazetteer: KnowledgeBase, count: in
         yield example.raw(Covers.SOME_NAMES) if chance.random() < 0.5 else example
 
 
-def crowded(examples: list[Example], wiki: Layer, count: int) -> Iterator[Example]:
+def crowded(wiki: Layer, count: int, *sources: Iterable[Example]) -> Iterator[Example]:
     """Under additions that are named after one of the text's places, and are not meant."""
-    chance = random.Random(0)
-    for example in chance.sample(
-        [each for each in examples if any(answer.position for answer in each.answers)], count
-    ):
+    placed = (each for each in chain(*sources) if any(answer.position for answer in each.answers))
+    for example in sorted(placed, key=lambda each: each.chance("is crowded").random())[:count]:
+        chance = example.chance("crowded")
         maker = ListMaker(wiki, chance)
         places = [
             name for name, answer in zip(example.names, example.answers, strict=True) if answer.position
@@ -228,11 +240,9 @@ def crowded(examples: list[Example], wiki: Layer, count: int) -> Iterator[Exampl
         )
 
 
-def lists_over_places(gazetteer: KnowledgeBase, wiki: Space, count: int) -> Iterator[Example]:
+def lists_over_places(gazetteer: KnowledgeBase, wiki: Space, count: int, seed: str = "") -> Iterator[Example]:
     """Additions to the default KB. A name that the list lacks may rightly be a place, and then teaches nothing."""
-    for example in from_links(
-        wiki, count, tuple(each for each in STYLES if each.own_list == "alone"), seed=2
-    ):
+    for example in from_links(wiki, count, LIST_STYLES, seed):
         answers = [
             replace(answer, weight=0)
             if answer.entity is None and has_place_called(gazetteer, name)

@@ -1,6 +1,5 @@
 """Examples in which a well-known place is meant, though the text's other places speak for a lesser namesake."""
 
-import random
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -22,14 +21,15 @@ _WELL_KNOWN = 400_000
 _DWARFS, _OUTWEIGHS = 300, 3
 
 
-def among_rivals(gazetteer: Space, lang: str, count: int) -> Iterator[Example]:
+def among_rivals(gazetteer: Space, lang: str, count: int, seed: str = "") -> Iterator[Example]:
     """Made-up sentences on a large place, followed by the largest towns around its small rival."""
-    chance, facts = random.Random(0), gazetteer.facts(np.arange(len(gazetteer)))
+    facts = gazetteer.facts(np.arange(len(gazetteer)))
     people, regions = np.nan_to_num(facts["population"]), _regions(gazetteer, facts)
     is_town = (facts["level"] == Level.TOWN) | (facts["level"] == Level.CAPITAL)
-    for example in generate(gazetteer, lang, count, part="linker", seed=9):
+    for example in generate(gazetteer, lang, count, part="linker", seed=seed):
         if example.style not in ("plain place", "headline", "compound name"):
             continue
+        chance = example.chance("rivals")
         for name, answer in zip(example.names, example.answers, strict=True):
             if answer.entity is None or people[answer.entity] < _WELL_KNOWN:
                 continue

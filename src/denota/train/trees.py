@@ -42,10 +42,25 @@ def fit_forest(
     trees: int,
     groups: Array | None = None,
     rising: Container[str] = (),
+    base: Forest | None = None,
     **parameters: Any,
 ) -> Forest:
-    return to_forest(
-        fit_booster(features, rows, labels, weights, trees, groups, rising, parameters), features
+    """With a `base` of the same features, it is that forest and trees that mend its errors on these rows."""
+    start = base.score(dict(zip(features, rows.T, strict=True))) if base else None
+    booster = fit_booster(features, rows, labels, weights, trees, groups, rising, parameters, start)
+    return _joined(base, to_forest(booster, features)) if base else to_forest(booster, features)
+
+
+def _joined(first: Forest, second: Forest) -> Forest:
+    nodes = len(first.left)
+    return Forest(
+        first.features,
+        np.append(first.roots, second.roots + nodes),
+        np.append(first.column, second.column),
+        np.append(first.threshold, second.threshold),
+        np.append(first.left, second.left + nodes),
+        np.append(first.value, second.value),
+        np.maximum(first.depth, second.depth),
     )
 
 
@@ -58,6 +73,7 @@ def fit_booster(
     groups: Array | None,
     rising: Container[str],
     parameters: dict[str, Any],
+    start: Array | None = None,
 ) -> lightgbm.Booster:
     settings = {
         "objective": "binary",
@@ -74,7 +90,8 @@ def fit_booster(
         "verbose": -1,
         **parameters,
     }
-    return lightgbm.train(settings, lightgbm.Dataset(rows, labels, weight=weights, group=groups), trees)
+    dataset = lightgbm.Dataset(rows, labels, weight=weights, group=groups, init_score=start)
+    return lightgbm.train(settings, dataset, trees)
 
 
 def to_forest(booster: lightgbm.Booster, features: tuple[str, ...]) -> Forest:

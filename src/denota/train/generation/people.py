@@ -10,6 +10,7 @@ from faker import Faker
 from denota.kb.implied import base_name
 from denota.kb.schema import ENTITY, LINKS, type_code
 from denota.text.normalize import name_key
+from denota.train.drawing import seeded
 from denota.train.examples import Answer
 from denota.train.generation.atlas import Atlas
 from denota.train.generation.fillers import NIL, UNKNOWN, Census, Piece, Pool, Unfilled, bearers, made_up
@@ -63,7 +64,10 @@ class People:
         return made_up(self._kb, f"{given} {family}", "PER", family)
 
     def surname(self) -> str:
-        name = self._chance.choice(self._surnames)
+        return self._surname(self._chance)
+
+    def _surname(self, chance: random.Random) -> str:
+        name = chance.choice(self._surnames)
         return name if name[0].isupper() else name.split()[-1]
 
     def _find_like_places(self, woman: bool | None) -> Pool[str]:
@@ -80,9 +84,9 @@ class People:
 
     def _find_paged(self, woman: bool) -> Pool[Piece]:
         """Private people whose names only pages with no text and no links have. Nothing ties them to those."""
-        found = []
+        found, chance = [], seeded("paged", woman)  # and not that of the example that first asks
         for _ in range(_NAMES_LOOKED_UP):
-            given, family = self._chance.choice(self._given[woman]), self.surname()
+            given, family = chance.choice(self._given[woman]), self._surname(chance)
             rows = bearers(self._kb, f"{given} {family}")[:, ENTITY]
             if len(rows):
                 facts = self._kb.facts(rows)
