@@ -11,7 +11,8 @@ import numpy as np
 from denota.cluster.sense import Sense
 from denota.kb.schema import ORGANISATION, PERSON, PLACE
 from denota.models.scorers import Table
-from denota.names.compare import NamePair, compare, likeness
+from denota.names.compare import NamePair, compare
+from denota.names.likeness import likeness
 from denota.names.variants import Form
 from denota.text.lexicon import GIVEN_NAME, SURNAME
 

@@ -8,9 +8,8 @@ from functools import lru_cache
 
 from denota.kb.schema import TYPES
 from denota.link.shapes import Unknown, Wording
-from denota.names.compare import conflict
 from denota.names.parse import parse
-from denota.names.parts import Gender, ParsedName
+from denota.names.parts import Gender, ParsedName, conflict
 from denota.names.variants import Form, short_forms
 
 _MOST_TERMS, _MOST_COMPANY = 256, 128

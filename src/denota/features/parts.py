@@ -8,7 +8,8 @@ from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import type_name
 from denota.link.shapes import Candidates, Lookup, Passage, Query
 from denota.models.scorers import Table
-from denota.names.compare import NamePair, compare, likeness
+from denota.names.compare import NamePair, compare
+from denota.names.likeness import likeness
 from denota.names.parse import parse
 from denota.names.parts import Gender
 from denota.names.readings import known_forms

@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 from denota.kb.schema import PERSON
 from denota.link.shapes import Name, Reading
-from denota.names.compare import conflict
 from denota.names.parse import parse
-from denota.names.parts import Gender, ParsedName
+from denota.names.parts import Gender, ParsedName, conflict
 from denota.names.tables import tables
 from denota.names.variants import Form, key_of, short_forms
 from denota.text.lexicon import GIVEN_NAME

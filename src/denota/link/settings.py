@@ -17,7 +17,7 @@ class Settings:
     similar_texts: int = 0
     groups: tuple[str, ...] = (
         *("mention", "priors", "names", "popularity", "text", "types", "places", "qualifiers", "roles"),
-        *("dates", "shared names", "coherence", "distances"),
+        *("dates", "own list", "shared names", "coherence", "distances", "parts"),
     )
     only: tuple[str, ...] = ()  # A group with features named here gives only those.
     draft: bool = True  # a first model prunes the candidates and names the provisional winners

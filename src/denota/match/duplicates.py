@@ -10,8 +10,9 @@ from denota.cluster.stored import StoredClusters
 from denota.link.shapes import Unknown
 from denota.match.candidates import Cell
 from denota.models.scorers import sigmoid
-from denota.names.compare import compare, likeness
+from denota.names.compare import compare
 from denota.names.index import loose_keys
+from denota.names.likeness import likeness
 from denota.names.parse import parse
 from denota.names.parts import Tag
 from denota.names.readings import readings

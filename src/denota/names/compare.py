@@ -9,20 +9,19 @@ import numpy as np
 from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
-from denota.models.archive import SHIPPED, load_archive
-from denota.models.scorers import Forest, Table, stored_scorer
+from denota.models.scorers import Table
 from denota.names.abbreviations import has_in_order
 from denota.names.alignment import Alignment, align
 from denota.names.parse import parse
 from denota.names.parts import Gender, ParsedName, Part, Tag
 from denota.names.tables import tables
 from denota.names.vocabulary import Kin, Word, shipped_vocabulary, skeleton
-from denota.support.arrays import Array
 
 Evidence = dict[str, float]
 """NaN where a thing cannot be told. `own` is the name that is asked about, and `other` the one that is known."""
 
 _NO_NAME = (Part("-", Tag.WORD, "-"),)
+_TWO_SYLLABLES = 10  # letters
 _GENERATIONS = {"senior": 1, "junior": 2}
 _TYPES = {"PER": 1, None: 2, "MISC": 2, "ORG": 3, "LOC": 4}
 
@@ -38,28 +37,6 @@ def compare(pairs: Iterable[NamePair]) -> Table:
     rows = [_evidence(_side(own, kind), _side(other, kind)) for own, other, kind in pairs]
     values = np.array([list(row.values()) for row in rows], np.float32).reshape(-1, len(_features()))
     return dict(zip(_features(), values.T, strict=True))
-
-
-def likeness(evidence: Table) -> Array:
-    """The log odds that each pair of names is one, going by the names alone."""
-    return shipped_likeness().score(evidence)
-
-
-@cache
-def shipped_likeness() -> Forest:
-    """It is learned with the matcher, from columns of names."""
-    header, arrays = load_archive(SHIPPED / "matcher.npz", "matcher")
-    return stored_scorer(Forest, header["names"], arrays, "names.")
-
-
-def conflict(one: ParsedName, other: ParsedName) -> str | None:
-    """What keeps two from being one, however much else they share: `gender`, `generation` or `number`."""
-    if one.gender * other.gender < 0:
-        return "gender"
-    own, others = ({part.meaning for part in name.core if part.is_ordinal} for name in (one, other))
-    if own - others and others - own:
-        return "generation" if one.meanings(Tag.GENERATION) else "number"
-    return None
 
 
 @cache
@@ -80,6 +57,7 @@ class _Side(NamedTuple):
     initials: str
     all_initials: str  # with those of the particles
     rarity: float
+    is_east_asian: bool
     legal_forms: frozenset[str]
     branches: frozenset[str]
     as_own: Evidence
@@ -94,6 +72,7 @@ def _side(text: str, entity_type: str | None) -> _Side:
     known, key = list(map(shipped_vocabulary().word, words)), "".join(words)
     rarities, givens, personals, *_ = zip(*known, strict=True)
     forms = frozenset(name.meanings(Tag.LEGAL_FORM))
+    is_east_asian = not tables().east_asian_surnames.isdisjoint([words[0], words[-1]])
     alone = {
         "words": len(core),
         "letters": len(key),
@@ -107,7 +86,7 @@ def _side(text: str, entity_type: str | None) -> _Side:
         "has_title": bool(name.meanings(Tag.TITLE)),
         "in_capitals": name.in_capitals,
         "particles": len(name.meanings(Tag.PARTICLE, Tag.ARTICLE)),
-        "east_asian": not tables().east_asian_surnames.isdisjoint([words[0], words[-1]]),
+        "east_asian": is_east_asian,
     }
     return _Side(
         name,
@@ -120,6 +99,7 @@ def _side(text: str, entity_type: str | None) -> _Side:
         "".join([word[0] for word in words]),
         "".join([part.word[0] for part in name.bare]),
         sum(rarities) + 0.01,
+        is_east_asian,
         forms - {"group"},
         frozenset(name.meanings(Tag.BRANCH)),
         _prefixed("own", alone),
@@ -242,7 +222,9 @@ def _weakest_pair(own: _Side, other: _Side, found: Alignment) -> Evidence:
     if not found.akin:
         return _no_weak_pair()
     alike, kin, at, place = found.akin[-1]
-    return _of_words(own.core[at].word, other.core[place].word, alike, kin) | {
+    one, two = own.core[at].word, other.core[place].word
+    return _of_words(one, two, alike, kin) | {
+        "weakest_is_syllables": other.is_east_asian and min(len(one), len(two)) <= _TWO_SYLLABLES,
         "weakest_tag": other.core[place].tag,
         "weakest_is_last": place == len(other.core) - 1,
     }

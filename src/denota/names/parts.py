@@ -72,3 +72,13 @@ class ParsedName(NamedTuple):
 
     def meanings(self, *tags: Tag) -> list[str]:
         return [part.meaning for part in self.parts if part.tag in tags]
+
+
+def conflict(one: ParsedName, other: ParsedName) -> str | None:
+    """What keeps two from being one, however much else they share: `gender`, `generation` or `number`."""
+    if one.gender * other.gender < 0:
+        return "gender"
+    own, others = ({part.meaning for part in name.core if part.is_ordinal} for name in (one, other))
+    if own - others and others - own:
+        return "generation" if one.meanings(Tag.GENERATION) else "number"
+    return None

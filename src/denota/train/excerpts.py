@@ -74,6 +74,7 @@ STYLES = (
     Style("list", 0.08, (30, 1500), rewritten=0.4, own_list="alone", crowded=0.4),
 )
 LIST_STYLES = tuple(each for each in STYLES if each.own_list == "alone")
+PLAIN_STYLES = tuple(each for each in STYLES if not each.own_list)
 LAYERED_STYLES = tuple(each for each in STYLES if each.own_list != "alone")
 
 

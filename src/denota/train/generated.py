@@ -90,6 +90,16 @@ PAGED_KINDS = (
     Kind("private person with a page's name", 1, ("private",) * 4 + ("lettered",), private_as="paged"),
 )
 
+# Size or links speak against these: a region is larger than its seat, and a wiki's tables of flights link to airports.
+OVERSHADOWED_KINDS = (
+    Kind("small town named like its area", 3, ("plain", "plain", "series"), among="seat"),
+    Kind("city named like its airport", 1, ("series",), among="with_airport"),
+)
+# Whom a user may list.
+LISTED_KINDS = tuple(
+    kind for kind in KINDS if {"private", "doubles", "firms", "lettered", "legal"} & set(kind.groups)
+)
+
 
 def part_of(frame: str) -> Part:
     return "linker" if fold_of(frame, 2, "part") else "recognizer"

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -48,20 +49,23 @@ class MemoryList(KnowledgeBase):
         self._facts["type"] = [type_code(entry.get("type")) for entry in entries]
         self._facts["popularity"] = [entry.get("popularity", np.nan) for entry in entries]
         self._spellings: dict[str, dict[int, int]] = defaultdict(lambda: defaultdict(int))
-        self._keys: dict[str, dict[int, int]] = defaultdict(lambda: defaultdict(int))
         for row, entry in enumerate(entries):
-            written = [
-                (entry["name"], NameKind.TITLE),
-                *((alias, NameKind.ALIAS) for alias in entry.get("aliases", ())),
-            ]
-            for name, kind in written:
-                self._spellings[name][row] |= int(kind)
-                is_implying = kind == NameKind.TITLE or "," not in name
-                implied = (
-                    implied_keys(name, entry.get("type"), language(lang), Origin.LIST) if is_implying else ()
-                )
-                for key, kinds in ((name_key(name), kind), *implied):
-                    self._keys[key][row] |= int(kinds)
+            self._spellings[entry["name"]][row] |= int(NameKind.TITLE)
+            for alias in entry.get("aliases", ()):
+                self._spellings[alias][row] |= int(NameKind.ALIAS)
+
+    @cached_property
+    def _keys(self) -> dict[str, dict[int, int]]:
+        keys: dict[str, dict[int, int]] = defaultdict(lambda: defaultdict(int))
+        for name, bearers in self._spellings.items():
+            for row, kinds in bearers.items():
+                keys[name_key(name)][row] |= kinds
+                if kinds & NameKind.TITLE or "," not in name:
+                    for key, kind in implied_keys(
+                        name, self._entries[row].get("type"), language(self.stems), Origin.LIST
+                    ):
+                        keys[key][row] |= int(kind)
+        return keys
 
     def __len__(self) -> int:
         return len(self._entries)
@@ -76,7 +80,8 @@ class MemoryList(KnowledgeBase):
         if not kinds:
             return NO_POSTINGS
         rows = sorted(
-            kinds, key=lambda row: (not kinds[row] & WHOLE_NAME, -self._entries[row].get("popularity", 0))
+            kinds,
+            key=lambda row: (not kinds[row] & WHOLE_NAME, -self._entries[row].get("popularity", 0), row),
         )
         return np.array([(row, 0, kinds[row], 0) for row in rows], np.uint32)
 

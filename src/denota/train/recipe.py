@@ -1,20 +1,31 @@
 """What a linker learns from on any KB: its own links, and sentences made up for whole classes of names."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from denota.kb.layer import Layer
 from denota.kb.space import Space
 from denota.train.examples import Covers, Example
-from denota.train.generated import PAGED_KINDS, generate
+from denota.train.generated import KINDS, LISTED_KINDS, PAGED_KINDS, Kind, generate
+from denota.train.listing.examples import with_look_alikes, with_names_listed
 
 # Of the made-up sentences, these shares have their spans given, without their types and with them.
 _GIVEN, _TYPED = 0.2, 0.06
 _MADE_UP_WEIGHT = 0.9
+_LOOK_ALIKES = 0.6
 
 
-def made_up(kb: Space, lang: str, count: int, seed: str = "") -> Iterator[Example]:
-    return _given_or_raw(generate(kb, lang, count, part="linker", seed=seed))
+def made_up(
+    kb: Space, lang: str, count: int, of: Sequence[Kind] = KINDS, seed: str = ""
+) -> Iterator[Example]:
+    return _given_or_raw(generate(kb, lang, count, part="linker", seed=seed, of=of))
+
+
+def made_up_under_lists(kb: Space, lang: str, count: int, seed: str = "") -> Iterator[Example]:
+    """Some lists have the sentences' private people and firms, and some have names that are nearly theirs."""
+    for example in generate(kb, lang, count, part="linker", seed=seed, of=LISTED_KINDS):
+        is_alike = example.chance("list").random() < _LOOK_ALIKES
+        yield from _given_or_raw(with_look_alikes([example]) if is_alike else with_names_listed([example], 1))
 
 
 def private_namesakes(kb: Space, lang: str, count: int, seed: str = "") -> Iterator[Example]:

@@ -18,7 +18,8 @@ _NOT_FOLLOWED = {"denota.features.registry", "denota.link.settings"}
 # Any other file of data counts for every module of its package. No stored thing is made with a linker.
 _READ_ONLY_BY = {
     "frames.toml": "denota.train.generation.frames",
-    "matcher.npz": "denota.match.model",
+    "matcher.npz": "denota.names.likeness",
+    "joiner.npz": "denota.align.model",
     "clusterer.npz": "denota.cluster.model",
     "linker-*.npz": "",
 }

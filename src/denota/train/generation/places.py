@@ -26,7 +26,7 @@ _MIXED: dict[str, dict[str, float]] = {
 # How the gazetteer's ids of these start.
 _FEATURES = {"sea": "sea:", "island": "island:", "airport": "iata:", "hub": "iata:"}
 ROLES = frozenset({"city", "town", "twin", "region", "country", "continent", *_FEATURES, *_MIXED})
-_CITY = 100_000
+_CITY, _SEAT = 100_000, 8000
 _DRAWS = 12
 # Names that the language's texts never had are drawn this much less often as well-known places.
 _UNHEARD_OF = 0.15
@@ -46,7 +46,7 @@ class Places:
         }
 
     def draw(self, role: str, countries: tuple[str, ...] = (), among: str = "") -> Piece:
-        """`among` narrows the draw to names that are `articled`, `compound`, `eponymous`, `shortenable` or `wordy`."""
+        """`among` narrows the draw to a class of names, each of which has an `_is_…` below."""
         is_bare = role not in ("located", "twin", "lost")
         if role in _MIXED:
             (role,) = self._chance.choices(list(_MIXED[role]), list(_MIXED[role].values()))
@@ -87,7 +87,13 @@ class Places:
         levels, sizes, attention = atlas.facts["level"][at], atlas.sizes[at], atlas.attention[at]
         fame, is_town = (1.0 + atlas.facts["links"][at]) ** 0.3, self._is_town[at]
         if role == "city":
-            weights = is_town * (sizes >= _CITY) * sizes**0.8 * np.where(levels == Level.CAPITAL, 6, 1) * fame
+            weights = (
+                is_town
+                * (sizes >= (_SEAT if among == "seat" else _CITY))
+                * sizes**0.8
+                * np.where(levels == Level.CAPITAL, 6, 1)
+                * fame
+            )
         elif role == "town":
             weights = is_town * sizes**0.75 * attention**0.4
         elif role == "twin":
@@ -135,10 +141,35 @@ class Places:
     @cached_property
     def _is_eponymous(self) -> Array:
         """A town whose district or region has its name."""
-        atlas, titles = self.atlas, dict(zip(self.atlas.rows.tolist(), self._titles, strict=True))
-        holders = atlas.kb.ancestors(atlas.rows)[:, :2].tolist()
+        return self._named_like(self.atlas.kb.ancestors(self.atlas.rows)[:, :2])
+
+    def _named_like(self, areas: Array) -> Array:
+        titles, holders = dict(zip(self.atlas.rows.tolist(), self._titles, strict=True)), areas.tolist()
         is_named = [title in map(titles.get, each) for title, each in zip(self._titles, holders, strict=True)]
         return np.asarray(self._is_town & np.array(is_named, bool))
+
+    @cached_property
+    def _is_seat(self) -> Array:
+        """A small town that its region is named after."""
+        holders = self.atlas.kb.ancestors(self.atlas.rows)[:, :2]
+        is_region = self.atlas.kb.facts(np.maximum(holders, 0).ravel())["level"] == Level.REGION
+        regions = np.where(is_region.reshape(holders.shape), holders, -1)
+        return np.asarray(self._named_like(regions) & (self.atlas.sizes < 2 * _CITY))
+
+    @cached_property
+    def _is_with_airport(self) -> Array:
+        """A town whose bare name is also known to stand for an airport."""
+        kb, words = (
+            self.atlas.kb,
+            {fold(each).split()[-1 if each.startswith("{") else 0] for each in self.atlas.lang.airport_names},
+        )
+
+        def has_airport(name: str) -> bool:
+            return any(
+                words.intersection(title.split()) for title in kb.titles(kb.named(name_key(name))[:, ENTITY])
+            )
+
+        return np.asarray(self._is_town & self._among_largest(bool, has_airport))
 
     @cached_property
     def _is_compound(self) -> Array:

@@ -13,6 +13,7 @@ from denota.kb.space import Space
 from denota.match.candidates import Cell
 from denota.names.parse import parse
 from denota.text.dates import Life
+from denota.text.normalize import name_key
 from denota.train.matching.messes import Messer
 from denota.train.matching.neighbours import Neighbours
 from denota.train.matching.places import PlaceCells
@@ -20,7 +21,7 @@ from denota.train.matching.things import Thing
 from denota.train.memory_list import MemoryList
 
 _BY_ALIAS = 0.8
-_NEIGHBOURS = 0.14
+_NEIGHBOURS = 0.18
 
 
 @dataclass(frozen=True)
@@ -97,11 +98,11 @@ class ColumnMaker:
             kind: Neighbours([each for each in things if each.type == kind], self._lang, self._chance)
             for kind in {each.type for each in things}
         }
-        taken = {_identity(name) for each in things for name in (each.name, *each.aliases)}
+        taken = {name_key(name) for each in things for name in (each.name, *each.aliases)}
         for thing in self._chance.choices(things[:listed], k=count):
             if other := makers[thing.type].of(thing):
                 cell = self._messer.cell(other.name, other.type, care=0.7)
-                if taken.isdisjoint(map(_identity, [other.name, cell])):
+                if name_key(other.name) not in taken and _identity(cell) != _identity(thing.name):
                     yield cell
 
     def against_wiki(

@@ -2,11 +2,15 @@
 
 import random
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from string import ascii_uppercase
+
+from rapidfuzz import fuzz, process
+from rapidfuzz.distance import OSA, JaroWinkler
 
 from denota.names.parse import parse
 from denota.names.parts import Tag
-from denota.names.vocabulary import other_forms
+from denota.names.vocabulary import other_forms, skeleton
 from denota.text.normalize import fold
 from denota.train.matching.people import counterparts, east_asian_neighbour
 from denota.train.matching.things import Thing
@@ -33,7 +37,8 @@ class Neighbours:
         ways: dict[Callable[[str], str | None], float]
         if thing.type != "PER":
             ways = {
-                self._other_word: 5,
+                self._other_word: 4,
+                self._similar_word: 2,
                 self._other_number: 8,
                 self._sister: 3,
                 self._other_initials: 5,
@@ -43,7 +48,8 @@ class Neighbours:
             ways = {self._other_syllable: 1}
         else:
             ways = {
-                self._other_name: 4,
+                self._other_name: 3,
+                self._similar_word: 4,
                 self._other_gender: 4,
                 self._other_generation: 6,
                 self._swapped: 4,
@@ -73,6 +79,28 @@ class Neighbours:
             at = self._chance.choice([0, -1])
             words[at] = other[at]
         return self._if_other(name, words)
+
+    @cached_property
+    def _words(self) -> list[str]:
+        return sorted(
+            {word for each in self._others for word in each.name.split() if word.isalpha() and word.istitle()}
+        )
+
+    def _similar_word(self, name: str) -> str | None:
+        """One that starts or ends as the name's own does, and is too far from it for a slip: Martins for Marques."""
+        words = name.split()
+        old = words[at := self._chance.randrange(len(words))]
+        near = process.extract(
+            old, self._words, scorer=self._chance.choice([JaroWinkler.similarity, fuzz.ratio]), limit=5
+        )
+        others = [
+            new
+            for new, *_ in near
+            if OSA.distance(fold(old), fold(new)) > 1 and skeleton(fold(old)) != skeleton(fold(new))
+        ]
+        if len(words) < 2 or len(old) < 4 or not others:
+            return None
+        return self._if_other(name, [*words[:at], self._chance.choice(others), *words[at + 1 :]])
 
     def _other_gender(self, name: str) -> str | None:
         first, *rest = name.split()

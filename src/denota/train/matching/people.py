@@ -3,21 +3,25 @@
 import random
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from functools import cache
 from importlib import import_module
-from typing import Any
+from typing import Any, NamedTuple
 
 from anyascii import anyascii
 from faker import Faker
 from rapidfuzz.distance import OSA
 
+from denota.names.tables import tables
 from denota.text.normalize import fold
 
-_LOCALES = ("en_US", "en_IE", "pt_BR", "pt_PT", "es_ES", "es_MX", "es_CO", "es_AR", "it_IT", "fr_FR", "de_DE")
+_LOCALES = """en_US en_GB en_IE en_NZ en_IN pt_BR pt_PT es_ES es_MX es_CO es_AR es_CL it_IT fr_FR de_DE nl_NL sv_SE pl_PL
+tr_TR"""
 _TRANSLITERATED = ("ru_RU", "ru_RU", "uk_UA", "bg_BG", "el_GR", "de_DE", "da_DK", "pl_PL", "tr_TR", "en_PK")
 # Model-written.
 _ARABIC = """Muhammad Ahmad Mahmud Mustafa Husayn Hasan Ibrahim Khalid Umar Uthman Yusuf Sulayman Tariq Walid Faysal
 Jamal Karim Nasir Qasim Rashid Said Salih Yasir Abdullah Abdulaziz Abdulkarim Abdulhamid Abdullatif Nuruddin Zakariya"""
+_KOREAN_AS_WRITTEN = "kim lee park choi jung kang cho yoon shin kwon ahn yoo"
 # Spellings of one sound in the common ways of transliterating. Model-written.
 _ONE_SOUND = """iy$|y$|i$|ii$|ij$ ^ye|^e|^ie|^je ^yu|^iu|^ju|^you ya|ia|ja sh|ch|sch kh|ch|h zh|j ch|tch|tsch ts|tz|c
 u|ou u|o a|e v|w ov$|off$|ow$ q|k ks|x j|dj|dzh f|ph y|i ay|ei|ai i|ee s|ss m|mm l|ll g|h ö|oe ü|ue ä|ae ø|oe å|aa th|t"""
@@ -29,12 +33,14 @@ def _provider(locale: str) -> Any:
 
 @cache
 def given_names() -> tuple[set[str], set[str]]:
-    """Men's and women's, folded, by how most of Faker's locales have them: Maria is a man's second name in a few."""
-    votes: Counter[str] = Counter()
-    for provider in map(_provider, _LOCALES):
-        votes.update({fold(name) for name in provider.first_names_male if name.isalpha()})
-        votes.subtract({fold(name) for name in provider.first_names_female if name.isalpha()})
-    return {name for name in votes if votes[name] > 0}, {name for name in votes if votes[name] < 0}
+    """Men's and women's, folded, where nearly all of Faker's locales agree: Maria is a man's second name in a few."""
+    men, women = Counter[str](), Counter[str]()
+    for provider in map(_provider, _LOCALES.split()):
+        men.update({fold(name) for name in provider.first_names_male if name.isalpha()})
+        women.update({fold(name) for name in provider.first_names_female if name.isalpha()})
+    return {name for name in men if men[name] > 3 * women[name]}, {
+        name for name in women if women[name] > 3 * men[name]
+    }
 
 
 @cache
@@ -79,38 +85,60 @@ def respelt(name: str, chance: random.Random) -> str:
     return re.sub(r"\b[ae]l-", chance.choice(["al-", "el ", "al", ""]), text).title()
 
 
+class _Syllables(NamedTuple):
+    """Of one language's names."""
+
+    joint: str  # between those of a given name
+    families: list[str]
+    given: list[str]
+
+    def split(self, name: str) -> list[str]:
+        """With what lies between them."""
+        longest_first = sorted({*self.families, *self.given}, key=lambda each: (-len(each), each))
+        return re.findall("|".join([*longest_first, "."]), name.lower())
+
+
 @cache
-def _syllables() -> dict[str, tuple[list[str], list[str]]]:
-    """Family names, and the syllables of given names."""
-    chinese, korean, vietnamese = map(_provider, ("zh_CN", "ko_KR", "vi_VN"))
-    return {
-        joint: (
-            [anyascii(name).title() for name in list(provider.last_names)[:40]],
-            sorted({anyascii(piece).lower() for name in provider.first_names for piece in split(name)}),
+def _syllables() -> list[_Syllables]:
+    known = tables().east_asian_surnames
+    return [
+        _Syllables(
+            joint,
+            sorted(
+                known.intersection(_KOREAN_AS_WRITTEN.split() * (joint == "-") + _latin(provider.last_names))
+            ),
+            _latin(
+                each
+                for name in (*provider.first_names_male, *provider.first_names_female)
+                for each in split(name)
+            ),
         )
-        for joint, provider, split in (("", chinese, list), ("-", korean, list), (" ", vietnamese, str.split))
-    }
+        for joint, provider, split in (
+            ("", _provider("zh_CN"), list),
+            ("-", _provider("ko_KR"), list),
+            (" ", _provider("vi_VN"), str.split),
+        )
+    ]
+
+
+def _latin(syllables: Iterable[str]) -> list[str]:
+    """A Korean `eo` is also written `u`."""
+    found = {anyascii(each).lower() for each in syllables}
+    return sorted(each for each in found | {each.replace("eo", "u") for each in found} if len(each) > 1)
 
 
 def east_asian_person(chance: random.Random) -> str:
-    joint, (families, syllables) = chance.choice(list(_syllables().items()))
-    family = chance.choice(families)
-    family = {"Gim": "Kim", "I": "Lee", "Bag": "Park", "Choe": "Choi"}.get(family, family)
+    joint, families, syllables = chance.choice(_syllables())
     given = joint.join(chance.sample(syllables, chance.choice([1, 2, 2, 2])))
-    return f"{family} {given.title() if joint == ' ' else given.capitalize()}"
+    return f"{chance.choice(families).title()} {given.title() if joint == ' ' else given.capitalize()}"
 
 
 def east_asian_neighbour(name: str, chance: random.Random) -> str | None:
     """Someone else, one letter apart, whose name is as real."""
-    known = sorted({each.lower() for both in _syllables().values() for names in both for each in names})
-    pieces = [
-        (found.start(), each)
-        for each in known
-        if len(each) > 1
-        for found in re.finditer(rf"\b{each}|{each}\b", name.lower())
+    language = min(_syllables(), key=lambda each: len(each.split(name)))
+    pieces = language.split(name)
+    at = chance.choice([at for at, piece in enumerate(pieces) if piece.isalpha()])
+    near = [
+        each for each in (language.given if at else language.families) if OSA.distance(each, pieces[at]) == 1
     ]
-    if not pieces:
-        return None
-    at, old = chance.choice(pieces)
-    near = [each for each in known if OSA.distance(each, old) == 1]
-    return (name[:at] + chance.choice(near) + name[at + len(old) :]).title() if near else None
+    return "".join([*pieces[:at], chance.choice(near), *pieces[at + 1 :]]).title() if near else None

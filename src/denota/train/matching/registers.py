@@ -27,7 +27,7 @@ Hospital de {place}|Associação Comercial de {place}|Cooperativa Agrícola de {
     "es": """Ayuntamiento de {place}|Caja Rural de {place}|Hospital General de {place}|Universidad de {place}|
 Cámara de Comercio de {place}|Cooperativa {place} {side}|Escuela Primaria {number} de {place}|Fondo {place} {numeral}""",
 }
-_FOREIGN = 0.2
+_FOREIGN = 0.25
 _FAMILY = 0.3  # the chance of one more who is named nearly alike
 
 
@@ -57,7 +57,7 @@ class Register:
         return found
 
     def _foreigner(self) -> Thing:
-        if self._chance.random() < 0.45:
+        if self._chance.random() < 0.55:
             return Thing(east_asian_person(self._chance), "PER")
         return Thing(transliterated_person(self._chance), "PER", is_transliterated=True)
 

@@ -1,0 +1,1 @@
+"""Examples under made-up lists that are shaped like those that users keep."""
