@@ -50,7 +50,7 @@ DataFrame = TypeVar("DataFrame")
 
 
 class Linker:
-    """Links names to a KB, or to several as layers: a folder, an installed KB's name, `default` or `gazetteer`.
+    """Links names to a KB, or to several as layers: a folder, an entity file, an installed KB, `default` or `gazetteer`.
 
     A linker may be shared between threads. One that is pickled opens its KBs anew where it is loaded.
     """

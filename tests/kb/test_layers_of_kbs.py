@@ -151,6 +151,34 @@ def test_places_are_aligned_by_position_region_or_name(tmp_path, world):
     assert links(linker.link("She flew to Germany.")) == {"Germany": "geonames:2921044"}
 
 
+def test_a_place_is_not_misled_by_its_qualifier_its_own_name_or_a_borrowed_one(tmp_path, world):
+    pages = {
+        "Derby (United States Baseball League)": "",
+        "Reading, Berkshire": "Reading is a town in Berkshire, England.",
+        "Athens": "Athens is the capital and largest city of Greece.",
+        "Valencia": "Valencia is the third-largest city in Spain.",
+        "European Union": "{{Infobox organization}} The European Union is an organisation of states.",
+        "Links": "[[Maranhão]] " * 3 + "[[Salvador]], [[Bristol]] and [[Bristol, Connecticut]].",
+    }
+    kb = Linker([wiki_kb(tmp_path, pages).folder, "default"]).kb
+
+    def twin(title):
+        followers = kb.layering.twins.followers_of(kb.find(title))
+        gazetteer, start = kb.layering.layers[1], kb.layering.starts[1]
+        return [gazetteer.card(row - start)["description"] for row in followers if row >= start]
+
+    assert {title: twin(title) for title in [*list(pages)[:-1], "Maranhão", "Salvador", "Bristol"]} == {
+        "Derby (United States Baseball League)": [],
+        "Reading, Berkshire": ["Town in Reading, England, United Kingdom"],
+        "Athens": ["Capital city in Nomarchía Athínas, Attikí, Greece"],
+        "Valencia": ["Town in Valencia, Valenciana, Comunidad, Spain"],
+        "European Union": ["World region"],
+        "Maranhão": ["Region in Brazil"],
+        "Salvador": ["Town in Salvador, Bahia, Brazil"],
+        "Bristol": ["Town in Bristol, City of, England, United Kingdom"],
+    }
+
+
 def test_a_lists_places_are_aligned_too_but_not_the_unknown_ones_that_linking_found(tmp_path, world):
     rows = "id,name,type,lat,lon\n1,Paris,,33.7,-95.6\n2,Leeds,LOC,,\n3,Jordan,,,\nnew:london,London,LOC,,\n"
     linker = Linker([list_kb(tmp_path / "places", rows), "default"])

@@ -1,7 +1,7 @@
 """Twins by id: a Wikidata id, an id that both use for a like name, or what an entity file's `same_as` says."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from urllib.parse import unquote
 
 import numpy as np
@@ -48,20 +48,35 @@ def amendments(additions: Layer, built: KnowledgeBase) -> Iterator[tuple[int, in
 
 def by_shared_wikidata_id(layer: Layer) -> Iterator[tuple[int, int]]:
     """Only of a list's entries: GeoNames gives one id to a town and its district."""
-    for row, _ in rows_where(layer, is_entry):
+    for row in rows_where(layer, is_entry):
         holders = layer.holders(layer.card(row).get("qid", ""))
         if (first := next((each for each, kind in holders if kind == IdKind.WIKIDATA), row)) != row:
             yield first, row
 
 
 def by_claim(claiming: Layer, layer: Layer) -> Iterator[tuple[int, int]]:
-    for row, _ in rows_where(claiming, is_entry):
-        for claim in claiming.card(row).get("same_as", ()):
-            if (meant := _meant(claim, layer)) is not None:
-                yield row, meant
+    for row, claim in claims_in(claiming, "same_as"):
+        if (other := meant(claim, layer)) is not None:
+            yield row, other
 
 
-def _meant(claim: str, layer: Layer) -> int | None:
+def claims_in(layer: Layer, field: str) -> Iterator[tuple[int, str]]:
+    """Each row's `same_as`, or each row's `not_same_as`."""
+    return ((row, claim) for row in rows_where(layer, is_entry) for claim in layer.card(row).get(field, ()))
+
+
+def parted_by(
+    claiming: Layer, start: int, layers: Sequence[tuple[Layer, int, str]]
+) -> Iterator[tuple[int, int]]:
+    """What its `not_same_as` name, among layers that each have their first row and their label."""
+    for row, claim in claims_in(claiming, "not_same_as"):
+        for layer, first, label in layers:
+            other = meant(claim.removeprefix(f"{label}:"), layer)
+            if other is not None and first + other != start + row:
+                yield start + row, first + other
+
+
+def meant(claim: str, layer: Layer) -> int | None:
     if title := _title_in(claim, layer.url_prefix):
         return _page(title, layer)
     if _WIKI.match(claim):

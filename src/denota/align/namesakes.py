@@ -4,6 +4,7 @@ from collections.abc import Container, Iterator
 
 import numpy as np
 
+from denota.align.join import Join, Verdict
 from denota.align.rows import qids_differ, rows_where
 from denota.kb.additions import GENERATED_PREFIX
 from denota.kb.described import described_text, description_vectors, term_counts
@@ -24,15 +25,20 @@ def by_name(
     taken_of_other: Container[int],
     *,
     among_entries: bool,
-) -> Iterator[tuple[int, int]]:
+) -> Iterator[Join]:
     """When in doubt they stay two candidates, and each text decides between them."""
     claims: dict[int, list[int]] = {}
-    for row, key in rows_where(entries, lambda facts: is_entry(facts) & ~facts["outside"]):
+    for row in rows_where(entries, lambda facts: is_entry(facts) & ~facts["outside"]):
+        key = entries.titles(np.array([row]))[0].replace(" ", "")
         if row not in taken and len(postings := other.named(key)):
             twin = _twin(entries, row, other, postings[postings[:, KINDS] & FULL_NAME > 0], among_entries)
             if twin is not None and twin not in taken_of_other and not qids_differ(entries, row, other, twin):
                 claims.setdefault(twin, []).append(row)
-    return ((rows[0], twin) for twin, rows in claims.items() if len(rows) == 1)
+    return (
+        Join(rows[0], twin, Verdict.GUESSED, "the same name")
+        for twin, rows in claims.items()
+        if len(rows) == 1
+    )
 
 
 def _twin(entries: Layer, row: int, other: Layer, postings: Array, among_entries: bool) -> int | None:

@@ -1,46 +1,65 @@
 """The pairs of rows that are one entity."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, combinations
 from typing import NamedTuple
 
 import numpy as np
 
-from denota.align.ids import by_claim, by_id, by_shared_wikidata_id
+from denota.align.ids import by_claim, by_id, by_shared_wikidata_id, parted_by
+from denota.align.join import Join, Verdict
 from denota.align.namesakes import by_name
+from denota.align.parting import without_parted
 from denota.align.places import by_place
 from denota.kb.layer import Layer
 from denota.kb.layering import Layering
 from denota.kb.schema import is_entry
-from denota.kb.twins import NO_PAIRS
+from denota.kb.twins import NO_PAIRS, Twins
 from denota.support.arrays import Array
 from denota.support.progress import Progress
 
-EDITION = 4
+EDITION = 5
 """Raise this when the rules change, so that kept alignments are worked out again."""
 
 
 class Pairs(NamedTuple):
-    said: Array  # by an id or a `same_as`
+    """By their Verdict."""
+
+    said: Array
     guessed: Array = NO_PAIRS
+    doubtful: Array = NO_PAIRS
 
     def shifted(self, upper: int, lower: int) -> "Pairs":
         return Pairs(*(rows + np.array([upper, lower]) for rows in self))
 
 
 def twins_between(upper: Layer, lower: Layer, task: str, progress: Progress, *, same_kb: bool) -> Pairs:
-    """Rows of each. Within one KB, two entries with ids of their own were meant to be two."""
+    """Rows of each."""
     progress.update(task, 0.0)
-    said = as_pairs(chain(by_id(upper, lower), by_claim(upper, lower)))
-    pairs = said = np.concatenate([said, as_pairs(by_claim(lower, upper))[:, ::-1]])
-    places = partial(by_place, report=partial(progress.update, task))
-    for find in places, partial(by_name, among_entries=not same_kb):
-        for step in 1, -1:
-            one, other = (upper, lower)[::step]
-            taken, taken_of_other = (set(rows) for rows in pairs[:, ::step].T.tolist())
-            pairs = np.concatenate([pairs, as_pairs(find(one, other, taken, taken_of_other))[:, ::step]])
-    return Pairs(said, pairs[len(said) :])
+    joins = list(joins_between(upper, lower, partial(progress.update, task), same_kb=same_kb))
+    return Pairs(*(as_pairs(join[:2] for join in joins if join.verdict is each) for each in Verdict))
+
+
+def joins_between(
+    upper: Layer, lower: Layer, report: Callable[[float], None], *, same_kb: bool
+) -> Iterator[Join]:
+    """Within one KB, two entries with ids of their own were meant to be two."""
+    joins = [
+        *(Join(*pair, Verdict.SAID, "the same id") for pair in by_id(upper, lower)),
+        *(Join(*pair, Verdict.SAID, "same_as says so") for pair in by_claim(upper, lower)),
+        *(Join(*pair, Verdict.SAID, "same_as says so").swapped() for pair in by_claim(lower, upper)),
+    ]
+
+    def taken() -> tuple[set[int], set[int]]:
+        sure = [join for join in joins if join.verdict is not Verdict.DOUBTFUL]
+        return {join.row for join in sure}, {join.other for join in sure}
+
+    joins += by_place(upper, lower, *taken(), report)
+    joins += map(Join.swapped, by_place(lower, upper, *taken()[::-1], report))
+    joins += by_name(upper, lower, *taken(), among_entries=not same_kb)
+    joins += map(Join.swapped, by_name(lower, upper, *taken()[::-1], among_entries=False))
+    return iter(joins)
 
 
 def twins_within(layers: Sequence[Layer], progress: Progress) -> Array:
@@ -54,25 +73,51 @@ def twins_within(layers: Sequence[Layer], progress: Progress) -> Array:
         twins_between(upper, lower, "Aligning the sources", progress, same_kb=True).shifted(first, second)
         for (upper, first), (lower, second) in combinations(numbered, 2)
     ]
-    return without_rival_guesses(layers, inner + between)
+    labelled = [(layer, start, "") for layer, start in numbered]
+    apart = as_pairs(pair for layer, start in numbered for pair in parted_by(layer, start, labelled))
+    return settled(layers, inner + between, apart)
 
 
-def without_rival_guesses(layers: Sequence[Layer], found: Sequence[Pairs]) -> Array:
+def settled(
+    layers: Sequence[Layer], found: Sequence[Pairs], apart: Array, amendments: Array = NO_PAIRS
+) -> Array:
+    """The pairs that hold. To part two rows, a guess about an entry gives way first, and an amendment last."""
+    pairs = _without_rival_guesses(layers, [Pairs(amendments), *found])
+    if len(apart):
+        has_entry = _entry_first(layers, pairs)[1] > 0
+        has_entry[: len(amendments)] = False
+        pairs = without_parted(pairs[has_entry.argsort(kind="stable")], apart)
+    return pairs
+
+
+def open_doubts(layers: Sequence[Layer], found: Sequence[Pairs], twins: Twins, apart: Array) -> Array:
+    """The doubtful pairs that nothing has settled, each with its entry first."""
+    doubts = _entry_first(layers, np.concatenate([each.doubtful for each in found]))[0]
+    if not len(doubts):
+        return doubts
+    said, entries = _entry_first(layers, np.concatenate([each.said for each in found]))
+    heads, parted = twins.head(doubts), set(map(frozenset, twins.head(apart).tolist()))
+    is_open = (heads[:, 0] != heads[:, 1]) & ~np.isin(doubts[:, 0], said[entries == 1, 0])
+    still: Array = doubts[is_open & [frozenset(pair) not in parted for pair in heads.tolist()]]
+    return still
+
+
+def _entry_first(layers: Sequence[Layer], pairs: Array) -> tuple[Array, Array]:
+    """With the number of entries in each."""
+    entries = is_entry(Layering(layers).facts(pairs.ravel())).reshape(-1, 2)
+    return np.where(entries[:, :1] | ~entries[:, 1:], pairs, pairs[:, ::-1]), entries.sum(axis=1)
+
+
+def _without_rival_guesses(layers: Sequence[Layer], found: Sequence[Pairs]) -> Array:
     """An entry that is said to be a page or a place takes no namesake in another layer that is known to differ from that.
 
     Through the entry, the two would become one.
     """
-
-    def entry_first(pairs: Array) -> tuple[Array, Array]:
-        """With the number of entries in each."""
-        entries = is_entry(Layering(layers).facts(pairs.ravel())).reshape(-1, 2)
-        return np.where(entries[:, :1], pairs, pairs[:, ::-1]), entries.sum(axis=1)
-
-    said, guessed = map(np.concatenate, zip(*found, strict=True))
-    said, said_entries = entry_first(said)
+    said, guessed, _ = map(np.concatenate, zip(*found, strict=True))
+    said, said_entries = _entry_first(layers, said)
     if not len(claims := said[said_entries == 1]):
         return np.concatenate([said, guessed])
-    guessed, guessed_entries = entry_first(guessed)
+    guessed, guessed_entries = _entry_first(layers, guessed)
     aligned = np.concatenate([said[said_entries == 0], guessed[guessed_entries == 0]])
     is_settled = np.isin(guessed[:, 0], claims[np.isin(claims[:, 1], aligned), 0])
     is_taken = np.isin(guessed[:, 0], claims[:, 0]) & np.isin(guessed[:, 1], aligned)

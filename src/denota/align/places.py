@@ -1,41 +1,66 @@
 """Twins in a gazetteer: the place of the same name that lies where an article or an entry says."""
 
-from collections.abc import Callable, Container, Iterator
-from enum import IntEnum
+from collections.abc import Callable, Container, Iterator, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
-from denota.align.rows import qids_differ, rows_where
+from denota.align.gazetteer import Gazetteer, Place
+from denota.align.join import Join, Verdict
+from denota.align.proofs import Namesake, Proof, Proofs, Prover
+from denota.align.rows import named_rows, rows_where
 from denota.align.subjects import Subject, SubjectReader
 from denota.kb.additions import GENERATED_PREFIX
 from denota.kb.layer import Layer
-from denota.kb.schema import ENTITY, FULL_NAME, KINDS, Level, NameKind, type_code
+from denota.kb.schema import FULL_NAME, Level, NameKind, type_code
 from denota.support.arrays import Array
-from denota.support.globe import FARTHEST_KM, distance_km, unit_vectors
 
-# How far apart two sources may put the same place, by Level.
-_REACH_KM = np.array([0, 30, 30, 30, 150, 900, FARTHEST_KM, FARTHEST_KM])
 _UNIT_LEVELS: dict[str | None, int] = {"town": Level.TOWN, "district": Level.DISTRICT, "region": Level.REGION}
-_CITY = 100_000
+_ORG, _LOC = type_code("ORG"), type_code("LOC")
+_TITLE, _PART = int(NameKind.TITLE), int(NameKind.PART)
 _DWARFS = 5
 _NAMED_AFTER_KM = 100
-
-
-class Proof(IntEnum):
-    """What shows that two are one place, from the weakest."""
-
-    NAME = 0
-    COUNTRY = 1
-    REGION = 2
-    TITLE = 3
-    POSITION = 4
+_LISTED_TWICE_KM = 10
+_REASONS = {
+    Proof.NAME: "a place of that name, far larger than any other",
+    Proof.COUNTRY: "a place of that name, in the country that it names",
+    Proof.REGION: "a place of that name, in the region that it names",
+    Proof.TITLE: "a place of that name, in the region that its name gives",
+    Proof.POSITION: "a place of that name, at its position",
+}
 
 
 class Match(NamedTuple):
-    place: int
+    subject: Subject
+    namesake: Namesake
     proof: Proof
-    is_own_name: bool  # of the place, and not one of its other names
+
+    @property
+    def place(self) -> int:
+        return self.namesake.place.row
+
+    @property
+    def merit(self) -> tuple[int, ...]:
+        """Among the claims to one place."""
+        subject = self.subject
+        is_read = bool(subject.description) and subject.is_said_to_be_place
+        return (
+            not subject.is_outside,
+            self.proof == Proof.POSITION,
+            is_read,
+            self.namesake.is_own_name and is_read,
+            subject.links,
+            self.namesake.is_own_name,
+            self.proof,
+            -subject.row,
+        )
+
+    @property
+    def may_be_redirect(self) -> bool:
+        """`Houston, Texas` beside the article `Houston`: a dump may lack the redirect, or list it as a page."""
+        subject, namesake = self.subject, self.namesake
+        if subject.is_outside:
+            return self.proof == Proof.TITLE or namesake.is_own_name
+        is_town = namesake.place.level == Level.TOWN and not subject.kinds
+        return is_town and namesake.is_own_name and not subject.is_entry
 
 
 def by_place(
@@ -44,132 +69,148 @@ def by_place(
     taken: Container[int],
     taken_places: Container[int],
     report: Callable[[float], None],
-) -> Iterator[tuple[int, int]]:
-    if not any(rows_where(gazetteer, lambda facts: facts["level"] > 0)):
+) -> Iterator[Join]:
+    if next(rows_where(gazetteer, lambda facts: facts["level"] > 0), None) is None:
         return
-    finder = PlaceFinder(layer, gazetteer)
-    best: dict[int, tuple[tuple[int, ...], int]] = {}
-    for row, key in rows_where(layer, _may_be_place):
-        if row in taken or not len(postings := gazetteer.named(key)):
+    claims: dict[int, list[Match]] = {}
+    for match in _matches(layer, gazetteer, taken, report):
+        # Linking found a row of `--new-entities` to be none of its namesakes.
+        if match.proof >= Proof.TITLE or not layer.id(match.subject.row).startswith(GENERATED_PREFIX):
+            claims.setdefault(match.place, []).append(match)
+    for place, matches in sorted(claims.items()):  # in the order of their cards
+        qid, is_taken = gazetteer.card(place).get("qid"), place in taken_places
+        for match in sorted(matches, key=lambda each: each.merit, reverse=True):
+            subject = match.subject
+            if qid and subject.qid and qid != subject.qid:
+                continue
+            if not is_taken or (match.may_be_redirect and (subject.is_outside or place not in taken_places)):
+                qid, is_taken = qid or subject.qid, True
+                yield Join(subject.row, place, Verdict.GUESSED, _REASONS[match.proof])
+
+
+def _matches(
+    layer: Layer, gazetteer: Layer, taken: Container[int], report: Callable[[float], None]
+) -> Iterator[Match]:
+    """A title with no qualifier and no text goes last, since it is what the qualified ones leave."""
+    finder, bare = PlaceFinder(layer, gazetteer), []
+    qualified: dict[str, list[Match]] = {}
+    for row, key, postings in named_rows(layer, _may_be_place, gazetteer):
+        if row in taken:
             continue
         report(row / len(layer))
         subject = finder.reader.subject(row)
-        match, facts = finder.twin_of(subject, postings), subject.facts
-        if not match or qids_differ(layer, row, gazetteer, match.place):
-            continue
-        if match.proof < Proof.TITLE and layer.id(row).startswith(GENERATED_PREFIX):
-            continue  # Linking found it to be none of its namesakes.
-        if facts["outside"] and (match.proof == Proof.TITLE or match.is_own_name):
-            # `Houston, Texas` may be a redirect that the dump lacks, beside the article.
-            yield row, match.place
-        elif match.place not in taken_places:
-            merit = (not facts["outside"], facts["type"] > 0, match.is_own_name, facts["links"], match.proof)
-            claim = merit, row
-            best[match.place] = max(best.get(match.place, claim), claim)
-    yield from ((row, place) for place, (_, row) in best.items())
+        if not (
+            subject.regions or subject.kinds or subject.description or subject.is_entry or subject.lat <= 90
+        ):
+            bare.append((subject, key, postings))
+        elif match := finder.twin_of(subject, postings):
+            if subject.regions or subject.kinds:
+                qualified.setdefault(key, []).append(match)
+            yield match
+    for subject, key, postings in bare:
+        rivals = qualified.get(key, ())
+        if len({each.place for each in rivals}) > 1 and not (subject.links or subject.qid):
+            continue  # most likely the page that lists them
+        if match := finder.twin_of(subject, postings, rivals):
+            yield match
 
 
 def _may_be_place(facts: Array) -> Array:
     """A wiki leaves most of its pages without a type, where a list's maker would have said."""
-    is_place = (facts["type"] == type_code("LOC")) | ((facts["type"] == 0) & ~facts["from_list"])
-    return np.asarray(is_place & (facts["level"] == Level.NONE))
-
-
-def _is_sea(facts: Array) -> Array:
-    return np.asarray((facts["level"] == Level.WORLD_REGION) & np.isnan(facts["population"]))
-
-
-def _reach_km(facts: Array) -> Array:
-    """A sea or an island has no agreed middle, so its size counts."""
-    by_size = np.fmax(_REACH_KM[Level.FEATURE], np.sqrt(facts["area"]))
-    has_size = (facts["level"] == Level.FEATURE) | _is_sea(facts)
-    return np.asarray(np.where(has_size, by_size, _REACH_KM[facts["level"]]))
-
-
-def _is_named_after_town(places: Array, facts: Array, ancestors: Array, is_town: Array) -> Array:
-    points = unit_vectors(facts["lat"], facts["lon"])
-    is_near = (distance_km(points[:, None], points[is_town]) < _NAMED_AFTER_KM).any(axis=1)
-    return np.asarray((facts["level"] >= Level.DISTRICT) & (is_near | np.isin(places, ancestors[is_town])))
+    kind, is_page = facts["type"], ~facts["from_list"]
+    may_be: Array = ((kind == _LOC) | (is_page & ((kind == 0) | (kind == _ORG)))) & (
+        facts["level"] == Level.NONE
+    )
+    return may_be
 
 
 class PlaceFinder:
     def __init__(self, layer: Layer, gazetteer: Layer) -> None:
-        self.reader, self._gazetteer = SubjectReader(layer, gazetteer), gazetteer
+        self._gazetteer = Gazetteer(gazetteer, layer.stems)
+        self.reader = SubjectReader(layer, self._gazetteer)
+        self._prover = Prover(self.reader, self._gazetteer)
 
-    def twin_of(self, subject: Subject, postings: Array) -> Match | None:
+    def twin_of(
+        self, subject: Subject, postings: Sequence[Sequence[int]], qualified: Sequence[Match] = ()
+    ) -> Match | None:
+        """`qualified` are the matches of the titles that have its name and a qualifier."""
         # `Lamar County` is only a form of the name that the gazetteer has.
         unit = self.reader.unit_in(subject.name.lower().split()) if " " in subject.name else None
-        postings = postings[postings[:, KINDS] & (FULL_NAME | NameKind.PART * bool(unit)) > 0]
-        facts = self._gazetteer.facts(postings[:, ENTITY])
-        level = np.where(facts["level"] == Level.CAPITAL, Level.TOWN, facts["level"])
-        possible = level > Level.NONE
-        if qualified := self.reader.unit_in(subject.kinds):
-            possible &= (level == Level.TOWN) == (qualified == "town")
-        postings, facts, level = postings[possible], facts[possible], level[possible]
-        if not len(postings):
+        wanted, gazetteer = FULL_NAME | _PART * bool(unit), self._gazetteer
+        namesakes = [
+            Namesake(place, subject.name, bool(kinds & _TITLE), gazetteer)
+            for row, _, kinds, _ in postings
+            if kinds & wanted and (place := gazetteer.place(row)).level > Level.NONE
+        ]
+        if kind := self.reader.unit_in(subject.kinds):
+            namesakes = [each for each in namesakes if (each.place.level == Level.TOWN) == (kind == "town")]
+        if subject.type == _ORG:  # A union of countries is a body and a place.
+            namesakes = [each for each in namesakes if _is_union(each.place) and not subject.regions]
+        namesakes = _left_by(qualified, namesakes)
+        if not namesakes or not (proofs := self._prover.proofs(subject, namesakes)):
             return None
-        places, is_own = postings[:, ENTITY].astype(np.int64), postings[:, KINDS] & NameKind.TITLE > 0
-        ancestors = self._gazetteer.ancestors(places)
-        proofs = self._proofs(subject, places, facts, ancestors, is_own)
-        if proofs.max() < 0:
-            return None
-
         # `Mobile, Alabama` is a town, though its text may begin with "county seat".
-        unit = unit or qualified or (None if subject.regions else self.reader.unit_in(subject.said_to_be[:1]))
-        is_kind = level == _UNIT_LEVELS.get(unit, -1)
-        if not (is_kind & (proofs >= 0)).any():
-            is_kind = ~_is_named_after_town(places, facts, ancestors, (level == Level.TOWN) & (proofs >= 0))
-        is_country = (level >= Level.COUNTRY) & (is_own | (unit is None)) & (not qualified)
-        is_country &= is_own | ~_is_sea(facts)  # Pacific is also a town.
-        size = np.nan_to_num(facts["population"]) * np.where(is_own, _DWARFS, 1)
-        standing = np.column_stack([proofs >= 0, is_country, is_kind, proofs]).tolist()
-        first, *others = sorted(range(len(places)), key=lambda at: (standing[at], size[at]), reverse=True)
-        if proofs[first] <= Proof.REGION and any(
-            standing[other] == standing[first] and _DWARFS * size[other] > size[first] for other in others[:1]
-        ):
-            return None
-        return Match(int(places[first]), Proof(proofs[first]), bool(is_own[first]))
+        unit = unit or kind or (None if subject.regions else self.reader.unit_in(subject.said_to_be[:1]))
+        best = _best(proofs, unit, may_be_country=not kind)
+        return Match(subject, best, proofs[best]) if best else None
 
-    def _proofs(
-        self, subject: Subject, places: Array, facts: Array, ancestors: Array, is_own: Array
-    ) -> Array:
-        """For each place its Proof, or -1."""
-        level = facts["level"]
-        if not np.isnan(subject.facts["lat"]):
-            here = unit_vectors(subject.facts["lat"], subject.facts["lon"])
-            km = distance_km(unit_vectors(facts["lat"], facts["lon"]), here)
-            return np.where(km <= _reach_km(facts), Proof.POSITION, -1)
-        if subject.regions:
-            inside = [
-                np.isin(ancestors, self.reader.areas_called(region)).any(axis=1) for region in subject.regions
-            ]
-            return np.where(np.all(inside, axis=0), Proof.TITLE, -1)
 
-        is_great = (level >= Level.REGION) | ((facts["population"] >= _CITY) & (level <= Level.CAPITAL))
-        if subject.description:
-            is_place = bool(subject.facts["type"] or subject.kinds or subject.said_to_be)
-            areas = self.reader.areas_in(subject.description)
-            named = np.isin(ancestors, areas) & is_place
-            # A text that names no other area has nothing against a great city or a region.
-            is_silent = set(areas).issubset(self.reader.areas_called(subject.name))
-            by_name = ((level >= Level.COUNTRY) & (is_place | is_own)) | (
-                is_great & is_own & is_place & is_silent
-            )
-        elif subject.hashed_words:  # They may name some other area, so a name alone is not enough.
-            is_place = bool(subject.facts["type"] or subject.kinds)
-            named = np.isin(ancestors, self.reader.areas_among(subject.hashed_words, ancestors)) & is_place
-            by_name = (level >= Level.COUNTRY) & (is_place | is_own)
-        elif self.reader.is_common_word(subject):
-            return np.full(len(places), -1)
-        else:
-            named = self.reader.named_around_links(subject.row, ancestors) & (is_own | is_great)[:, None]
-            by_name = is_great & (
-                is_own | (level >= Level.COUNTRY) | (subject.facts["links"] > 2) | (subject.facts["type"] > 0)
-            )
-            # The town that such a region is named after.
-            by_name |= is_own & np.isin(ancestors, places[by_name]).any(axis=1) & (level <= Level.CAPITAL)
-        above = self._gazetteer.facts(np.maximum(ancestors, 0).ravel())["level"].reshape(ancestors.shape)
-        # The step above a region is its country, and above a country a part of the world.
-        is_close = (above < Level.COUNTRY) | (level >= Level.REGION)[:, None]
-        in_region, in_country = (named & is_close).any(axis=1), (named & (above == Level.COUNTRY)).any(axis=1)
-        return np.select([in_region, in_country, by_name], [Proof.REGION, Proof.COUNTRY, Proof.NAME], -1)
+def _is_union(place: Place) -> bool:
+    return place.level == Level.WORLD_REGION and not place.is_sea
+
+
+def _left_by(qualified: Sequence[Match], namesakes: list[Namesake]) -> list[Namesake]:
+    """Beside `Bristol, Connecticut`, the title `Bristol` is another place, unless it redirects to the largest."""
+    if not qualified or not namesakes:
+        return namesakes
+    towns = [each for each in namesakes if each.place.level == Level.TOWN]
+    largest = max(towns or namesakes, key=_size).place.row
+    gone = {each.place for each in qualified if each.place != largest}
+    return [each for each in namesakes if each.place.row not in gone]
+
+
+def _size(namesake: Namesake) -> float:
+    return namesake.place.population * (_DWARFS if namesake.is_own_name else 1)
+
+
+def _best(proofs: Proofs, unit: str | None, *, may_be_country: bool) -> Namesake | None:
+    """None where two fit alike, and neither dwarfs the other."""
+    of_kind = {each for each in proofs if each.place.level == _UNIT_LEVELS.get(unit)} or _eponyms(proofs)
+    has_own_city = any(
+        each.is_own_name and each.is_great and each.place.level == Level.TOWN for each in proofs
+    )
+
+    def is_country(namesake: Namesake) -> bool:
+        """Under another of its names, it gives way: Pacific is also a town, and Salvador a city."""
+        if namesake.place.level < Level.COUNTRY or not may_be_country:
+            return False
+        return namesake.is_own_name or not (unit or namesake.place.is_sea or has_own_city)
+
+    standing = {
+        each: (is_country(each), each in of_kind, proof, each.place.level < Level.COUNTRY)
+        for each, proof in proofs.items()
+    }
+    first, *others = sorted(proofs, key=lambda each: (standing[each], _size(each)), reverse=True)
+    rivals = (
+        each
+        for each in others
+        if standing[each] == standing[first] and not _is_listed_twice(first.place, each.place)
+    )
+    if proofs[first] <= Proof.REGION and any(_DWARFS * _size(each) > _size(first) for each in rivals):
+        return None
+    return first
+
+
+def _eponyms(proofs: Proofs) -> set[Namesake]:
+    """Without an area that is named after one of the towns, and a town that only borrows an area's name."""
+    kept = set(proofs)
+    for town in (each for each in proofs if each.place.level == Level.TOWN):
+        for area in (each for each in proofs if each.place.level >= Level.DISTRICT):
+            place = area.place
+            if town.place.lies_in([place.row]) or town.place.km_from(place.lat, place.lon) < _NAMED_AFTER_KM:
+                kept.discard(town if area.is_like_own_name and not town.is_like_own_name else area)
+    return kept
+
+
+def _is_listed_twice(one: Place, other: Place) -> bool:
+    return one.level == other.level and one.km_from(other.lat, other.lon) < _LISTED_TWICE_KM

@@ -38,6 +38,7 @@ _CARD_FIELDS = (
     "image",
     "page",
     "same_as",
+    "not_same_as",
     "contexts",
     "life",
 )

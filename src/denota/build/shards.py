@@ -35,7 +35,7 @@ _COPIED = {
     "level": _INTEGER,
     **dict.fromkeys(["disambiguation", "maybe_disambiguation", "from_list"], _FLAG),
     "popularity": _REAL,
-    **dict.fromkeys(["same_as", "contexts"], pa.list_(_TEXT)),
+    **dict.fromkeys(["same_as", "not_same_as", "contexts"], pa.list_(_TEXT)),
     **_PLACE,
 }
 # `serial` numbers the records of a whole build: the shard in its high half, the row in its low half.

@@ -18,7 +18,7 @@ from denota.kb.protocol import KnowledgeBase
 @contextmanager
 def changing(name: KbName) -> Iterator[tuple[BuiltKb, Additions, Path]]:
     """The KB as it was built, its additions to change, and where they are kept."""
-    address = Address.of(name)
+    address = Address.existing(name)
     built = open_as_built(address)
     with blaming_damage([built]), changing_additions(address.home) as additions:
         yield built, additions, address.home

@@ -9,10 +9,12 @@ from typing import Any, TypeAlias
 
 from denota.catalog.gazetteer import gazetteer_folder
 from denota.catalog.installed import installed_languages, installed_names, no_such_kb
-from denota.errors import UsageError
+from denota.catalog.listed import place_of
+from denota.errors import DenotaError, UsageError
+from denota.kb.additions import ENTITY_SUFFIXES
 from denota.kb.folder import ADDITIONS_FILE, MANIFEST, MODELS_FOLDER, home_of, read_manifest
 from denota.support.files import fingerprint
-from denota.support.homes import installed_folder
+from denota.support.homes import data_folder, installed_folder
 
 
 class BuiltIn(Enum):
@@ -31,19 +33,21 @@ KbNames: TypeAlias = "KbName | Iterable[KbName]"
 
 @dataclass(frozen=True)
 class Address:
-    folder: Path
+    folder: Path  # or an entity file
     built_in: BuiltIn | None = None
     in_default: bool = False  # a Wikipedia that the default brings, and that its additions lie over
 
     @classmethod
     def of(cls, name: KbName) -> "Address":
-        """A folder that is a KB goes first, then the built-in names, then what is installed."""
+        """A folder that is a KB or a list's file goes first, then the built-in names, then what is installed."""
         if isinstance(name, Address):
             return name
         if name is None or isinstance(name, BuiltIn):
             return cls(gazetteer_folder(), name or BuiltIn.DEFAULT)
         word, folder = os.fspath(name), Path(name).expanduser()
-        if word != folder.name or (folder / MANIFEST).exists():
+        if not folder.exists() and folder.suffix.lower() in ENTITY_SUFFIXES and word not in installed_names():
+            raise DenotaError(f"There is no list of entities at {folder}.")
+        if word != folder.name or (folder / MANIFEST).exists() or (folder.suffix and folder.is_file()):
             return cls(folder)
         if word in BUILT_IN_NAMES:
             return cls.of(BuiltIn(word))
@@ -53,10 +57,20 @@ class Address:
 
     @classmethod
     def existing(cls, name: KbName) -> "Address":
+        """One that can be changed or packed."""
         address = cls.of(name)
+        if address.is_file:
+            raise DenotaError(
+                f"{address.folder} is a file, and not a KB's folder. Edit the list itself, "
+                f"or make a KB of it: denota build {address.folder} -o KB"
+            )
         if not address.built_in:
             read_manifest(address.folder)
         return address
+
+    @property
+    def is_file(self) -> bool:
+        return self.folder.is_file()
 
     @property
     def name(self) -> str:
@@ -65,6 +79,8 @@ class Address:
     @property
     def label(self) -> str:
         """What stands for it in ids, and in the names of stored models."""
+        if self.is_file:
+            return self.folder.resolve().stem
         return BuiltIn.DEFAULT.value if self.built_in else self.name
 
     @property
@@ -74,7 +90,7 @@ class Address:
 
     @property
     def home(self) -> Path:
-        return home_of(self.folder)
+        return data_folder() / place_of(self.folder) if self.is_file else home_of(self.folder)
 
     def wikipedias(self) -> dict[str, "Address"]:
         """Those that it brings now, by language."""
@@ -86,8 +102,9 @@ class Address:
         return [self.home / ADDITIONS_FILE, *sorted((self.home / MODELS_FOLDER).glob("*.npz"))]
 
     def revision(self) -> list[Any]:
-        """Changes when it or a Wikipedia that it brings is installed, rebuilt, added to or trained."""
-        own = [*([] if self.built_in else [self.folder / MANIFEST]), *self.made_for()]
+        """Changes when it or a Wikipedia that it brings is installed, rebuilt, edited, added to or trained."""
+        built_from = self.folder if self.is_file else self.folder / MANIFEST
+        own = [*([] if self.built_in else [built_from]), *self.made_for()]
         return [*map(fingerprint, own), *(each.revision() for each in self.wikipedias().values())]
 
 

@@ -3,27 +3,29 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import combinations
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from denota.align.ids import amendments
-from denota.align.pairs import EDITION, Pairs, as_pairs, twins_between, without_rival_guesses
+from denota.align.ids import amendments, parted_by
+from denota.align.pairs import EDITION, Pairs, as_pairs, open_doubts, settled, twins_between
 from denota.build.migrate import open_built
-from denota.catalog.added import AddedLayer, open_additions
+from denota.catalog.added import open_additions
 from denota.catalog.gazetteer import open_gazetteer
+from denota.catalog.joins import announce_joins
+from denota.catalog.listed import open_list
 from denota.catalog.naming import Address, KbNames, addresses, distinct
+from denota.catalog.placed import Part, Placed
 from denota.kb.built import BuiltKb, blaming_damage
 from denota.kb.derived import Shelf
 from denota.kb.folder import MODELS_FOLDER
 from denota.kb.layer import Layer
 from denota.kb.layering import Layering
 from denota.kb.space import Space
-from denota.kb.twins import Twins
+from denota.kb.twins import NO_PAIRS, Twins
 from denota.models.archive import load_archive, save_archive
 from denota.support.arrays import Array
 from denota.support.progress import shown
@@ -35,39 +37,15 @@ _ALIGNMENTS_KEPT = 40
 _WORTH_A_WORD = 20_000  # entities in the smaller layer
 
 
-@dataclass(frozen=True)
-class Part:
-    """One KB."""
-
-    address: Address
-    built: BuiltKb
-    added: AddedLayer
-
-    @property
-    def folders(self) -> list[BuiltKb]:
-        """Its additions lie over what was built."""
-        return [each for each in (self.added.built, self.built) if each]
-
-    @property
-    def lang(self) -> str | None:
-        """A list's names serve any text, whatever language its descriptions seem to be in."""
-        return None if self.built.manifest.lang_is_guess else self.built.manifest.lang
-
-
 def open_as_built(address: Address) -> BuiltKb:
+    if address.is_file:
+        return open_list(address.folder)
     return open_gazetteer() if address.built_in else open_built(address.folder)
 
 
 def open_part(address: Address, built: BuiltKb | None = None) -> Part:
     built = built or open_as_built(address)
     return Part(address, built, open_additions(address.home, built.manifest.lang))
-
-
-class _Placed(NamedTuple):
-    part: Part
-    folder: BuiltKb
-    layer: Layer
-    start: int
 
 
 class Stack:
@@ -79,7 +57,9 @@ class Stack:
     def __init__(self, names: KbNames, opener: Callable[[Address], Part] = open_part) -> None:
         self.parts = list(map(opener, distinct(addresses(names))))
         with self.blaming_damage():
-            self.kb = Space(_layering(self.parts))
+            self.placed = _placed(self.parts)
+            self.kb = Space(_layering(self.parts, self.placed))
+            announce_joins(self.placed, self.kb.layering)
         self.entity_at = lru_cache(2000)(self.kb.for_language(self.kb.stems).entity)
 
     @cached_property
@@ -105,31 +85,36 @@ class Stack:
         )
 
 
-def _layering(parts: Sequence[Part]) -> Layering:
-    placed: list[_Placed] = []
-    starts: dict[BuiltKb, int] = {}
-    pairs, removed, start = [], [], 0
+def _placed(parts: Sequence[Part]) -> list[Placed]:
+    labels = dict(zip((part.address for part in parts), _labels(parts), strict=True))
+    placed, start = [], 0
     for folder, part in _from_the_top(parts).items():
-        starts[folder] = start
-        pairs.append(Pairs(folder.pairs + start))
         for layer in folder.layers:
-            placed.append(_Placed(part, folder, layer, start))
+            placed.append(Placed(part, folder, layer, start, labels[part.address]))
             start += len(layer)
+    return placed
+
+
+def _layering(parts: Sequence[Part], placed: Sequence[Placed]) -> Layering:
+    starts = {each.folder: each.start for each in reversed(placed)}
+    pairs = [Pairs(folder.pairs + start) for folder, start in starts.items()]
+    amended, removed = [NO_PAIRS], []
     for part in parts:
         if added := part.added.built:
-            pairs.append(_amendments(part, added.layers[0]).shifted(starts[added], starts[part.built]))
+            amended.append(_amendments(part, added.layers[0]).shifted(starts[added], starts[part.built]).said)
         removed.append(_removed_rows(part) + starts[part.built])
     for upper, lower in combinations(placed, 2):
         if upper.folder is not lower.folder:
             pairs.append(_twins(upper, lower).shifted(upper.start, lower.start))
     layers = [each.layer for each in placed]
-    twins = Twins(without_rival_guesses(layers, pairs))
+    apart = np.concatenate(
+        [NO_PAIRS, *(_apart(each, placed) for each in placed if each.is_list and placed[1:])]
+    )
+    twins = Twins(settled(layers, pairs, apart, np.concatenate(amended)))
     if any(part.address.in_default for part in parts):
         removed.append(_removed_from_default(placed, twins))
-    labels = dict(zip((part.address for part in parts), _labels(parts), strict=True))
-    return Layering(
-        layers, twins, np.unique(np.concatenate(removed)), [labels[each.part.address] for each in placed]
-    )
+    labels, doubts = [each.label for each in placed], open_doubts(layers, pairs, twins, apart)
+    return Layering(layers, twins, np.unique(np.concatenate(removed)), labels, doubts, apart)
 
 
 def _from_the_top(parts: Sequence[Part]) -> dict[BuiltKb, Part]:
@@ -159,7 +144,7 @@ def _removed_rows(part: Part) -> Array:
     return np.append(entities, built.layering.twins.followers(entities)[0])
 
 
-def _removed_from_default(placed: Sequence[_Placed], twins: Twins) -> Array:
+def _removed_from_default(placed: Sequence[Placed], twins: Twins) -> Array:
     """From its Wikipedia and its gazetteer, by the id of either. Otherwise the other would answer for it."""
     ids = {key for each in placed if each.part.address.built_in for key in each.part.added.removed}
     below = [
@@ -179,10 +164,10 @@ def _amendments(part: Part, additions: Layer) -> Pairs:
     def align() -> Pairs:
         return Pairs(as_pairs(amendments(additions, part.built.space(part.address.label))))
 
-    return _kept(part, [additions.fingerprint, part.built.manifest.tables], align, of_additions=True)
+    return _kept(part, [additions.fingerprint, part.built.manifest.tables], align, is_quick=True)
 
 
-def _twins(upper: _Placed, lower: _Placed) -> Pairs:
+def _twins(upper: Placed, lower: Placed) -> Pairs:
     same_kb = upper.part is lower.part
 
     def align() -> Pairs:
@@ -190,24 +175,31 @@ def _twins(upper: _Placed, lower: _Placed) -> Pairs:
         with shown(is_slow=min(len(upper.layer), len(lower.layer)) > _WORTH_A_WORD) as progress:
             return twins_between(upper.layer, lower.layer, task, progress, same_kb=same_kb)
 
-    of_additions = any(each.folder is each.part.added.built for each in (upper, lower))
+    is_quick = upper.is_additions or lower.is_additions
     return _kept(
         upper.part,
         [upper.layer.fingerprint, lower.layer.fingerprint, same_kb],
         align,
-        of_additions=of_additions,
+        is_quick=is_quick,
     )
 
 
-def _kept(
-    part: Part, made_from: Sequence[object], align: Callable[[], Pairs], *, of_additions: bool
-) -> Pairs:
+def _apart(own: Placed, placed: Sequence[Placed]) -> Array:
+    def find() -> Pairs:
+        layers = [(each.layer, each.start, each.label) for each in placed]
+        return Pairs(as_pairs(parted_by(own.layer, own.start, layers)))
+
+    made_from = ["apart", own.start, *((each.layer.fingerprint, each.label) for each in placed)]
+    return _kept(own.part, made_from, find, is_quick=True).said
+
+
+def _kept(part: Part, made_from: Sequence[object], align: Callable[[], Pairs], *, is_quick: bool) -> Pairs:
     def save(folder: Path) -> None:
         save_archive(folder / "pairs.npz", "list of twins", {}, align()._asdict())
 
     def load(folder: Path) -> Pairs:
         return Pairs(**load_archive(folder / "pairs.npz", "list of twins")[1])
 
-    # Additions change often, and must not push out the alignments that took long.
-    shelf = Shelf(part.address.home, "twins-of-additions" if of_additions else "twins", _ALIGNMENTS_KEPT)
+    # What is quick to find also changes often, as additions do, and must not push out the alignments that took long.
+    shelf = Shelf(part.address.home, "twins-of-additions" if is_quick else "twins", _ALIGNMENTS_KEPT)
     return shelf.get([EDITION, *made_from], save, load)

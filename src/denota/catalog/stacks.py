@@ -8,7 +8,8 @@ from pathlib import Path
 
 from denota.catalog.installed import WIKIPEDIAS_TO_GET
 from denota.catalog.naming import Address, BuiltIn, KbNames, addresses, distinct, with_wikipedias
-from denota.catalog.opening import Part, Stack, open_part
+from denota.catalog.opening import Stack, open_part
+from denota.catalog.placed import Part
 from denota.documents import Document
 from denota.kb.built import BuiltKb, blaming_damage
 from denota.text.detection import supported_language

@@ -1,5 +1,6 @@
 """Options and plumbing that several commands share."""
 
+import logging
 import re
 import sys
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from denota.support.progress import notes
 from denota.support.safe import without_controls
 
 Kb = Annotated[
@@ -14,8 +16,9 @@ Kb = Annotated[
     typer.Option(
         "--kb",
         metavar="KB",
-        help="A KB's folder, an installed KB's name, `gazetteer`, or `default`: the installed Wikipedia of the "
-        "text's language over the gazetteer. Repeat it for layers, the first on top.",
+        help="A KB's folder, a list of entities (.csv, .xlsx, .jsonl), an installed KB's name, `gazetteer`, or "
+        "`default`: the installed Wikipedia of the text's language over the gazetteer. "
+        "Repeat it for layers, the first on top.",
     ),
 ]
 Collection = Annotated[Path, typer.Argument(metavar="COLLECTION", help="Its file, such as news.db.")]
@@ -49,6 +52,20 @@ CorrectionsTable = Annotated[
 
 def say(message: str) -> None:
     print(without_controls(message), file=sys.stderr)
+
+
+def show_notes() -> None:
+    class Sayer(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            say(record.getMessage())
+
+    notes.handlers, notes.propagate = [Sayer()], False
+    notes.setLevel(logging.INFO)
+
+
+def lists_among(kbs: list[str] | None) -> list[Path]:
+    """The entity files that are given as KBs, which no output may replace."""
+    return [path for each in kbs or () if (path := Path(each).expanduser()).is_file()]
 
 
 def complain(message: str) -> None:

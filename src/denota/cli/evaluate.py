@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from denota.cli.common import Kb, Lang, Preset, Recognizer, TacDocs, complain
+from denota.cli.common import Kb, Lang, Preset, Recognizer, TacDocs, complain, lists_among
 from denota.cli.tables import print_table
 from denota.errors import UsageError, require_extra
 from denota.write.files import check_outputs, output
@@ -73,7 +73,7 @@ def evaluate(
         raise UsageError("TAC's answers need --tac-queries with --tac-docs, or else --tac-system.")
     if report:
         format_of(report, ["html"])
-    check_outputs([report], [*gold, tac_queries, tac_system])
+    check_outputs([report], [*gold, tac_queries, tac_system, *lists_among(kbs)])
     ablation: dict[str, dict[str, Figure]] = {}
     if tac_system:
         corpora = {

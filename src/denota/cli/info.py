@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from denota.cli.common import Kb, complain
+from denota.cli.joins import show_joins
 from denota.cli.tables import print_table
 from denota.errors import DamagedKb, DenotaError, UsageError
 
 if TYPE_CHECKING:
     from denota.catalog.naming import Address
-    from denota.catalog.opening import Part, Stack
+    from denota.catalog.opening import Stack
+    from denota.catalog.placed import Part
     from denota.kb.folder import Manifest
     from denota.kb.schema import Entity
     from denota.kb.search import Namesake
@@ -32,6 +34,16 @@ def info(
         str | None, typer.Option(metavar="en|pt|es", help="Of the default's Wikipedias, take only this one.")
     ] = None,
     verify: Annotated[bool, typer.Option("--verify", help="Check every file against its checksum.")] = False,
+    joins: Annotated[
+        bool,
+        typer.Option(
+            "--joins", help="List what the first KB's entries were joined to, and the doubtful pairs."
+        ),
+    ] = False,
+    out: Annotated[
+        Path | None,
+        typer.Option("-o", "--output", metavar="TABLE", help="Write the list of --joins to this file."),
+    ] = None,
 ) -> None:
     """List the installed KBs, or describe a KB, an entity, or the candidates for a name."""
     from denota.catalog.naming import addresses, every_installed, with_wikipedias
@@ -40,13 +52,21 @@ def info(
 
     if kbs and name is not None:
         raise UsageError("Give each KB with --kb, and put a name of several words in quotes.")
+    if out and not joins:
+        raise UsageError("-o is for the list that --joins makes.")
     if kbs or (name is None and first is not None and not _is_kb(first)):
         name = first
     elif first is not None:
         kbs = [first]
     lang, named = lang and language_code(lang), addresses(kbs)
     brought = [wiki for each in named for code, wiki in each.wikipedias().items() if lang in (code, None)]
-    if verify:
+    if joins:
+        if verify or name is not None:
+            raise UsageError(
+                "--joins takes only KBs, as in: denota info --kb clients.csv --kb default --joins"
+            )
+        show_joins(named, lang, out)
+    elif verify:
         _verify(with_wikipedias(named, brought) if kbs else [*every_installed(), *named])
     elif name is not None:
         stacks = Stacks(named)
@@ -70,7 +90,7 @@ def _verify(kbs: list["Address"]) -> None:
     from denota.catalog.opening import open_part
     from denota.kb.folder import read_manifest, verify_tables
 
-    checked = {each.folder: read_manifest(each.folder) for each in kbs if not each.built_in}
+    checked = {each.folder: read_manifest(each.folder) for each in kbs if not (each.built_in or each.is_file)}
     for folder, manifest in checked.items():
         verify_tables(folder, manifest)  # before opening, since a damaged trie can crash its reader
     for built in (
@@ -134,10 +154,11 @@ def _show_kbs(kbs: list["Address"], *, is_one_stack: bool) -> None:
 def _show_kb(part: "Part") -> None:
     from denota.kb.folder import MODELS_FOLDER, read_manifest
 
-    manifest, added = read_manifest(part.address.folder), part.added.built
+    address, added = part.address, part.added.built
+    manifest = part.built.manifest if address.is_file else read_manifest(address.folder)
     _show_fields(
         {
-            "folder": part.address.folder,
+            "file" if address.is_file else "folder": address.folder,
             "format": manifest.format,
             "language": _language(manifest),
             "built": manifest.built,

@@ -15,6 +15,7 @@ from denota.cli.common import (
     Scheduler,
     TacDocs,
     complain,
+    lists_among,
     name_unread_sheets,
 )
 from denota.errors import UsageError
@@ -80,6 +81,7 @@ def link(
     from denota.catalog.naming import addresses
     from denota.run.batches import Recipe
     from denota.run.job import Job, run
+    from denota.write.files import check_outputs
     from denota.write.formats import VIEW_CANDIDATES, choose_format
 
     if not files and text is None and sys.stdin.isatty():
@@ -87,6 +89,7 @@ def link(
     format_name = choose_format(format_name, out, terminal=out is None and sys.stdout.isatty())
     if format_name == "html":
         top_k, explain = top_k or VIEW_CANDIDATES, True
+    check_outputs([out, new_entities, summary], lists_among(kbs))
     name_unread_sheets(corrections)
     recipe = Recipe.of(
         kb=tuple(each.portable for each in addresses(kbs)) if scheduler else kbs and tuple(kbs),

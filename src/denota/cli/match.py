@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from denota.cli.common import CorrectionsTable, Kb, Lang, complain, name_unread_sheets
+from denota.cli.common import CorrectionsTable, Kb, Lang, complain, lists_among, name_unread_sheets
 
 
 def match(
@@ -47,7 +47,7 @@ def match(
     from denota.write.files import check_outputs
     from denota.write.formats import RECORD_FORMATS, format_of
 
-    check_outputs([out], [table, corrections])
+    check_outputs([out], [table, corrections, *lists_among(kbs)])
     format_name = format_of(out, RECORD_FORMATS) if out else "csv"
     wanted = Wanted(types_named(types), runners_up, min_confidence, cluster)
     names, stacks = NameColumn(table, column, context or []), Stacks(kbs)

@@ -18,6 +18,7 @@ GENERATED_PREFIX = "new:"
 """Of the ids that `--new-entities` makes up."""
 NAMED_PREFIX = "name:"
 """Of the ids that a list without any gets from its names."""
+ENTITY_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".parquet", ".jsonl", ".ndjson", ".json")
 _CHANGES_KEPT = 20
 
 Entry = dict[str, Any]

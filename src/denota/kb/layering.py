@@ -11,7 +11,7 @@ import numpy as np
 from denota.kb.merging import merged_facts
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import FACTS, is_entry
-from denota.kb.twins import Twins
+from denota.kb.twins import NO_PAIRS, Twins
 from denota.support.arrays import Array, run_starts
 
 
@@ -23,6 +23,17 @@ class Layering:
     removed: Array = field(default_factory=lambda: np.zeros(0, np.int64))
     # For each layer, what goes before an id that an upper one has for something else.
     labels: Sequence[str] = ()
+    # Pairs of rows that stay two entities, an entry first: it may be the other, or `not_same_as` says that it is not.
+    doubts: Array = field(default_factory=NO_PAIRS.copy)
+    apart: Array = field(default_factory=NO_PAIRS.copy)
+
+    @cached_property
+    def doubted(self) -> dict[int, list[int]]:
+        """By entity, the entries that may be the same as it."""
+        found: dict[int, list[int]] = {}
+        for entry, other in np.unique(self.twins.head(self.doubts), axis=0).tolist():
+            found.setdefault(other, []).append(entry)
+        return found
 
     @cached_property
     def starts(self) -> list[int]:

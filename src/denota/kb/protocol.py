@@ -68,7 +68,7 @@ class KnowledgeBase(Protocol):
 
     @abstractmethod
     def card(self, entity: int) -> dict[str, Any]:
-        """Its `name`, and any of description, aliases, url, qid, image, same_as, contexts and life."""
+        """Its `name`, and any of description, aliases, url, qid, image, same_as, not_same_as, contexts and life."""
 
     @abstractmethod
     def find(self, entity_id: str) -> int | None:
@@ -84,6 +84,10 @@ class KnowledgeBase(Protocol):
     def ids(self, entity: int) -> list[str]:
         """In each layer that has it."""
         return [self.id(entity)]
+
+    def entries_in_doubt(self, entity: int) -> Sequence[int]:
+        """Those of the user's lists that may be this entity, and were not joined to it."""
+        return ()
 
     def for_language(self, lang: str) -> "KnowledgeBase":
         """The same entities, with the vectors that suit a text in this language best."""

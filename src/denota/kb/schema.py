@@ -1,9 +1,10 @@
 """What a KB records about entities and their names."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, IntFlag
-from typing import NamedTuple
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -148,6 +149,11 @@ class Entity:
 def with_areas(name: str, *areas: str | None) -> str:
     """`Paris, Texas` needs no second Texas."""
     return ", ".join([name, *(area for area in areas if area and area not in name.split(", ")[1:])])
+
+
+def fact_getter(*names: str) -> Callable[[tuple[Any, ...]], tuple[Any, ...]]:
+    """Takes those from one entity's facts as a tuple, which is far quicker than NumPy's way."""
+    return itemgetter(*map((FACTS.names or ()).index, names))
 
 
 def blank_facts(count: int) -> Array:

@@ -153,6 +153,9 @@ class Space(KnowledgeBase):
     def ids(self, entity: int) -> list[str]:
         return [self._shown_id(entity, *member) for member in self._answering(entity)]
 
+    def entries_in_doubt(self, entity: int) -> Sequence[int]:
+        return self.layering.doubted.get(entity, ())
+
     def _answering(self, entity: int) -> list[tuple[int, int]]:
         return self._recent_members.get(entity) or self._recent_members.keep(
             entity, self.layering.answering(entity)

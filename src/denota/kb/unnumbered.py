@@ -11,7 +11,7 @@ from denota.kb.described import described_words
 from denota.kb.identity import facts_differ
 
 _NUMBER = re.compile(r" \([0-9]+\)$")
-_GATHERED = ("aliases", "contexts", "links", "same_as")
+_GATHERED = ("aliases", "contexts", "links", "same_as", "not_same_as")
 
 
 def named_id(name: str, number: int = 1) -> str:

@@ -1,6 +1,6 @@
 """Turn a passage's verdicts into mentions."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -42,7 +42,8 @@ def answers(
         reading, spans, unknown = readings[stretch], outcome.chosen[stretch], None
         if not (chosen := [name for name in query.names if name in spans]):
             continue
-        best = _best(outcome, number, detail.top_k, entity_at) if detail.top_k else None
+        doubted = reading.kb.entries_in_doubt(entities[row]) if row >= 0 else ()
+        best = _best(outcome, number, detail.top_k, doubted, entity_at) if detail.top_k or doubted else None
         explainer = Explainer(outcome, number, model, entity_at) if detail.explain else None
         for name in chosen:
             span = spans[name]
@@ -96,9 +97,12 @@ def _type(name: Name, entity: Entity, kinds: int) -> str:
 
 
 def _best(
-    outcome: Outcome, query: int, count: int, entity_at: Callable[[int], Entity]
+    outcome: Outcome, query: int, count: int, doubted: Sequence[int], entity_at: Callable[[int], Entity]
 ) -> tuple[Candidate, ...]:
-    """The winner with its calibrated probability, then the others, in the ranker's proportion to it."""
+    """The winner with its calibrated probability, then the others, in the ranker's proportion to it.
+
+    The entries that may be the same as the winner are there, however few are asked for.
+    """
     kept, retrieved = outcome.shortlist.candidates, outcome.retrieved
     rows = (kept.query == query).nonzero()[0]
     if not len(rows):
@@ -111,5 +115,6 @@ def _best(
     pruned = (retrieved.query == query).nonzero()[0]
     for entity in retrieved.entity[pruned[(-retrieved.belief[pruned]).argsort(kind="stable")]].tolist():
         ranked.setdefault(entity, 0.0)
-    best = [(entity_at(entity), chance) for entity, chance in list(ranked.items())[:count]]
+    shown = dict.fromkeys([*list(ranked)[: max(count, 1)], *doubted])
+    best = [(entity_at(entity), ranked.get(entity, 0.0)) for entity in shown]
     return tuple(Candidate(each.id, each.label, float(chance), each.outside) for each, chance in best)

@@ -8,11 +8,12 @@ from functools import partial
 from pathlib import Path
 
 from denota.errors import DenotaError
+from denota.kb.additions import ENTITY_SUFFIXES
 from denota.read.decoding import content_suffix
 from denota.sources import crosswikis, dbpedia, wikidata
 from denota.sources.chunks import read_chunks, read_start
 from denota.sources.entity_columns import Columns
-from denota.sources.entity_file import JSON_SUFFIXES, EntityFile
+from denota.sources.entity_file import EntityFile
 from denota.sources.gazetteer.aliases import names_for_wikipedia
 from denota.sources.gazetteer.geonames import geonames_source, table_kind
 from denota.sources.records import Batch, Item, Source, batched
@@ -23,7 +24,6 @@ from denota.sources.wikipedia.folders import DUMP_NAME, INDEX, RUN_NAME, dumps_i
 from denota.sources.wikipedia.index import INDEX_LINE, index_source
 from denota.sources.wikipedia.sql import declared_table, sql_source
 
-_ENTITY_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".parquet", *JSON_SUFFIXES)
 _GIVEN_BY = {"page_props": "Wikidata ids", "geo_tags": "many positions"}
 _SIDE_READERS: dict[str, Callable[[bytes, str], Iterable[Item]]] = {
     "wikidata": wikidata.read_items,
@@ -106,6 +106,10 @@ def _what_is_missing(tables: Container[str]) -> str | None:
     )
 
 
+def is_entity_file(path: Path) -> bool:
+    return content_suffix(path) in ENTITY_SUFFIXES and _kind(path) == "entities"
+
+
 def _kind(path: Path) -> str:
     if kind := table_kind(path):
         return kind
@@ -121,7 +125,7 @@ def _kind(path: Path) -> str:
         "dbpedia": dbpedia.TRIPLE.search(start),
         "crosswikis": len(crosswikis.ENTRY.findall(start)) > start.count("\n") / 2
         or re.search(r"\t0\.\d+ \S+ W:\d+/", start),
-        "entities": content_suffix(path) in _ENTITY_SUFFIXES,
+        "entities": content_suffix(path) in ENTITY_SUFFIXES,
     }
     if kind := next((kind for kind, sign in signs.items() if sign), None):
         return kind

@@ -22,6 +22,7 @@ _OWN = {
     "links": "links",
     "contexts": "contexts",
     "same_as": "same as",
+    "not_same_as": "not same as",
     "popularity": "popularity, popularidade, popularidad",
     "dates": "dates, datas, fechas",
 }
@@ -52,7 +53,7 @@ _OTHER = {
 }
 FIELDS = tuple(_OWN | _OTHER)
 # Several columns may give each of these.
-_GATHERED = ("aliases", "description", "same_as", "links", "contexts")
+_GATHERED = ("aliases", "description", "same_as", "not_same_as", "links", "contexts")
 _NEXT_PAIR = re.compile(r",(?=\s*\w+\s*=)")
 
 

@@ -161,7 +161,10 @@ def _entry(given: Cells, has_fractions: Callable[[str], bool]) -> Entry:
         "id": _text(given, "id"),
         "name": _full_name(_text(given, "name"), _text(given, "surname")),
         **{field: _text(given, field) for field in ("description", "url")},
-        **{field: _items(given, field) for field in ("aliases", "links", "contexts", "same_as")},
+        **{
+            field: _items(given, field)
+            for field in ("aliases", "links", "contexts", "same_as", "not_same_as")
+        },
         "type": cells.read_entity_type(_text(given, "type")),
         "lat": cells.read_degrees(_text(given, "lat"), "latitude", 90, "ns"),
         "lon": cells.read_degrees(_text(given, "lon"), "longitude", 180, "ewo"),

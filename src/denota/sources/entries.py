@@ -11,7 +11,17 @@ from denota.text.headings import Heading, natural_order, read_heading
 from denota.text.lexicon import COUNTRY, GIVEN_NAME, REGION
 from denota.text.normalize import fold, name_key
 
-_COPIED = ("description", "url", "lat", "lon", "population", "popularity", "same_as", "contexts")
+_COPIED = (
+    "description",
+    "url",
+    "lat",
+    "lon",
+    "population",
+    "popularity",
+    "same_as",
+    "not_same_as",
+    "contexts",
+)
 
 
 def as_record(entry: Entry) -> Record:

@@ -47,6 +47,7 @@ class Record:
     area: float | None = None
     popularity: float | None = None
     same_as: Sequence[str] = ()
+    not_same_as: Sequence[str] = ()
     contexts: Sequence[str] = ()
     heading: str | None = None  # how a list writes the name, where that is not how texts do
     life: Sequence[int | None] | None = None  # the years of its birth and its death

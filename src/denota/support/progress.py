@@ -1,5 +1,6 @@
 """How long jobs say what they are doing. Everything goes to stderr."""
 
+import logging
 import sys
 import time
 from collections.abc import Iterator, Sequence
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
 _SECONDS_BETWEEN_LINES = 30
 _SECONDS_TO_TELL, _GAIN_TO_TELL = 3, 0.005
 _LEAP = 0.03
+
+notes = logging.getLogger("denota")
+"""What is worth knowing and is no job's progress. The command line shows it, and a program only if it asks."""
 
 
 class Progress:
