@@ -5,7 +5,7 @@ DATA ?= ../shared/data
 WORK ?= ../denota-work
 KBS := $(foreach lang,en pt es,$(WORK)/kb-$(lang) $(WORK)/kb-$(lang)-tables)
 
-.PHONY: demo explore test lint kbs models recognizers linkers matcher clusterer bench bench-scale figures
+.PHONY: demo explore test lint kbs models recognizers linkers matcher joiner clusterer bench bench-scale figures
 
 demo: .venv/.plain
 	$(BIN)/denota build examples/wiki.xml -o .venv/example-kb --jobs 1
@@ -47,7 +47,7 @@ $(WORK)/kb-%: | .venv/.dev
 # Retrains every shipped model, in this order: the linkers learn from the recognisers' output, and the clusterer from theirs.
 models:
 	$(MAKE) recognizers
-	$(MAKE) linkers matcher
+	$(MAKE) joiner linkers matcher
 	$(MAKE) clusterer
 
 recognizers: $(WORK)/taught $(filter %-tables,$(KBS)) | .venv/.dev
@@ -65,6 +65,11 @@ linkers: kbs
 matcher: kbs
 	$(BIN)/denota train matcher $(DATA) $(WORK)
 	cp $(WORK)/matcher.npz src/denota/models/
+
+# Afterwards raise EDITION in align/pairs.py.
+joiner: kbs
+	$(BIN)/denota train joiner $(DATA) $(WORK)
+	cp $(WORK)/joiner.npz src/denota/models/
 
 clusterer: kbs
 	$(BIN)/denota train clusterer $(DATA) $(WORK)

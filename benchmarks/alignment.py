@@ -4,11 +4,9 @@
 
 Places: an article's coordinates say which place of the gazetteer it is, and its infobox when it is none. Both are hidden.
 Cities: those that a plain sentence finds in the gazetteer alone, and that have no position or another one under a wiki.
-Lists: an article's short description, which its text does not hold, stands for a user's description of it.
+Lists: made up as the joiner's training makes them, from pages that it never saw. Each pair counts by its weight.
 """
 
-import gzip
-import re
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -19,14 +17,16 @@ import numpy as np
 from common import in_scored_half, print_table
 
 from denota import Document, Linker, Mention
-from denota.align.namesakes import AGREES, likeness
+from denota.align.model import shipped_joiner
+from denota.align.namesakes import IN_DOUBT, SURE, SURE_OF_OUTSIDE
 from denota.align.places import PlaceFinder
 from denota.align.rows import named_rows
 from denota.catalog.opening import Stack
 from denota.kb.layer import Layer
-from denota.kb.schema import ENTITY, FULL_NAME, KINDS, Entity, Level, type_code
+from denota.kb.schema import Entity, Level, type_code
 from denota.support.globe import distance_km, unit_vectors
-from denota.text.normalize import name_key
+from denota.train.joining.examples import examples
+from denota.train.joining.shipped import PAGES
 
 LARGE_CITY, SAME_PLACE_KM = 200_000, 30
 SENTENCES = {
@@ -121,28 +121,24 @@ def city_rows(work: Path) -> Iterator[tuple]:
             yield name, len(cities), *(f"{100 * share:.2f}" for share in shares)
 
 
-def list_row(data: Path, work: Path) -> tuple:
-    wiki, folder = only_layer(work / "kb-en"), data / "wiki-tables" / "enwiki"
-
-    def table(name: str, pattern: str) -> list[tuple[str, str]]:
-        text = gzip.decompress(next(folder.glob(f"*-{name}.sql.gz")).read_bytes()).decode("utf-8", "replace")
-        return re.findall(pattern, text)
-
-    titles = dict(table("page", r"\((\d+),0,'([^']*)'"))
-    own, others = [], []
-    for page, description in table("page_props", r"\((\d+),'wikibase-shortdesc','([^']*)'"):
-        row = wiki.find(titles.get(page, "").replace("_", " "))
-        if row is not None and " " in (name := wiki.card(row)["name"]) and name.istitle():
-            postings = wiki.named(name_key(name))
-            rows = postings[postings[:, KINDS] & FULL_NAME > 0, ENTITY]
-            rows = rows[wiki.facts(rows)["length"] > 0]
-            # The sample has some articles twice, under two titles.
-            text = wiki.card(row).get("description")
-            rows = rows[[each == row or wiki.card(each).get("description") != text for each in rows.tolist()]]
-            agrees = likeness(name, description, wiki, rows) >= AGREES
-            own += agrees[rows == row].tolist()
-            others += agrees[rows != row].tolist()
-    return len(own), 100 * float(np.mean(own)), len(others), 100 * float(np.mean(others))
+def list_rows(data: Path, work: Path) -> Iterator[tuple]:
+    for lang in PAGES:
+        for against, evidence, labels, weights in examples(
+            only_layer(work / f"kb-{lang}"), data, 2000, held_out=True
+        ):
+            probabilities = shipped_joiner().probabilities(evidence)
+            joined, seen = (
+                probabilities >= (SURE_OF_OUTSIDE if against == "link targets" else SURE),
+                probabilities >= IN_DOUBT,
+            )
+            same, right = weights[labels].sum(), weights[labels & joined].sum()
+            shares = (
+                same / weights.sum(),
+                right / weights[joined].sum(),
+                right / same,
+                weights[labels & seen].sum() / same,
+            )
+            yield lang, against, len(labels), *(100 * float(share) for share in shares)
 
 
 if __name__ == "__main__":
@@ -155,6 +151,6 @@ if __name__ == "__main__":
         city_rows(work_folder),
     )
     print_table(
-        ["descriptions", "agree with their article", "namesakes", "agree with those"],
-        [list_row(data_folder, work_folder)],
+        ["wiki", "against", "pairs", "the same", "precision", "recall", "joined or in doubt"],
+        list_rows(data_folder, work_folder),
     )

@@ -7,10 +7,11 @@ import os
 import pickle
 
 import pytest
-from helpers import denota, links
+from helpers import denota, links, wiki_kb
 
 from denota import DenotaError, Linker
 from denota.catalog import listed
+from denota.catalog.joins import join_rows
 from denota.catalog.naming import Address
 from denota.collection.linking import Linking
 
@@ -86,6 +87,34 @@ def test_an_addition_parts_a_page_from_a_place(kb, world, tmp_path):
     denota("add", kb, tmp_path / "mend.jsonl")
     page = Linker([kb, "default"]).entity("Dallas")
     assert (page.ids, page.links > 0) == (("Dallas",), True)
+
+
+def test_only_a_sure_pair_is_joined_and_a_doubtful_entry_stays_a_runner_up(clients, tmp_path):
+    pages = {
+        "Michael Jordan": "Michael Jordan (born 1963) is an American basketball player, who played for Chicago.",
+        "Boeing": "Boeing is an American company that makes aircraft.",
+        "Neil Armstrong": "Neil Armstrong (born 1930) was an American astronaut, who walked on the Moon.",
+    }
+    pages |= {
+        f"Story {number}": "[[Michael Jordan]] played basketball. [[Boeing]], [[Neil Armstrong]], [[Ondina Vasterling]]."
+        for number in range(8)
+    }
+    clients.write_text(
+        "id,name,aliases,description\n1,Michael Jordan,,\n2,THE BOEING COMPANY,,\n3,Neil Armstrong,,Plumber in Leeds\n"
+        "4,ONDINA MARIA VASTERLING DA COSTA,ONDINA VASTERLING,\n"
+    )
+    linker = Linker([clients, wiki_kb(tmp_path / "wiki", pages).folder])
+    stack = linker.stack
+    rows = list(join_rows(stack.placed, stack.kb.layering, stack.parts[0]))
+    assert [(row.id, row.status, row.other) for row in rows] == [
+        ("1", "in doubt", "Michael Jordan"),
+        ("2", "joined", "Boeing"),
+        ("4", "joined", "Ondina Vasterling"),
+    ]
+    assert "a common name" in rows[0].reason and rows[0].probability < rows[1].probability
+    # The surname with the article's own words, so that the entry's whole name does not decide.
+    (mention,) = linker.link("Jordan played basketball for the team.", spans=[(0, 6)]).mentions
+    assert [each.entity for each in mention.candidates] == ["Michael Jordan", "1"]
 
 
 def test_joins_are_announced_once_and_listed(clients, example_kb, capfd):

@@ -1,21 +1,41 @@
-"""Twins by name: an entry of a list, and the article or other entry that has its name and does not contradict it."""
+"""Twins by name: a model judges each entry and its namesakes, and only a sure pair is joined."""
 
-from collections.abc import Container, Iterator
+from collections import Counter
+from collections.abc import Container, Iterator, Sequence
+from itertools import groupby, islice
+from typing import NamedTuple
 
 import numpy as np
 
+from denota.align.candidates import Candidate, candidates
+from denota.align.evidence import evidence
+from denota.align.ids import meant
 from denota.align.join import Join, Verdict
-from denota.align.rows import qids_differ, rows_where
+from denota.align.model import shipped_joiner
+from denota.align.reasons import in_words
+from denota.align.rows import entry_rows, rows_where
 from denota.kb.additions import GENERATED_PREFIX
-from denota.kb.described import described_text, description_vectors, term_counts
 from denota.kb.layer import Layer
-from denota.kb.schema import ENTITY, FULL_NAME, KINDS, Level, NameKind, is_entry
-from denota.support.arrays import Array
+from denota.kb.schema import Level
 from denota.support.globe import distance_km, unit_vectors
 
-# The cosine of a description with an article. benchmarks/alignment.py measures what it lets through.
-AGREES = 0.1
+SURE, IN_DOUBT = 0.9, 0.15
+# An outside entity lends no id or text, and left apart it only turns the entry's mentions into NILs.
+SURE_OF_OUTSIDE = 0.7
 _SAME_SPOT_KM = 30
+_ENTRIES_AT_ONCE = 2000
+
+
+class _Judged(NamedTuple):
+    row: int
+    other: int
+    is_outside: bool
+    probability: float
+    reason: str
+
+    @property
+    def is_sure(self) -> bool:
+        return self.probability >= (SURE_OF_OUTSIDE if self.is_outside else SURE)
 
 
 def by_name(
@@ -26,63 +46,69 @@ def by_name(
     *,
     among_entries: bool,
 ) -> Iterator[Join]:
-    """When in doubt they stay two candidates, and each text decides between them."""
-    claims: dict[int, list[int]] = {}
-    for row in rows_where(entries, lambda facts: is_entry(facts) & ~facts["outside"]):
-        key = entries.titles(np.array([row]))[0].replace(" ", "")
-        if row not in taken and len(postings := other.named(key)):
-            twin = _twin(entries, row, other, postings[postings[:, KINDS] & FULL_NAME > 0], among_entries)
-            if twin is not None and twin not in taken_of_other and not qids_differ(entries, row, other, twin):
-                claims.setdefault(twin, []).append(row)
-    return (
-        Join(rows[0], twin, Verdict.GUESSED, "the same name")
-        for twin, rows in claims.items()
-        if len(rows) == 1
-    )
-
-
-def _twin(entries: Layer, row: int, other: Layer, postings: Array, among_entries: bool) -> int | None:
-    own, card = entries.facts(np.array([row]))[0], entries.card(row)
-    facts = other.facts(postings[:, ENTITY])
-    km = distance_km(unit_vectors(facts["lat"], facts["lon"]), unit_vectors(own["lat"], own["lon"]))
-    same_type = (facts["type"] == own["type"]) & (own["type"] > 0)
-    fits = (same_type | (facts["type"] == 0) | (own["type"] == 0)) & ~(km > _SAME_SPOT_KM)
-    fits &= (facts["level"] == Level.NONE) & (among_entries | ~facts["from_list"])
-    rows = postings[:, ENTITY]
-
-    # An outside entity of just its title would only ever turn its mentions into NILs.
-    for outside in rows[fits & facts["outside"]].tolist():
-        if other.id(outside) == card["name"]:
-            return int(outside)
-    fits &= ~facts["outside"]
-    if not fits.any() or entries.id(row).startswith(GENERATED_PREFIX):  # which was found to be none of them
-        return None
-    if (fits & (km <= _SAME_SPOT_KM)).any():
-        return _only(rows[fits & (km <= _SAME_SPOT_KM)])
-    # One with a Wikidata id is no private namesake, whatever its description says.
-    is_bare_page = (facts["length"] == 0) & ~facts["from_list"]
+    """A pair in doubt stays two candidates, and each text decides between them."""
     if (
-        "qid" not in card
-        and (text := described_text(card))
-        and (fits & (is_bare_page | (facts["length"] > 0))).any()
+        next(
+            rows_where(
+                other, lambda facts: (facts["level"] == Level.NONE) & (among_entries | ~facts["from_list"])
+            ),
+            None,
+        )
+        is None
     ):
-        agrees = likeness(card["name"], text, other, rows[fits]) >= AGREES
-        if (bare := is_bare_page[fits]).any():
-            agrees[bare] |= likeness(card["name"], text, other, rows[fits][bare], "context") >= AGREES
-        return _only(rows[fits][agrees])
-    # Millions of names are the title of some page that nothing links to.
-    fits &= ~is_bare_page | (facts["links"] > 0)
-    # With nothing to compare, a name must be a full one, or be known to be of the same type.
-    is_its_name = postings[:, KINDS] & (NameKind.TITLE | NameKind.ALIAS) > 0
-    return _only(rows[fits & is_its_name & (same_type | (" " in card["name"]))])
+        return
+    judged: list[_Judged] = []
+    rows = (row for row in entry_rows(entries) if row not in taken)
+    while batch := list(islice(rows, _ENTRIES_AT_ONCE)):
+        pairs = [each for each in candidates(entries, batch, other) if _may_be_one(each, other)]
+        judged += (each for each in _judged(pairs, entries, other) if each.probability >= IN_DOUBT)
+    sure = [each for _, own in groupby(judged, lambda each: each.row) for each in _sure_among(list(own))]
+    claims, settled = Counter(each.other for each in sure), set()
+    for each in sure:
+        if claims[each.other] == 1 and each.other not in taken_of_other:
+            settled.add(each.row)
+            yield Join(each.row, each.other, Verdict.GUESSED, each.reason, each.probability)
+    for each in judged:
+        if each.row not in settled:
+            reason = each.reason + "; another pair fits as well" * each.is_sure
+            yield Join(each.row, each.other, Verdict.DOUBTFUL, reason, each.probability)
 
 
-def likeness(name: str, description: str, layer: Layer, rows: Array, bag: str = "body") -> Array:
-    """Without the name's own words, which every namesake has."""
-    vector = description_vectors(layer, [description])
-    vector = vector.where(~np.isin(vector.keys, term_counts(layer.stems, [name]).keys)).unit()
-    return layer.bags(bag, rows).dot(vector)[:, 0]
+def _may_be_one(pair: Candidate, layer: Layer) -> bool:
+    entry, other, _ = pair
+    qids = {each.card.get("qid") for each in (entry, other)} - {None}
+    is_parted = any(meant(claim, layer) == other.row for claim in entry.card.get("not_same_as", ()))
+    return len(qids) < 2 and not is_parted and not _km_apart(pair) > _SAME_SPOT_KM
 
 
-def _only(rows: Array) -> int | None:
-    return int(rows[0]) if len(rows) == 1 else None
+def _km_apart(pair: Candidate) -> float:
+    own, other = pair.entry.facts, pair.other.facts
+    if np.isnan(own["lat"] + other["lat"]):
+        return np.nan
+    return float(distance_km(unit_vectors(own["lat"], own["lon"]), unit_vectors(other["lat"], other["lon"])))
+
+
+def _judged(pairs: Sequence[Candidate], entries: Layer, layer: Layer) -> Iterator[_Judged]:
+    if not pairs:
+        return
+    table = evidence(pairs, layer)
+    for at, probability in enumerate(shipped_joiner().probabilities(table).tolist()):
+        entry, other, shared = pair = pairs[at]
+        rows = entry.row, other.row, bool(other.facts["outside"])
+        if entries.id(entry.row).startswith(GENERATED_PREFIX):
+            # Linking found such a row to be none of its namesakes, unless it was the NIL of just this title.
+            if other.facts["outside"] and layer.id(other.row) == entry.card["name"]:
+                yield _Judged(*rows, 1.0, "it is the unknown name that this title stands for")
+        elif _km_apart(pair) <= _SAME_SPOT_KM and any(each.kinds for each in shared):
+            yield _Judged(*rows, 1.0, "they share a name and a position")
+        elif probability >= IN_DOUBT:
+            yield _Judged(
+                *rows, probability, in_words(pair, {name: each[at] for name, each in table.items()})
+            )
+
+
+def _sure_among(judged: Sequence[_Judged]) -> list[_Judged]:
+    """Of one entry's. It may have several outside entities, one for each of its names, but only one article."""
+    sure = [each for each in judged if each.is_sure]
+    articles = [each for each in sure if not each.is_outside]
+    return [] if len(articles) > 1 else sure

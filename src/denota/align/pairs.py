@@ -20,7 +20,7 @@ from denota.support.arrays import Array
 from denota.support.progress import Progress
 
 EDITION = 5
-"""Raise this when the rules change, so that kept alignments are worked out again."""
+"""Raise this when the rules or the shipped joiner change, so that kept alignments are worked out again."""
 
 
 class Pairs(NamedTuple):

@@ -1,16 +1,18 @@
 """Whether two things that share an id are one entity, or two that were numbered alike."""
 
+from collections.abc import Mapping
+
 import numpy as np
-from rapidfuzz.distance import OSA
 
 from denota.kb.additions import GENERATED_PREFIX, NAMED_PREFIX, Entry
 from denota.kb.described import described_words
 from denota.kb.hashed import hashed
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import type_name
-from denota.languages import all_languages
+from denota.names.compare import NamePair, compare, conflict
+from denota.names.parse import parse
 from denota.text.dates import Life
-from denota.text.normalize import fold, without_qualifier
+from denota.text.normalize import without_qualifier
 
 # In a shorter word, one letter makes another name: Mario and Maria.
 _LETTERS_FOR_TYPO = 7
@@ -76,36 +78,32 @@ def is_same_entity(known: Entry, given: Entry) -> bool:
         # Such an id is made from a name, so namesakes in two collections may both have it.
         ours, theirs = ({*each["contexts"], hashed("\n".join(each["contexts"]))} for each in (known, given))
         return not ours.isdisjoint(theirs)
-    name, other = _words(known["name"]), _words(given["name"])
-    if _are_alike(name, other):
+    written = [without_qualifier(each["name"]) for each in (known, given)]
+    name, other = map(parse, written)
+    evidence = {feature: values[0] for feature, values in compare([NamePair(*written)]).items()}
+    is_sibling = bool(conflict(name, other)) or evidence["same_branch"] == 0
+    if not is_sibling and (name.key == other.key or _is_respelt(evidence)):
         return True
     if known.get("type") and given.get("type") and known["type"] != given["type"]:
         return False
-    if name in map(_words, given.get("aliases", ())) or other in map(_words, known.get("aliases", ())):
-        return True
-    shorter, longer = sorted([name, other], key=len)
-    has_middle_names = len(shorter) > 1 and shorter[0] == longer[0] and shorter[-1] == longer[-1]
+    for own, entry in (name, given), (other, known):
+        if any(own.key == parse(without_qualifier(alias)).key for alias in entry.get("aliases", ())):
+            return True
+    shorter, longer = sorted([name.words, other.words], key=len)
+    has_middle_names = len(shorter) > 1 and evidence["same_first"] and evidence["same_last"]
     # The page `Paris` is not Paris Hilton, but a client numbered 17 may well grow a second word.
-    return set(shorter) < set(longer) and (has_middle_names or known["id"] != known["name"])
+    return (
+        not is_sibling
+        and set(shorter) < set(longer)
+        and bool(has_middle_names or known["id"] != known["name"])
+    )
 
 
-def _words(name: str) -> list[str]:
-    words = fold(without_qualifier(name)).split()
-    for each in all_languages():
-        while len(words) > 1 and words[-1] in each.legal_forms:
-            words.pop()
-        while len(words) > 1 and (words[0] in each.articles or words[0] in each.honorifics):
-            words.pop(0)
-    return words or [name]
-
-
-def _are_alike(name: list[str], other: list[str]) -> bool:
-    if "".join(name) == "".join(other) or sorted(name) == sorted(other):
-        return True
-    differing = [pair for pair in zip(name, other, strict=False) if pair[0] != pair[1]]
-    if len(name) != len(other) or len(differing) != 1:
-        return False
-    word, variant = differing[0]
-    # A last letter tells Fernando from Fernanda, and a digit one branch from the next.
-    is_slip = (word + variant).isalpha() and (word[-1] == variant[-1] or word[:-1] != variant[:-1])
-    return is_slip and max(len(word), len(variant)) >= _LETTERS_FOR_TYPO and OSA.distance(word, variant) == 1
+def _is_respelt(evidence: Mapping[str, float]) -> bool:
+    """Whether two names have the same words in any order, but for one typo. Fernando is no typo of Fernanda."""
+    differing = evidence["own_words"] - evidence["equal_words"]
+    if evidence["own_words"] != evidence["other_words"] or differing != 1:
+        return evidence["own_words"] == evidence["other_words"] == evidence["equal_words"]
+    longest = evidence["weakest_letters"] + abs(evidence["weakest_extra_letters"])
+    is_other_ending = evidence["weakest_only_ending"] and not evidence["weakest_extra_letters"]
+    return bool(evidence["weakest_edits"] == 1 and longest >= _LETTERS_FOR_TYPO and not is_other_ending)

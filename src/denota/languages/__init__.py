@@ -37,6 +37,7 @@ class KindWords:
     fictional: str = ""
     born: str = ""
     callings: str = ""
+    trades: str = ""
     not_given_names: str = ""
 
 
