@@ -1,6 +1,5 @@
 """Examples in which a well-known place is meant, though the text's other places speak for a lesser namesake."""
 
-import random
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -11,7 +10,7 @@ from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import ENTITY, FULL_NAME, KINDS, Level
 from denota.kb.space import Space
 from denota.languages import language
-from denota.link.variants import variants
+from denota.names.variants import variants
 from denota.support.arrays import Array
 from denota.text.normalize import name_key
 from denota.train.examples import Example
@@ -22,14 +21,15 @@ _WELL_KNOWN = 400_000
 _DWARFS, _OUTWEIGHS = 300, 3
 
 
-def among_rivals(gazetteer: Space, lang: str, count: int) -> Iterator[Example]:
+def among_rivals(gazetteer: Space, lang: str, count: int, seed: str = "") -> Iterator[Example]:
     """Made-up sentences on a large place, followed by the largest towns around its small rival."""
-    chance, facts = random.Random(0), gazetteer.facts(np.arange(len(gazetteer)))
+    facts = gazetteer.facts(np.arange(len(gazetteer)))
     people, regions = np.nan_to_num(facts["population"]), _regions(gazetteer, facts)
     is_town = (facts["level"] == Level.TOWN) | (facts["level"] == Level.CAPITAL)
-    for example in generate(gazetteer, lang, count, part="linker", seed=9):
+    for example in generate(gazetteer, lang, count, part="linker", seed=seed):
         if example.style not in ("plain place", "headline", "compound name"):
             continue
+        chance = example.chance("rivals")
         for name, answer in zip(example.names, example.answers, strict=True):
             if answer.entity is None or people[answer.entity] < _WELL_KNOWN:
                 continue
@@ -49,7 +49,7 @@ def _regions(kb: KnowledgeBase, facts: Array) -> Array:
 
 
 def _rivals(kb: KnowledgeBase, name: str, lang: str, people: Array, meant: int) -> Iterator[int]:
-    shorter = variants(name, language(lang)).shorter
+    shorter = variants(name, None, language(lang)).shorter
     for key, ratio in (name_key(name), _DWARFS), *((key, _OUTWEIGHS) for key in shorter):
         postings = kb.named(key)
         rows = postings[postings[:, KINDS] & FULL_NAME > 0, ENTITY]
