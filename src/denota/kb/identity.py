@@ -9,8 +9,9 @@ from denota.kb.described import described_words
 from denota.kb.hashed import hashed
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import type_name
-from denota.names.compare import NamePair, compare, conflict
+from denota.names.compare import NamePair, compare
 from denota.names.parse import parse
+from denota.names.parts import conflict
 from denota.text.dates import Life
 from denota.text.normalize import without_qualifier
 

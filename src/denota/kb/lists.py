@@ -14,6 +14,9 @@ from denota.names.parse import parse
 from denota.names.parts import ParsedName
 from denota.names.readings import known_forms
 
+LONGEST_FOR_TEXT = 20_000
+"""Entries. A longer list would delay a text's first answer, and has too many names that are alike by chance."""
+
 
 class ListedName(NamedTuple):
     form: str

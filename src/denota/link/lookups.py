@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from denota.kb.lists import indexed_lists
+from denota.kb.lists import LONGEST_FOR_TEXT, indexed_lists
 from denota.kb.minhash import signature
 from denota.kb.schema import (
     ENTITY,
@@ -34,8 +34,6 @@ from denota.text.normalize import name_key
 
 _LIKELY_NAME = 0.2
 _FEW = 3
-# A longer one would delay the first answer, and has too many names that are alike by chance.
-_LONGEST_SEARCHED_LIST = 20_000
 
 
 class Found(NamedTuple):
@@ -150,7 +148,7 @@ def _titles(passage: Passage) -> Iterator[tuple[int, Lookup, str, _Kept]]:
 
 def _like_listed_names(passage: Passage, standings: list[int]) -> Iterator[tuple[int, Lookup, str, _Kept]]:
     """A list has no links to say how else its names are written, so it is searched more widely than a wiki."""
-    for index in indexed_lists(passage.kb, _LONGEST_SEARCHED_LIST).values():
+    for index in indexed_lists(passage.kb, LONGEST_FOR_TEXT).values():
         asked = {
             number: parse(query.text, query.type, passage.lang)
             for number, query in enumerate(passage.queries)

@@ -152,7 +152,10 @@ class KnownNames:
         words, tokens = self._words[first : last + 1], self._tokens[first : last + 1]
         if first == last and meanings.kinds & _SHORT_NAME and self._is_code(first):
             return True
-        if not meanings.kinds & WHOLE_NAME or len("".join(words)) < (2 if words[0].isupper() else 3):
+        is_piece = meanings.is_listed and first == last and words[0].istitle() and self._is_marked(first)
+        if not (meanings.kinds & WHOLE_NAME or is_piece) or len("".join(words)) < (
+            2 if words[0].isupper() else 3
+        ):
             return False
         if not any(map(self._is_telling, words)):
             return False
@@ -163,7 +166,7 @@ class KnownNames:
         if first < last and is_capitalised and ends_as_name and "," not in words:
             return True
         if first == last:
-            is_own = any(each.in_own_list for each in meanings.leaders)
+            is_own = is_piece or any(each.in_own_list for each in meanings.leaders)
             is_famous = any(each.is_well_known for each in meanings.leaders)
             return bool(
                 is_own or (first and is_famous)

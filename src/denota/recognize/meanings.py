@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from denota.kb.lists import LONGEST_FOR_TEXT, indexed_lists
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import KINDS, WHOLE_NAME, Level, type_code
 from denota.kb.search import leading
@@ -27,6 +28,7 @@ class Leader(NamedTuple):
 class Meanings(NamedTuple):
     kinds: int  # every NameKind that the name is for any entity
     leaders: list[Leader]
+    is_listed: bool  # in whole or in part, by a short list of the user's
 
 
 def meanings_of(kb: KnowledgeBase, keys: Collection[str]) -> dict[str, Meanings]:
@@ -35,7 +37,12 @@ def meanings_of(kb: KnowledgeBase, keys: Collection[str]) -> dict[str, Meanings]
     listed = kb.named_each(keys)
     kinds, starts = listed.postings[:, KINDS], run_starts(listed.name)
     known = zip(listed.name[starts].tolist(), np.bitwise_or.reduceat(kinds, starts).tolist(), strict=True)
-    meanings = {keys[number]: Meanings(own, []) for number, own in known}
+    in_lists = {
+        number
+        for layer in indexed_lists(kb, LONGEST_FOR_TEXT)
+        for number in layer.named_each(keys).name.tolist()
+    }
+    meanings = {keys[number]: Meanings(own, [], number in in_lists) for number, own in known}
     first, facts = leading(kb, listed.where(kinds & WHOLE_NAME > 0), 1)
     level = facts["level"]
     is_large = (level >= Level.COUNTRY) | ((level > 0) & (facts["population"] >= _LARGE_TOWN))
