@@ -92,6 +92,7 @@ class NameWords:
     body_heads: str = ""
     lines_of_business: str = ""
     place_heads: str = ""
+    numbers: str = ""
     care_of: str = ""
     trading_as: str = ""
 

@@ -2,15 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 
-from text_to_num import alpha2digit
+from denota.names.tables import tables
 
-_LANGUAGES = ("en", "pt", "es")
-_DIGITS = re.compile(r"0*(\d+)(?:st|nd|rd|th|er|[ºª°oa]s?)?")
+_DIGITS = re.compile(r"0*(\d+)(?:st|nd|rd|th|er|[oa]s?)?")
 _ROMAN = re.compile(r"(x{0,3})(ix|iv|v?i{0,3})")
 _ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
-_MOST_WORDS = 4
 
 
 def roman(word: str) -> str | None:
@@ -19,15 +16,17 @@ def roman(word: str) -> str | None:
     return str(10 * len(found[1]) + _ROMAN_UNITS.index(found[2])) if found and word else None
 
 
-@lru_cache(50_000)
-def number(written: str) -> str | None:
-    """If all of it is one number, in digits or in words."""
-    text = written.lower()
-    readings = [text] if text[0].isdigit() else [alpha2digit(text, lang, 0) for lang in _LANGUAGES]
-    return next((found[1] for found in map(_DIGITS.fullmatch, readings) if found), None)
+def number(word: str) -> str | None:
+    """Of a folded word, in digits or in letters."""
+    if value := tables().numbers.get(word):
+        return str(value)
+    found = _DIGITS.fullmatch(word)
+    return found[1] if found else None
 
 
-def leading_number(written: Sequence[str]) -> tuple[int, str]:
-    """How many of the words spell one number, as in `Twenty First`, and which. The first must be one itself."""
-    sizes = range(min(_MOST_WORDS, len(written)), 0, -1)
-    return next((size, value) for size in sizes if (value := number(" ".join(written[:size]))))
+def leading_number(words: Sequence[str]) -> tuple[int, str]:
+    """How many of the words spell one number, as in `Twenty First` and `vinte e um`, and which. The first is one."""
+    known = tables()
+    tens, at = known.numbers.get(words[0], 1), 1 + (len(words) > 2 and words[1] in known.conjunctions)
+    units = known.numbers.get(words[at], 0) if at < len(words) else 0
+    return (at + 1, str(tens + units)) if tens % 10 == 0 and 0 < units < 10 else (1, str(number(words[0])))

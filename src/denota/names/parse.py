@@ -236,10 +236,10 @@ def _of_body_or_place(tokens: list[_Token], lang: Language | None) -> list[Part]
         tag, meaning = tables().generic.get(token.word, Tag.WORD), token.word
         if value := _numeral(tokens, at):
             tag, meaning = Tag.NUMBER, value
-        elif _is_particle(tokens, at) and not (at == len(tokens) - 1 and number(token.written)):
+        elif _is_particle(tokens, at) and not (at == len(tokens) - 1 and number(token.word)):
             tag = Tag.PARTICLE
-        elif number(token.written):
-            tag, (size, meaning) = Tag.NUMBER, leading_number([each.written for each in tokens[at:]])
+        elif number(token.word):
+            tag, (size, meaning) = Tag.NUMBER, leading_number([each.word for each in tokens[at:]])
         elif tag == Tag.WORD and token.known.place and at:
             tag = Tag.PLACE
         parts.append(Part("".join([each.word for each in tokens[at : at + size]]), tag, meaning))

@@ -66,6 +66,13 @@ class Tables:
             **dict.fromkeys(_words(each.lines_of_business for each in own), Tag.LINE),
             **dict.fromkeys(self.body_heads | self.place_heads, Tag.HEAD),
         }
+        self.numbers = {
+            word: int(value)
+            for each in own
+            for value, words in re.findall(r"(\d+)(\D+)", each.numbers)
+            for word in _words([words])
+        }
+        self.conjunctions = _words(word for lang in languages for word in lang.conjunctions)
         self.care_of = _marker(each.care_of for each in own)
         self.trading_as = _marker(each.trading_as for each in own)
 

@@ -107,6 +107,10 @@ def _better_known(case: Case) -> str | None:
     return None
 
 
+def _in_list(case: Case) -> str | None:
+    return "Your list has it under this very name" if case.winner.feature("is_listed_name") == 1 else None
+
+
 def _more_popular(case: Case) -> str | None:
     is_ahead = case.rival and case.winner.facts["popularity"] > case.rival.facts["popularity"]
     return f"Your list gives it a higher popularity than {case.rival_name}" if is_ahead else None
@@ -128,11 +132,12 @@ SPELLING = """
 match is_title is_base is_alias is_bold is_primary is_surname is_part is_acronym is_demonym is_abbreviation
 is_code on_disambiguation namesakes rivals exact_key equal contains starts_ ends_ shared_words jaccard
 levenshtein jaro best_equal best_contains best_starts best_ends best_shared best_jaccard best_levenshtein
-best_jaro soft_
+best_jaro soft_ name_likeness paired_share own_unpaired other_unpaired weakest_ same_first same_last
 """
 GROUNDS = (
     Ground(_share_of_links, "prior name_links name_usual name_total"),
     Ground(_share_on_the_web, "external_prior"),
+    Ground(_in_list, "in_your_list is_listed_name listed_namesakes"),
     Ground(_way_of_naming, SPELLING),
     Ground(_fuller_name, "match_long_form prior_long_form long_form has_long_form"),
     Ground(_named_again, "named_elsewhere also_candidate"),

@@ -91,6 +91,11 @@ class Contender:
         """Whether it is known by the name, and was not found by a mere part of it or a likeness."""
         return bool(self.match[[Lookup.FOLDED, Lookup.VARIANT, Lookup.LONG_FORM]].max() >= 2)
 
+    def feature(self, name: str) -> float:
+        """NaN where the model has no such feature."""
+        table = self.outcome.shortlist.table
+        return float(table[name][self.row]) if name in table else np.nan
+
     def bag(self, *names: str) -> dict[int, float]:
         found: dict[int, float] = {}
         for name in names:

@@ -11,6 +11,11 @@ from denota.text.normalize import name_key
 _SMALL_TOWN = 20_000
 _CLOSE_SCORES = 0.7
 _SELDOM = 3
+_CONFLICTS = {
+    "same_ordinal": "The closest match's name has another number or generation",
+    "same_gender": "The name and the closest match's are not of one gender",
+    "same_order": "The closest match's name has these words in another order",
+}
 
 
 def _other_type(case: Case) -> str | None:
@@ -46,6 +51,10 @@ def _other_name(case: Case) -> str | None:
     if not len(case.namesakes):
         return "Nothing in the knowledge base has just this name"
     return f"“{case.winner.written}” is not a full name of the closest match"
+
+
+def _conflicting_part(case: Case) -> str | None:
+    return next((words for name, words in _CONFLICTS.items() if case.winner.feature(name) == 0), None)
 
 
 def _fuller_name_unknown(case: Case) -> str | None:
@@ -135,6 +144,7 @@ GROUNDS = (
     Ground(_other_time, DATES),
     Ground(_other_type, "type_agrees setting_agrees stands_as reads_as is_PER is_ORG is_LOC is_MISC"),
     Ground(_outside_region, STATED),
+    Ground(_conflicting_part, "same_ordinal same_gender same_order name_likeness"),
     Ground(_other_name, SPELLING),
     Ground(_fuller_name_unknown, "match_long_form long_form has_long_form"),
     Ground(_other_role, "role_fits calling_said trade_said"),

@@ -65,6 +65,7 @@ _YES_OR_NO = (
     "equal",
     "any_in",
     "from_list",
+    *("same_ordinal", "same_gender", "same_order", "same_first", "same_last"),
     "on_disambiguation_page",
 )
 

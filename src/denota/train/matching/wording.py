@@ -6,6 +6,7 @@ from denota.names.numbers import number, roman
 from denota.names.parse import parse
 from denota.names.parts import Tag
 from denota.names.tables import tables
+from denota.text.normalize import name_key
 
 FORMS = {
     "en": """Inc.|Inc|LLC|Ltd|Ltd.|Limited|Corporation|Corp.|Corp|Company|Co.|plc|LLP|L.P.|& Co.|Co., Ltd.|GmbH|AG|S.A.|N.V.|
@@ -76,7 +77,7 @@ class Wording:
         """With its last number in another spelling, or with one close to it. None if it has no number."""
         numbers, words = parse(name, "ORG").meanings(Tag.NUMBER), name.split()
         for at, word in reversed(list(enumerate(words))):
-            bare = word.strip("(),").lower()
+            bare = name_key(word)
             if bare and (value := roman(bare) or number(bare) or bare) in numbers:
                 if value.isalpha():
                     other = value if same_number else self._chance.choice(sorted(set("abcd") - {value}))
