@@ -17,6 +17,7 @@ from denota.align.rows import entry_rows, rows_where
 from denota.kb.additions import GENERATED_PREFIX
 from denota.kb.layer import Layer
 from denota.kb.schema import Level
+from denota.support.arrays import Array
 from denota.support.globe import distance_km, unit_vectors
 
 SURE, IN_DOUBT = 0.9, 0.15
@@ -47,16 +48,12 @@ def by_name(
     among_entries: bool,
 ) -> Iterator[Join]:
     """A pair in doubt stays two candidates, and each text decides between them."""
-    if (
-        next(
-            rows_where(
-                other, lambda facts: (facts["level"] == Level.NONE) & (among_entries | ~facts["from_list"])
-            ),
-            None,
-        )
-        is None
-    ):
-        return
+
+    def may_be_namesake(facts: Array) -> Array:
+        return np.asarray((facts["level"] == Level.NONE) & (among_entries | ~facts["from_list"]))
+
+    if next(rows_where(other, may_be_namesake), None) is None:
+        return  # A gazetteer has none, and a long list's names need not be parsed for it.
     judged: list[_Judged] = []
     rows = (row for row in entry_rows(entries) if row not in taken)
     while batch := list(islice(rows, _ENTRIES_AT_ONCE)):

@@ -22,7 +22,7 @@ from denota.cli import (
     serve,
     train,
 )
-from denota.cli.common import complain, show_notes
+from denota.cli.common import complain, showing_notes
 from denota.errors import DenotaError, UsageError
 
 app = typer.Typer(
@@ -80,9 +80,9 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # for a terminal that lacks a name's letters
-    show_notes()
     try:
-        app(prog_name="denota")
+        with showing_notes():
+            app(prog_name="denota")
     except DenotaError as error:
         complain(str(error))
         sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -3,6 +3,8 @@
 import logging
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -54,13 +56,21 @@ def say(message: str) -> None:
     print(without_controls(message), file=sys.stderr)
 
 
-def show_notes() -> None:
-    class Sayer(logging.Handler):
-        def emit(self, record: logging.LogRecord) -> None:
-            say(record.getMessage())
+class _Sayer(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage())
 
-    notes.handlers, notes.propagate = [Sayer()], False
+
+@contextmanager
+def showing_notes() -> Iterator[None]:
+    level, handler = notes.level, _Sayer()
+    notes.addHandler(handler)
     notes.setLevel(logging.INFO)
+    try:
+        yield
+    finally:
+        notes.removeHandler(handler)
+        notes.setLevel(level)
 
 
 def lists_among(kbs: list[str] | None) -> list[Path]:

@@ -80,6 +80,8 @@ def is_same_entity(known: Entry, given: Entry) -> bool:
         return not ours.isdisjoint(theirs)
     written = [without_qualifier(each["name"]) for each in (known, given)]
     name, other = map(parse, written)
+    if not name.key or not other.key:
+        return written[0] == written[1]
     evidence = {feature: values[0] for feature, values in compare([NamePair(*written)]).items()}
     is_sibling = bool(conflict(name, other)) or evidence["same_branch"] == 0
     if not is_sibling and (name.key == other.key or _is_respelt(evidence)):
