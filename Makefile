@@ -3,9 +3,10 @@ BIN := .venv/bin
 # Labelled data and sample Wikipedias, laid out as docs/training.md says, and room for what is built from them.
 DATA ?= ../shared/data
 WORK ?= ../denota-work
+JOBS ?= 2
 KBS := $(foreach lang,en pt es,$(WORK)/kb-$(lang) $(WORK)/kb-$(lang)-tables)
 
-.PHONY: demo explore test lint kbs models recognizers linkers matcher clusterer bench bench-scale figures
+.PHONY: demo explore test lint kbs models recognizers linkers matcher clusterer gate bench bench-scale figures
 
 demo: .venv/.plain
 	$(BIN)/denota build examples/wiki.xml -o .venv/example-kb --jobs 1
@@ -58,7 +59,7 @@ recognizers: $(WORK)/taught $(filter %-tables,$(KBS)) | .venv/.dev
 # The presets borrow the default's choice of spans, so it goes first.
 linkers: kbs
 	for preset in default santos websail; do \
-		$(BIN)/denota train linker --preset $$preset --shipped $(DATA) $(WORK) && \
+		$(BIN)/denota train linker --preset $$preset --jobs $(JOBS) --shipped $(DATA) $(WORK) && \
 		cp $(WORK)/linker-$$preset.npz src/denota/models/ || exit 1; \
 	done
 
@@ -69,6 +70,10 @@ matcher: kbs
 clusterer: kbs
 	$(BIN)/denota train clusterer $(DATA) $(WORK)
 	cp $(WORK)/clusterer.npz src/denota/models/
+
+# GATE takes its options, such as GATE="--model $(WORK)/linker-default.npz --halves".
+gate: $(KBS)
+	$(BIN)/python benchmarks/gate.py $(DATA) $(WORK) $(GATE)
 
 # The teacher gets an environment of its own, because the plain install has no PyTorch.
 $(WORK)/taught:
