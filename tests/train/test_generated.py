@@ -93,6 +93,8 @@ def test_the_parts_share_no_frame_and_a_seed_gives_the_same_examples(gazetteer):
     assert [(each.document, each.answers) for each in first] == [
         (each.document, each.answers) for each in again
     ]
+    fewer_kinds = list(generate(gazetteer, "en", 20, part="linker", seed=0, of=KINDS[1:12]))
+    assert all(each.document in [other.document for other in first] for each in fewer_kinds)
     assert [each.document for each in first] != [each.document for each in other_seed]
     assert {each.origin for each in first + other_seed}.isdisjoint(each.origin for each in other_part)
 
