@@ -45,11 +45,11 @@ $(WORK)/kb-%-tables: | .venv/.dev
 $(WORK)/kb-%: | .venv/.dev
 	$(BIN)/denota build $(DATA)/wiki/$*wiki -o $@ --preset santos --preset websail
 
-# Retrains every shipped model, in this order: the linkers learn from the recognisers' output, and the clusterer from theirs.
+# Retrains every shipped model. Each learns from what those before it give, and the KBs' short names come from the vocabulary.
 models:
-	$(MAKE) recognizers
-	$(MAKE) joiner linkers matcher
-	$(MAKE) clusterer
+	$(MAKE) vocabulary
+	rm -r $(KBS)
+	for model in recognizers matcher joiner linkers clusterer; do $(MAKE) $$model || exit 1; done
 
 recognizers: $(WORK)/taught $(filter %-tables,$(KBS)) | .venv/.dev
 	$(BIN)/python tools/train_lexicons.py words $(DATA) $(WORK)
@@ -62,6 +62,10 @@ linkers: kbs
 		$(BIN)/denota train linker --preset $$preset --jobs $(JOBS) --shipped $(DATA) $(WORK) && \
 		cp $(WORK)/linker-$$preset.npz src/denota/models/ || exit 1; \
 	done
+
+vocabulary: kbs
+	$(BIN)/denota train vocabulary $(DATA) $(WORK)
+	cp $(WORK)/vocabulary.npz src/denota/models/
 
 matcher: kbs
 	$(BIN)/denota train matcher $(DATA) $(WORK)
