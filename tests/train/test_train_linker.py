@@ -14,8 +14,9 @@ from denota.train import learners
 from denota.train.calibration import platt_scaling
 from denota.train.data import Data
 from denota.train.examples import fold_of
+from denota.train.holdout import lead
 from denota.train.memory_list import MemoryList
-from denota.train.trees import fit_booster, to_forest
+from denota.train.trees import fit_booster, fit_forest, to_forest
 from denota.train.views import HeldOut, OwnLinks
 
 FEATURES = ("signal", "noise", "gappy")
@@ -30,6 +31,11 @@ def data():
     merit = (rows[:, 0] - np.nan_to_num(rows[:, 2], nan=0.5)).reshape(-1, 4)
     labels = (merit == merit.max(axis=1, keepdims=True)).ravel().astype(np.int8)
     return Data(FEATURES, rows, labels, np.ones(2000), np.arange(2000) // 4, np.zeros(2000))
+
+
+def scored(model):
+    """Tells one model from another."""
+    return model.nil.probability(dict.fromkeys(model.nil.scorer.features, np.ones(1))).item()
 
 
 def table_of(rows):
@@ -106,15 +112,11 @@ def test_train_reports_and_stores_a_model_that_link_then_uses(tmp_path, generate
     assert "model in use" in accuracy
     linker = Linker(folder, preset=preset)
     stored = Model.load(linker.stack.trained_model_path(preset))
-    assert (
-        linker.model.right.slope
-        == stored.right.slope
-        != Linker(generated_kb.folder, preset=preset).model.right.slope
-    )
+    assert scored(linker.model) == scored(stored) != scored(Linker(generated_kb.folder, preset=preset).model)
     assert links(linker.link(TEXT, spans=[Span(27, 33)])) == {"Ortega": "Bruno Ortega"}
 
 
-def test_labelled_documents_teach_what_links_do_not(tmp_path, generated_kb):
+def test_labelled_documents_teach_what_links_do_not(tmp_path, generated_kb, world):
     folder = shutil.copytree(generated_kb.folder, tmp_path / "kb")
     # In these labels the surname means the person of another trade than the text's.
     documents = [
@@ -127,8 +129,42 @@ def test_labelled_documents_teach_what_links_do_not(tmp_path, generated_kb):
         for n in range(20)
     ]
     (tmp_path / "own.jsonl").write_text("\n".join(map(json.dumps, documents)))
-    assert denota("train", "linker", tmp_path / "own.jsonl", "--kb", folder, "--examples", 0).returncode == 0
+    assert (
+        "beyond noise"
+        in denota("train", "linker", tmp_path / "own.jsonl", "--kb", folder, "--examples", 0).stdout
+    )
     assert links(Linker(folder).link(TEXT, spans=[Span(27, 33)])) == {"Ortega": "Ana Ortega"}
+    # They say nothing of other kinds of text, and the model still knows those.
+    trained = Model.load(folder / "models" / "linker-default.npz")
+    text = "Reuters said that flights from Paris, Texas, to Lisbon and Tokyo were late."
+    assert links(Linker("gazetteer", model=trained).link(text)) == links(world.link(text))
+
+
+@pytest.mark.parametrize(
+    ("gains", "is_clear"),
+    [
+        ([1], False),
+        ([40], False),
+        ([3, -2, 2, -1, 1, 1], False),
+        ([1] * 6, True),
+        ([], False),
+        ([-1] * 9, False),
+    ],
+)
+def test_a_lead_is_beyond_noise_only_over_several_documents(gains, is_clear):
+    old = dict.fromkeys(map(str, range(30)), 50)
+    ahead = lead(old | {str(at): 50 + gain for at, gain in enumerate(gains)}, old)
+    assert (ahead.names, ahead.is_beyond_noise) == (sum(gains), is_clear)
+
+
+def test_boosting_on_adds_trees_to_the_base(data):
+    base = fit_forest(FEATURES, data.rows, data.labels, data.weights, trees=2)
+    more = fit_forest(FEATURES, data.rows, data.labels, data.weights, trees=5, base=base)
+    start = base.score(table_of(data.rows))
+    added = fit_booster(FEATURES, data.rows, data.labels, data.weights, 5, None, (), {}, start)
+    assert more.score(table_of(data.rows)) == pytest.approx(
+        start + added.predict(data.rows, raw_score=True), abs=1e-5
+    )
 
 
 def test_too_little_to_learn_from_is_said(example_kb):
@@ -219,5 +255,5 @@ def test_a_model_is_trained_on_layers_and_serves_only_those(tmp_path, generated_
         == 0
     )
     layered, stored = Linker([clients, folder]), Model.load(clients / "models" / "linker-default+kb.npz")
-    assert layered.model.right.slope == stored.right.slope != Linker(clients).model.right.slope
+    assert scored(layered.model) == scored(stored) != scored(Linker(clients).model)
     assert links(layered.link(TEXT, spans=[Span(27, 33)])) == {"Ortega": "c1"}

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from denota.labelled.gold import GoldDocument
     from denota.link.settings import Settings
     from denota.support.progress import Progress
+    from denota.train.holdout import Lead
     from denota.train.shipped import Recipe
 
 app = typer.Typer(
@@ -44,7 +45,7 @@ def linker(
     ] = "idf",
     examples: Annotated[int, typer.Option(min=0, help="Excerpts to take from the KB's own articles.")] = 5000,
     force: Annotated[
-        bool, typer.Option("--force", help="Use the new model even if it scores worse.")
+        bool, typer.Option("--force", help="Use the new model even without a clear lead.")
     ] = False,
     shipped: Annotated[
         tuple[Path, Path] | None,
@@ -61,7 +62,7 @@ def linker(
 ) -> None:
     """Train a linker on a KB's own links and on any labelled documents, and store it with the KB.
 
-    It is put to use unless it scores worse than the model in use. No model is ever deleted.
+    It is put to use if it leads the model in use by more than noise. No model is ever deleted.
 
     Each installed Wikipedia of the default gets its own: those of the documents' languages, else that of
     --lang, else all.
@@ -169,7 +170,7 @@ def _train_linker(
 ) -> None:
     from denota.link import presets
     from denota.support.progress import shown
-    from denota.train.holdout import score, train_for
+    from denota.train.holdout import lead, score, train_for
 
     path = stack.trained_model_path(settings.name)
     in_use = presets.model_for(stack.kb, settings.name, path)
@@ -189,8 +190,9 @@ def _train_linker(
             for name, each in scores.items()
         ],
     )
-    # With no held-out names both scores are NaN, and nothing speaks for the new model.
-    if force or scores["new model"].accuracy >= scores["model in use"].accuracy:
+    ahead = lead(scores["new model"].right_by_origin, scores["model in use"].right_by_origin)
+    print(_verdict(ahead) if held_out else "The new model could not be scored.")
+    if force or ahead.is_beyond_noise:
         previous = keep_previous(path)
         model.save(path)
         print(f"Stored as {path}, and in use. Delete that file to go back to the shipped model.")
@@ -198,9 +200,18 @@ def _train_linker(
             print(f"The model before it is kept as {previous}.")
     else:
         model.save(unused := unused_name(path, "unused"))
-        verdict = "scored worse" if held_out else "could not be scored"
-        print(f"The new model {verdict}, so the one in use stays. It is stored as {unused}.")
+        print(f"The model in use stays. The new one is stored as {unused}.")
         print(f"To use it anyway, copy it to {path}, or train with --force.")
+
+
+def _verdict(ahead: "Lead") -> str:
+    if ahead.names <= 0:
+        return f"The new model scored {'worse' if ahead.names else 'no better'}."
+    return (
+        f"The new model leads by {ahead.names:,} name{'s' * (ahead.names > 1)}, which is "
+        f"{'beyond' if ahead.is_beyond_noise else 'within'} noise: in a paired test by document, "
+        f"one that is no better would lead by as much {max(ahead.by_chance, 0.001):.1%} of the time."
+    )
 
 
 @app.command()

@@ -1,7 +1,9 @@
 """Train a linker for one KB, and score it on examples that it did not see."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,7 +11,7 @@ from denota.errors import DenotaError
 from denota.kb.search import commonest
 from denota.kb.space import Space
 from denota.labelled.gold import GoldDocument
-from denota.link.model import Model
+from denota.link.model import Model, shipped_model
 from denota.link.pipeline import Pipeline
 from denota.link.settings import Settings
 from denota.recognize.reader import Reader
@@ -23,6 +25,7 @@ from denota.train.recipe import made_up, private_namesakes
 _HELD_OUT_ONE_IN = 5
 # The user's own labels say more about the user's texts than Wikipedia's links do.
 _LABELLED_WEIGHT = 3.0
+_NOISE, _DRAWS = 0.05, 10_000
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,7 @@ class Scores:
     accuracy: float
     in_kb: float
     nil: float
+    right_by_origin: Counter[str]
 
 
 def train_for(
@@ -56,12 +60,14 @@ def train_for(
         for lang in langs:
             examples += [*made_up(kb, lang, count), *private_namesakes(kb, lang, count // 8)]
     cases = list(make_cases(counted(examples, "Finding candidates", progress), settings))
-    return fit(InMemory(cases), settings, progress, seed=seed), held_out
+    # A few labels would not teach anew what the shipped model knows of other text. Other settings cannot build on it.
+    base = shipped_model("default") if settings == shipped_model("default").settings else None
+    return fit(InMemory(cases), settings, progress, seed=seed, base=base), held_out
 
 
 def score(examples: Sequence[Example], model: Model, *, baseline: bool = False) -> Scores:
     """Each name counts once in its passage."""
-    right, nil = [], []
+    right, nil, by_origin = [], [], Counter[str]()
     for case in make_cases(examples, model.settings):
         kb, is_nil = case.passage.kb, case.is_nil()
         if baseline:
@@ -73,10 +79,34 @@ def score(examples: Sequence[Example], model: Model, *, baseline: bool = False) 
             entities = np.append(outcome.shortlist.candidates.entity, -1)[outcome.verdicts.winner]
             linked = outcome.verdicts.linked
         fits = case.grade(np.arange(len(entities)), entities, kb.facts(np.maximum(entities, 0))) > 0
-        right += np.where(linked, fits, is_nil)[case.weights > 0].tolist()
+        own = np.where(linked, fits, is_nil)[case.weights > 0].tolist()
+        right += own
+        by_origin[case.origin] += sum(own)
         nil += is_nil[case.weights > 0].tolist()
     hits, nils = np.array(right, bool), np.array(nil, bool)
-    return Scores(
-        len(hits),
-        *(100 * float(part.mean()) if len(part) else np.nan for part in (hits, hits[~nils], hits[nils])),
+    accuracy, in_kb, of_nils = (
+        100 * float(part.mean()) if len(part) else np.nan for part in (hits, hits[~nils], hits[nils])
     )
+    return Scores(len(hits), accuracy, in_kb, of_nils, by_origin)
+
+
+class Lead(NamedTuple):
+    """Of one model over another."""
+
+    names: int
+    by_chance: float  # how often a model that is no better would lead by as much
+
+    @property
+    def is_beyond_noise(self) -> bool:
+        return self.by_chance < _NOISE
+
+
+def lead(new: Mapping[str, int], old: Mapping[str, int]) -> Lead:
+    """From the right names in each document. A document's names go right or wrong together, so each is one trial.
+
+    It is a paired permutation test: were the models as good, each document's difference could as well be reversed.
+    """
+    gains = np.array([new[origin] - old[origin] for origin in new if new[origin] != old[origin]], np.int64)
+    chance = np.random.default_rng(0)
+    drawn = np.array([chance.choice([-1, 1], len(gains)) @ gains for _ in range(_DRAWS)])
+    return Lead(int(gains.sum()), float((drawn >= gains.sum()).mean()))

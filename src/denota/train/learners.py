@@ -11,10 +11,14 @@ from denota.train import linear
 from denota.train.data import Data
 from denota.train.trees import RISING, fit_forest
 
+# Few trees, with leaves held towards 0, so that it takes many labels to overrule the base.
+_BOOSTING_ON = {"trees": 60, "lambda_l2": 20.0}
 _RISING_FOR_SPANS = ("chance", "chance_elsewhere", "in_own_list")
 
 
 def _forest(data: Data, labels: Array, **parameters: Any) -> Scorer:
+    if data.base:
+        parameters |= _BOOSTING_ON
     return fit_forest(
         data.features, data.rows, labels, data.weights, base=data.base, seed=data.seed, **parameters
     )
