@@ -15,7 +15,9 @@ from denota.link.model import Model
 
 FLOORS = Path(__file__).with_name("floors.json")
 # A few seeds may agree by chance, and they do not vary the examples.
-_LEAST_MARGIN, _LEAST_MARGIN_OF_COUNTS = 0.5, 1
+_LEAST_MARGIN = 0.5
+# A count may be one case off, unless it is so small that it would then hold nothing.
+_SMALL_COUNT = 5
 
 
 def figures(run: Run, half: str = "scored") -> dict[str, float]:
@@ -28,7 +30,7 @@ def figures(run: Run, half: str = "scored") -> dict[str, float]:
 
 def floor_of(figure: str, values: Sequence[float]) -> float:
     """The worst of the seeds, and as much again as they differ by. For a count of errors it is a ceiling."""
-    least = _LEAST_MARGIN_OF_COUNTS if isinstance(values[0], int) else _LEAST_MARGIN
+    least = int(min(values) >= _SMALL_COUNT) if isinstance(values[0], int) else _LEAST_MARGIN
     margin = max(max(values) - min(values), least)
     return round(max(values) + margin if figure in ERRORS else max(min(values) - margin, 0), 2)
 
