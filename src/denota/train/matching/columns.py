@@ -16,8 +16,10 @@ from denota.text.dates import Life
 from denota.text.normalize import name_key
 from denota.train.matching.messes import Messer
 from denota.train.matching.neighbours import Neighbours
+from denota.train.matching.people import given_names
 from denota.train.matching.places import PlaceCells
 from denota.train.matching.things import Thing
+from denota.train.matching.wording import is_east_asian, without_legal_form
 from denota.train.memory_list import MemoryList
 
 _BY_ALIAS = 0.8
@@ -35,6 +37,7 @@ class Column:
 class ColumnMaker:
     def __init__(self, lang: str, towns: Sequence[str], chance: random.Random) -> None:
         self._lang, self._towns, self._chance, self._messer = lang, towns, chance, Messer(lang, chance)
+        self._given = [name.title() for name in sorted(set.union(*given_names()))]
 
     def written(self, thing: Thing) -> str:
         if thing.aliases and self._chance.random() < _BY_ALIAS:
@@ -99,8 +102,17 @@ class ColumnMaker:
             for kind in {each.type for each in things}
         }
         taken = {name_key(name) for each in things for name in (each.name, *each.aliases)}
-        for thing in self._chance.choices(things[:listed], k=count):
-            if other := makers[thing.type].of(thing):
+        # Many people share an East Asian name but for a letter, and many firms are named after a family.
+        weights = [3 if each.type == "PER" and is_east_asian(each.name) else 1 for each in things[:listed]]
+        for thing in self._chance.choices(things[:listed], weights, k=count):
+            is_family_firm = thing.type == "ORG" and len(parse(thing.name, "ORG").core) == 1
+            if is_family_firm and self._chance.random() < 0.5:
+                other: Thing | None = Thing(
+                    f"{self._chance.choice(self._given)} {without_legal_form(thing.name)}", "PER"
+                )
+            else:
+                other = makers[thing.type].of(thing)
+            if other:
                 cell = self._messer.cell(other.name, other.type, care=0.7)
                 if name_key(other.name) not in taken and _identity(cell) != _identity(thing.name):
                     yield cell
