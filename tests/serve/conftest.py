@@ -18,10 +18,11 @@ HOSTILE = {
 
 @contextmanager
 def serving(*arguments):
-    """The address of a real server. It must log nothing but that."""
+    """The address of a real server. It must log nothing but that, after what it says of a list's joins."""
     process = start("serve", "--port", 0, *arguments, stderr=PIPE, stdout=PIPE, text=True)
     try:
-        url = process.stderr.readline().split()[3].rstrip("/")
+        said = next(line for line in process.stderr if "joined to another layer" not in line)
+        url = said.split()[3].rstrip("/")
 
         def answers():
             try:
