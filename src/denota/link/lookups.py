@@ -120,7 +120,7 @@ def _other_forms(passage: Passage, standings: list[int], settings: Settings) -> 
         for ask in _forms(query, standing, passage, settings)
     ]
     asks += _titles(passage)
-    if settings.ngrams == "when weak":
+    if settings.compares_parts:
         asks += _like_listed_names(passage, standings)
     listed = passage.kb.named_each([key for _, _, key, _ in asks])
     query, lookup, kept = (np.array([ask[at] for ask in asks], np.int64)[listed.name] for at in (0, 1, 3))

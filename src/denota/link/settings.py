@@ -25,5 +25,10 @@ class Settings:
     validator: str = "boosting"  # "none" links every winner that may be answered
     clustering: Literal["variants", "names", "outside"] = "variants"
 
+    @property
+    def compares_parts(self) -> bool:
+        """Only such a model can tell which of a list's loosely similar names are meant."""
+        return "parts" in self.groups
+
     def features(self, *, collective: bool) -> Selection:
         return select(self.groups, self.only, collective=collective)

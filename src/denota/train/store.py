@@ -94,7 +94,13 @@ class _Wanted:
         settings = {
             name: value for name, value in asdict(self.settings).items() if name not in _AFTER_RETRIEVAL
         }
-        return digest(self.folder.name, self.part.digest(), settings, code_digest(recorded))
+        return digest(
+            self.folder.name,
+            self.part.digest(),
+            settings,
+            self.settings.compares_parts,
+            code_digest(recorded),
+        )
 
     @cached_property
     def _of_pruning(self) -> str:

@@ -1,0 +1,97 @@
+"""Who is who, within a text and under a list."""
+
+from dataclasses import replace
+
+import pytest
+from helpers import list_kb
+
+from denota import Document, Linker, Span
+from denota.link.model import shipped_model
+from denota.link.passages import passages_of
+from denota.link.retrieve import retrieve
+from denota.recognize.reader import Reader
+
+LIST = """id,name,aliases,type
+p1,Osmar Quintanilha Vasques Teodoro,OSMAR VASQUES,PER
+p2,Lowell Thackeray Jr.,,PER
+f1,Brindlecombe Growth Fund VII LP,,ORG
+r1,Zambezi River,,LOC
+"""
+
+
+def with_spans(text, *names):
+    spans, start = [], 0
+    for name, kind in names:
+        start = text.index(name, start)
+        spans.append(Span(start, start := start + len(name), kind))
+    return Document(text, lang="en", spans=spans)
+
+
+@pytest.fixture(scope="module")
+def listed(tmp_path_factory, example_kb):
+    return Linker([list_kb(tmp_path_factory.mktemp("identity") / "kb", LIST), example_kb.folder])
+
+
+@pytest.mark.parametrize(
+    ("text", "full", "short", "are_one"),
+    [
+        ("John Okafor spoke. Mr. Okafor left.", "John Okafor", ("Okafor", "PER"), True),
+        ("John Okafor spoke. Mrs. Okafor left.", "John Okafor", ("Okafor", "PER"), False),
+        ("John Okafor spoke. Shares in Okafor fell.", "John Okafor", ("Okafor", "ORG"), False),
+        ("John Okafor Jr. spoke. Okafor left.", "John Okafor Jr.", ("Okafor", "PER"), True),
+        ("John Okafor Jr. spoke. Okafor Sr. left.", "John Okafor Jr.", ("Okafor Sr.", "PER"), False),
+        (
+            "John Okafor Jr. spoke of his father, John Okafor.",
+            "John Okafor Jr.",
+            ("John Okafor", "PER"),
+            False,
+        ),
+    ],
+)
+def test_a_short_name_joins_only_a_name_that_it_may_stand_for(wiki, text, full, short, are_one):
+    one, other = wiki.link(with_spans(text, (full, "PER"), short)).mentions
+    assert one.cluster and other.cluster
+    assert (one.cluster == other.cluster) == are_one
+
+
+def test_a_title_chooses_between_a_husband_and_a_wife(wiki):
+    text = "Mary Okafor and John Okafor came. Mrs. Okafor spoke."
+    wife, _, short = wiki.link(
+        with_spans(text, *((name, "PER") for name in ("Mary Okafor", "John Okafor", "Okafor")))
+    ).mentions
+    assert short.cluster == wife.cluster
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "entity"),
+    [
+        ("Osmar Vasques", "PER", "p1"),
+        ("Lowell Thackeray Junior", "PER", "p2"),
+        ("Lowell Thackeray Sr.", "PER", None),
+        ("Brindlecombe Growth Fund VII", "ORG", "f1"),
+        ("Brindlecombe Growth Fund VIII", "ORG", None),
+    ],
+)
+def test_a_listed_name_is_its_entry_and_the_next_in_a_series_is_not(listed, name, kind, entity):
+    (mention,) = listed.link(with_spans(f"The court wrote to {name} on Monday.", (name, kind))).mentions
+    assert mention.entity == entity
+
+
+def candidates_for(name, kb, settings):
+    (passage,) = passages_of(Reader(kb).read(with_spans(f"We crossed the {name}.", (name, "LOC"))), "all")
+    return list(map(kb.id, retrieve(passage, settings).entity.tolist()))
+
+
+def test_a_listed_place_is_found_without_its_head_and_by_its_sound(listed):
+    settings = shipped_model("default").settings
+    assert (
+        candidates_for("Zambezi", listed.kb, settings)
+        == candidates_for("Sambesi", listed.kb, settings)
+        == ["r1"]
+    )
+
+
+def test_a_model_that_compares_no_parts_is_offered_no_name_that_only_sounds_alike(listed):
+    settings = shipped_model("default").settings
+    older = replace(settings, groups=tuple(each for each in settings.groups if each != "parts"))
+    assert candidates_for("Sambesi", listed.kb, older) == []
