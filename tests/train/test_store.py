@@ -112,7 +112,7 @@ def test_a_new_group_is_computed_alone(folder, generated_kb):
     ("module", "stale"),
     [
         ("features.priors", {"priors"}),
-        ("link.variants", {"examples", "retrieved", "priors", "text"}),
+        ("names.variants", {"examples", "retrieved", "priors", "text"}),
         ("train.rewrite", {"examples", "retrieved", "priors", "text"}),
         ("train.generated", set()),
     ],
@@ -130,6 +130,11 @@ def test_a_part_is_known_by_what_its_kb_holds(tmp_path):
     same = shutil.copytree(one, tmp_path / "copy")
     digests = [Part(from_links, Kb((each,)), 5).digest() for each in (one, same, other)]
     assert digests[0] == digests[1] != digests[2]
+
+
+def test_an_argument_that_reads_otherwise_in_each_process_is_refused(generated_kb):
+    with pytest.raises(DenotaError, match="the same in every process"):
+        Part(from_links, Kb((generated_kb.folder,)), 5, [lambda: None]).digest()
 
 
 def test_a_part_that_does_not_repeat_is_refused(folder, generated_kb, monkeypatch):

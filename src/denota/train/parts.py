@@ -76,4 +76,6 @@ def _described(argument: object) -> object:
     if isinstance(argument, Path):
         files = sorted(argument.rglob("*")) if argument.is_dir() else [argument]
         return [fingerprint(file) for file in files if file.is_file()]
+    if " at 0x" in repr(argument):
+        raise DenotaError(f"A part's argument must read the same in every process, unlike {argument!r:.200}.")
     return argument

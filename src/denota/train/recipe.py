@@ -1,12 +1,12 @@
 """What a linker learns from on any KB: its own links, and sentences made up for whole classes of names."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from denota.kb.layer import Layer
 from denota.kb.space import Space
 from denota.train.examples import Covers, Example
-from denota.train.generated import KINDS, LISTED_KINDS, PAGED_KINDS, Kind, generate
+from denota.train.generated import LISTED_KINDS, OVERSHADOWED_KINDS, PAGED_KINDS, generate
 from denota.train.listing.examples import with_look_alikes, with_names_listed
 
 # Of the made-up sentences, these shares have their spans given, without their types and with them.
@@ -15,10 +15,12 @@ _MADE_UP_WEIGHT = 0.9
 _LOOK_ALIKES = 0.6
 
 
-def made_up(
-    kb: Space, lang: str, count: int, of: Sequence[Kind] = KINDS, seed: str = ""
-) -> Iterator[Example]:
-    return _given_or_raw(generate(kb, lang, count, part="linker", seed=seed, of=of))
+def made_up(kb: Space, lang: str, count: int, seed: str = "") -> Iterator[Example]:
+    return _given_or_raw(generate(kb, lang, count, part="linker", seed=seed))
+
+
+def overshadowed(kb: Space, lang: str, count: int, seed: str = "") -> Iterator[Example]:
+    return _given_or_raw(generate(kb, lang, count, part="linker", seed=seed, of=OVERSHADOWED_KINDS))
 
 
 def made_up_under_lists(kb: Space, lang: str, count: int, seed: str = "") -> Iterator[Example]:

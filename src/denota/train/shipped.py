@@ -17,14 +17,13 @@ from denota.train import places
 from denota.train.corpora import held_back
 from denota.train.examples import partly_raw
 from denota.train.excerpts import LAYERED_STYLES, LIST_STYLES, PLAIN_STYLES, from_links, styles_for
-from denota.train.generated import OVERSHADOWED_KINDS
 from denota.train.gum import gum_examples
 from denota.train.linker import fit
 from denota.train.listing.examples import with_names_listed, with_targets_listed
 from denota.train.names import listed, renamed, typed_names
 from denota.train.parts import Kb, Part
 from denota.train.probe import fingerprint
-from denota.train.recipe import made_up, made_up_under_lists, private_namesakes
+from denota.train.recipe import made_up, made_up_under_lists, overshadowed, private_namesakes
 from denota.train.rivals import among_rivals
 from denota.train.store import Store
 
@@ -112,8 +111,8 @@ class Recipe:
             "made up, wiki": Part(made_up, wiki, lang, 1200),
             "made up, layered": Part(made_up, layered, lang, 800),
             "made up, installed": Part(made_up, installed, lang, 1500),
-            "overshadowed, gazetteer": Part(made_up, _GAZETTEER, lang, 700, OVERSHADOWED_KINDS),
-            "overshadowed, installed": Part(made_up, installed, lang, 400, OVERSHADOWED_KINDS),
+            "overshadowed, gazetteer": Part(overshadowed, _GAZETTEER, lang, 700),
+            "overshadowed, installed": Part(overshadowed, installed, lang, 400),
             "listed, made up": Part(made_up_under_lists, _GAZETTEER, lang, 1800),
             "listed, made up, installed": Part(made_up_under_lists, installed, lang, 900),
             "listed, typed names": Part(with_names_listed, typed, 1.0),
