@@ -15,6 +15,7 @@ from denota import DenotaError, Linker, Span
 from denota.models.archive import SHIPPED
 from denota.read.conll import read_conll
 from denota.recognize.crf import crf_for
+from denota.recognize.spans import pieces
 
 
 def names(linker, text, **options):
@@ -188,6 +189,12 @@ def test_a_known_name_may_have_a_possessive_inside(tmp_path):
         ("Murphy's Gazette", "ORG"),
         ("Murphy", "PER"),
     ]
+
+
+def test_a_span_that_ends_its_sentence_with_a_conjunction_has_pieces():
+    crf = crf_for("en")
+    (sentence,) = crf.split("We met Johnson And")
+    assert list(pieces(sentence, (2, 3), crf.features)) == [(2, 2)]
 
 
 def test_a_names_setting_is_told_without_the_name():

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 app = typer.Typer(
     no_args_is_help=True,
     rich_markup_mode=None,
-    help="Train a linker, a recogniser, the matcher or the clusterer.",
+    help="Train a linker or a recogniser, or follow the recipe of a shipped model.",
 )
 
 

@@ -52,8 +52,8 @@ def guesses(tagging: Tagging, features: Featurizer) -> list[dict[Run, Guess]]:
 def trimmed(words: list[str], run: Run, features: Featurizer) -> Run | None:
     """Without stray punctuation, and never an address, a number or mere small words."""
     first, last = run
-    if words[first].istitle() and all(map(str.isalpha, words[first : last + 1])):  # as most are
-        return run
+    if first <= last and words[first].istitle() and all(map(str.isalpha, words[first : last + 1])):
+        return run  # as most are
     while first <= last and not words[first][0].isalnum():
         first += 1
     while first <= last and _is_loose_end(words[first : last + 1]):
