@@ -11,6 +11,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
+from anyascii import anyascii
 from common import gold
 from matching import rows_of, scores
 from rapidfuzz import fuzz, process
@@ -21,7 +22,6 @@ from denota.build.options import BuildOptions
 from denota.link.model import Model
 from denota.sources.discover import find_sources
 from denota.support.progress import Progress
-from denota.text.normalize import fold
 
 Json = dict[str, Any]
 Pairs = list[tuple[Json, Any]]
@@ -171,7 +171,7 @@ def names_column(bench: Bench) -> Run:
 def name_pairs(bench: Bench) -> Run:
     """Pairs that are nothing alike share a list, since a list for each would take minutes to build."""
     rows = rows_of(bench.data / "gold" / "name-pairs.csv")
-    names = [fold(row[side]) for row in rows for side in ("name", "listed")]
+    names = [anyascii(row[side]).lower() for row in rows for side in ("name", "listed")]
     likeness = process.cdist(names, names, scorer=fuzz.token_set_ratio).reshape(len(rows), 2, len(rows), 2)
     are_alike = likeness.max(axis=(1, 3)) >= _ALIKE
     lists: list[list[int]] = []
