@@ -83,7 +83,7 @@ class WikiNames:
 
 @dataclass(frozen=True)
 class NameWords:
-    """The words that have a set part in names. Lists are split at spaces, and the last two at commas."""
+    """The words that have a set part in names. Lists are split at spaces, and the last four at commas."""
 
     mens_titles: str = ""
     womens_titles: str = ""
@@ -95,6 +95,8 @@ class NameWords:
     numbers: str = ""
     care_of: str = ""
     trading_as: str = ""
+    also_called: str = ""  # what opens a sentence that gives other names
+    also: str = ""  # which does so only as a description's first word
 
 
 class PlaceNames(NamedTuple):

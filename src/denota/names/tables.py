@@ -75,16 +75,24 @@ class Tables:
         self.conjunctions = _words(word for lang in languages for word in lang.conjunctions)
         self.care_of = _marker(each.care_of for each in own)
         self.trading_as = _marker(each.trading_as for each in own)
+        also_called = _any_phrase(each.also_called for each in own)
+        also = _any_phrase(each.also for each in own)
+        self.also_called = re.compile(rf"(?:(?:^|(?<=[.;] )){also_called}|^{also}):? ", re.I)
 
 
 def _words(lists: Iterable[str]) -> frozenset[str]:
     return frozenset(word for each in lists for word in fold(each).split())
 
 
+def _any_phrase(lists: Iterable[str]) -> str:
+    """A pattern that tries each before the phrases that it starts with."""
+    phrases = {re.escape(each.strip()) for own in lists for each in own.split(",")} - {""}
+    return f"(?:{'|'.join(sorted(phrases, reverse=True))})"
+
+
 def _marker(lists: Iterable[str]) -> re.Pattern[str]:
     """Words between two names."""
-    phrases = sorted({re.escape(each.strip()) for own in lists for each in own.split(",")} - {""})
-    return re.compile(rf"(?<=[ (\[,])(?:{'|'.join(phrases)})[:.]? (?=\S)", re.I)
+    return re.compile(rf"(?<=[ (\[,]){_any_phrase(lists)}[:.]? (?=\S)", re.I)
 
 
 tables = cache(Tables)

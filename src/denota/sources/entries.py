@@ -3,6 +3,7 @@
 from denota.kb.additions import Entry
 from denota.kb.described import described_text
 from denota.kb.schema import NameKind
+from denota.names.described import other_names
 from denota.names.headings import Heading, read_heading
 from denota.names.readings import uninverted
 from denota.read.uris import wikidata_id
@@ -33,6 +34,7 @@ def as_record(entry: Entry) -> Record:
     others = [read_heading(alias).name for alias in entry.get("aliases", ())]
     if kind != "LOC":  # `Paris, Texas` is not inverted, and `Times, The` is.
         others += filter(None, [natural, *map(uninverted, others)])
+    others += other_names(entry.get("description") or "", kind)
     aliases = dict.fromkeys(alias for alias in (*entry.get("aliases", ()), *others) if alias != name)
     return Record(
         entry["id"],

@@ -112,6 +112,7 @@ class Recipe:
             "made up, layered": Part(made_up, layered, lang, 800),
             "made up, installed": Part(made_up, installed, lang, 1500),
             "overshadowed, gazetteer": Part(overshadowed, _GAZETTEER, lang, 700),
+            "overshadowed, layered": Part(overshadowed, layered, lang, 400),
             "overshadowed, installed": Part(overshadowed, installed, lang, 400),
             "listed, made up": Part(made_up_under_lists, _GAZETTEER, lang, 1800),
             "listed, made up, installed": Part(made_up_under_lists, installed, lang, 900),

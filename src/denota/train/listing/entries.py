@@ -23,6 +23,7 @@ _WITH_HEAD = {
     "pt": "Rio {}|Lago {}|Serra de {}|Ilha de {}|Vale do {}|Cabo {}|Monte {}",
     "es": "Río {}|Lago {}|Sierra de {}|Isla {}|Valle del {}|Cabo {}|Cerro {}",
 }
+_CONSONANTS = "bcdfgklmnprstvz"
 _REGISTERED = 3000
 _SHORTEST_RESPELT = 6
 
@@ -120,6 +121,28 @@ class EntryWriter:
         if len(name) < _SHORTEST_RESPELT:
             return name
         return with_slip(name, self._chance) if self._chance.random() < 0.4 else respelt(name, self._chance)
+
+    def stranger(self, name: str, kind: str | None, description: str = "") -> Entry:
+        """One of whose name this is only a piece. It is written as any other entry, so that nothing else gives it away."""
+        return self.called(self.longer(name, kind), kind, description)
+
+    def rhyming(self, name: str) -> str:
+        """Another name, whose longest word has another start, or a syllable more or less."""
+        chance, words = self._chance, name.split()
+        word = max(words, key=len)
+        syllable = chance.choice(_CONSONANTS) + chance.choice("aeiou")
+        others = [
+            chance.choice(_CONSONANTS.replace(word[0].lower(), "")) + word[1:],
+            syllable + word,
+            word + syllable,
+        ]
+        others += [
+            word[:3] + syllable + word[3:],
+            syllable + word[2:] + syllable[0],
+            word[2:],
+            word[:-2] + syllable,
+        ]
+        return name.replace(word, chance.choice(others).capitalize())
 
     def others(self) -> list[Entry]:
         """Those that no text names."""

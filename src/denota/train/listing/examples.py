@@ -1,6 +1,7 @@
 """Lay a list over an example. A whole name of an entry means that entry, and a piece of one mostly does not."""
 
 import random
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
@@ -27,6 +28,8 @@ _EDITIONS, _IN_EDITION, _IN_SCREENING = 0.5, (0.6, 0.95), (0.05, 0.35)
 _LEAST_NAMES = 4  # In a shorter text, nothing would show which kind of list it is.
 _FAMOUS = 15  # links
 _TELLING_CHARACTERS = 400
+_CAPITALISED = re.compile(r"\b[A-ZÀ-Þ][a-zß-ÿ]{3,}\b")
+_HEADED = 0.3  # of the lists, the share whose entries stand among capitalised words
 
 
 @dataclass
@@ -41,12 +44,14 @@ class _List:
         self.answers |= dict.fromkeys(meant_by, Answer(len(self.entries)))
         self.entries.append(entry | {"id": f"entry {len(self.entries)}"})
 
+    def add_unmeant(self, entry: Entry, example: Example) -> None:
+        """Unless it has the whole name of a span, for that would then be the entry's."""
+        if name_key(entry["name"]) not in map(name_key, example.names):
+            self.add(entry)
+
     def over(self, example: Example, writer: EntryWriter, style: str) -> Example:
-        """No other entry has the whole name of a span, for that would be the entry's."""
-        names = set(map(name_key, example.names))
         for entry in writer.others():
-            if name_key(entry["name"]) not in names:
-                self.add(entry)
+            self.add_unmeant(entry, example)
         own = MemoryList(self.entries, str(example.document.lang))
         pairs = np.array(self.joined, np.int64).reshape(-1, 2) + np.array([0, len(own)])
         answers = [self.answers.get(at, each) for at, each in enumerate(example.under(own).answers)]
@@ -83,11 +88,54 @@ def _with_names_listed(example: Example, chance: random.Random) -> Example:
                 own.add(writer.entry(writer.longer(written, kind), kind), spans)
             else:
                 own.add(writer.called(written, kind), spans)
-        elif answer.weight and roll() < (0.05 if is_edition else 0.15) + 0.7 * commonness(name):
-            own.add(writer.entry(writer.longer(name, other := _strangers_type(kind, chance)), other))
-        elif answer.weight and kind == "LOC" and roll() < 0.04:
-            own.add(writer.entry(f"{name} Ltd", "ORG") | {"type": "ORG"})
+        elif answer.weight and (entry := _look_alike(name, kind, is_edition, writer, chance)):
+            own.add_unmeant(entry, example)
+    _list_namesakes_of_words(example, own, writer, chance)
+    if chance.random() < _HEADED:
+        example = _among_capitals(example, own.answers, chance)
     return own.over(example, writer, "edition" if is_edition else "screening")
+
+
+def _look_alike(
+    name: str, kind: str, is_edition: bool, writer: EntryWriter, chance: random.Random
+) -> Entry | None:
+    """An entry that an unlisted name does not mean."""
+    roll, words = chance.random, name.split()
+    if roll() < (0.05 if is_edition else 0.15) + 0.7 * commonness(name):
+        return writer.stranger(name, _strangers_type(kind, chance))
+    if len(name) > 3 and roll() < 0.35:
+        return writer.called(writer.rhyming(name), _strangers_type(kind, chance))
+    if kind == "LOC" and roll() < 0.04:
+        return writer.entry(f"{name} Ltd", "ORG") | {"type": "ORG"}
+    piece = chance.choice([words[:2], words[-2:]])
+    if kind != "PER" and len(words) > 2 and all(map(str.istitle, piece)) and roll() < 0.5:
+        return writer.entry(" ".join(piece), "PER")  # after whom it might be named
+    return None
+
+
+def _list_namesakes_of_words(
+    example: Example, own: _List, writer: EntryWriter, chance: random.Random
+) -> None:
+    """In a long list, most capitalised words are nearly some entry's name, or a piece of one."""
+    in_names = set(_CAPITALISED.findall(" ".join(name for name, _ in _bearers(example))))
+    for word in sorted(set(_CAPITALISED.findall(example.document.text)) - in_names):
+        kind, roll = chance.choice(["PER", "PER", "LOC", "ORG"]), chance.random()
+        if roll < 0.15:
+            own.add(writer.stranger(word, kind))
+        elif roll < 0.3:
+            own.add_unmeant(writer.called(writer.rhyming(word), kind), example)
+
+
+def _among_capitals(example: Example, listed: Iterable[int], chance: random.Random) -> Example:
+    """As in headings and rolls of officers, where a recogniser cannot see where a name starts, and the list can."""
+    text, spans = example.document.text, example.document.spans or ()
+    for at in sorted(listed):
+        start = max((span.end for span in spans if span.end <= spans[at].start), default=0)
+        words = rf"(?:\b[^\W\d_]+ ){{1,{chance.randint(1, 3)}}}$"
+        before = re.search(words, text[start : spans[at].start])
+        if before and len(before[0].title()) == len(before[0]):
+            text = text[: start + before.start()] + before[0].title() + text[spans[at].start :]
+    return replace(example, document=replace(example.document, text=text))
 
 
 def _strangers_type(kind: str, chance: random.Random) -> str:
@@ -117,8 +165,11 @@ def with_targets_listed(examples: Iterable[Example]) -> Iterator[Example]:
         for at, (name, answer) in enumerate(zip(example.names, example.answers, strict=True)):
             if answer.entity is not None and answer.weight and name[0].isupper():
                 targets.setdefault(answer.entity, []).append(at)
+        # A list's entries are of a kind, so one that the text does not mean is described much as those that it does.
+        descriptions = {entity: example.kb.card(entity).get("description", "") for entity in targets}
         for entity, spans in targets.items():
-            _list_target(example, entity, spans, coverage, own, writer, chance)
+            like = chance.choice([text for other, text in descriptions.items() if other != entity] or [""])
+            _list_target(example, entity, spans, coverage, like, own, writer, chance)
         yield own.over(example, writer, "screening over a wiki")
 
 
@@ -127,6 +178,7 @@ def _list_target(
     entity: int,
     spans: list[int],
     coverage: float,
+    like_description: str,
     own: _List,
     writer: EntryWriter,
     chance: random.Random,
@@ -157,8 +209,7 @@ def _list_target(
     ):
         own.add(writer.called(name, kind))  # A namesake, whom this text speaks against.
     elif roll() < 0.08 + 0.6 * commonness(anchor):
-        other = _strangers_type(kind or "ORG", chance)
-        own.add(writer.entry(writer.longer(anchor, other), other))
+        own.add(writer.stranger(anchor, _strangers_type(kind or "ORG", chance), like_description))
 
 
 def with_look_alikes(examples: Iterable[Example]) -> Iterator[Example]:

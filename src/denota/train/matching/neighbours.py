@@ -12,7 +12,7 @@ from denota.names.parse import parse
 from denota.names.parts import Tag
 from denota.names.vocabulary import other_forms, skeleton
 from denota.text.normalize import fold
-from denota.train.matching.people import counterparts, east_asian_neighbour
+from denota.train.matching.people import counterparts, east_asian_neighbour, with_other_patronymic
 from denota.train.matching.things import Thing
 from denota.train.matching.wording import (
     FORMS,
@@ -52,6 +52,7 @@ class Neighbours:
                 self._similar_word: 4,
                 self._other_gender: 4,
                 self._other_generation: 6,
+                self._other_patronymic: 12 * thing.is_transliterated,
                 self._swapped: 4,
                 self._named_after: 1.5,
             }
@@ -115,6 +116,9 @@ class Neighbours:
             return None
         other = parse(f"{stem} {new}", "PER").meanings(Tag.GENERATION)
         return f"{stem} {new}" if other not in ([], own.meanings(Tag.GENERATION) or ["senior"]) else None
+
+    def _other_patronymic(self, name: str) -> str | None:
+        return with_other_patronymic(name, self._chance)
 
     def _swapped(self, name: str) -> str | None:
         """Two surnames, or two given names."""

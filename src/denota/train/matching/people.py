@@ -18,6 +18,7 @@ from denota.text.normalize import fold
 _LOCALES = """en_US en_GB en_IE en_NZ en_IN pt_BR pt_PT es_ES es_MX es_CO es_AR es_CL it_IT fr_FR de_DE nl_NL sv_SE pl_PL
 tr_TR"""
 _TRANSLITERATED = ("ru_RU", "ru_RU", "uk_UA", "bg_BG", "el_GR", "de_DE", "da_DK", "pl_PL", "tr_TR", "en_PK")
+_WITH_PATRONYMICS = ("ru_RU", "uk_UA")
 # Model-written.
 _ARABIC = """Muhammad Ahmad Mahmud Mustafa Husayn Hasan Ibrahim Khalid Umar Uthman Yusuf Sulayman Tariq Walid Faysal
 Jamal Karim Nasir Qasim Rashid Said Salih Yasir Abdullah Abdulaziz Abdulkarim Abdulhamid Abdullatif Nuruddin Zakariya"""
@@ -71,8 +72,31 @@ def transliterated_person(chance: random.Random) -> str:
     faker = _faker(chance.choice(_TRANSLITERATED))
     faker.seed_instance(chance.getrandbits(32))
     sex = chance.choice(["male", "female"])
-    name = " ".join(getattr(faker, f"{part}_name_{sex}")() for part in ("first", "last"))
+    has_patronymic = faker.locales[0] in _WITH_PATRONYMICS and chance.random() < 0.6
+    parts = ("first", "middle", "last") if has_patronymic else ("first", "last")
+    name = " ".join(getattr(faker, f"{part}_name_{sex}")() for part in parts)
     return name if chance.random() < 0.3 or fold(name).isascii() else anyascii(name)
+
+
+def with_other_patronymic(name: str, chance: random.Random) -> str | None:
+    """Of a name that has one. They all end alike, and still tell two people apart."""
+    words = name.split()
+    for patronymics in _patronymics() if len(words) == 3 else ():
+        if words[1] in patronymics:
+            others = [each for each in patronymics if OSA.distance(each, words[1]) > 2]
+            return f"{words[0]} {chance.choice(others)} {words[2]}"
+    return None
+
+
+@cache
+def _patronymics() -> list[list[str]]:
+    """Those of each language and sex, in each script."""
+    return [
+        sorted(map(spelt, names))
+        for provider in map(_provider, _WITH_PATRONYMICS)
+        for names in (provider.middle_names_male, provider.middle_names_female)
+        for spelt in (str, anyascii)
+    ]
 
 
 def respelt(name: str, chance: random.Random) -> str:
