@@ -196,7 +196,6 @@ MEASURES: dict[str, Callable[[Bench], Run]] = {
     **{name: partial(recognition, name) for name in ("ner-en", "ner-en-news", "ner-pt", "ner-es")},
     "list-congress": partial(listed, "list-congress", ("pt", "gazetteer")),
     "list-livingstone": partial(listed, "list-livingstone", ("gazetteer",)),
-    "texts-default": partial(texts, "texts-default.jsonl", "gazetteer"),
     **{f"texts-{lang}": partial(texts, f"texts-{lang}.jsonl", lang) for lang in ("en", "pt", "es")},
     "texts-tests": partial(texts, _OWN_CASES, "gazetteer"),
     "papers-default": partial(texts, "papers-default.jsonl", "gazetteer"),
