@@ -15,7 +15,7 @@ from denota.support.files import replacing
 from denota.support.progress import shown
 
 _SUMMARY = "summary.json"
-_EDITION = 1  # Raise it when the same entries give another layer.
+_EDITION = 2  # Raise it when the same entries give another layer.
 _WORTH_A_WORD = 5000  # entries, which take a second or two
 
 

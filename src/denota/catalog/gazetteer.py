@@ -12,7 +12,7 @@ from denota.languages import place_names_digest
 from denota.support.homes import cache_folder
 
 # Raise this when the gazetteer's content changes, so that users get a new one.
-_EDITION = 4
+_EDITION = 5
 
 
 def gazetteer_folder() -> Path:
