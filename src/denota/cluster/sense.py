@@ -84,9 +84,15 @@ class Sense:
         return [self.key, *[self.key.upper()] * self.acronym]
 
     def may_be(self, other: "Sense") -> bool:
-        return self.gender * other.gender >= 0 and (
-            self.key == other.key or not conflict(self.parsed, other.parsed)
-        )
+        if self.gender * other.gender < 0:
+            return False
+        is_other_type = {self._sure_type, other._sure_type} in ({"PER", "ORG"}, {"PER", "LOC"})
+        return self.key == other.key or not (is_other_type or conflict(self.parsed, other.parsed))
+
+    @property
+    def _sure_type(self) -> str | None:
+        """The type that every one of its documents was sure of."""
+        return self.type if max(self.votes) >= self.documents else None
 
     def root(self) -> "Sense":
         sense = self
