@@ -5,7 +5,7 @@ import pytest
 
 from denota.documents import Document, Span
 from denota.languages import language
-from denota.names.variants import core_words
+from denota.names.parse import parse
 from denota.recognize.crf import Crf, crf_for
 from denota.recognize.features import Featurizer
 from denota.recognize.probe import features_digest
@@ -73,7 +73,7 @@ def test_a_words_roles_come_from_other_words_with_its_evidence():
     ("lang", "name"), [("es", "Doña Inés"), ("es", "Príncipe Inés"), ("pt", "Príncipe Inês")]
 )
 def test_a_title_with_an_accent_is_a_title(lang, name):
-    assert core_words(name, language(lang)) == ["ines"]
+    assert parse(name, "PER", language(lang)).words == ["ines"]
     assert b"title" in Featurizer(language(lang), SMALL).token(name.split()[0]).own
 
 

@@ -16,11 +16,11 @@ TOWNS = [
 
 def test_the_vocabulary_learns_what_varies():
     things = [
-        Thing(f"{town} University", "ORG", [f"Universidad {town}", f"{town} University Group"])
+        Thing(f"{town} University", "ORG", [f"Universidad {town}", f"{town} University Campus"])
         for town in TOWNS
     ]
     vocabulary = learn_vocabulary(things)
-    assert vocabulary.word("group").spare > 0.9 > vocabulary.word("university").spare
+    assert vocabulary.word("campus").spare > 0.9 > vocabulary.word("university").spare
     assert vocabulary.word("university").rarity < vocabulary.word("ashton").rarity
     assert vocabulary.kinship("university", "universidad")[1].name == "STANDS_FOR"
 
