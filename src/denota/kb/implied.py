@@ -7,7 +7,7 @@ from denota.languages import Language, all_languages
 from denota.names.parse import parse
 from denota.names.parts import Tag
 from denota.names.tables import form_key, tables
-from denota.names.variants import Form, key_of, short_forms
+from denota.names.variants import Form, key_of, short_forms, with_ampersand_spelt
 from denota.names.vocabulary import shipped_vocabulary
 from denota.text.normalize import fold, name_key, without_qualifier
 
@@ -34,9 +34,8 @@ def implied_keys(
     base = without_qualifier(name) if is_entry and _is_series(name) else base_name(name, entity_type)
     if base != name:
         yield name_key(base), NameKind.BASE
-    if not in_parts and not _may_lose_a_word(
-        base
-    ):  # which spares parsing most of a wiki's millions of titles
+    # This spares parsing most of a wiki's millions of titles.
+    if not in_parts and not _may_lose_a_word(base):
         return
     parsed = parse(base, entity_type, lang)
     if (bare := key_of(parsed.bare)) and bare != name_key(base):
@@ -44,6 +43,9 @@ def implied_keys(
         yield bare, NameKind.PART if is_titled_word else NameKind.BASE
     yield from ((name_key(each), NameKind.BASE) for each in parsed.trading_names)
     if is_entry:
+        yield from (
+            (key_of(parse(each, entity_type).bare), NameKind.BASE) for each in with_ampersand_spelt(base)
+        )
         forms = short_forms(parsed)
         # A list of places has no links to say when York means New York.
         yield from (

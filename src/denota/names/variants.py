@@ -112,6 +112,10 @@ def reworded(name: ParsedName) -> Iterator[str]:
                 yield "".join([*words[:at], form, *words[at + 1 :]])
 
 
+def with_ampersand_spelt(text: str) -> list[str]:
+    return [text.replace("&", f" {word} ") for word in ("and", "e", "y")] if "&" in text else []
+
+
 class Variants(NamedTuple):
     """What a KB may file a name under, beside its own key."""
 
@@ -132,8 +136,7 @@ def variants(text: str, entity_type: str | None, lang: Language | None) -> Varia
         same += [name_key(other), *variants(other.replace(",", ""), entity_type, lang).same]
     if text.endswith(("'s", "’s")):
         same.append(own[:-1])
-    if "&" in text:
-        same += [name_key(text.replace("&", word)) for word in ("and", "e", "y")]
+    same += map(name_key, with_ampersand_spelt(text))
     if lang and len(words[-1]) > 3:
         same += [own.removesuffix(plural) + one for plural, one in _plurals(lang) if own.endswith(plural)]
         if text.islower() and not text.endswith("s"):

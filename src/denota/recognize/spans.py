@@ -117,17 +117,18 @@ def with_endings(sentence: Sentence, runs: list[Run]) -> Iterator[Run]:
     for first, last in runs:
         end = last
         for at in range(last + 1, min(last + 1 + _LONGEST_ENDING, len(words))):
-            if words[at] in ",-" or words[at][0].isdigit():
-                continue
-            if not _is_ending(words[at]):
+            if _is_ending(words[at], words[at - 1]):
+                end = at
+            elif words[at] not in ",-" and not words[at][0].isdigit():
                 break
-            end = at
         if end > last:
             yield first, end
 
 
-def _is_ending(word: str) -> bool:
+def _is_ending(word: str, before: str) -> bool:
     key, known = name_key(word), tables()
+    if word.isdigit():  # Fund 7, but not Lisbon 7
+        return name_key(before) in known.generic
     is_listed = key in known.generations or (
         form_key(key) in known.legal_forms and key not in known.forms_that_are_words
     )

@@ -93,7 +93,8 @@ PAGED_KINDS = (
 # Size or links speak against these: a region is larger than its seat, and a wiki's tables of flights link to airports.
 OVERSHADOWED_KINDS = (
     Kind("small town named like its area", 3, ("plain", "plain", "series"), among="seat"),
-    Kind("city named like its airport", 1, ("series",), among="with_airport"),
+    Kind("area named like its town", 1.5, ("areas",), among="eponymous"),
+    Kind("city named like its airport", 2, ("series",), among="with_airport"),
 )
 # Whom a user may list.
 LISTED_KINDS = tuple(

@@ -89,7 +89,7 @@ class Places:
         if role == "city":
             weights = (
                 is_town
-                * (sizes >= (_SEAT if among == "seat" else _CITY))
+                * (sizes >= (_SEAT if among in ("seat", "with_airport") else _CITY))
                 * sizes**0.8
                 * np.where(levels == Level.CAPITAL, 6, 1)
                 * fame
@@ -158,18 +158,18 @@ class Places:
 
     @cached_property
     def _is_with_airport(self) -> Array:
-        """A town whose bare name is also known to stand for an airport."""
+        """A lesser city whose bare name is also known to stand for an airport."""
         kb, words = (
             self.atlas.kb,
             {fold(each).split()[-1 if each.startswith("{") else 0] for each in self.atlas.lang.airport_names},
         )
 
         def has_airport(name: str) -> bool:
-            return any(
-                words.intersection(title.split()) for title in kb.titles(kb.named(name_key(name))[:, ENTITY])
-            )
+            titles = kb.titles(kb.named(name_key(name))[:, ENTITY])
+            return any(" " in title and words.intersection(title.split()) for title in titles)
 
-        return np.asarray(self._is_town & self._among_largest(bool, has_airport))
+        is_lesser = self._is_town & (self.atlas.sizes < 4 * _CITY)
+        return np.asarray(is_lesser & self._among_largest(bool, has_airport))
 
     @cached_property
     def _is_compound(self) -> Array:

@@ -9,12 +9,13 @@ from denota.kb.additions import Entry
 from denota.languages import language
 from denota.names.parse import parse
 from denota.names.parts import Tag
-from denota.names.vocabulary import shipped_vocabulary
+from denota.names.vocabulary import other_forms, shipped_vocabulary
+from denota.text.normalize import fold
 from denota.train.generation.frames import frames_of
 from denota.train.matching.people import respelt
 from denota.train.matching.registers import Register
 from denota.train.matching.things import Thing
-from denota.train.matching.wording import FORMS, LINES, Wording
+from denota.train.matching.wording import AND, FORMS, LINES, Wording, without_legal_form
 from denota.train.rewrite import unaccented, with_slip
 
 # Model-written.
@@ -60,7 +61,8 @@ class EntryWriter:
     """One list's entries are all written in one manner."""
 
     def __init__(self, lang: str, chance: random.Random) -> None:
-        self._lang, self._chance, self._one_of = lang, chance, Wording(lang, chance).one_of
+        self._lang, self._chance, self._wording = lang, chance, Wording(lang, chance)
+        self._one_of = self._wording.one_of
         self._has_types, self._has_legal_names = chance.random() < 0.75, chance.random() < 0.4
         self._case = chance.choice([str, str, str, str.upper, unaccented])
         self._most_words = chance.choice([0, 0, 0, 4, 12, 25])
@@ -121,6 +123,18 @@ class EntryWriter:
         if len(name) < _SHORTEST_RESPELT:
             return name
         return with_slip(name, self._chance) if self._chance.random() < 0.4 else respelt(name, self._chance)
+
+    def in_other_words(self, name: str, kind: str | None) -> str:
+        """The same name, with its generation, given name, number, conjunction or legal form written another way."""
+        chance, words = self._chance, name.split()
+        if kind == "PER":
+            if len(words) > 2 and (spellings := self._wording.generations(name)):
+                return " ".join([*words[:-1], chance.choice(spellings).strip("()")])
+            forms = sorted(other_forms().get(fold(words[0]), ()))
+            return " ".join([chance.choice(forms).title(), *words[1:]]) if forms and words[1:] else name
+        bare = without_legal_form(self._wording.renumbered(name, same_number=True) or name)
+        bare = bare.replace("&", self._one_of(AND)) if chance.random() < 0.6 else bare
+        return f"{bare} {self._one_of(FORMS)}" if chance.random() < 0.4 else bare
 
     def stranger(self, name: str, kind: str | None, description: str = "") -> Entry:
         """One of whose name this is only a piece. It is written as any other entry, so that nothing else gives it away."""

@@ -29,6 +29,7 @@ _LEAST_NAMES = 4  # In a shorter text, nothing would show which kind of list it 
 _FAMOUS = 15  # links
 _TELLING_CHARACTERS = 400
 _CAPITALISED = re.compile(r"\b[A-ZÀ-Þ][a-zß-ÿ]{3,}\b")
+_REWORDED = 0.45  # of the look-alikes' names in texts, listed or not
 _HEADED = 0.3  # of the lists, the share whose entries stand among capitalised words
 
 
@@ -36,9 +37,8 @@ _HEADED = 0.3  # of the lists, the share whose entries stand among capitalised w
 class _List:
     entries: list[Entry] = field(default_factory=list)
     answers: dict[int, Answer] = field(default_factory=dict)  # by span, where the list changes it
-    joined: list[tuple[int, int]] = field(
-        default_factory=list
-    )  # entries, each with its entity in the KB below
+    # Entries, each with its entity in the KB below.
+    joined: list[tuple[int, int]] = field(default_factory=list)
 
     def add(self, entry: Entry, meant_by: Iterable[int] = ()) -> None:
         self.answers |= dict.fromkeys(meant_by, Answer(len(self.entries)))
@@ -227,7 +227,9 @@ def with_look_alikes(examples: Iterable[Example]) -> Iterator[Example]:
                 listed = max(things[: chance.choice([1, 1, 6])], key=_has_ordinal)
                 other, roll = Neighbours(things, lang, chance).of(listed), chance.random()
                 named = other if other and other.type == kind and roll < 0.55 else listed
-                names |= dict.fromkeys(spans, named.name)
+                is_reworded = chance.random() < _REWORDED
+                written = writer.in_other_words(named.name, kind) if is_reworded else named.name
+                names |= dict.fromkeys(spans, written)
                 own.add(writer.entry(listed.name, kind), spans if named is listed else ())
                 if other and chance.random() < 0.25:
                     own.add(writer.entry(other.name, other.type), spans if named is other else ())

@@ -9,7 +9,7 @@ from denota.names.tables import tables
 from denota.names.vocabulary import other_forms
 from denota.text.normalize import fold
 from denota.train.matching.people import respelt
-from denota.train.matching.wording import FORMS, GENERATIONS, Wording, is_east_asian, without_legal_form
+from denota.train.matching.wording import AND, FORMS, Wording, is_east_asian, without_legal_form
 from denota.train.rewrite import unaccented, with_slip
 
 _BRANCHES = {
@@ -27,7 +27,6 @@ _WIDER = {
     "pt": "Grupo|Brasil|Portugal",
     "es": "Grupo|España|México",
 }
-_AND = {"en": "and", "pt": "e", "es": "y"}
 _FIELD_WIDTHS = (20, 22, 25, 30)
 
 
@@ -72,13 +71,9 @@ class Messer:
             joined = self._chance.choice(["", "-", " "]).join(re.split("[ -]", " ".join(words[1:])))
             return self._chance.choice(["{0} {1}", "{1} {0}", "{0}, {1}"]).format(words[0], joined)
         suffix = []
-        if len(words) > 2 and (generation := parsed.meanings(Tag.GENERATION)):
+        if len(words) > 2 and parsed.meanings(Tag.GENERATION):
             words.pop()
-            spellings = [
-                each
-                for each in GENERATIONS[self._lang].split("|")
-                if parse(f"A B {each}", "PER").meanings(Tag.GENERATION) == generation
-            ]
+            spellings = self._wording.generations(name)
             suffix = [self._chance.choice(spellings)] if spellings and roll() < 0.8 else []
         surnames = 2 if self._lang == "es" and len(words) > 2 and words[-2].istitle() else 1
         given, family = words[:-surnames], words[-surnames:]
@@ -103,7 +98,7 @@ class Messer:
         if roll() < (0.09 if len(main) > 2 else 0.06 * ("&" in words)):
             return "".join(word[0] for word in words if word in main or word == "&")
         if roll() < 0.4:
-            words = [{"&": _AND[self._lang], _AND[self._lang]: "&"}.get(word, word) for word in words]
+            words = [{"&": AND[self._lang], AND[self._lang]: "&"}.get(word, word) for word in words]
         if roll() < 0.15 and len(main) > 1:
             words = [
                 self._clipped(word) if word in main and roll() < (0.6 if word != main[0] else 0.15) else word

@@ -32,6 +32,7 @@ France|Germany|Europe|Asia|Texas|Ohio|Japan|Mexico|Sweden|Switzerland""",
     "pt": "Norte|Sul|Leste|Oeste|Brasil|Portugal|Espanha|Bahia|Paraná|Pará|Paraíba|Madeira|Açores",
     "es": "Norte|Sur|Este|Oeste|España|México|Chile|Perú|Colombia|Uruguay|Paraguay|Andalucía|Galicia",
 }
+AND = {"en": "and", "pt": "e", "es": "y"}
 GENERATIONS = {
     "en": "Jr.|Jr.|Jr|Junior|Sr.|Sr.|Senior|II|III|III|IV",
     "pt": "Filho|Filho|Júnior|Jr.|Neto|Neto|Sobrinho|(pai)",
@@ -72,6 +73,12 @@ class Wording:
             *_CARDINALS[self._lang].split()[value - 1 : value],
         ]
         return self._chance.choice(ways)
+
+    def generations(self, name: str) -> list[str]:
+        """The language's ways to write this person's generation."""
+        own = parse(name, "PER").meanings(Tag.GENERATION)
+        spellings = GENERATIONS[self._lang].split("|")
+        return [each for each in spellings if parse(f"A B {each}", "PER").meanings(Tag.GENERATION) == own]
 
     def renumbered(self, name: str, *, same_number: bool) -> str | None:
         """With its last number in another spelling, or with one close to it. None if it has no number."""
