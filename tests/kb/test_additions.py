@@ -109,7 +109,7 @@ def test_the_default_kbs_additions_are_not_in_the_cache(tmp_path, home, world, m
 def test_link_see_who_is_missing_add_them_and_link_again(kb, tmp_path):
     texts = [
         "Maria Okafor opened a depot in Dallas.",
-        "The depot is busy, said Mr. Okafor.",
+        "The depot is busy, said Ms. Okafor.",
         "Miles Davis played jazz.",
     ]
     (tmp_path / "in.jsonl").write_text("\n".join(json.dumps({"text": text}) for text in texts))
