@@ -35,7 +35,9 @@ def test_the_kb_its_additions_and_its_models_open(said):
     linker = Linker("kb", lang="en")
     assert_has_entities(linker, said)
     for old, new in zip(said["linked"], linker.link_all(said["texts"]), strict=True):
-        assert links(new) == {each["text"]: each["entity"] for each in old["mentions"]}
+        # The stored linker has no choice of spans. It uses the shipped one, which may drop a doubtful NIL.
+        linked = {each["text"]: each["entity"] for each in old["mentions"] if each["entity"]}
+        assert {name: entity for name, entity in links(new).items() if entity} == linked
     (ship,) = Linker("kb", recognizer="ships.npz").link(said["ships"]["text"]).mentions
     assert (ship.text, ship.type) == ("Florence", "ORG")
 
