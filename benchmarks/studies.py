@@ -1,14 +1,16 @@
 """Figures that need models of their own: how the linker travels, and places by cross-validation.
 
-    studies.py DATA WORK
+    studies.py DATA WORK [places] [travel]
 
-Each model follows the shipped recipe, with a quarter of its excerpts of Wikipedia. Those that travel have only those.
+The first follows the shipped recipe, from the store that `denota train linker --shipped` left in WORK. Those that
+travel have only a quarter of its excerpts of Wikipedia.
 """
 
 import sys
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -26,18 +28,22 @@ from denota.labelled.carry import as_answered
 from denota.labelled.corpora import read_gold
 from denota.labelled.gold import GoldDocument
 from denota.link.model import Model
+from denota.link.rank import Pruning
 from denota.link.settings import Settings
 from denota.sources.records import Batch
 from denota.sources.wikipedia.dump import dump_source
 from denota.support.progress import Progress
+from denota.train import learners
 from denota.train.cases import Case, make_cases
+from denota.train.data import Data
 from denota.train.examples import fold_of
 from denota.train.excerpts import from_links
-from denota.train.linker import InMemory, fit
+from denota.train.linker import InMemory, Tables, fit
 from denota.train.shipped import NEWS, PLACE_FILES, Recipe
+from denota.train.stages import Stage
+from denota.train.store import Store
 
 FOLDS = 3
-Cases = dict[str, list[Case]]
 
 
 def linked(labelled: list[GoldDocument], kb: KbNames, model: Model | None) -> list[Result]:
@@ -67,7 +73,13 @@ def tenth_of(data: Path, work: Path) -> Space:
     return Stack(work / "kb-pt-tenth").kb
 
 
-def travel(data: Path, work: Path, cases: Cases) -> None:
+def travel(data: Path, work: Path) -> None:
+    cases = {
+        name: list(make_cases(islice(part.made(name), 0, None, 4), Settings()))
+        for name, part in Recipe(data, work).parts(Settings()).items()
+        if name.startswith("links")
+    }
+
     def row(label: str, lang: str, training: list[Case]) -> tuple:
         labelled, model = (
             read_gold(data / "gold" / f"wiki-{lang}.jsonl"),
@@ -81,18 +93,8 @@ def travel(data: Path, work: Path, cases: Cases) -> None:
 
     def rows() -> Iterator[tuple]:
         for lang in "pt", "es", "en":
-            yield row(
-                f"without {lang}",
-                lang,
-                [
-                    case
-                    for other in ("en", "pt", "es")
-                    if other != lang
-                    for name, part in cases.items()
-                    if name.startswith("links") and name.endswith(other)
-                    for case in part[::4]
-                ],
-            )
+            others = [case for name, part in cases.items() if not name.endswith(lang) for case in part]
+            yield row(f"without {lang}", lang, others)
         yield row(
             "a KB of a tenth of pt", "pt", list(make_cases(from_links(tenth_of(data, work), 800), Settings()))
         )
@@ -100,14 +102,32 @@ def travel(data: Path, work: Path, cases: Cases) -> None:
     print_table(["trained on", "scored on", "baseline", "accuracy"], rows())
 
 
-def without_fold(cases: Cases, settings: Settings, fold: int) -> Model:
-    training = [
-        case
-        for name, part in cases.items()
-        for case in (part[::4] if name.startswith("links") else part)
-        if not name.startswith(NEWS) or fold_of(case.origin, FOLDS) != fold
-    ]
-    return fit(InMemory(training), settings, Progress(), with_spans=True)
+@dataclass(frozen=True)
+class WithSomeNews:
+    """A `Source` that has the stored parts, and only some of the documents that label places."""
+
+    store: Store
+    news: InMemory
+
+    def tables(
+        self, names: Sequence[str], progress: Progress, prunings: Sequence[Pruning] = ()
+    ) -> list[Tables]:
+        stored = self.store.tables(names, progress, prunings[:-1])
+        return stored + self.news.tables(names, progress, prunings[-1:])
+
+    def draft(self, data: Callable[[], Data], progress: Progress) -> Stage:
+        """The model's own is new. The stored ones prune its training rows, whose features are then stored too."""
+        return Stage(learners.draft(data()), self.store.draft(data, progress).without)
+
+
+def without_each_fold(data: Path, work: Path) -> Iterator[Model]:
+    parts, settings = Recipe(data, work).parts(Settings()), Settings()
+    news = {name: parts.pop(name) for name in list(parts) if name.startswith(NEWS)}
+    cases = [case for name, part in news.items() for case in make_cases(part.made(name), settings)]
+    store = Store(work / "store" / settings.name, parts, settings, keep_draft=True)
+    for fold in range(FOLDS):
+        rest = InMemory([case for case in cases if fold_of(case.origin, FOLDS) != fold])
+        yield fit(WithSomeNews(store, rest), settings, Progress(), with_spans=True)
 
 
 def place_rows(data: Path, work: Path, label: str, models: list[Model | None]) -> Iterator[tuple]:
@@ -135,21 +155,13 @@ def place_rows(data: Path, work: Path, label: str, models: list[Model | None]) -
             )
 
 
-def places(data: Path, work: Path, cases: Cases) -> None:
-    chosen = {"baseline": None, "default": Settings()}
-    rows = (
-        row
-        for label, settings in chosen.items()
-        for row in place_rows(
-            data, work, label, [settings and without_fold(cases, settings, fold) for fold in range(FOLDS)]
-        )
-    )
+def places(data: Path, work: Path) -> None:
+    systems = {"baseline": [None] * FOLDS, "default": list(without_each_fold(data, work))}
+    rows = (row for label, models in systems.items() for row in place_rows(data, work, label, models))
     print_table(["gold", "KB", "system", "5 km", "161 km", "raw F1 (P, R)", "scored half"], rows)
 
 
 if __name__ == "__main__":
-    folders = Path(sys.argv[1]), Path(sys.argv[2])
-    parts = Recipe(*folders).parts(Settings())
-    all_cases = {name: list(make_cases(part.made(name), Settings())) for name, part in parts.items()}
-    places(*folders, all_cases)
-    travel(*folders, all_cases)
+    studies = {"places": places, "travel": travel}
+    for study in sys.argv[3:] or studies:
+        studies[study](Path(sys.argv[1]), Path(sys.argv[2]))

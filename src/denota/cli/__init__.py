@@ -1,5 +1,6 @@
 """The `denota` command. Each subcommand imports what it needs only when it runs."""
 
+import gc
 import io
 import os
 import sys
@@ -78,6 +79,8 @@ def denota(
 def main() -> None:
     # Nothing here uses BLAS, whose idle threads would cost every process time and memory.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # The caches of words and names hold many small objects, which the collector would walk again and again.
+    gc.set_threshold(50_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # for a terminal that lacks a name's letters
     try:

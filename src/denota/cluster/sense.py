@@ -69,7 +69,7 @@ class Sense:
     @property
     def parsed(self) -> ParsedName:
         name = parse(self.name, None if self.type == "MISC" else self.type)
-        return name._replace(gender=Gender(self.gender)) if self.gender else name
+        return name if self.gender in (0, name.gender) else name._replace(gender=Gender(self.gender))
 
     @property
     def fullness(self) -> tuple[int, int]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
+from itertools import chain
 from math import nan
 from typing import NamedTuple
 
@@ -34,14 +35,15 @@ class NamePair(NamedTuple):
 
 def compare(pairs: Iterable[NamePair]) -> Table:
     """The evidence, with a row for each pair."""
-    rows = [_evidence(_side(own, kind), _side(other, kind)) for own, other, kind in pairs]
-    values = np.array([list(row.values()) for row in rows], np.float32).reshape(-1, len(_features()))
-    return dict(zip(_features(), values.T, strict=True))
+    rows = (_evidence(_side(own, kind), _side(other, kind)) for own, other, kind in pairs)
+    values = np.fromiter(chain.from_iterable(group.values() for row in rows for _, group in row), np.float32)
+    return dict(zip(_features(), values.reshape(-1, len(_features())).T, strict=True))
 
 
 @cache
 def _features() -> tuple[str, ...]:
-    return tuple(_evidence(_side("a", None), _side("a", None)))
+    side = _side("a", None)
+    return tuple(prefix + name for prefix, group in _evidence(side, side) for name in group)
 
 
 class _Side(NamedTuple):
@@ -60,8 +62,7 @@ class _Side(NamedTuple):
     is_east_asian: bool
     legal_forms: frozenset[str]
     branches: frozenset[str]
-    as_own: Evidence
-    as_other: Evidence
+    alone: Evidence
 
 
 @lru_cache(10_000)
@@ -102,33 +103,24 @@ def _side(text: str, entity_type: str | None) -> _Side:
         is_east_asian,
         forms - {"group"},
         frozenset(name.meanings(Tag.BRANCH)),
-        _prefixed("own", alone),
-        _prefixed("other", alone),
+        alone,
     )
 
 
-def _prefixed(prefix: str, evidence: Evidence) -> Evidence:
-    return dict(zip(_prefixed_names(prefix, tuple(evidence)), evidence.values(), strict=True))
-
-
-@cache
-def _prefixed_names(prefix: str, names: tuple[str, ...]) -> list[str]:
-    return [f"{prefix}_{name}" for name in names]
-
-
-def _evidence(own: _Side, other: _Side) -> Evidence:
+def _evidence(own: _Side, other: _Side) -> list[tuple[str, Evidence]]:
+    """In groups, each with the prefix of its features' names."""
     found = align(own.core, other.core, shipped_vocabulary())
     own_unpaired, other_unpaired = found.unpaired
-    return {
-        **own.as_own,
-        **other.as_other,
-        **_agreeing(own, other, found),
-        **_conflicting(own, other, found),
-        **_unpaired("own_unpaired", own.core, *own_unpaired),
-        **_unpaired("other_unpaired", other.core, *other_unpaired),
-        **_weakest_pair(own, other, found),
-        **_as_wholes(own, other),
-    }
+    return [
+        ("own_", own.alone),
+        ("other_", other.alone),
+        ("", _agreeing(own, other, found)),
+        ("", _conflicting(own, other, found)),
+        ("own_unpaired_", _unpaired(own.core, own_unpaired)),
+        ("other_unpaired_", _unpaired(other.core, other_unpaired)),
+        ("", _weakest_pair(own, other, found)),
+        ("", _as_wholes(own, other)),
+    ]
 
 
 def _agreeing(own: _Side, other: _Side, found: Alignment) -> Evidence:
@@ -189,14 +181,17 @@ def _in_order(order: list[int], core: Sequence[Part], tag: Tag) -> float:
     return places == sorted(places) if len(places) > 1 else nan
 
 
-@lru_cache(2000)
-def _unpaired(prefix: str, core: tuple[Part, ...], *places: int) -> Evidence:
+def _unpaired(core: Sequence[Part], places: list[int]) -> Evidence:
     """Of the parts that the other name lacks."""
-    parts = [core[at] for at in places]
+    return _of_parts(tuple([core[at] for at in places]), 0 in places, len(core) - 1 in places)
+
+
+@lru_cache(10_000)
+def _of_parts(parts: tuple[Part, ...], has_first: bool, has_last: bool) -> Evidence:
     known, tags = [shipped_vocabulary().word(part.word) for part in parts], [part.tag for part in parts]
     rarities, givens, personals, spares, *_ = zip(*known, strict=True) if known else [[nan]] * 4
     generations = [_GENERATIONS.get(part.meaning, 3) for part in parts if part.tag == Tag.GENERATION]
-    evidence = {
+    return {
         "words": len(parts),
         "rarity": sum(rarities) if parts else 0,
         "rarest": max(rarities),
@@ -204,8 +199,8 @@ def _unpaired(prefix: str, core: tuple[Part, ...], *places: int) -> Evidence:
         "personal": min(personals),
         "given": max(givens),
         "initials": [len(part.word) for part in parts].count(1),
-        "is_first": 0 in places,
-        "is_last": len(core) - 1 in places,
+        "is_first": has_first,
+        "is_last": has_last,
         "given_names": tags.count(Tag.GIVEN),
         "surnames": tags.count(Tag.SURNAME),
         "heads": tags.count(Tag.HEAD),
@@ -214,7 +209,6 @@ def _unpaired(prefix: str, core: tuple[Part, ...], *places: int) -> Evidence:
         "digits": sum([len(part.meaning) for part in parts if part.tag == Tag.NUMBER]),
         "generation": max(generations, default=0),
     }
-    return _prefixed(prefix, evidence)
 
 
 def _weakest_pair(own: _Side, other: _Side, found: Alignment) -> Evidence:
