@@ -17,7 +17,7 @@ def _statements(pair: Candidate, evidence: Mapping[str, float]) -> Iterator[str]
     """A comparison with NaN is false, so nothing is said of what is not known."""
     shared, rarity = telling_name(pair), evidence["name_rarity"]
     if evidence["name_words"] == 1:
-        kind = "a name that is an ordinary word" if evidence["name_ordinary"] else "a one-word name"
+        kind = "a name that is an ordinary word" if evidence["name_ordinary"] else "a name with one main word"
     else:
         kind = "a common name" if rarity < _COMMON else "a rare name" if rarity > _RARE else "the name"
     yield f"they share {kind}, “{shared.text}”" + " (an alias)" * shared.is_alias

@@ -118,7 +118,7 @@ class Recipe:
             "listed, made up, installed": Part(made_up_under_lists, installed, lang, 900),
             "listed, typed names": Part(with_names_listed, typed, 1.0),
             "listed, links": _raw(
-                0.5, Part(with_targets_listed, Part(from_links, layered, count // 5, PLAIN_STYLES))
+                0.5, Part(with_targets_listed, Part(from_links, layered, count // 2, PLAIN_STYLES))
             ),
             "private namesakes": Part(private_namesakes, installed, lang, count // 8),
             "rivals": _raw(0.7, Part(among_rivals, _GAZETTEER, lang, 12_000)),

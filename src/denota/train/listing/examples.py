@@ -200,16 +200,20 @@ def _list_target(
             everyday = anchor if " " in anchor and roll() < 0.5 else name
             own.answers |= dict.fromkeys(spans, Answer(None, weight=0))
             whole = [at for at in spans if name_key(example.names[at]) == name_key(everyday)]
-            own.add(writer.called(everyday, kind, card.get("description", "")), whole)
-    elif (
-        is_famous
-        and kind == "PER"
-        and len(example.document.text) > _TELLING_CHARACTERS
-        and roll() < 0.2 + 2 * commonness(name)
-    ):
-        own.add(writer.called(name, kind))  # A namesake, whom this text speaks against.
+            # With a description that fits, it would have been joined to a well-known article.
+            own.add(writer.called(everyday, kind, "" if is_famous else card.get("description", "")), whole)
+    elif is_famous and kind == "PER" and _is_telling(example) and roll() < 0.5 + 2 * commonness(name):
+        # A namesake, whom this text speaks against.
+        anyone = example.kb.card(chance.randrange(example.kb.counts["entities"]))
+        own.add(writer.called(name, kind, anyone.get("description", "")))
     elif roll() < 0.08 + 0.6 * commonness(anchor):
         own.add(writer.stranger(anchor, _strangers_type(kind or "ORG", chance), like_description))
+
+
+def _is_telling(example: Example) -> bool:
+    """Whether a text has enough to show whom it is about. Where it has not, fame alone must not beat the list."""
+    linked = {each.entity for each in example.answers} - {None}
+    return len(linked) > 1 or len(example.document.text) > _TELLING_CHARACTERS
 
 
 def with_look_alikes(examples: Iterable[Example]) -> Iterator[Example]:
