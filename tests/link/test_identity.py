@@ -15,6 +15,7 @@ LIST = """id,name,aliases,type
 p1,Osmar Quintanilha Vasques Teodoro,OSMAR VASQUES,PER
 p2,Lowell Thackeray Jr.,,PER
 f1,Brindlecombe Growth Fund VII LP,,ORG
+f2,Marlowe & Finch Limited,,ORG
 r1,Zambezi River,,LOC
 """
 
@@ -95,3 +96,12 @@ def test_a_model_that_compares_no_parts_is_offered_no_name_that_only_sounds_alik
     settings = shipped_model("default").settings
     older = replace(settings, groups=tuple(each for each in settings.groups if each != "parts"))
     assert candidates_for("Sambesi", listed.kb, older) == []
+
+
+@pytest.mark.parametrize(
+    "name", ["Marlowe and Finch", "Marlowe e Finch", "Thackeray Fund 7", "Lowell Thackeray III"]
+)
+def test_a_name_is_proposed_whole(listed, name):
+    text = f"The court wrote to {name} on Monday."
+    reading = Reader(listed.kb).read(Document(text, lang="en"))
+    assert name in [text[each.start : each.end] for each in reading.names]

@@ -1,0 +1,35 @@
+"""The lists that training lays over its examples."""
+
+import random
+
+import pytest
+
+from denota.catalog.opening import Stack
+from denota.names.compare import NamePair, compare
+from denota.text.normalize import name_key
+from denota.train.generated import LISTED_KINDS, generate
+from denota.train.listing.entries import EntryWriter
+from denota.train.listing.examples import with_names_listed
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"), [("Tom Cole Jr.", "PER"), ("Cole & Reis Growth Fund VII LP", "ORG")]
+)
+def test_a_name_in_other_words_keeps_its_number_or_generation(name, kind):
+    writer = EntryWriter("en", random.Random(0))
+    others = {writer.in_other_words(name, kind) for _ in range(30)}
+    assert len(others) > 2
+    assert (compare(NamePair(each, name, kind) for each in others)["same_ordinal"] == 1).all()
+
+
+def test_a_person_or_firm_with_an_entrys_whole_name_means_an_entry():
+    examples = generate(Stack("gazetteer").kb, "en", 80, part="linker", of=LISTED_KINDS)
+    meanings = []
+    for example in with_names_listed(examples, 1):
+        own = example.kb.layering.layers[0]
+        listed = {name_key(own.card(row)["name"]) for row in range(len(own))}
+        for name, span, answer in zip(example.names, example.document.spans, example.answers, strict=True):
+            if name_key(name) in listed and span.type != "LOC":
+                meanings.append(answer.entity is not None and answer.entity < len(own))
+    assert len(meanings) > 15
+    assert all(meanings)
