@@ -17,6 +17,7 @@ from denota.kb.schema import ENTITY, KINDS, WHOLE_NAME, Level, NameKind
 from denota.kb.space import Space
 from denota.labelled.gold import read_labelled_lines
 from denota.languages import language
+from denota.support.arrays import group_max
 from denota.text.normalize import name_key
 from denota.train.drawing import seeded
 from denota.train.examples import Answer, Covers, Example, from_gold
@@ -31,10 +32,13 @@ _NEWS_WEIGHT = 2.0
 _WITHOUT_PLACES = 0.3
 # A language's short forms, such as St, are this many times as likely in the towns of its own countries.
 _AT_HOME = 10
+# A user may give the paper's own town, or the nearest city that they know.
+_DEGREES_FROM_ORIGIN = (0.3, 0.5, 1.0)
 
 
 def _somewhere_near(position: tuple[float, float], chance: random.Random) -> str:
-    lat, lon = np.clip([chance.gauss(degrees, 0.5) for degrees in position], [-90, -180], [90, 180])
+    reach = chance.choice(_DEGREES_FROM_ORIGIN)
+    lat, lon = np.clip([chance.gauss(degrees, reach) for degrees in position], [-90, -180], [90, 180])
     return f"{lat:.2f},{lon:.2f}"
 
 
@@ -149,12 +153,7 @@ def any_town(gazetteer: KnowledgeBase, kb: Layer, count: int, seed: str = "") ->
     """
     facts = gazetteer.facts(np.arange(len(gazetteer)))
     sizes = np.sqrt(np.nan_to_num(facts["population"]) * (facts["level"] == Level.TOWN))
-    links = [
-        (article["text"], *link)
-        for article in kb.sample()
-        for link in article["links"]
-        if kb.facts(np.array(link[2:]))["lat"][0] < 90
-    ]
+    settings = _words_around_places(kb)
     other_forms = language(kb.stems).short_forms
     other_forms = other_forms | {long: short for short, long in other_forms.items() if len(short) > 1}
     first_words = [
@@ -171,20 +170,59 @@ def any_town(gazetteer: KnowledgeBase, kb: Layer, count: int, seed: str = "") ->
     )
     for sums, chance in draws:
         (row,) = chance.choices(range(len(facts)), cum_weights=sums)
-        town, (text, start, end, _) = gazetteer.entity(row), chance.choice(links)
-        name, position = town.name, (float(facts["lat"][row]), float(facts["lon"][row]))
+        name = gazetteer.entity(row).name
         if first_words[row] in other_forms and chance.random() < 0.5:
             name = f"{other_forms[first_words[row]].title()} {re.split('[ -]', name, maxsplit=1)[-1]}"
-        before = text[max(start - 40, 0) : start].partition(" ")[2]
-        before = re.split(r"\S*[A-ZÀ-Þ]\S*", before)[-1]
-        after = re.split(r"[A-ZÀ-Þ]", text[end : end + 30])[0].rpartition(" ")[0]
-        document = Document(
-            before + name + after,
-            lang=kb.lang,
-            spans=[Span(len(before), len(before) + len(name))],
-            near=_somewhere_near(position, chance) if chance.random() < 0.3 else None,
+        yield _about_town(gazetteer, row, name, settings, kb.lang, chance, has_origin=chance.random() < 0.3)
+
+
+def local_namesakes(gazetteer: KnowledgeBase, kb: Layer, count: int, seed: str = "") -> Iterator[Example]:
+    """A town that is named like a far larger one, in a text that is said to come from near it."""
+    rows = np.flatnonzero(gazetteer.facts(np.arange(len(gazetteer)))["level"] == Level.TOWN)
+    sizes = np.nan_to_num(gazetteer.facts(rows)["population"])
+    _, name = np.unique(gazetteer.titles(rows), return_inverse=True)
+    largest = group_max(name, sizes, name.max() + 1)[name]
+    sums = list(accumulate((np.sqrt(sizes) * largest**0.75 * (largest > 10 * sizes)).tolist()))
+    settings = _words_around_places(kb)
+    for chance in (seeded(seed, number) for number in range(count)):
+        (row,) = chance.choices(rows.tolist(), cum_weights=sums)
+        example = _about_town(
+            gazetteer, row, gazetteer.entity(row).name, settings, kb.lang, chance, has_origin=True
         )
-        yield Example(document, [Answer(row, position, weight=0.7)], gazetteer, town.id, "any town")
+        yield example.raw(Covers.SOME_NAMES) if chance.random() < 0.5 else example
+
+
+def _words_around_places(kb: Layer) -> list[tuple[str, str]]:
+    """Those before and after each link to a place, up to any other name."""
+    settings = []
+    for article in kb.sample():
+        for start, end, target in article["links"]:
+            if kb.facts(np.array([target]))["lat"][0] < 90:
+                before = article["text"][max(start - 40, 0) : start].partition(" ")[2]
+                after = re.split(r"[A-ZÀ-Þ]", article["text"][end : end + 30])[0].rpartition(" ")[0]
+                settings.append((re.split(r"\S*[A-ZÀ-Þ]\S*", before)[-1], after))
+    return settings
+
+
+def _about_town(
+    gazetteer: KnowledgeBase,
+    row: int,
+    name: str,
+    settings: list[tuple[str, str]],
+    lang: str | None,
+    chance: random.Random,
+    *,
+    has_origin: bool,
+) -> Example:
+    (before, after), (facts,) = chance.choice(settings), gazetteer.facts(np.array([row]))
+    position = float(facts["lat"]), float(facts["lon"])
+    document = Document(
+        before + name + after,
+        lang=lang,
+        spans=[Span(len(before), len(before) + len(name))],
+        near=_somewhere_near(position, chance) if has_origin else None,
+    )
+    return Example(document, [Answer(row, position, weight=0.7)], gazetteer, gazetteer.id(row), "any town")
 
 
 def nationalities(space: Space, count: int, seed: str = "") -> Iterator[Example]:

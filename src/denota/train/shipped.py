@@ -20,6 +20,7 @@ from denota.train.excerpts import LAYERED_STYLES, LIST_STYLES, PLAIN_STYLES, fro
 from denota.train.gum import gum_examples
 from denota.train.linker import fit
 from denota.train.listing.examples import with_names_listed, with_targets_listed
+from denota.train.listing.namesakes import with_namesakes_listed
 from denota.train.names import listed, renamed, typed_names
 from denota.train.parts import Kb, Part
 from denota.train.probe import fingerprint
@@ -105,6 +106,7 @@ class Recipe:
             "links, installed": _raw(0.4, Part(from_links, installed, count // 2, LAYERED_STYLES)),
             "linked places": linked_places,
             "any town": any_town,
+            "local namesakes": Part(places.local_namesakes, _GAZETTEER_LAYER, wiki_layer, 200),
             "crowded places": Part(places.crowded, wiki_layer, 500, linked_places, any_town),
             "lists over places": _raw(0.4, Part(places.lists_over_places, _GAZETTEER_LAYER, wiki, 300)),
             "made up, gazetteer": Part(made_up, _GAZETTEER, lang, 3500),
@@ -119,6 +121,9 @@ class Recipe:
             "listed, typed names": Part(with_names_listed, typed, 1.0),
             "listed, links": _raw(
                 0.5, Part(with_targets_listed, Part(from_links, layered, count // 2, PLAIN_STYLES))
+            ),
+            "listed, namesakes": _raw(
+                0.5, Part(with_namesakes_listed, Part(from_links, layered, count, PLAIN_STYLES))
             ),
             "private namesakes": Part(private_namesakes, installed, lang, count // 8),
             "rivals": _raw(0.7, Part(among_rivals, _GAZETTEER, lang, 12_000)),

@@ -28,7 +28,8 @@ RISING = frozenset(
     same_region same_district same_region_gap region_named country_named
     likely_same_region likely_same_region_gap likely_region_named likely_country_named
     within_30km within_150km within_150km_gap could_be_near could_be_near_gap
-    is_listed_name is_listed_long_form is_listed_in_text name_likeness name_likeness_gap same_ordinal same_gender
+    is_listed_name is_listed_long_form is_listed_in_text described_like_namesake
+    name_likeness name_likeness_gap same_ordinal same_gender
     draft draft_gap
     """.split()  # noqa: SIM905
 )

@@ -34,7 +34,7 @@ _HEADED = 0.3  # of the lists, the share whose entries stand among capitalised w
 
 
 @dataclass
-class _List:
+class Listing:
     entries: list[Entry] = field(default_factory=list)
     answers: dict[int, Answer] = field(default_factory=dict)  # by span, where the list changes it
     # Entries, each with its entity in the KB below.
@@ -69,7 +69,7 @@ def with_names_listed(examples: Iterable[Example], share: float) -> Iterator[Exa
 def _with_names_listed(example: Example, chance: random.Random) -> Example:
     writer, own, has_wiki = (
         EntryWriter(str(example.document.lang), chance),
-        _List(),
+        Listing(),
         example.kb.counts["links"],
     )
     bearers = _bearers(example)
@@ -114,7 +114,7 @@ def _look_alike(
 
 
 def _list_namesakes_of_words(
-    example: Example, own: _List, writer: EntryWriter, chance: random.Random
+    example: Example, own: Listing, writer: EntryWriter, chance: random.Random
 ) -> None:
     """In a long list, most capitalised words are nearly some entry's name, or a piece of one."""
     in_names = set(_CAPITALISED.findall(" ".join(name for name, _ in _bearers(example))))
@@ -160,7 +160,7 @@ def with_targets_listed(examples: Iterable[Example]) -> Iterator[Example]:
     """For excerpts of a wiki, which also has the listed entities or links to them. Only some of those are joined."""
     for example in examples:
         chance = example.chance("targets listed")
-        writer, own = EntryWriter(str(example.document.lang), chance), _List()
+        writer, own = EntryWriter(str(example.document.lang), chance), Listing()
         coverage, targets = chance.choice([0.15, 0.3, 0.7]), dict[int, list[int]]()
         for at, (name, answer) in enumerate(zip(example.names, example.answers, strict=True)):
             if answer.entity is not None and answer.weight and name[0].isupper():
@@ -179,7 +179,7 @@ def _list_target(
     spans: list[int],
     coverage: float,
     like_description: str,
-    own: _List,
+    own: Listing,
     writer: EntryWriter,
     chance: random.Random,
 ) -> None:
@@ -202,15 +202,13 @@ def _list_target(
             whole = [at for at in spans if name_key(example.names[at]) == name_key(everyday)]
             # With a description that fits, it would have been joined to a well-known article.
             own.add(writer.called(everyday, kind, "" if is_famous else card.get("description", "")), whole)
-    elif is_famous and kind == "PER" and _is_telling(example) and roll() < 0.5 + 2 * commonness(name):
-        # A namesake, whom this text speaks against.
-        anyone = example.kb.card(chance.randrange(example.kb.counts["entities"]))
-        own.add(writer.called(name, kind, anyone.get("description", "")))
+    elif is_famous and kind == "PER" and is_telling(example) and roll() < 0.5 + 2 * commonness(name):
+        own.add(writer.called(name, kind))  # a namesake, whom this text speaks against
     elif roll() < 0.08 + 0.6 * commonness(anchor):
         own.add(writer.stranger(anchor, _strangers_type(kind or "ORG", chance), like_description))
 
 
-def _is_telling(example: Example) -> bool:
+def is_telling(example: Example) -> bool:
     """Whether a text has enough to show whom it is about. Where it has not, fame alone must not beat the list."""
     linked = {each.entity for each in example.answers} - {None}
     return len(linked) > 1 or len(example.document.text) > _TELLING_CHARACTERS
@@ -220,7 +218,7 @@ def with_look_alikes(examples: Iterable[Example]) -> Iterator[Example]:
     """Private people and firms get a register's names. The list has each, or a son or a sister company, or both."""
     for example in examples:
         chance, lang = example.chance("look-alikes"), str(example.document.lang)
-        writer, own, names = EntryWriter(lang, chance), _List(), dict[int, str]()
+        writer, own, names = EntryWriter(lang, chance), Listing(), dict[int, str]()
         for (_, kind), spans in _bearers(example).items():
             is_unknown = all(
                 example.answers[at] == Answer(None, weight=example.answers[at].weight or 1) for at in spans
@@ -238,14 +236,14 @@ def with_look_alikes(examples: Iterable[Example]) -> Iterator[Example]:
                 if other and chance.random() < 0.25:
                     own.add(writer.entry(other.name, other.type), spans if named is other else ())
         if names:
-            yield own.over(_renamed(example, names), writer, "look-alikes")
+            yield own.over(with_other_names(example, names), writer, "look-alikes")
 
 
 def _has_ordinal(thing: Thing) -> bool:
     return bool(parse(thing.name, thing.type).meanings(Tag.NUMBER, Tag.GENERATION))
 
 
-def _renamed(example: Example, names: dict[int, str]) -> Example:
+def with_other_names(example: Example, names: dict[int, str]) -> Example:
     text, spans, position = "", [], 0
     for at, (span, name) in enumerate(zip(example.document.spans or (), example.names, strict=True)):
         text += example.document.text[position : span.start]

@@ -1,0 +1,53 @@
+"""An entry has the name of a well-known person, and is described as someone else. Only the text says which is meant."""
+
+import random
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from denota.kb.implied import base_name
+from denota.kb.schema import type_code
+from denota.kb.space import Space
+from denota.support.arrays import Array
+from denota.train.examples import Example
+from denota.train.listing.entries import EntryWriter
+from denota.train.listing.examples import Listing, is_telling, with_other_names
+
+_ARTICLES_DRAWN = 2000
+
+
+def with_namesakes_listed(examples: Iterable[Example]) -> Iterator[Example]:
+    """For excerpts of a wiki that link to a person.
+
+    In half of them the entry gets that person's name, and is not meant. In the others, that person and the entry both
+    get a well-known name, and the entry is meant.
+    """
+    for example in examples:
+        kb, chance = example.kb, example.chance("namesakes listed")
+        assert isinstance(kb, Space)
+        linked = [each.entity for each in example.answers if each.entity is not None and each.weight]
+        targets = np.array(linked, np.int64)
+        if not len(people := targets[_is_biography(kb.facts(targets))]):
+            continue
+        person, (famous, other) = chance.choice(people.tolist()), _well_known_people(kb, 2, chance)
+        is_entry_meant = chance.random() < 0.5
+        if len({person, famous, other}) < 3 or not (is_entry_meant or is_telling(example)):
+            continue
+        name = base_name(kb.card(famous if is_entry_meant else person)["name"], "PER")
+        after_dates = kb.card(other).get("description", "").rpartition(") ")[2]
+        words = after_dates.split()[: chance.choice([5, 10, 20])]
+        spans = [at for at, answer in enumerate(example.answers) if answer.entity == person]
+        writer, own = EntryWriter(str(example.document.lang), chance), Listing()
+        own.add(writer.called(name, "PER") | {"description": " ".join(words)}, spans * is_entry_meant)
+        yield own.over(with_other_names(example, dict.fromkeys(spans, name)), writer, "namesakes")
+
+
+def _is_biography(facts: Array) -> Array:
+    return np.asarray((facts["type"] == type_code("PER")) & (facts["length"] > 0))
+
+
+def _well_known_people(kb: Space, count: int, chance: random.Random) -> list[int]:
+    """Drawn by their links. The wiki is the top layer, so its articles are the first entities."""
+    articles = chance.choices(range(kb.layering.layers[0].counts["entities"]), k=_ARTICLES_DRAWN)
+    facts = kb.facts(np.array(articles))
+    return chance.choices(articles, ((facts["links"] + 1.0) * _is_biography(facts)).tolist(), k=count)
