@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from helpers import list_kb
 
 from denota import Document, Linker, Span
+from denota.features import own_list
 from denota.link.model import shipped_model
 from denota.link.passages import passages_of
 from denota.link.retrieve import retrieve
@@ -105,3 +107,22 @@ def test_a_name_is_proposed_whole(listed, name):
     text = f"The court wrote to {name} on Monday."
     reading = Reader(listed.kb).read(Document(text, lang="en"))
     assert name in [text[each.start : each.end] for each in reading.names]
+
+
+def test_an_entrys_description_is_held_against_its_namesakes_article(tmp_path, example_kb):
+    rows = [
+        "plumber,Neil Armstrong,Plumber in Leeds",
+        "pilot,Neil Armstrong,Astronaut",
+        "bare,Neil Armstrong,",
+    ]
+    rows += ["echo,Neil Armstrong,Neil Armstrong"]
+    parted = "id,name,description,not_same_as\n" + "".join(f"{row},Neil Armstrong\n" for row in rows)
+    kb = Linker([list_kb(tmp_path / "kb", parted), example_kb.folder]).kb
+    (passage,) = passages_of(
+        Reader(kb).read(with_spans("Neil Armstrong came.", ("Neil Armstrong", "PER"))), "all"
+    )
+    candidates = retrieve(passage, shipped_model("default").settings)
+    values = own_list.compute(passage, candidates)["described_like_namesake"]
+    likeness = dict(zip(map(kb.id, candidates.entity.tolist()), values, strict=True))
+    assert likeness["pilot"] > likeness["plumber"] == 0
+    assert np.isnan([likeness["bare"], likeness["echo"], likeness["Neil Armstrong"]]).all()

@@ -7,9 +7,11 @@ import pytest
 from denota.catalog.opening import Stack
 from denota.names.compare import NamePair, compare
 from denota.text.normalize import name_key
+from denota.train.excerpts import PLAIN_STYLES, from_links
 from denota.train.generated import LISTED_KINDS, generate
 from denota.train.listing.entries import EntryWriter
 from denota.train.listing.examples import with_names_listed
+from denota.train.listing.namesakes import with_namesakes_listed
 
 
 @pytest.mark.parametrize(
@@ -33,3 +35,20 @@ def test_a_person_or_firm_with_an_entrys_whole_name_means_an_entry():
                 meanings.append(answer.entity is not None and answer.entity < len(own))
     assert len(meanings) > 15
     assert all(meanings)
+
+
+def test_a_described_namesake_is_meant_in_some_texts_and_the_article_in_others(generated_kb):
+    meanings = []
+    for example in with_namesakes_listed(
+        from_links(Stack([generated_kb.folder, "gazetteer"]).kb, 150, PLAIN_STYLES)
+    ):
+        entry = example.kb.card(0)
+        names = set(map(name_key, [entry["name"], *entry["aliases"]]))
+        answers = {
+            answer.entity
+            for name, answer in zip(example.names, example.answers, strict=True)
+            if name_key(name) in names
+        }
+        assert answers
+        meanings.append(0 in answers)
+    assert 3 < sum(meanings) < len(meanings) - 3
