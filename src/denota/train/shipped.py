@@ -114,8 +114,8 @@ class Recipe:
             "made up, layered": Part(made_up, layered, lang, 800),
             "made up, installed": Part(made_up, installed, lang, 1500),
             "overshadowed, gazetteer": Part(overshadowed, _GAZETTEER, lang, 700),
-            "overshadowed, layered": Part(overshadowed, layered, lang, 400),
-            "overshadowed, installed": Part(overshadowed, installed, lang, 400),
+            "overshadowed, layered": Part(overshadowed, layered, lang, 600),
+            "overshadowed, installed": Part(overshadowed, installed, lang, 600),
             "listed, made up": Part(made_up_under_lists, _GAZETTEER, lang, 1800),
             "listed, made up, installed": Part(made_up_under_lists, installed, lang, 900),
             "listed, typed names": Part(with_names_listed, typed, 1.0),
@@ -123,7 +123,7 @@ class Recipe:
                 0.5, Part(with_targets_listed, Part(from_links, layered, count // 2, PLAIN_STYLES))
             ),
             "listed, namesakes": _raw(
-                0.5, Part(with_namesakes_listed, Part(from_links, layered, count, PLAIN_STYLES))
+                0.5, Part(with_namesakes_listed, Part(from_links, layered, count * 3 // 2, PLAIN_STYLES))
             ),
             "private namesakes": Part(private_namesakes, installed, lang, count // 8),
             "rivals": _raw(0.7, Part(among_rivals, _GAZETTEER, lang, 12_000)),

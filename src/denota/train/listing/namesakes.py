@@ -1,6 +1,7 @@
-"""An entry has the name of a well-known person, and is described as someone else. Only the text says which is meant."""
+"""An entry has a well-known person's name or surname, and is described as someone else. The text says which is meant."""
 
 import random
+import re
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -14,13 +15,15 @@ from denota.train.listing.entries import EntryWriter
 from denota.train.listing.examples import Listing, is_telling, with_other_names
 
 _ARTICLES_DRAWN = 2000
+_BY_SURNAME = 0.5
+_NEAR_CHARACTERS = 80
 
 
 def with_namesakes_listed(examples: Iterable[Example]) -> Iterator[Example]:
     """For excerpts of a wiki that link to a person.
 
     In half of them the entry gets that person's name, and is not meant. In the others, that person and the entry both
-    get a well-known name, and the entry is meant.
+    get a well-known name, and the entry is meant. Where the text has only a surname, the description must fit for that.
     """
     for example in examples:
         kb, chance = example.kb, example.chance("namesakes listed")
@@ -33,13 +36,27 @@ def with_namesakes_listed(examples: Iterable[Example]) -> Iterator[Example]:
         is_entry_meant = chance.random() < 0.5
         if len({person, famous, other}) < 3 or not (is_entry_meant or is_telling(example)):
             continue
-        name = base_name(kb.card(famous if is_entry_meant else person)["name"], "PER")
+        writer, own = EntryWriter(str(example.document.lang), chance), Listing()
+        spans = [at for at, answer in enumerate(example.answers) if answer.entity == person]
+        listed = written = base_name(kb.card(famous if is_entry_meant else person)["name"], "PER")
         after_dates = kb.card(other).get("description", "").rpartition(") ")[2]
         words = after_dates.split()[: chance.choice([5, 10, 20])]
-        spans = [at for at, answer in enumerate(example.answers) if answer.entity == person]
-        writer, own = EntryWriter(str(example.document.lang), chance), Listing()
-        own.add(writer.called(name, "PER") | {"description": " ".join(words)}, spans * is_entry_meant)
-        yield own.over(with_other_names(example, dict.fromkeys(spans, name)), writer, "namesakes")
+        if chance.random() < _BY_SURNAME:
+            written = written.split()[-1]
+            listed = writer.longer(written, "PER")
+            if is_entry_meant:
+                if len(fitting := _words_near(example, spans[0])) < 2:
+                    continue
+                words = words[:5] + chance.sample(fitting, min(chance.randint(2, 4), len(fitting)))
+        own.add(writer.called(listed, "PER") | {"description": " ".join(words)}, spans * is_entry_meant)
+        yield own.over(with_other_names(example, dict.fromkeys(spans, written)), writer, "namesakes")
+
+
+def _words_near(example: Example, at: int) -> list[str]:
+    """The longer words around a span, other than names."""
+    span = (example.document.spans or ())[at]
+    nearby = example.document.text[max(span.start - _NEAR_CHARACTERS, 0) : span.end + _NEAR_CHARACTERS]
+    return sorted(set(re.findall(r"\b[a-zß-ÿ]{6,}\b", nearby)))
 
 
 def _is_biography(facts: Array) -> Array:
