@@ -43,11 +43,11 @@ def test_a_described_namesake_is_meant_in_some_texts_and_the_article_in_others(g
         from_links(Stack([generated_kb.folder, "gazetteer"]).kb, 150, PLAIN_STYLES)
     ):
         entry = example.kb.card(0)
-        words = {word for name in (entry["name"], *entry["aliases"]) for word in name_key(name).split()}
+        words = {word for name in (entry["name"], *entry["aliases"]) for word in name.lower().split()}
         answers = {
             answer.entity
             for name, answer in zip(example.names, example.answers, strict=True)
-            if set(name_key(name).split()) <= words
+            if set(name.lower().split()) <= words
         }
         assert answers
         meanings.append(0 in answers)
