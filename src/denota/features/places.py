@@ -4,7 +4,7 @@ import numpy as np
 
 from denota.features.group import Group, unless
 from denota.features.hierarchy import AREAS, HIERARCHY, areas_of, hierarchy_evidence
-from denota.kb.schema import PLACE, WHOLE_NAME, Level
+from denota.kb.schema import PLACE, Level
 from denota.kb.search import lies_in_own
 from denota.link.shapes import Candidates, Passage
 from denota.models.scorers import Table
@@ -31,7 +31,6 @@ FEATURES = {
     "town_population_gap": "how much more populous a town is whose whole name this is",
     "bare_main_town_share": "share of its people in a town of the same name, where nothing says that an area is meant",
     "unplaced_town_gap": "how much more populous a namesake town is, where nothing says where it lies",
-    "eponymous_town_gap": "how large the town is that it lies by and is named after, as an airport does",
     "near_km": "its distance from where the text comes from, in log km",
     "near_gap": "how much nearer another candidate is to where the text comes from",
     "region_could_hold": "other names that could be places in its region",
@@ -75,11 +74,7 @@ def namesake_towns(passage: Passage, candidates: Candidates, holds: Array) -> di
     """Each row against its query's largest town. `holds` is their `holds_qualified`."""
     facts, (town, people) = candidates.facts, _largest_towns(candidates)
     points = unit_vectors(facts["lat"], facts["lon"])
-    is_close = distance_km(points, points[town]) < _AROUND_KM
-    is_around = is_close & (facts["level"] >= Level.DISTRICT)
-    is_named_after = (
-        is_close & (facts["level"] == Level.FEATURE) & ~(candidates.kinds & WHOLE_NAME).any(axis=1)
-    )
+    is_around = (facts["level"] >= Level.DISTRICT) & (distance_km(points, points[town]) < _AROUND_KM)
     share = unless(~is_around, ratio(people, facts["population"]))
     gap = np.log10((1 + facts["population"]) / (1 + people))
     has_unit, is_placed = np.array(
@@ -94,7 +89,6 @@ def namesake_towns(passage: Passage, candidates: Candidates, holds: Array) -> di
         "main_town_share": share,
         "bare_main_town_share": np.nan_to_num(share * (is_bare & (facts["level"] <= Level.REGION))),
         "town_population_gap": gap,
-        "eponymous_town_gap": np.nan_to_num(-np.log10(1 + people) * is_named_after),
         "unplaced_town_gap": np.nan_to_num(
             np.minimum(gap, 0) * (~is_placed & (facts["level"] <= Level.CAPITAL))
         ),

@@ -19,6 +19,7 @@ from denota.train.labels import Truth, truths
 
 EXACT, NEAR = 2, 1
 _NEAR_KM = 100
+_FIRST_LEVELS = (Level.FEATURE, Level.TOWN, Level.DISTRICT)  # of each kind of place
 
 
 @dataclass(frozen=True)
@@ -48,12 +49,9 @@ class Case:
             km = distance_km(unit_vectors(facts["lat"], facts["lon"]), unit_vectors(*positions[query].T))
             wanted = self._wanted[query]
             levels = self.passage.kb.facts(np.maximum(wanted, 0))["level"] * (wanted >= 0)
-            # However near, an area is not the town that it is named after, nor the town the area.
-            is_other_kind = (
-                (levels > 0)
-                & (facts["level"] > 0)
-                & ((levels >= Level.DISTRICT) != (facts["level"] >= Level.DISTRICT))
-            )
+            # However near, a town is neither its airport nor the area that is named after it.
+            own_kind, wanted_kind = (np.digitize(each, _FIRST_LEVELS) for each in (facts["level"], levels))
+            is_other_kind = (own_kind > 0) & (wanted_kind > 0) & (own_kind != wanted_kind)
             grades = np.maximum(grades, NEAR * ((km < _NEAR_KM) & ~is_other_kind))
         return np.asarray(grades)
 

@@ -22,8 +22,7 @@ RISING = frozenset(
     body_passage body_window body_adjacent body_gap lead_passage lead_window lead_adjacent lead_gap
     context_passage context_window context_adjacent context_gap
     links_out links_in cited_together cited_together_gap same_subject same_subject_gap same_title_words named_elsewhere
-    population_gap town_population_gap unplaced_town_gap eponymous_town_gap
-    is_unit_named in_country_of_language near_gap
+    population_gap town_population_gap unplaced_town_gap is_unit_named in_country_of_language near_gap
     in_qualifier holds_qualified in_stated_region stated_region_gap could_be_stated_region
     in_region_elsewhere words_to_holder_gap
     same_region same_district same_region_gap region_named country_named

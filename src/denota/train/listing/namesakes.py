@@ -15,8 +15,9 @@ from denota.train.listing.entries import EntryWriter
 from denota.train.listing.examples import Listing, is_telling, with_other_names
 
 _ARTICLES_DRAWN = 2000
-_BY_SURNAME = 0.5
+_BY_SURNAME = 0.3
 _NEAR_CHARACTERS = 80
+_FITTING_WORDS = 3  # One or two, such as an office, would fit many a stranger too.
 
 
 def with_namesakes_listed(examples: Iterable[Example]) -> Iterator[Example]:
@@ -45,9 +46,9 @@ def with_namesakes_listed(examples: Iterable[Example]) -> Iterator[Example]:
             written = written.split()[-1]
             listed = writer.longer(written, "PER")
             if is_entry_meant:
-                if len(fitting := _words_near(example, spans[0])) < 2:
+                if len(fitting := _words_near(example, spans[0])) < _FITTING_WORDS:
                     continue
-                words = words[:5] + chance.sample(fitting, min(chance.randint(2, 4), len(fitting)))
+                words = words[:5] + chance.sample(fitting, _FITTING_WORDS)
         own.add(writer.called(listed, "PER") | {"description": " ".join(words)}, spans * is_entry_meant)
         yield own.over(with_other_names(example, dict.fromkeys(spans, written)), writer, "namesakes")
 
