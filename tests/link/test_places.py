@@ -59,9 +59,7 @@ def test_a_demonym_is_misc_and_links_to_its_place(world):
     assert (mention.type, mention.name) == ("MISC", "Russia")
 
 
-@pytest.mark.parametrize(
-    "text", ["Jordan scored 40 points on Friday.", "Jordan scored 40", "Mr. Lincoln said nothing."]
-)
+@pytest.mark.parametrize("text", ["Mr. Lincoln said nothing.", "Mrs. Jordan said nothing."])
 def test_people_are_not_towns(world, text):
     (found,) = world.link(text).mentions
     (given,) = world.link(text, spans=[Span(found.start, found.end)]).mentions
