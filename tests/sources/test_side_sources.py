@@ -107,10 +107,11 @@ def test_dbpedia_types_and_the_filtered_kb(tmp_path):
 
 def test_crosswikis(tmp_path):
     lines = "Big D\t0.75 Dallas W:3/4 w:6/8 D\nBig D\t0.25 Houston W:1/4 w:2/8\nbig d\t1 Houston w:12/12\n\xff\t0.5 Gone\n"
+    lines += "Triple D\t1 Dallas W:40/40 w:80/80 D\n"
     (tmp_path / "dictionary.bz2").write_bytes(bz2.compress(lines.encode("latin-1")))
     kb = build_kb([WIKI, tmp_path / "dictionary.bz2"], tmp_path / "kb")
     dallas = feature_table(kb, "Big D", [Span(0, 5)], "priors")["Dallas"]
     assert (dallas["external_prior"], dallas["external_prior_folded"]) == (0.75, 0.375)
-    assert links(Linker(kb.folder).link("She moved to Big D in Texas.", spans=[Span(13, 18)])) == {
-        "Big D": "Dallas"
+    assert links(Linker(kb.folder).link("She moved to Triple D in Texas.", spans=[Span(13, 21)])) == {
+        "Triple D": "Dallas"
     }
