@@ -1,6 +1,6 @@
 """The shipped models on the gold files, none of which they trained on, beside the baseline.
 
-accuracy.py DATA WORK [linking|layers|presets|recognition|lists|languages …]
+accuracy.py DATA WORK [linking|layers|presets|recognition|lists|real_lists|languages …]
 """
 
 import json
@@ -14,8 +14,10 @@ from pathlib import Path
 import numpy as np
 import py3langid
 from common import DENOTA, in_scored_half, print_table, run
+from gate import figures as gate_figures
+from gate_measures import MEASURES, Bench
 
-from denota import LinkedDocument, Linker
+from denota import Document, LinkedDocument, Linker
 from denota.catalog.opening import Stack
 from denota.cluster.documents import cluster_all
 from denota.errors import UnsupportedLanguage
@@ -187,6 +189,27 @@ def lists(data: Path, work: Path) -> None:
         )
 
 
+def real_lists(data: Path, work: Path) -> None:
+    """The gate's figures, beside a baseline that has the list alone."""
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(data.resolve(), work, Path(scratch), None)
+        for name in "list-congress", "list-livingstone":
+            ours, listed = MEASURES[name](bench), bench.linker(bench.data / "gold" / f"{name}.csv").kb
+            labelled = [document for document, _ in ours.pairs]
+            exact = link_commonest(listed, list(map(Document.from_dict, labelled)))
+            answers = [own | each.to_dict() for own, each in zip(labelled, exact, strict=True)]
+            for mention in (each for answer in answers for each in answer["mentions"]):
+                mention["ids"] = [mention["entity"]]  # The scorer reads them.
+            baseline = ours._replace(pairs=list(zip(labelled, answers, strict=True)))
+            print_table(
+                [name, "whole", "scored half"],
+                [
+                    (system, gate_figures(each, "whole"), gate_figures(each))
+                    for system, each in {"exact name": baseline, "default": ours}.items()
+                ],
+            )
+
+
 def languages(data: Path, work: Path) -> None:
     """The baseline is py3langid alone, held to our languages."""
     py3langid.set_languages(language_codes())
@@ -218,6 +241,8 @@ def languages(data: Path, work: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (linking, layers, presets, recognition, lists, languages)}
+    parts = {
+        part.__name__: part for part in (linking, layers, presets, recognition, lists, real_lists, languages)
+    }
     for chosen_part in sys.argv[3:] or parts:
         parts[chosen_part](Path(sys.argv[1]), Path(sys.argv[2]))
