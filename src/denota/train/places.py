@@ -153,7 +153,7 @@ def any_town(gazetteer: KnowledgeBase, kb: Layer, count: int, seed: str = "") ->
     """
     facts = gazetteer.facts(np.arange(len(gazetteer)))
     sizes = np.sqrt(np.nan_to_num(facts["population"]) * (facts["level"] == Level.TOWN))
-    settings = _words_around_places(kb)
+    contexts = _words_around_places(kb)
     other_forms = language(kb.stems).short_forms
     other_forms = other_forms | {long: short for short, long in other_forms.items() if len(short) > 1}
     first_words = [
@@ -173,48 +173,50 @@ def any_town(gazetteer: KnowledgeBase, kb: Layer, count: int, seed: str = "") ->
         name = gazetteer.entity(row).name
         if first_words[row] in other_forms and chance.random() < 0.5:
             name = f"{other_forms[first_words[row]].title()} {re.split('[ -]', name, maxsplit=1)[-1]}"
-        yield _about_town(gazetteer, row, name, settings, kb.lang, chance, has_origin=chance.random() < 0.3)
+        yield _about_town(gazetteer, row, name, contexts, kb.lang, chance, has_origin=chance.random() < 0.3)
 
 
 def local_namesakes(gazetteer: KnowledgeBase, kb: Layer, count: int, seed: str = "") -> Iterator[Example]:
     """A town that is named like a far larger one, in a text that is said to come from near it."""
     rows = np.flatnonzero(gazetteer.facts(np.arange(len(gazetteer)))["level"] == Level.TOWN)
     sizes = np.nan_to_num(gazetteer.facts(rows)["population"])
-    _, name = np.unique(gazetteer.titles(rows), return_inverse=True)
-    largest = group_max(name, sizes, name.max() + 1)[name]
-    sums = list(accumulate((np.sqrt(sizes) * largest**0.75 * (largest > 10 * sizes)).tolist()))
-    settings = _words_around_places(kb)
+    names, name_of_town = np.unique(gazetteer.titles(rows), return_inverse=True)
+    largest_namesake = group_max(name_of_town, sizes, len(names))[name_of_town]
+    is_dwarfed = largest_namesake > 10 * sizes
+    weights = np.sqrt(sizes) * largest_namesake**0.75 * is_dwarfed
+    sums = list(accumulate(weights.tolist()))
+    contexts = _words_around_places(kb)
     for chance in (seeded(seed, number) for number in range(count)):
         (row,) = chance.choices(rows.tolist(), cum_weights=sums)
         example = _about_town(
-            gazetteer, row, gazetteer.entity(row).name, settings, kb.lang, chance, has_origin=True
+            gazetteer, row, gazetteer.entity(row).name, contexts, kb.lang, chance, has_origin=True
         )
         yield example.raw(Covers.SOME_NAMES) if chance.random() < 0.5 else example
 
 
 def _words_around_places(kb: Layer) -> list[tuple[str, str]]:
     """Those before and after each link to a place, up to any other name."""
-    settings = []
+    contexts = []
     for article in kb.sample():
         for start, end, target in article["links"]:
             if kb.facts(np.array([target]))["lat"][0] < 90:
                 before = article["text"][max(start - 40, 0) : start].partition(" ")[2]
                 after = re.split(r"[A-ZÀ-Þ]", article["text"][end : end + 30])[0].rpartition(" ")[0]
-                settings.append((re.split(r"\S*[A-ZÀ-Þ]\S*", before)[-1], after))
-    return settings
+                contexts.append((re.split(r"\S*[A-ZÀ-Þ]\S*", before)[-1], after))
+    return contexts
 
 
 def _about_town(
     gazetteer: KnowledgeBase,
     row: int,
     name: str,
-    settings: list[tuple[str, str]],
+    contexts: list[tuple[str, str]],
     lang: str | None,
     chance: random.Random,
     *,
     has_origin: bool,
 ) -> Example:
-    (before, after), (facts,) = chance.choice(settings), gazetteer.facts(np.array([row]))
+    (before, after), (facts,) = chance.choice(contexts), gazetteer.facts(np.array([row]))
     position = float(facts["lat"]), float(facts["lon"])
     document = Document(
         before + name + after,

@@ -49,7 +49,8 @@ def with_namesakes_listed(examples: Iterable[Example]) -> Iterator[Example]:
                 if len(fitting := _words_near(example, spans[0])) < _FITTING_WORDS:
                     continue
                 words = words[:5] + chance.sample(fitting, _FITTING_WORDS)
-        own.add(writer.called(listed, "PER") | {"description": " ".join(words)}, spans * is_entry_meant)
+        entry = writer.called(listed, "PER") | {"description": " ".join(words)}
+        own.add(entry, meant_by=spans if is_entry_meant else ())
         yield own.over(with_other_names(example, dict.fromkeys(spans, written)), writer, "namesakes")
 
 
