@@ -18,19 +18,19 @@ from gate import figures as gate_figures
 from gate_measures import MEASURES, Bench
 
 from denota import Document, LinkedDocument, Linker
-from denota.catalog.opening import Stack
-from denota.cluster.documents import cluster_all
 from denota.errors import UnsupportedLanguage
 from denota.evaluate import measures
 from denota.evaluate.baseline import link_commonest
 from denota.evaluate.folds import tagged
 from denota.evaluate.results import Result, pair_up
+from denota.formats.labelled.corpora import read_gold
+from denota.formats.labelled.gold import GoldDocument, Label
+from denota.kb.catalog.opening import Stack
 from denota.kb.implied import base_name
-from denota.labelled.corpora import read_gold
-from denota.labelled.gold import GoldDocument, Label
-from denota.languages import language_codes
-from denota.recognize.crf import crf_for
+from denota.pipeline.recognize.crf import crf_for
+from denota.resolve.cluster.documents import cluster_all
 from denota.text.detection import supported_language
+from denota.text.languages import language_codes
 from denota.train.corpora import harem_for_scoring
 
 SETS = {"wiki-pt": "pt", "wiki-es": "es", "wiki-en": "en", "news-en": "en", "news-pt": "pt"}

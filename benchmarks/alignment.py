@@ -17,11 +17,11 @@ import numpy as np
 from common import in_scored_half, print_table
 
 from denota import Document, Linker, Mention
-from denota.align.model import shipped_joiner
-from denota.align.namesakes import IN_DOUBT, SURE, SURE_OF_OUTSIDE
-from denota.align.places import PlaceFinder
-from denota.align.rows import named_rows
-from denota.catalog.opening import Stack
+from denota.kb.align.model import shipped_joiner
+from denota.kb.align.namesakes import IN_DOUBT, SURE, SURE_OF_OUTSIDE
+from denota.kb.align.places import PlaceFinder
+from denota.kb.align.rows import named_rows
+from denota.kb.catalog.opening import Stack
 from denota.kb.layer import Layer
 from denota.kb.schema import Entity, Level, type_code
 from denota.support.globe import distance_km, unit_vectors

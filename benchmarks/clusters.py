@@ -13,12 +13,12 @@ import numpy as np
 from common import in_scored_half, print_table
 
 from denota import LinkedDocument, Linker
-from denota.cluster.documents import Unclustered, cluster_all
 from denota.collection.database import opened, writing
 from denota.collection.entities import Entities
 from denota.collection.unknowns import Unknowns
 from denota.evaluate.results import Result, pair_up
-from denota.labelled.corpora import read_gold
+from denota.formats.labelled.corpora import read_gold
+from denota.resolve.cluster.documents import Unclustered, cluster_all
 
 SETS = (("news-en", None), ("news-pt", None), ("news-pt", "kb-pt"), ("wiki-en", None))
 BATCH = 200

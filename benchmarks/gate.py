@@ -11,7 +11,7 @@ from pathlib import Path
 from common import in_scored_half
 from gate_measures import ERRORS, MEASURES, Bench, Run
 
-from denota.link.model import Model
+from denota.pipeline.model import Model
 
 FLOORS = Path(__file__).with_name("floors.json")
 # A few seeds may agree by chance, and they do not vary the examples.

@@ -19,8 +19,8 @@ from rapidfuzz import fuzz, process
 from denota import Document, Linker
 from denota.build.builder import build
 from denota.build.options import BuildOptions
-from denota.link.model import Model
-from denota.sources.discover import find_sources
+from denota.build.sources.discover import find_sources
+from denota.pipeline.model import Model
 from denota.support.progress import Progress
 
 Json = dict[str, Any]

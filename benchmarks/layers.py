@@ -11,8 +11,8 @@ from pathlib import Path
 
 from common import DENOTA, print_table, run
 
-from denota.catalog.opening import Stack
 from denota.kb.additions import MOST_ADDITIONS
+from denota.kb.catalog.opening import Stack
 
 TEXT = "Maria Silva drove from Dallas to Paris, Texas."
 

@@ -16,9 +16,9 @@ from faker import Faker
 from denota import Document, Linker, Span
 from denota.evaluate.baseline import link_commonest
 from denota.evaluate.results import pair_up
+from denota.formats.labelled.corpora import read_gold
+from denota.formats.labelled.gold import Label
 from denota.kb.protocol import KnowledgeBase
-from denota.labelled.corpora import read_gold
-from denota.labelled.gold import Label
 
 PRIVATE_PEOPLE = 500
 PRIVATE_TEXTS = (

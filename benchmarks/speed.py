@@ -35,8 +35,8 @@ def words_per_second(system: str, kb: Path, texts: list[str]) -> float:
             return list(nlp.pipe(batch, batch_size=256 if len(batch) > 1000 else 16))
     else:
         from denota import Document, Linker
-        from denota.feed.texts import in_batches
-        from denota.recognize.reader import Reader
+        from denota.pipeline.recognize.reader import Reader
+        from denota.run.texts import in_batches
 
         linker = Linker(kb if system == "the sample alone" else [kb, "gazetteer"])
         reader = Reader(linker.kb)
@@ -61,8 +61,8 @@ def in_new_process(*arguments: object) -> float:
 
 
 def clustering_seconds(count: int) -> float:
-    from denota.cluster.clusterer import Clusterer
-    from denota.link.shapes import Unknown
+    from denota.pipeline.shapes import Unknown
+    from denota.resolve.cluster.clusterer import Clusterer
 
     chance, clusterer = random.Random(0), Clusterer()
     started = time.perf_counter()

@@ -19,19 +19,19 @@ from common import gold, print_table, raw_figures
 from denota import Linker
 from denota.build.builder import build
 from denota.build.options import BuildOptions
-from denota.catalog.naming import KbNames
-from denota.catalog.opening import Stack
+from denota.build.sources.records import SourceBatch
+from denota.build.sources.wikipedia.dump import dump_source
 from denota.evaluate.baseline import link_commonest
 from denota.evaluate.results import Result, pair_up
+from denota.formats.labelled.carry import as_answered
+from denota.formats.labelled.corpora import read_gold
+from denota.formats.labelled.gold import GoldDocument
+from denota.kb.catalog.naming import KbNames
+from denota.kb.catalog.opening import Stack
 from denota.kb.space import Space
-from denota.labelled.carry import as_answered
-from denota.labelled.corpora import read_gold
-from denota.labelled.gold import GoldDocument
-from denota.link.model import Model
-from denota.link.rank import Pruning
-from denota.link.settings import Settings
-from denota.sources.records import Batch
-from denota.sources.wikipedia.dump import dump_source
+from denota.pipeline.model import Model
+from denota.pipeline.rank import Pruning
+from denota.pipeline.settings import Settings
 from denota.support.progress import Progress
 from denota.train import learners
 from denota.train.cases import Case, make_cases
@@ -63,9 +63,9 @@ def tenth_of(data: Path, work: Path) -> Space:
     (dump,) = (data / "wiki" / "ptwiki").glob("*multistream.xml.bz2")
     source = dump_source(dump, None)
 
-    def batches() -> Iterator[Batch]:
+    def batches() -> Iterator[SourceBatch]:
         for batch in source.batches():
-            yield Batch(
+            yield SourceBatch(
                 partial(iter, [record for record in batch.read() if record.page_id % 10 == 0]), batch.progress
             )
 

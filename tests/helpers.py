@@ -16,14 +16,14 @@ import pytest
 
 from denota.build.builder import build
 from denota.build.options import BuildOptions
+from denota.build.sources.discover import find_sources
 from denota.documents import Document
-from denota.features.registry import GROUPS
 from denota.kb.built import BuiltKb
-from denota.link.passages import passages_of
-from denota.link.retrieve import retrieve
-from denota.link.settings import Settings
-from denota.recognize.reader import Reader
-from denota.sources.discover import find_sources
+from denota.pipeline.features.registry import GROUPS
+from denota.pipeline.passages import passages_of
+from denota.pipeline.recognize.reader import Reader
+from denota.pipeline.retrieve import retrieve
+from denota.pipeline.settings import Settings
 from denota.support.progress import Progress
 
 ROOT = Path(__file__).parent.parent

@@ -12,23 +12,24 @@ errors
 support
 text.marks
 text.normalize
-languages
+text.languages
 text
 models
 names
 kb
 documents
-read link.shapes
-recognize write
-features sources align
-link build
-cluster
-match
-correct
-catalog
-feed
-linker install
-run spacy_component labelled
+formats.read pipeline.shapes
+pipeline.recognize formats.write
+pipeline.features build.sources kb.align
+pipeline build
+resolve.cluster
+resolve.match
+resolve.correct
+kb.catalog
+run.texts
+run.frames run.cells
+linker build.install
+run spacy_component formats.labelled
 collection
 serve
 train

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from denota.catalog.opening import Stack
+from denota.build.sources.gazetteer.built_in import gazetteer_source
+from denota.kb.catalog.opening import Stack
 from denota.kb.implied import base_name
 from denota.kb.schema import PERSON, PLACE, TYPES, Level, type_name
-from denota.languages import language_codes
-from denota.sources.gazetteer.built_in import gazetteer_source
+from denota.text.languages import language_codes
 from denota.text.normalize import name_key
 
 # Kinds of name are numbered as a KB numbers its types, with 0 for none.

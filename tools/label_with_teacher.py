@@ -16,9 +16,9 @@ from pathlib import Path
 import torch
 from transformers import AutoModelForTokenClassification, AutoTokenizer
 
-from denota.languages import language
-from denota.sources.records import Record
-from denota.sources.wikipedia.dump import dump_source
+from denota.build.sources.records import Record
+from denota.build.sources.wikipedia.dump import dump_source
+from denota.text.languages import language
 from denota.text.terms import text_hash
 from denota.text.tokens import sentences
 from denota.train.corpora import for_training

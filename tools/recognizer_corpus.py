@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from denota.documents import Document, Span
-from denota.recognize.features import Featurizer, Token
+from denota.pipeline.recognize.features import Featurizer, Token
 from denota.text.lexicon import COUNTRY, DEMONYM
 from denota.text.normalize import name_key
 from denota.text.tokens import Sentence, sentences

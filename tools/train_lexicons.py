@@ -19,14 +19,14 @@ from recognizer_corpus import labelled
 from sklearn.feature_extraction.text import HashingVectorizer
 from sklearn.linear_model import SGDClassifier
 
+from denota.build.sources.gazetteer.built_in import gazetteer_source
+from denota.build.sources.records import Record
+from denota.build.sources.wikipedia.dump import dump_source
 from denota.kb.implied import base_name
 from denota.kb.schema import Level, NameKind
-from denota.languages import language, language_codes
-from denota.recognize.features import Featurizer
-from denota.sources.gazetteer.built_in import gazetteer_source
-from denota.sources.records import Record
-from denota.sources.wikipedia.dump import dump_source
+from denota.pipeline.recognize.features import Featurizer
 from denota.text import lexicon
+from denota.text.languages import language, language_codes
 from denota.text.normalize import name_key
 from denota.train.lexicon import learn_words
 from denota.train.roles import count_roles, learn_roles

@@ -14,10 +14,10 @@ from pathlib import Path
 import numpy as np
 from recognizer_corpus import labelled
 
-from denota.catalog.opening import Stack
 from denota.documents import Document
-from denota.languages import language, language_codes
-from denota.recognize.features import Featurizer
+from denota.kb.catalog.opening import Stack
+from denota.pipeline.recognize.features import Featurizer
+from denota.text.languages import language, language_codes
 from denota.text.lexicon import Lexicon
 from denota.train.crf_weights import Fitting
 from denota.train.generated import generate

@@ -13,8 +13,8 @@ from pathlib import Path
 from lxml import etree
 from rapidfuzz import fuzz
 
-from denota.sources.gazetteer.aliases import TRANSLATED_REGIONS, written_names
-from denota.sources.gazetteer.tables import NAMES_APART, divisions
+from denota.build.sources.gazetteer.aliases import TRANSLATED_REGIONS, written_names
+from denota.build.sources.gazetteer.tables import NAMES_APART, divisions
 from denota.text.normalize import name_key
 
 LANGUAGES = ("en", "pt", "es")

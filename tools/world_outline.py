@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 import shapely
 
-from denota.write.assets import WEB
+from denota.formats.write.assets import WEB
 
 STEPS = 20
 """To a degree, as map.js expects."""

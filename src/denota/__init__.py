@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from denota.documents import Document, LinkedDocument, Mention, Span
     from denota.errors import DenotaError
     from denota.linker import Linker
-    from denota.match.answers import Match
+    from denota.resolve.match.answers import Match
 
 __all__ = ["DenotaError", "Document", "LinkedDocument", "Linker", "Match", "Mention", "Span"]
 _MODULES = {"DenotaError": "errors", "Linker": "linker", "Match": "match.answers"}

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, cast
 
 from denota.errors import DenotaError, UnsupportedLanguage
 from denota.kb.schema import TYPES, Entity
-from denota.languages import language_code
 from denota.support.safe import to_json
+from denota.text.languages import language_code
 from denota.text.normalize import fold, without_surrogates
 
 MAX_CHARACTERS = 10_000_000

@@ -7,18 +7,30 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from denota.catalog.naming import KbNames
-from denota.catalog.opening import Stack
-from denota.catalog.stacks import Stacks
-from denota.cluster.documents import Unclustered, cluster_all
-from denota.correct.obey import Obeyer
-from denota.correct.row import is_cluster
-from denota.correct.rules import Corrections
-from denota.correct.table import Given, read_corrections
 from denota.documents import Document, LinkedDocument, Mention, SpanLike
 from denota.errors import DamagedKb, DenotaError, UsageError
-from denota.feed.frames import Frame
-from denota.feed.texts import (
+from denota.formats.write.html import notebook_frame
+from denota.kb.catalog.naming import KbNames
+from denota.kb.catalog.opening import Stack
+from denota.kb.catalog.stacks import Stacks
+from denota.kb.schema import Entity
+from denota.kb.space import Space
+from denota.pipeline import presets
+from denota.pipeline.answers import Detail
+from denota.pipeline.batch import Batch
+from denota.pipeline.model import Model
+from denota.pipeline.near import locate
+from denota.pipeline.pipeline import Pipeline
+from denota.pipeline.recognize.choice import Recognizer, choose_recognizer
+from denota.pipeline.recognize.reader import Reader
+from denota.pipeline.shapes import Ranker
+from denota.resolve.cluster.documents import Unclustered, cluster_all
+from denota.resolve.correct.obey import Obeyer
+from denota.resolve.correct.row import is_cluster
+from denota.resolve.correct.rules import Corrections
+from denota.resolve.correct.table import Given, read_corrections
+from denota.run.frames import Frame
+from denota.run.texts import (
     Input,
     Result,
     as_document,
@@ -28,23 +40,11 @@ from denota.feed.texts import (
     link_each,
     streamed,
 )
-from denota.kb.schema import Entity
-from denota.kb.space import Space
-from denota.languages import language_code
-from denota.link import presets
-from denota.link.answers import Detail
-from denota.link.batch import Batch
-from denota.link.model import Model
-from denota.link.near import locate
-from denota.link.pipeline import Pipeline
-from denota.link.shapes import Ranker
-from denota.recognize.choice import Recognizer, choose_recognizer
-from denota.recognize.reader import Reader
 from denota.support.cancel import checkpoint
-from denota.write.html import notebook_frame
+from denota.text.languages import language_code
 
 if TYPE_CHECKING:
-    from denota.match.answers import Match
+    from denota.resolve.match.answers import Match
 
 DataFrame = TypeVar("DataFrame")
 
@@ -189,8 +189,8 @@ class Linker:
         runners_up: int = 2,
     ) -> list["Match"]:
         """Each is one whole name, as in a column. `context` has what else is known of each, such as its city."""
-        from denota.feed.names import as_cells
-        from denota.match.answers import Wanted, matches, types_named
+        from denota.resolve.match.answers import Wanted, matches, types_named
+        from denota.run.cells import as_cells
 
         stack, wanted = self.stack, Wanted(types_named(type), runners_up, self._detail.min_confidence)
         with stack.blaming_damage():
@@ -204,7 +204,7 @@ class Linker:
         return self._obeyer().corrected(document)
 
     def corrected_match(self, match: "Match") -> "Match":
-        from denota.correct.matches import corrected_match
+        from denota.resolve.correct.matches import corrected_match
 
         return corrected_match(self._obeyer(), self._lang or self.stacks.lang, match)
 

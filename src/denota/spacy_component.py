@@ -8,9 +8,9 @@ from spacy.tokens import Doc
 from spacy.tokens import Span as SpacySpan
 
 from denota.documents import MAX_NAME_CHARACTERS, Document, LinkedDocument, Mention, Span, standard_type
-from denota.languages import language_codes
 from denota.linker import Linker
 from denota.text.detection import detect
+from denota.text.languages import language_codes
 
 _NOT_NAMES = frozenset({"DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "ORDINAL", "CARDINAL"})
 _Answer = tuple[SpacySpan, Mention | None]

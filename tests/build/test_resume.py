@@ -24,7 +24,7 @@ from helpers import (
 
 from denota import DenotaError, Linker
 from denota.build import builder, journal, reduce
-from denota.sources.wikipedia.wikitext import Scanner
+from denota.build.sources.wikipedia.wikitext import Scanner
 
 
 @pytest.fixture(scope="module")

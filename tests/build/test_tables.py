@@ -10,7 +10,7 @@ from helpers import build_kb, denota, dump_xml, links, list_kb, meanings, opened
 from mirror import Mirror, serving
 
 from denota import DenotaError, Linker
-from denota.catalog.opening import Stack
+from denota.kb.catalog.opening import Stack
 from denota.kb.described import term_counts
 from denota.train.recipe import private_namesakes
 

@@ -11,15 +11,15 @@ import pytest
 from helpers import build_kb, dump_xml, json_lines, links, list_kb
 
 from denota import DenotaError, Linker, Span
-from denota.catalog import opening
-from denota.catalog.opening import Stack
 from denota.cli import main
 from denota.errors import DamagedKb
+from denota.formats.write.html import view_data
+from denota.kb.catalog import opening
+from denota.kb.catalog.opening import Stack
 from denota.run import job
 from denota.serve import api
 from denota.serve.service import Watcher
 from denota.support.homes import installed_folder
-from denota.write.html import view_data
 
 DALLAS, LEEDS, PARIS_TEXAS = "geonames:4684888", "geonames:2644688", "geonames:4717560"
 EN = "Neil Armstrong left Dallas with the others."

@@ -10,10 +10,10 @@ import pytest
 from helpers import denota, links, wiki_kb
 
 from denota import DenotaError, Linker
-from denota.catalog import listed
-from denota.catalog.joins import join_rows
-from denota.catalog.naming import Address
 from denota.collection.linking import Linking
+from denota.kb.catalog import listed
+from denota.kb.catalog.joins import join_rows
+from denota.kb.catalog.naming import Address
 
 PARIS_TEXAS = "geonames:4717560"
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from denota import DenotaError, Document, Span
 from denota.documents import MAX_CHARACTERS
-from denota.read.decoding import decode
+from denota.formats.read.decoding import decode
 
 TEXT = "José Brandão left “Dallas” for Houston.\nHe met Louis Armstrong there.\n"
 PIECES = [

@@ -109,7 +109,7 @@ def test_no_format_passes_a_terminals_codes_on(link, name):
     assert not re.search("[\x1b\x9b\x07]", done.stdout + done.stderr)
 
 
-@pytest.mark.parametrize("module", ["typer", "numpy", "denota.link.pipeline", "multiprocessing.spawn"])
+@pytest.mark.parametrize("module", ["typer", "numpy", "denota.pipeline.pipeline", "multiprocessing.spawn"])
 def test_ctrl_c_while_it_loads_is_quiet(tmp_path, example_kb, module):
     """Python says each module that it imports, in the workers too."""
     (tmp_path / "in.jsonl").write_text(LINES * 20)

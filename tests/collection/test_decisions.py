@@ -11,7 +11,7 @@ from helpers import json_lines, links
 from denota import Linker
 from denota.collection.database import opened
 from denota.collection.explore.review import review
-from denota.correct import rules
+from denota.resolve.correct import rules
 
 LATER = {"z": ("2024-05-01", "Maria Okafor flew to Dallas, said Rui Brandt. Okafor hired trucks.")}
 

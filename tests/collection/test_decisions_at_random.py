@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 
 from denota import Document, Linker
-from denota.cluster.ids import cluster_id
 from denota.collection.collecting import Collector
 from denota.collection.correcting import decide, undo_corrections
 from denota.collection.database import opened, value
 from denota.collection.linking import Linking
-from denota.read.decoding import Held
+from denota.formats.read.decoding import Held
+from denota.resolve.cluster.ids import cluster_id
 from denota.run.reading import Read
 from denota.support.progress import Progress
 

@@ -7,7 +7,7 @@ from denota import Linker
 from denota.documents import LinkedDocument, Mention
 from denota.errors import DenotaError
 from denota.evaluate.raw_text import tally
-from denota.labelled.corpora import read_gold
+from denota.formats.labelled.corpora import read_gold
 
 TEXT = "Ada Byron saw Lyon Zoo, Oslo and the moon in May. Zed left."
 

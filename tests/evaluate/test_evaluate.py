@@ -11,8 +11,8 @@ from denota.evaluate import measures
 from denota.evaluate.evaluation import evaluate
 from denota.evaluate.report import html_report
 from denota.evaluate.results import Result
-from denota.labelled.corpora import read_gold
-from denota.labelled.gold import Label
+from denota.formats.labelled.corpora import read_gold
+from denota.formats.labelled.gold import Label
 
 
 def result(gold, answer, candidates=(), confidence=1.0, document=0, **position):

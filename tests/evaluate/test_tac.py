@@ -14,8 +14,8 @@ from helpers import (
     wikidata_json,
 )
 
-from denota.labelled.carry import carry
-from denota.labelled.gold import GoldDocument, Label
+from denota.formats.labelled.carry import carry
+from denota.formats.labelled.gold import GoldDocument, Label
 
 # neleval was written before Python 3.10 removed this name.
 NELEVAL = "import collections as c, collections.abc as a; c.Sequence = a.Sequence; from neleval.__main__ import main; main()"

@@ -12,12 +12,12 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics.pairwise import cosine_similarity
 
 from denota import Span
-from denota.features import aliases, geometry, spelling, topics
-from denota.features.registry import GROUPS
 from denota.kb import minhash
 from denota.kb.ngrams import ngram_vectors
 from denota.kb.topics import infer
-from denota.link.validate import score_features
+from denota.pipeline.features import aliases, geometry, spelling, topics
+from denota.pipeline.features.registry import GROUPS
+from denota.pipeline.validate import score_features
 from denota.support.bags import Bags
 from denota.support.globe import distance_km, midpoint, unit_vectors
 from denota.text.normalize import fold

@@ -3,8 +3,8 @@ import shutil
 import pytest
 from helpers import list_kb
 
-from denota.catalog.gazetteer import gazetteer_folder
 from denota.cli import app
+from denota.kb.catalog.gazetteer import gazetteer_folder
 
 
 @pytest.fixture(scope="session")

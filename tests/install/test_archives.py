@@ -10,14 +10,14 @@ from helpers import ROOT, links, list_kb
 from mirror import Mirror, serving
 
 from denota import Linker
+from denota.build.install import archive
+from denota.build.install.licences import licences
+from denota.build.install.pack import Packing, pack
+from denota.build.sources.wikipedia import web
 from denota.errors import DenotaError
-from denota.install import archive
-from denota.install.licences import licences
-from denota.install.pack import Packing, pack
 from denota.kb.additions import changing_additions, read_additions
 from denota.kb.folder import read_manifest, verify_tables
 from denota.models.archive import SHIPPED
-from denota.sources.wikipedia import web
 from denota.support.homes import cache_folder, installed_folder
 from denota.support.progress import Progress
 

@@ -7,15 +7,15 @@ from helpers import ROOT, opened
 from mirror import JOBS, PARTS, Mirror, serving
 
 from denota.build import builder
+from denota.build.install import wikipedia
+from denota.build.install.forecast import Forecast
+from denota.build.install.unfinished import download_folder
 from denota.build.lineage import describe_download, dropped
 from denota.build.options import BuildOptions
+from denota.build.sources.wikipedia import selection
+from denota.build.sources.wikipedia.web import Server
 from denota.errors import DenotaError
-from denota.install import wikipedia
-from denota.install.forecast import Forecast
-from denota.install.unfinished import download_folder
 from denota.kb.additions import changing_additions, read_additions
-from denota.sources.wikipedia import selection
-from denota.sources.wikipedia.web import Server
 from denota.support.homes import cache_folder, installed_folder
 from denota.support.progress import Progress
 

@@ -7,8 +7,8 @@ from helpers import denota, links, list_kb, wiki_kb
 
 from denota import DenotaError, Linker
 from denota.build import builder
+from denota.build.sources.entity_file import EntityFile
 from denota.kb.additions import changing_additions
-from denota.sources.entity_file import EntityFile
 
 GIVEN = ["Ana", "Rui", "Joana", "Pedro", "Marta", "Luís", "Sofia", "Tiago", "Rita", "Nuno", "Inês", "Paulo"]
 WORDS = [

@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from denota import Linker
+from denota.build.sources.entity_columns import ENTRY_FIELDS
+from denota.build.sources.entity_file import EntityFile
+from denota.formats.write.rows import write_records
 from denota.kb.additions import changing_additions, read_additions, undo_change
 from denota.kb.identity import is_same_entity
-from denota.sources.entity_columns import ENTRY_FIELDS
-from denota.sources.entity_file import EntityFile
-from denota.write.rows import write_records
 
 REDWATER = 'id,name,aliases,type,description\n1,Redwater Logistics,RWL|Redwater,ORG,"Trucks, in Texas"\n'
 

@@ -8,7 +8,7 @@ import pytest
 from helpers import EXAMPLES, build_kb, denota, json_lines, links, list_kb, wiki_kb, wikidata_json
 
 from denota import DenotaError, Linker
-from denota.catalog import opening
+from denota.kb.catalog import opening
 from denota.kb.hashed import hashed
 
 PARIS, PARIS_TEXAS, DALLAS = "geonames:2988507", "geonames:4717560", "geonames:4684888"

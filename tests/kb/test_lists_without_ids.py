@@ -4,10 +4,10 @@ import pytest
 from helpers import build_kb, denota, list_kb
 
 from denota import DenotaError, Linker
-from denota.catalog import changing
-from denota.catalog.adding import add_file
+from denota.build.sources.entity_file import EntityFile
 from denota.kb.additions import read_additions, undo_change
-from denota.sources.entity_file import EntityFile
+from denota.kb.catalog import changing
+from denota.kb.catalog.adding import add_file
 
 FIRST, SECOND = "name:John Smith", "name:John Smith (2)"
 HEADER = "name,description,aliases,type\n"

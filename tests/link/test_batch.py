@@ -10,13 +10,13 @@ import pytest
 from helpers import EXAMPLES, list_kb
 
 from denota import DenotaError, Document, Linker
-from denota.features.spans import span_features
-from denota.feed.texts import in_batches
-from denota.link import batch
-from denota.link.passages import passages_of
-from denota.link.pipeline import Pipeline
-from denota.link.shapes import Passage
-from denota.recognize.reader import Reader
+from denota.pipeline import batch
+from denota.pipeline.features.spans import span_features
+from denota.pipeline.passages import passages_of
+from denota.pipeline.pipeline import Pipeline
+from denota.pipeline.recognize.reader import Reader
+from denota.pipeline.shapes import Passage
+from denota.run.texts import in_batches
 from denota.text.normalize import name_key
 
 CASES = list(

@@ -2,12 +2,12 @@ import pytest
 from helpers import denota, json_lines, numbered
 
 from denota import Document, LinkedDocument, Mention, Span
-from denota.cluster.clusterer import Clusterer
-from denota.cluster.model import shipped_clusterer
 from denota.collection.database import opened, writing
 from denota.collection.entities import Entities
 from denota.collection.unknowns import Unknowns
-from denota.link.shapes import Unknown
+from denota.pipeline.shapes import Unknown
+from denota.resolve.cluster.clusterer import Clusterer
+from denota.resolve.cluster.model import shipped_clusterer
 from denota.train.clustering.shipped import fingerprint
 
 
@@ -113,7 +113,7 @@ def test_equal_names_merge_unless_their_types_conflict():
 
 def test_a_long_run_groups_its_names_as_it_goes(monkeypatch):
     unknowns = [unknown(name, context=range(20)) for name in ["Okafor", "Rui Brandt", "Ana Okafor"] * 9]
-    monkeypatch.setattr("denota.cluster.clusterer._MOST_WAITING", 4)
+    monkeypatch.setattr("denota.resolve.cluster.clusterer._MOST_WAITING", 4)
     assert partition(unknowns) == [1, 2, 1] * 9
 
 

@@ -2,12 +2,12 @@ import pytest
 from helpers import meanings, wiki_kb
 
 from denota import Document, Linker, Span
-from denota.link.passages import passages_of
-from denota.link.pipeline import Pipeline
-from denota.link.presets import PRESETS
-from denota.link.retrieve import retrieve
-from denota.link.shapes import Lookup
-from denota.recognize.reader import Reader
+from denota.pipeline.passages import passages_of
+from denota.pipeline.pipeline import Pipeline
+from denota.pipeline.presets import PRESETS
+from denota.pipeline.recognize.reader import Reader
+from denota.pipeline.retrieve import retrieve
+from denota.pipeline.shapes import Lookup
 
 TEXT = "Armstrong joined NASA in 1962"
 

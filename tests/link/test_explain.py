@@ -9,12 +9,12 @@ import pytest
 
 from denota import Document, Linker, Span
 from denota.documents import Mention
-from denota.features.registry import GROUPS
-from denota.link.explain import Explainer
-from denota.link.pipeline import Pipeline
-from denota.link.reasons import by_name, by_place, by_text, doubts
-from denota.link.reasons.case import Case, Contender, Ground, about, weightiest
-from denota.recognize.reader import Reader
+from denota.pipeline.explain import Explainer
+from denota.pipeline.features.registry import GROUPS
+from denota.pipeline.pipeline import Pipeline
+from denota.pipeline.reasons import by_name, by_place, by_text, doubts
+from denota.pipeline.reasons.case import Case, Contender, Ground, about, weightiest
+from denota.pipeline.recognize.reader import Reader
 
 SUPPORTS = (*by_name.GROUNDS, *by_text.GROUNDS, *by_place.GROUNDS)
 TEXT = "Armstrong played jazz on his trumpet in New Orleans. Jane Okafor drove from Dallas to Paris, Texas."

@@ -7,11 +7,11 @@ import pytest
 from helpers import list_kb
 
 from denota import Document, Linker, Span
-from denota.features import own_list
-from denota.link.model import shipped_model
-from denota.link.passages import passages_of
-from denota.link.retrieve import retrieve
-from denota.recognize.reader import Reader
+from denota.pipeline.features import own_list
+from denota.pipeline.model import shipped_model
+from denota.pipeline.passages import passages_of
+from denota.pipeline.recognize.reader import Reader
+from denota.pipeline.retrieve import retrieve
 
 LIST = """id,name,aliases,type
 p1,Osmar Quintanilha Vasques Teodoro,OSMAR VASQUES,PER

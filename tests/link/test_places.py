@@ -6,11 +6,11 @@ from helpers import DATA, build_kb, denota, links, needs_data
 
 from denota import Document, Linker, Span
 from denota.errors import UsageError
+from denota.formats.labelled.corpora import read_gold
+from denota.formats.labelled.toponyms import parse_position
 from denota.kb.search import namesakes
-from denota.labelled.corpora import read_gold
-from denota.labelled.toponyms import parse_position
-from denota.link.passages import passages_of
-from denota.recognize.reader import Reader
+from denota.pipeline.passages import passages_of
+from denota.pipeline.recognize.reader import Reader
 
 
 def places(document):

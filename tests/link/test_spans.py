@@ -9,13 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from denota import Document, Linker, Span
-from denota.link.choose import _best_apart
-from denota.link.passages import passages_of
-from denota.link.shapes import Offer
-from denota.recognize.crf import crf_for
-from denota.recognize.features import inner_words
-from denota.recognize.reader import Reader
-from denota.recognize.weights import TAGS
+from denota.pipeline.choose import _best_apart
+from denota.pipeline.passages import passages_of
+from denota.pipeline.recognize.crf import crf_for
+from denota.pipeline.recognize.features import inner_words
+from denota.pipeline.recognize.reader import Reader
+from denota.pipeline.recognize.weights import TAGS
+from denota.pipeline.shapes import Offer
 
 
 def proposals(linker, text, lang="en"):

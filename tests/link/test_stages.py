@@ -6,9 +6,9 @@ from helpers import links, list_kb
 
 from denota import DenotaError, Linker, Span
 from denota.documents import Document
-from denota.link.passages import passages_of
-from denota.recognize.crf import Crf, crf_for
-from denota.recognize.reader import Reader
+from denota.pipeline.passages import passages_of
+from denota.pipeline.recognize.crf import Crf, crf_for
+from denota.pipeline.recognize.reader import Reader
 
 
 class Fixed:

@@ -1,9 +1,9 @@
 import pytest
 
 from denota import Span
-from denota.languages import language
-from denota.link.completions import completions
 from denota.names.variants import variants
+from denota.pipeline.completions import completions
+from denota.text.languages import language
 from denota.text.normalize import name_key
 
 

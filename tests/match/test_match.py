@@ -10,10 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from denota import DenotaError, Linker
-from denota.match import answers
-from denota.match.answers import Wanted
-from denota.match.model import shipped_matcher
-from denota.read.own_outputs import is_own_output
+from denota.formats.read.own_outputs import is_own_output
+from denota.resolve.match import answers
+from denota.resolve.match.answers import Wanted
+from denota.resolve.match.model import shipped_matcher
 from denota.run.column import NameColumn, match_table
 from denota.train.matching.probe import fingerprint
 

@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from denota.languages import language
 from denota.names.compare import NamePair, compare
 from denota.names.parse import parse
 from denota.names.parts import Gender, conflict
 from denota.names.readings import readings
 from denota.names.variants import Form, short_forms, variants
+from denota.text.languages import language
 
 
 def tagged(name, kind=None):

@@ -13,9 +13,9 @@ from openpyxl import Workbook
 from samples import PICTURE, docx, lines, pdf, run, zipped
 
 from denota import DenotaError, Document, Linker, Span
-from denota.read.decoding import Held
-from denota.read.folders import input_files
-from denota.read.inputs import Inputs
+from denota.formats.read.decoding import Held
+from denota.formats.read.folders import input_files
+from denota.formats.read.inputs import Inputs
 
 SENTENCE = "Ele saiu de Évora de manhã."
 OPEN = " ".join(

@@ -7,9 +7,9 @@ import pytest
 from openpyxl import Workbook
 
 from denota import DenotaError
-from denota.read.tables import open_table, without_errors
+from denota.build.sources.entity_file import EntityFile
+from denota.formats.read.tables import open_table, without_errors
 from denota.run.reading import read_each
-from denota.sources.entity_file import EntityFile
 
 
 def save_sheets(path, **sheets):

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from denota.documents import Document, Span
-from denota.languages import language
 from denota.names.parse import parse
-from denota.recognize.crf import Crf, crf_for
-from denota.recognize.features import Featurizer
-from denota.recognize.probe import features_digest
+from denota.pipeline.recognize.crf import Crf, crf_for
+from denota.pipeline.recognize.features import Featurizer
+from denota.pipeline.recognize.probe import features_digest
+from denota.text.languages import language
 from denota.text.lexicon import Lexicon, Word
 from denota.text.tokens import sentences
 from denota.train.roles import count_roles, learn_roles

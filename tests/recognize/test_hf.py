@@ -10,8 +10,8 @@ from helpers import denota, json_lines, links
 
 from denota import Linker, errors
 from denota.errors import DenotaError
-from denota.recognize.hf_ner import HfRecognizer
-from denota.recognize.tagged_pieces import Piece, TagSet
+from denota.pipeline.recognize.hf_ner import HfRecognizer
+from denota.pipeline.recognize.tagged_pieces import Piece, TagSet
 from denota.serve.service import Watcher
 
 

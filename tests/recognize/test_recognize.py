@@ -12,10 +12,10 @@ import spacy
 from helpers import EXAMPLES, ROOT, denota, json_lines, links, list_kb
 
 from denota import DenotaError, Linker, Span
+from denota.formats.read.conll import read_conll
 from denota.models.archive import SHIPPED
-from denota.read.conll import read_conll
-from denota.recognize.crf import crf_for
-from denota.recognize.spans import pieces
+from denota.pipeline.recognize.crf import crf_for
+from denota.pipeline.recognize.spans import pieces
 
 
 def names(linker, text, **options):

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from denota.kb.schema import TYPES
-from denota.recognize.crf import crf_for
-from denota.recognize.proposals import Proposer
+from denota.pipeline.recognize.crf import crf_for
+from denota.pipeline.recognize.proposals import Proposer
 
 
 @pytest.mark.parametrize(

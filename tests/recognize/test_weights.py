@@ -6,9 +6,9 @@ import numpy as np
 import pycrfsuite
 import pytest
 
-from denota.recognize.crfsuite_file import read_crfsuite
-from denota.recognize.features import BETWEEN, features_in
-from denota.recognize.weights import TAGS, Weights
+from denota.pipeline.recognize.crfsuite_file import read_crfsuite
+from denota.pipeline.recognize.features import BETWEEN, features_in
+from denota.pipeline.recognize.weights import TAGS, Weights
 from denota.train.recognizer import trained_model
 
 

@@ -8,12 +8,12 @@ import tarfile
 from dataclasses import asdict
 from pathlib import Path
 
+from denota.recognize.features import Featurizer
 from denota.recognize.lexicon import Lexicon, Word
 from denota.text.language import language
 from helpers import EXAMPLES, denota, dump_xml, generated_pages, wikidata_json
 
 from denota import Document, Linker, Span
-from denota.recognize.features import Featurizer
 from denota.train.recognizer import train_crf
 
 TEXTS = [

@@ -11,11 +11,11 @@ from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 
+from denota.languages import language
+from denota.recognize.features import Featurizer
 from helpers import EXAMPLES, denota, dump_xml, generated_pages, wikidata_json
 
 from denota import Document, Linker, Span
-from denota.languages import language
-from denota.recognize.features import Featurizer
 from denota.text.lexicon import Lexicon, Word
 from denota.train.recognizer import train_crf
 

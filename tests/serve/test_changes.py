@@ -11,8 +11,8 @@ from helpers import build_kb, denota, dump_xml, list_kb, wait_until, wiki_kb
 
 from denota import Document
 from denota.kb.additions import changing_additions
-from denota.link import pipeline
-from denota.link.answers import Detail
+from denota.pipeline import pipeline
+from denota.pipeline.answers import Detail
 from denota.serve.service import Watcher
 
 

@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 from samples import lines, pdf
 
 from denota import Document, Linker
+from denota.formats.write.html import write_html
 from denota.support.homes import installed_folder
-from denota.write.html import write_html
 
 TEXT = "👨‍👩‍👧 <b>Hi</b>. Neil Armstrong left Dallas with Ana Okafor. Armstrong now advises Zorblatt Widgets."
 NAMES = ["Neil Armstrong", "Dallas", "Ana Okafor", "Armstrong", "Zorblatt Widgets"]

@@ -7,8 +7,8 @@ from lxml import etree
 from pynif import NIFCollection
 from rdflib import Graph
 
-from denota.labelled.corpora import read_gold
-from denota.read.nif import ITS, NIF
+from denota.formats.labelled.corpora import read_gold
+from denota.formats.read.nif import ITS, NIF
 
 TEXT = "🎉 Neil Armstrong left NASA for Dallas with Ana Okafor."
 DBPEDIA = "http://dbpedia.org/resource/"

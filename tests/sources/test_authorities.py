@@ -4,10 +4,10 @@ import pytest
 from helpers import links, list_kb
 
 from denota import Document, Linker
+from denota.build.sources.entity_columns import Columns
+from denota.build.sources.entity_file import EntityFile
+from denota.build.sources.entries import as_record
 from denota.errors import DenotaError
-from denota.sources.entity_columns import Columns
-from denota.sources.entity_file import EntityFile
-from denota.sources.entries import as_record
 from denota.text.dates import document_year
 
 AUTHORITIES = """Código;Nome;Formas variantes;Tipo;Notas biográficas

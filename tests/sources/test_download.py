@@ -9,10 +9,10 @@ import trustme
 from helpers import denota, opened
 from mirror import PARTS, Mirror, serving
 
+from denota.build.install.dumps import download_for_build
+from denota.build.sources.wikipedia.selection import select_parts, select_quick
+from denota.build.sources.wikipedia.web import Server
 from denota.errors import DenotaError
-from denota.install.dumps import download_for_build
-from denota.sources.wikipedia.selection import select_parts, select_quick
-from denota.sources.wikipedia.web import Server
 from denota.support.progress import Progress
 
 FIRST = "/ptwiki/20261101/ptwiki-20261101-pages-articles-multistream1.xml-p2p2.bz2"

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from denota.build.sources.entity_file import EntityFile
 from denota.errors import DenotaError
-from denota.sources.entity_file import EntityFile
 
 CLEAN = 'id,name,aliases,type,lat,lon,population\n007,São João,"SJ|Joca, o",LOC,38.5,-9.25,41200\nb,Müller & Filhos,,,,,\n'
 SEMICOLONS = (

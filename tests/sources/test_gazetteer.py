@@ -6,12 +6,12 @@ import pytest
 from helpers import build_kb
 
 from denota import DenotaError, Linker
+from denota.build.sources.discover import find_sources
+from denota.build.sources.gazetteer.natural import natural_places
+from denota.build.sources.gazetteer.tables import divisions
+from denota.build.sources.gazetteer.world import World
 from denota.kb.schema import ENTITY, KINDS, Level, NameKind
-from denota.languages import all_languages
-from denota.sources.discover import find_sources
-from denota.sources.gazetteer.natural import natural_places
-from denota.sources.gazetteer.tables import divisions
-from denota.sources.gazetteer.world import World
+from denota.text.languages import all_languages
 from denota.text.normalize import name_key
 
 

@@ -2,8 +2,8 @@ from xml.sax.saxutils import escape
 
 import pytest
 
-from denota.sources.records import Record
-from denota.sources.wikipedia.dump import Site, read_pages
+from denota.build.sources.records import Record
+from denota.build.sources.wikipedia.dump import Site, read_pages
 
 TOWNS = {
     "en": "{{Infobox settlement|%s}}",

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from denota.sources.wikipedia.kinds import Kinds
+from denota.build.sources.wikipedia.kinds import Kinds
 
 kinds = cache(Kinds)
 

@@ -3,7 +3,7 @@ import sys
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from denota.sources.name_keys import name_keys
+from denota.build.sources.name_keys import name_keys
 from denota.text.normalize import name_key
 
 

@@ -4,8 +4,8 @@ import pytest
 from helpers import DATA, EXAMPLES, build_kb, feature_table, links, needs_data, wikidata_json
 
 from denota import DenotaError, Linker, Span
-from denota.sources.records import Fact
-from denota.sources.wikidata import read_items
+from denota.build.sources.records import Fact
+from denota.build.sources.wikidata import read_items
 
 WIKI = EXAMPLES / "wiki.xml"
 TRIPLE = (

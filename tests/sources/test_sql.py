@@ -1,10 +1,10 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from denota.sources.records import Rows
-from denota.sources.wikipedia.dump import Site
-from denota.sources.wikipedia.index import read_index
-from denota.sources.wikipedia.sql import read_rows, read_table
+from denota.build.sources.records import Rows
+from denota.build.sources.wikipedia.dump import Site
+from denota.build.sources.wikipedia.index import read_index
+from denota.build.sources.wikipedia.sql import read_rows, read_table
 
 
 def rows_of(items):

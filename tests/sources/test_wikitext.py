@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree
 
-from denota.sources.records import Record
-from denota.sources.wikipedia.infobox import Infoboxes
-from denota.sources.wikipedia.titles import Titles
-from denota.sources.wikipedia.wikitext import Scanner
+from denota.build.sources.records import Record
+from denota.build.sources.wikipedia.infobox import Infoboxes
+from denota.build.sources.wikipedia.titles import Titles
+from denota.build.sources.wikipedia.wikitext import Scanner
 
 MARKUP = re.compile(
     r"\[\[|\]\]|\{\{|\}\}|\{\||\|\}|'''|</?[a-z]+[ >]|&[a-z]+;|^=|thumb\||^[|!*]|\[http", re.M

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from denota.languages import language
 from denota.names.headings import natural_order
+from denota.text.languages import language
 from denota.text.normalize import CleanText
 from denota.text.tokens import is_address, sentences
 

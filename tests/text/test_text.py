@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from denota.errors import UsageError
-from denota.languages import language, language_code
 from denota.text.detection import detect
+from denota.text.languages import language, language_code
 from denota.text.normalize import CleanText, fold, name_key
 from denota.text.terms import terms_for
 from denota.text.tokens import sentences

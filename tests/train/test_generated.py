@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from helpers import list_kb, wiki_kb
 
-from denota.catalog.opening import Stack
 from denota.errors import DenotaError
+from denota.kb.catalog.opening import Stack
 from denota.kb.schema import ENTITY, Level
-from denota.languages import language
+from denota.text.languages import language
 from denota.text.normalize import fold, name_key
 from denota.train import generated
 from denota.train.generated import KINDS, generate, part_of

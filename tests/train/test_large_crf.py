@@ -3,9 +3,9 @@ from itertools import product
 import numpy as np
 
 from denota.documents import Document, Span
-from denota.languages import language
-from denota.recognize.features import Featurizer
-from denota.recognize.proposals import Proposer
+from denota.pipeline.recognize.features import Featurizer
+from denota.pipeline.recognize.proposals import Proposer
+from denota.text.languages import language
 from denota.text.lexicon import Lexicon, Word
 from denota.train.crf_weights import Fitting, marginals
 from denota.train.large_crf import Lesson, train_large_crf

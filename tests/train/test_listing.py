@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from denota.catalog.opening import Stack
+from denota.kb.catalog.opening import Stack
 from denota.names.compare import NamePair, compare
 from denota.text.normalize import name_key
 from denota.train.excerpts import PLAIN_STYLES, from_links

@@ -1,6 +1,6 @@
 import random
 
-from denota.match.matcher import Matcher
+from denota.resolve.match.matcher import Matcher
 from denota.train.matching.columns import ColumnMaker
 from denota.train.matching.fit import compared, fit
 from denota.train.matching.registers import Register

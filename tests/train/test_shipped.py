@@ -1,8 +1,8 @@
 import pytest
 
-from denota.features.registry import GROUPS
-from denota.link.model import shipped_model
-from denota.link.presets import PRESETS
+from denota.pipeline.features.registry import GROUPS
+from denota.pipeline.model import shipped_model
+from denota.pipeline.presets import PRESETS
 from denota.train.probe import fingerprint
 
 

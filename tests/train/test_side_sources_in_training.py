@@ -6,9 +6,9 @@ from helpers import build_kb, dump_xml, generated_pages, meanings
 
 from denota import Linker, Span
 from denota.kb.schema import ENTITY, EXTERNAL, KINDS, LINKS, NameKind
-from denota.link.model import Model
-from denota.link.presets import PRESETS
 from denota.models.archive import SHIPPED
+from denota.pipeline.model import Model
+from denota.pipeline.presets import PRESETS
 from denota.text.normalize import name_key
 from denota.train.excerpts import STYLES, from_links, styles_for
 from denota.train.side_sources import SideSources, WithSideSources, side_sources_of

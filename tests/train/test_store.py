@@ -7,8 +7,8 @@ import pytest
 from helpers import wiki_kb
 
 from denota import DenotaError
-from denota.features.registry import GROUPS
-from denota.link.settings import Settings
+from denota.pipeline.features.registry import GROUPS
+from denota.pipeline.settings import Settings
 from denota.support.progress import Progress
 from denota.support.workers import workers
 from denota.train import staleness
@@ -16,7 +16,7 @@ from denota.train.cases import make_cases
 from denota.train.examples import partly_raw
 from denota.train.excerpts import STYLES, from_links
 from denota.train.linker import InMemory, fit
-from denota.train.parts import Kb, Part
+from denota.train.parts import Kb, RecipePart
 from denota.train.recipe import made_up
 from denota.train.store import Store
 
@@ -26,8 +26,8 @@ SETTINGS = Settings(groups=("mention", "priors", "text", "coherence"))
 def recipe(kb, second=30):
     space = Kb((kb.folder,))
     return {
-        "raw": Part(partly_raw, Part(from_links, space, 50), 0.5),
-        "given": Part(from_links, space, second),
+        "raw": RecipePart(partly_raw, RecipePart(from_links, space, 50), 0.5),
+        "given": RecipePart(from_links, space, second),
     }
 
 
@@ -77,7 +77,7 @@ def edit(monkeypatch):
 
 
 def test_a_store_that_other_processes_fill_gives_the_model_that_memory_does(tmp_path, generated_kb):
-    parts = recipe(generated_kb) | {"made up": Part(made_up, Kb((generated_kb.folder,)), "en", 40)}
+    parts = recipe(generated_kb) | {"made up": RecipePart(made_up, Kb((generated_kb.folder,)), "en", 40)}
     with workers(2) as pool:
         stored = fit(Store(tmp_path, parts, SETTINGS, pool), SETTINGS, Progress(), with_spans=True)
     examples = (each for name, part in parts.items() for each in part.made(name))
@@ -128,18 +128,18 @@ def test_an_edit_makes_stale_what_imports_it(folder, generated_kb, edit, module,
 def test_a_part_is_known_by_what_its_kb_holds(tmp_path):
     one, other = (wiki_kb(tmp_path / name, {"Ana": f"[[{name}]]"}).folder for name in ("Rui", "Eva"))
     same = shutil.copytree(one, tmp_path / "copy")
-    digests = [Part(from_links, Kb((each,)), 5).digest() for each in (one, same, other)]
+    digests = [RecipePart(from_links, Kb((each,)), 5).digest() for each in (one, same, other)]
     assert digests[0] == digests[1] != digests[2]
 
 
 def test_an_argument_that_reads_otherwise_in_each_process_is_refused(generated_kb):
     with pytest.raises(DenotaError, match="the same in every process"):
-        Part(from_links, Kb((generated_kb.folder,)), 5, [lambda: None]).digest()
+        RecipePart(from_links, Kb((generated_kb.folder,)), 5, [lambda: None]).digest()
 
 
 def test_a_part_that_does_not_repeat_is_refused(folder, generated_kb, monkeypatch):
-    made = Part.made
-    monkeypatch.setattr(Part, "made", lambda part, _: made(part, "another seed"))
+    made = RecipePart.made
+    monkeypatch.setattr(RecipePart, "made", lambda part, _: made(part, "another seed"))
     with pytest.raises(DenotaError, match="other examples than last time"):
         Store(folder, recipe(generated_kb), SETTINGS).tables(["types"], Progress())
 

@@ -7,9 +7,9 @@ from helpers import build_kb, denota, feature_table, generated_pages, links, lis
 
 from denota import DenotaError, Linker, Span
 from denota.kb.space import Space
-from denota.link.model import Calibrated, Model
-from denota.link.presets import PRESETS
-from denota.link.settings import Settings
+from denota.pipeline.model import Calibrated, Model
+from denota.pipeline.presets import PRESETS
+from denota.pipeline.settings import Settings
 from denota.train import learners
 from denota.train.calibration import platt_scaling
 from denota.train.data import Data

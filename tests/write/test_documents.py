@@ -12,12 +12,12 @@ from lxml import etree
 
 from denota import DenotaError, Document, LinkedDocument, Mention
 from denota.documents import Position
-from denota.run.batches import Recipe
+from denota.formats.write.documents import write_documents
+from denota.formats.write.formats import FORMATS, choose_format, writer
+from denota.run.batches import LinkerOptions
 from denota.run.conversion import convert
 from denota.run.job import Job, run
 from denota.support.safe import to_json
-from denota.write.documents import write_documents
-from denota.write.formats import FORMATS, choose_format, writer
 
 TEXT = "Maria Keller of Acme left Lisbon.\n\nKeller is Portuguese."
 LISBON = {"entity": "Lisbon", "name": "Lisbon", "lat": 38.7, "lon": -9.1, "qid": "Q597"}
@@ -184,7 +184,9 @@ def test_convert_gives_what_link_would_have(tmp_path, example_kb, name):
         {"id": [2], "text": "Okafor saw Houston.\x1b"},
     ]
     (source := tmp_path / "in.jsonl").write_text("\n".join(map(json.dumps, documents)))
-    recipe = Recipe(Recipe.of(kb=example_kb.folder, top_k=4, explain=True).arguments, run="shared")
+    recipe = LinkerOptions(
+        LinkerOptions.of(kb=example_kb.folder, top_k=4, explain=True).arguments, run="shared"
+    )
     for each in {"jsonl", name}:
         run(
             Job(recipe=recipe, files=[source], out=tmp_path / f"linked.{each}", format_name=each), pytest.fail

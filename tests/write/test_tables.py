@@ -9,9 +9,9 @@ import openpyxl
 import pytest
 
 from denota.errors import DenotaError, UsageError
-from denota.write import xlsx
-from denota.write.formats import RECORD_FORMATS
-from denota.write.tables import write_table
+from denota.formats.write import xlsx
+from denota.formats.write.formats import RECORD_FORMATS
+from denota.formats.write.tables import write_table
 
 
 def sheet_cells(source):

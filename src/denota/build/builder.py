@@ -12,25 +12,25 @@ from pathlib import Path
 import duckdb
 from filelock import FileLock, Timeout
 
-from denota.align.pairs import twins_within
 from denota.build.checkpoints import Checkpoints
 from denota.build.clashes import check_additions_fit, check_sources_differ
 from denota.build.costs import build_cost
 from denota.build.database import Database
-from denota.build.job import Job
+from denota.build.job import ReduceJob
 from denota.build.journal import Journal
 from denota.build.lineage import check_nothing_dropped, describe
 from denota.build.options import BuildOptions
 from denota.build.publish import check_destination, publish, seal
 from denota.build.reduce import COUNTS, reduce_layer
 from denota.build.shards import MapTask, map_batch
+from denota.build.sources.records import LAYERS, Source
 from denota.errors import DenotaError, require_extra
+from denota.kb.align.pairs import twins_within
 from denota.kb.folder import TWINS_FILE, LayerNote, Manifest, work_folder
 from denota.kb.layer import Layer
 from denota.kb.layering import Layering
 from denota.kb.mapping import append_array
 from denota.kb.twins import Twins
-from denota.sources.records import LAYERS, Source
 from denota.support.progress import Progress
 from denota.support.workers import workers
 
@@ -175,7 +175,7 @@ def _reduce(
     for name in set(LAYERS) - set(layers):
         shutil.rmtree(tables / name, ignore_errors=True)  # of a stopped build from other sources
 
-    def check(job: Job) -> None:
+    def check(job: ReduceJob) -> None:
         if job.tables.name == "list" and len(layers["list"]) > 1:
             check_sources_differ(job.db, of_shard)
         if not options.replace:
@@ -188,7 +188,7 @@ def _reduce(
             done = Checkpoints(scratch, tables / name, identity)
             if not done.is_finished:
                 with closing(Database(journal.folder, shards[name], scratch, options)) as db:
-                    job = Job(db, tables / name, options, pool, done.counts, progress=part)
+                    job = ReduceJob(db, tables / name, options, pool, done.counts, progress=part)
                     reduce_layer(job, done, check)
                 done.finish()
             url_prefix = next((each.url_prefix for each in layers[name] if each.url_prefix), None)

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from denota.build.database import Database
 from denota.build.migrate import open_built
+from denota.build.sources.records import Source
 from denota.errors import DenotaError
 from denota.kb.additions import read_additions
 from denota.kb.folder import MANIFEST, home_of
 from denota.kb.identity import takes_added_id
-from denota.sources.records import Source
 
 _SHOWN = 5
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from denota.build.database import Database, flattened, numbers, read_shard
-from denota.build.job import Job
+from denota.build.job import ReduceJob
 from denota.build.standing import read_standing
 from denota.build.texts import Statistics
 from denota.kb.mapping import append_array
@@ -25,7 +25,7 @@ _WORDS_HELD = 8_000_000
 _CONTEXT_TERMS = 56
 
 
-def gather_contexts(job: Job) -> None:
+def gather_contexts(job: ReduceJob) -> None:
     """The training sample's links are left out, so that they never describe themselves."""
     db, links = job.db, read_standing(job.db.scratch)["links"]
     totals = np.minimum(links, _LINKS_PER_ENTITY).cumsum()
@@ -88,7 +88,7 @@ def context_counts(path: Path) -> tuple[int, Bags]:
     return first, Bags.counted(last - first + 1, (entities - first).repeat(lengths), np.fromfile(path, "<u4"))
 
 
-def write_contexts(job: Job) -> None:
+def write_contexts(job: ReduceJob) -> None:
     statistics, files = Statistics.of(job), context_files(job.db)
     writer = TermWriter(job.tables / "context", statistics.weights)
     for done, (first, vectors) in enumerate(job.workers.map(partial(_pack, statistics), files)):
@@ -97,7 +97,7 @@ def write_contexts(job: Job) -> None:
     writer.close(job.rows)
 
 
-def drop_contexts(job: Job) -> None:
+def drop_contexts(job: ReduceJob) -> None:
     job.db.spent.update(
         each for path in context_files(job.db) for each in (path, path.with_suffix(".owners"))
     )

@@ -12,7 +12,7 @@ import pyarrow as pa
 from denota.build.database import numbers
 from denota.build.graph import read_pageranks
 from denota.build.ids import write_ids
-from denota.build.job import Job
+from denota.build.job import ReduceJob
 from denota.build.standing import read_standing
 from denota.build.texts import Statistics
 from denota.kb.columns import ObjectWriter, StringWriter, pack_objects
@@ -44,7 +44,7 @@ _CARD_FIELDS = (
 )
 
 
-def find_parents(job: Job) -> None:
+def find_parents(job: ReduceJob) -> None:
     """Makes `parents`. A place's title may name its parent after a comma."""
     db, place = job.db, f"type IN (0, {type_code('LOC')})"
     db.make(
@@ -79,7 +79,7 @@ class _Packed(NamedTuple):
     cards: list[bytes]
 
 
-def write_entities(job: Job) -> None:
+def write_entities(job: ReduceJob) -> None:
     statistics, first = Statistics.of(job), 0
     titles, cards = StringWriter(job.tables / "titles"), ObjectWriter(job.tables / "cards")
     facts, title_vectors = (
@@ -98,7 +98,7 @@ def write_entities(job: Job) -> None:
     job.db.drop("parents", "names_by_entity")
 
 
-def _described(job: Job) -> Iterator[pa.Table]:
+def _described(job: ReduceJob) -> Iterator[pa.Table]:
     """A range at a time. All three tables are in the entities' order, so DuckDB reads only that part of them."""
     for first in range(0, job.rows, _ENTITIES_AT_ONCE):
         within = f"entity >= {first} AND entity < {first + _ENTITIES_AT_ONCE}"
@@ -155,7 +155,7 @@ def _cards(piece: pa.Table) -> list[dict[str, Any]]:
     return cards
 
 
-def write_entity_ids(job: Job) -> None:
+def write_entity_ids(job: ReduceJob) -> None:
     ids = f"""
         SELECT id AS key, entity, if(name = '', {IdKind.LINKED}, {IdKind.OWN}) AS kind, level FROM entities
         UNION ALL SELECT qid, entity, {IdKind.WIKIDATA}, level FROM entities WHERE qid IS NOT NULL
@@ -163,7 +163,7 @@ def write_entity_ids(job: Job) -> None:
     write_ids(job.db, job.tables, ids, job.rows, job.workers)
 
 
-def write_sample(job: Job) -> None:
+def write_sample(job: ReduceJob) -> None:
     db, writer = job.db, ObjectWriter(job.tables / "sample")
     texts = "SELECT entity, text FROM drawn JOIN sample USING (serial) ORDER BY entity"
     links = """

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from denota.build.database import Database, numbers
-from denota.build.job import Job
+from denota.build.job import ReduceJob
 from denota.kb.mapping import append_array, read_array
 from denota.kb.vectors import NeighbourWriter
 from denota.support.arrays import Array
@@ -20,7 +20,7 @@ _EDGES_AT_ONCE = 1 << 22
 _PAGERANKS = "pageranks.bin"
 
 
-def write_graph(job: Job) -> None:
+def write_graph(job: ReduceJob) -> None:
     """Also leaves each entity's PageRank, scaled to a mean of 1.
 
     Neither it nor the inlinks count the training sample's links, which would give their own targets away.

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from denota.build.contexts import context_counts, context_files
 from denota.build.database import Database, flattened, numbers, read_shard
-from denota.build.job import Job
+from denota.build.job import ReduceJob
 from denota.build.texts import Statistics, article_runs
 from denota.kb import topics
 from denota.kb.mapping import append_array
@@ -22,12 +22,12 @@ _TOPIC_TERMS = 60  # of each article, for its mixture
 _TOPIC_SWEEPS = 200
 
 
-def write_indexes(job: Job) -> None:
+def write_indexes(job: ReduceJob) -> None:
     for index in sorted(job.options.indexes):
         {"minhash": _write_minhash, "sketches": _write_sketches, "topics": _write_topics}[index](job)
 
 
-def _write_sketches(job: Job) -> None:
+def _write_sketches(job: ReduceJob) -> None:
     db, folder, weights = job.db, job.tables, Statistics.of(job).weights
     for bag in SKETCHED_BAGS:
         norms, keys = np.zeros((job.rows, len(WEIGHTINGS)), np.float32), 0
@@ -51,7 +51,7 @@ def _bodies(db: Database) -> Iterator[tuple[int, Bags]]:
     return ((articles.first, articles.counts()[0]) for articles in article_runs(db))
 
 
-def _write_minhash(job: Job) -> None:
+def _write_minhash(job: ReduceJob) -> None:
     db, folder, schema = job.db, job.tables, pa.schema({"filed": pa.int64()})
     with db.writing("bands", schema) as write:
         for shard, _, first, rows in article_runs(db):
@@ -65,7 +65,7 @@ def _write_minhash(job: Job) -> None:
         append_array(folder / "minhash.bands", numbers(piece, "filed"), "<i8")
 
 
-def _write_topics(job: Job) -> None:
+def _write_topics(job: ReduceJob) -> None:
     import tomotopy
 
     db, folder, texts = job.db, job.tables, job.counts["texts"]

@@ -16,7 +16,7 @@ R = TypeVar("R")
 
 
 @dataclass(frozen=True)
-class Job:
+class ReduceJob:
     """A step reads only files and counts that earlier ones left, and changes none of them."""
 
     db: Database

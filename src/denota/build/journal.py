@@ -9,9 +9,9 @@ from typing import Any
 
 from denota.build.options import BuildOptions
 from denota.build.shards import SCHEMAS, Shard, shard_path
+from denota.build.sources.chunks import CHUNK_BYTES
+from denota.build.sources.records import Source
 from denota.kb.folder import FORMAT
-from denota.sources.chunks import CHUNK_BYTES
-from denota.sources.records import Source
 from denota.support.files import fingerprint, replacing, sync
 from denota.text.terms import text_hash
 
@@ -19,7 +19,7 @@ _EXAMPLES_KEPT = 5
 
 
 @dataclass
-class Step:
+class MappedSource:
     """The map stage of one source."""
 
     identity: list[Any]
@@ -45,11 +45,13 @@ class Journal:
             "minhash" in options.indexes,
         ]
         self.steps = [
-            Step([*shaping, source.name, *map(fingerprint, [*source.files, *source.depends_on])])
+            MappedSource([*shaping, source.name, *map(fingerprint, [*source.files, *source.depends_on])])
             for source in sources
         ]
         earlier = (
-            [Step(**step) for step in json.loads(self._path.read_bytes())] if self._path.exists() else []
+            [MappedSource(**step) for step in json.loads(self._path.read_bytes())]
+            if self._path.exists()
+            else []
         )
         for at, (step, before) in enumerate(zip(self.steps, earlier, strict=False)):
             if step.identity != before.identity:
@@ -69,7 +71,7 @@ class Journal:
     def size(self) -> int:
         return sum(path.stat().st_size for path in self.folder.glob("*.parquet"))
 
-    def record(self, step: Step, shard: Shard) -> None:
+    def record(self, step: MappedSource, shard: Shard) -> None:
         for table, parquet in shard.tables.items():
             path = shard_path(self.folder, shard.number, table)
             path.write_bytes(parquet)
@@ -81,7 +83,7 @@ class Journal:
         ]
         self._save()
 
-    def finish(self, step: Step) -> None:
+    def finish(self, step: MappedSource) -> None:
         step.finished = True
         self._save()
 

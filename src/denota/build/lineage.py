@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from denota.build.sources.records import Source
 from denota.errors import DamagedKb, DenotaError
 from denota.kb.folder import MANIFEST, read_manifest
-from denota.sources.records import Source
 
 Described = dict[str, Any]
 """A source, as a manifest lists it."""

@@ -9,8 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from denota.build.database import Database, numbers
-from denota.build.job import Job
+from denota.build.job import ReduceJob
 from denota.build.postings import NAME_ROWS, Names
+from denota.build.sources.name_keys import name_keys
 from denota.build.standing import read_standing
 from denota.kb.implied import implied_keys
 from denota.kb.ngrams import LONGEST_KEY, TrigramWriter, bucket
@@ -22,10 +23,9 @@ from denota.kb.schema import (
     type_name,
 )
 from denota.kb.tries import KEYS_PER_TRIE, NameTableWriter, PackedNames
-from denota.languages import language
 from denota.names.trigrams import trigrams
-from denota.sources.name_keys import name_keys
 from denota.support.arrays import Array
+from denota.text.languages import language
 from denota.text.normalize import without_qualifier
 
 _LONGEST_NAME = 200
@@ -33,7 +33,7 @@ _OTHER_NAME = int(NameKind.ALIAS | NameKind.BOLD | NameKind.ABBREVIATION)
 _TRIGRAMS = pa.schema({"filed": pa.int64()})
 
 
-def collect_names(job: Job) -> None:
+def collect_names(job: ReduceJob) -> None:
     """Makes `given_names`: those that are no title and no anchor."""
     job.db.make(
         "given_names",
@@ -52,7 +52,7 @@ def collect_names(job: Job) -> None:
     job.db.drop("hops")
 
 
-def write_spellings(job: Job) -> None:
+def write_spellings(job: ReduceJob) -> None:
     """Also makes `keyed`, with the key of each spelling, and `other_names`."""
     db, writer = job.db, NameTableWriter(job.tables / "spellings", job.rows)
     uses = f"""
@@ -93,7 +93,7 @@ def _keys_of(names: list[str]) -> pa.Array:
     return pa.array(name_keys(names), pa.string())
 
 
-def imply_names(job: Job) -> None:
+def imply_names(job: ReduceJob) -> None:
     """Makes `implied`, from each entity's name and from the aliases of a list's entries."""
     pieces = job.db.pieces("""
         SELECT entity, name, type, from_list FROM entities
@@ -124,7 +124,7 @@ def _imply(scratch: Path, lang: str, piece: pa.Table) -> pa.Table:
     )
 
 
-def write_keys(job: Job) -> None:
+def write_keys(job: ReduceJob) -> None:
     """Also makes `trigrams`."""
     db, writer, rows = (
         job.db,
@@ -160,7 +160,7 @@ def _key(scratch: Path, buckets: int, piece: pa.Table) -> tuple[PackedNames, Arr
     return packed, np.sort(np.concatenate(filed))
 
 
-def write_trigrams(job: Job) -> None:
+def write_trigrams(job: ReduceJob) -> None:
     index = TrigramWriter(job.tables / "trigrams")
     for piece in job.db.whole_groups(
         "SELECT filed >> 32 AS bucket, filed FROM (FROM trigrams ORDER BY filed)", 2_000_000

@@ -1,14 +1,14 @@
 """Gather all that the sources say of each page, with text or without, and where each title leads."""
 
-from denota.build.job import Job
+from denota.build.job import ReduceJob
 from denota.errors import DenotaError
-from denota.languages import language
+from denota.text.languages import language
 
 # Pages without text come after all the others, whatever the order of the sources.
 _AFTER_TEXTS = 1 << 62
 
 
-def list_pages(job: Job) -> None:
+def list_pages(job: ReduceJob) -> None:
     """Makes `all_pages`, and `hops` from each redirect's title to where it ends."""
     db = job.db
     db.make("first_of_id", "SELECT min(serial) AS serial FROM pages GROUP BY id")
@@ -43,7 +43,7 @@ def list_pages(job: Job) -> None:
     db.drop("first_of_id", "unseen", "unread", "redirects")
 
 
-def _follow_redirects(job: Job) -> None:
+def _follow_redirects(job: ReduceJob) -> None:
     """Each round doubles the hops followed. What still ends at a redirect is a cycle, and leads nowhere."""
     db = job.db
     db.run(
@@ -59,7 +59,7 @@ def _follow_redirects(job: Job) -> None:
     db.run("DROP TABLE chained")
 
 
-def describe_pages(job: Job) -> None:
+def describe_pages(job: ReduceJob) -> None:
     """Makes `described`. A side file that goes by title knows best, then the wiki's tables, then the wikitext."""
     db = job.db
     db.make(

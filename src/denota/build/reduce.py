@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from denota.build import contexts, entities, graph, indexes, name_tables, pages, resolve, standing, texts
 from denota.build.checkpoints import Checkpoints
-from denota.build.job import Job
+from denota.build.job import ReduceJob
 
 COUNTS = (
     *("entities", "textless", "outside", "names", "links", "redirects", "disambiguations"),
@@ -17,11 +17,11 @@ COUNTS = (
 
 class Step(NamedTuple):
     task: str
-    work: Callable[[Job], None]
+    work: Callable[[ReduceJob], None]
     weight: int  # its seconds in a large build, for the progress bar
 
 
-def _count(job: Job) -> None:
+def _count(job: ReduceJob) -> None:
     queries = {
         "entities": "entities WHERE NOT outside",
         "textless": "entities WHERE NOT outside AND is_page AND NOT was_read",
@@ -35,7 +35,7 @@ def _count(job: Job) -> None:
     job.counts.update({name: job.db.value(f"SELECT count(*) FROM {rows}") for name, rows in queries.items()})
 
 
-def _steps(check: Callable[[Job], None]) -> list[Step]:
+def _steps(check: Callable[[ReduceJob], None]) -> list[Step]:
     return [
         Step("Listing pages", pages.list_pages, 14),
         Step("Listing pages", pages.describe_pages, 13),
@@ -64,7 +64,7 @@ def _steps(check: Callable[[Job], None]) -> list[Step]:
     ]
 
 
-def reduce_layer(job: Job, checkpoints: Checkpoints, check: Callable[[Job], None]) -> None:
+def reduce_layer(job: ReduceJob, checkpoints: Checkpoints, check: Callable[[ReduceJob], None]) -> None:
     """`check` is shown the entities as soon as they are known, and may refuse them."""
     steps = _steps(check)
     parts = job.progress.split([step.weight for step in steps])

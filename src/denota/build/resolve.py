@@ -6,9 +6,9 @@ import numpy as np
 import pyarrow as pa
 
 from denota.build.database import numbers
-from denota.build.job import Job
+from denota.build.job import ReduceJob
+from denota.build.sources.wikipedia.kinds import Kinds
 from denota.kb.schema import type_code
-from denota.sources.wikipedia.kinds import Kinds
 from denota.support.arrays import Array
 
 SAMPLE_ARTICLES = 4000
@@ -18,7 +18,7 @@ _WHOLE_WIKI_RESOLVED = 0.8
 _WHOLE_WIKI_LEAST_LINKS = 3
 
 
-def find_outside(job: Job) -> None:
+def find_outside(job: ReduceJob) -> None:
     """Makes `link_targets`, and `outside` for those of them that are no page."""
     db = job.db
     db.make(
@@ -58,7 +58,7 @@ def find_outside(job: Job) -> None:
     db.drop("redirected_targets", "final_targets", "not_articles", "cycles", "missing")
 
 
-def number_entities(job: Job) -> None:
+def number_entities(job: ReduceJob) -> None:
     """Makes `entities` and `disambiguations`. Articles come first, in their source's order, to be written shard by shard.
 
     What `--types` or `--subset` leaves out stays as an outside entity, so it still competes, and wins as NIL.
@@ -123,7 +123,7 @@ def _guess(lang: str, piece: pa.Table) -> tuple[Array, Array]:
     return types, lists_meanings
 
 
-def resolve_links(job: Job) -> None:
+def resolve_links(job: ReduceJob) -> None:
     """Makes `titles`, `sample` and `resolved`."""
     db = job.db
     db.make(

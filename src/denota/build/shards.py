@@ -11,13 +11,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from denota.build.sources.records import Fact, Record, Rows, SideName, Skipped, SourceBatch
 from denota.kb.hashed import has_hashed, readable, term_sequence
 from denota.kb.minhash import HASHES, signature
 from denota.kb.schema import LEAD_WORDS, type_code
-from denota.languages import language
-from denota.sources.records import Batch, Fact, Record, Rows, SideName, Skipped
 from denota.support.arrays import Array, owners
 from denota.support.bags import Bags
+from denota.text.languages import language
 from denota.text.terms import WINDOW, terms_for, text_hash
 
 _SAMPLE_ONE_IN = 8
@@ -80,7 +80,7 @@ _RISING = ("serial", "page_id", "position", "first", "term", "phrase")
 @dataclass(frozen=True)
 class MapTask:
     number: int
-    batch: Batch
+    batch: SourceBatch
     lang: str
     minhash: bool
 

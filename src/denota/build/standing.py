@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from denota.build.database import numbers
-from denota.build.job import Job
+from denota.build.job import ReduceJob
 from denota.kb.mapping import append_array, read_array
 from denota.kb.schema import FULL_NAME, NameKind
 from denota.support.arrays import Array
@@ -17,7 +17,7 @@ _FILE = "standing.bin"
 _KNOWN, _WELL_KNOWN = 2, 10
 
 
-def rank_by_prominence(job: Job) -> None:
+def rank_by_prominence(job: ReduceJob) -> None:
     """Makes `anchors` and the file that `read_standing` reads."""
     db = job.db
     db.make(

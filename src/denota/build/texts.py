@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from denota.build.database import Database, flattened, numbers, read_shard
-from denota.build.job import Job
+from denota.build.job import ReduceJob
 from denota.kb.described import term_counts
 from denota.kb.sketch import Sketch, TermWeights
 from denota.kb.vectors import PackedTerms, TermWriter, pack_terms
@@ -20,7 +20,7 @@ from denota.support.bags import Bags
 _BODY_TERMS, _LEAD_TERMS = 72, 40
 
 
-def write_statistics(job: Job) -> None:
+def write_statistics(job: ReduceJob) -> None:
     db = job.db
     db.make(
         "term_counts",
@@ -48,7 +48,7 @@ class Statistics(NamedTuple):
     texts: int
 
     @classmethod
-    def of(cls, job: Job) -> "Statistics":
+    def of(cls, job: ReduceJob) -> "Statistics":
         return cls(job.tables, job.counts["texts"])
 
     @property
@@ -91,7 +91,7 @@ def article_runs(db: Database) -> Iterator[Articles]:
             yield Articles(shard, db.shard(shard, "words"), int(entities[own][0]), serials[own] & 0xFFFFFFFF)
 
 
-def write_texts(job: Job) -> None:
+def write_texts(job: ReduceJob) -> None:
     statistics = Statistics.of(job)
     writer = TermWriter(job.tables / "text", statistics.weights)
     for articles, vectors in job.alongside(partial(_pack_articles, statistics), article_runs(job.db)):

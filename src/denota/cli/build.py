@@ -52,19 +52,19 @@ def build(
     Wikidata's JSON, DBpedia's instance types or the Crosswikis dictionary.
     """
     from denota.build import builder
+    from denota.build.install.dumps import download_for_build, kept_dumps
     from denota.build.lineage import check_nothing_dropped, describe_download
     from denota.build.options import BuildOptions, parse_memory
     from denota.build.publish import check_destination
-    from denota.install.dumps import download_for_build, kept_dumps
+    from denota.build.sources.discover import find_sources
+    from denota.build.sources.entity_columns import Columns
+    from denota.build.sources.wikipedia.runs import WIKI_NAME
+    from denota.build.sources.wikipedia.web import Server
     from denota.kb.schema import TYPES
-    from denota.languages import language_code
-    from denota.link.presets import indexes_for, preset
-    from denota.sources.discover import find_sources
-    from denota.sources.entity_columns import Columns
-    from denota.sources.wikipedia.runs import WIKI_NAME
-    from denota.sources.wikipedia.web import Server
+    from denota.pipeline.presets import indexes_for, preset
     from denota.support.progress import shown
     from denota.support.workers import cores
+    from denota.text.languages import language_code
 
     options = BuildOptions(
         lang=language_code(lang) if lang is not None else None,
@@ -123,7 +123,7 @@ def migrate(kb: Annotated[str, typer.Argument(metavar="KB")]) -> None:
     It opens without this, through a converted copy. Afterwards, earlier versions of Denota cannot read it.
     """
     from denota.build import migrate as conversion
-    from denota.catalog.naming import Address
+    from denota.kb.catalog.naming import Address
     from denota.kb.folder import FORMAT
 
     print(

@@ -42,10 +42,10 @@ def collect(
     from denota.collection.database import opened, own_files, value
     from denota.collection.linking import Linking
     from denota.collection.removing import erase, remove_documents
-    from denota.languages import language_code
-    from denota.read.folders import input_files
+    from denota.formats.read.folders import input_files
     from denota.run.reading import read_each
     from denota.support.progress import shown
+    from denota.text.languages import language_code
 
     if not (files or relink or remove):
         raise UsageError(

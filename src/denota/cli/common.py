@@ -89,7 +89,7 @@ def counted(count: int, thing: str) -> str:
 def name_unread_sheets(corrections: Path | None) -> None:
     if not (corrections and corrections.is_file()):  # A pipe can be read only once.
         return
-    from denota.correct.table import unread_sheets
+    from denota.resolve.correct.table import unread_sheets
 
     if unread := unread_sheets(corrections):
         complain(unread)

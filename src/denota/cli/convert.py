@@ -25,8 +25,8 @@ def convert(
     ] = None,
 ) -> None:
     """Write linked documents in another format, without linking again."""
+    from denota.formats.write.formats import choose_format
     from denota.run import conversion
-    from denota.write.formats import choose_format
 
     if not files and sys.stdin.isatty():
         raise UsageError("Nothing to convert. Give a .jsonl file that `denota link` wrote, or pipe one in.")

@@ -44,8 +44,8 @@ def correct(
     from denota.collection.correcting import add_corrections, undo_corrections
     from denota.collection.database import opened, own_files, reading
     from denota.collection.linking import Linking
-    from denota.write.files import check_outputs
-    from denota.write.formats import RECORD_FORMATS, format_of
+    from denota.formats.write.files import check_outputs
+    from denota.formats.write.formats import RECORD_FORMATS, format_of
 
     if not (table or undo or listed or export or labels or entities):
         raise UsageError("Give a table of corrections, or an option such as --list or --undo.")

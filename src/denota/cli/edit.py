@@ -7,7 +7,7 @@ import typer
 
 from denota.cli.common import ColumnsOption, complain, counted
 from denota.errors import DenotaError, UsageError
-from denota.write.files import check_outputs
+from denota.formats.write.files import check_outputs
 
 KbArgument = Annotated[
     str, typer.Argument(metavar="KB", help="A KB's folder, an installed KB's name, or `default`.")
@@ -28,10 +28,10 @@ def add(
 
     A row with the id and a like name of an entity that is there amends it, and keeps what the row leaves out.
     """
-    from denota.catalog.adding import add_file
-    from denota.catalog.changing import unlike_their_pages
-    from denota.sources.entity_columns import Columns
-    from denota.sources.entity_file import EntityFile
+    from denota.build.sources.entity_columns import Columns
+    from denota.build.sources.entity_file import EntityFile
+    from denota.kb.catalog.adding import add_file
+    from denota.kb.catalog.changing import unlike_their_pages
 
     if file is None and not Path(kb).is_file():
         raise UsageError("Give a KB and an entity file, or only the file to add it to the default KB.")
@@ -72,7 +72,7 @@ def remove(kb: KbArgument, ids: Annotated[list[str], typer.Argument(metavar="ID.
 
     A built entity that you amended goes back to how it was built, and is removed the next time.
     """
-    from denota.catalog.changing import remove_from
+    from denota.kb.catalog.changing import remove_from
 
     restored, home = remove_from(kb, dict.fromkeys(ids))
     for key in restored:
@@ -83,7 +83,7 @@ def remove(kb: KbArgument, ids: Annotated[list[str], typer.Argument(metavar="ID.
 
 def undo(kb: KbArgument) -> None:
     """Take back the last `add` or `remove`. Run it again for the one before."""
-    from denota.catalog.changing import undo_last
+    from denota.kb.catalog.changing import undo_last
 
     was, now, home = undo_last(kb)
     changed = {key for key in was.entries | now.entries if was.entries.get(key) != now.entries.get(key)}
@@ -100,11 +100,11 @@ def export(
     ] = None,
 ) -> None:
     """Write what was added to a KB as an entity file."""
-    from denota.catalog.naming import Address
+    from denota.build.sources.entity_columns import ENTRY_FIELDS
+    from denota.formats.write.formats import RECORD_FORMATS, format_of
+    from denota.formats.write.tables import write_table
     from denota.kb.additions import read_additions
-    from denota.sources.entity_columns import ENTRY_FIELDS
-    from denota.write.formats import RECORD_FORMATS, format_of
-    from denota.write.tables import write_table
+    from denota.kb.catalog.naming import Address
 
     check_outputs([out], [])
     format_name = format_of(out, RECORD_FORMATS) if out else "jsonl"

@@ -12,7 +12,7 @@ import typer
 from denota.cli.common import Kb, Lang, Preset, Recognizer, TacDocs, complain, lists_among
 from denota.cli.tables import print_table
 from denota.errors import UsageError, require_extra
-from denota.write.files import check_outputs, output
+from denota.formats.write.files import check_outputs, output
 
 if TYPE_CHECKING:
     from denota.evaluate.evaluation import Evaluation
@@ -57,15 +57,15 @@ def evaluate(
     ] = None,
 ) -> None:
     """Score the linker on labelled documents, beside the commonest-target baseline."""
-    from denota.catalog.stacks import Stacks
     from denota.evaluate import evaluation
     from denota.evaluate.gold import in_half, in_own_ids, read_by_language, with_language
     from denota.evaluate.report import html_report
-    from denota.labelled.corpora import read_gold, without_foreign
-    from denota.labelled.tac import read_tac_gold, read_tac_output
+    from denota.formats.labelled.corpora import read_gold, without_foreign
+    from denota.formats.labelled.tac import read_tac_gold, read_tac_output
+    from denota.formats.write.formats import format_of
+    from denota.kb.catalog.stacks import Stacks
     from denota.linker import Linker
     from denota.support import progress
-    from denota.write.formats import format_of
 
     if ablate:
         require_extra("train", "lightgbm", "sklearn")

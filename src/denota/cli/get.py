@@ -39,12 +39,12 @@ def get(
 
     Run it again to resume, or to refresh the KB. Your additions and trained models stay.
     """
+    from denota.build.install.wikipedia import Request, get_wikipedia
     from denota.build.options import BuildOptions, parse_memory
-    from denota.install.wikipedia import Request, get_wikipedia
-    from denota.languages import language_codes
-    from denota.sources.wikipedia.web import Server
+    from denota.build.sources.wikipedia.web import Server
     from denota.support.progress import shown
     from denota.support.workers import cores
+    from denota.text.languages import language_codes
 
     if (lang := what.lower()) not in language_codes():
         if size or mirror or keep_downloads:
@@ -67,10 +67,10 @@ def get(
 def _get_archive(what: str, name: str | None, contact: str | None, replace: bool) -> None:
     from urllib.parse import unquote
 
-    from denota.install.unpack import Destination, get_file, get_url
-    from denota.languages import language_codes
-    from denota.sources.wikipedia.web import Server, is_url
+    from denota.build.install.unpack import Destination, get_file, get_url
+    from denota.build.sources.wikipedia.web import Server, is_url
     from denota.support.progress import shown
+    from denota.text.languages import language_codes
 
     path = (
         Path(unquote(what.partition("#")[0].partition("?")[0])) if is_url(what) else Path(what).expanduser()
@@ -114,9 +114,9 @@ def pack(
     ] = False,
 ) -> None:
     """Write a KB as one file, with its checksums and licences, for `denota get` to install elsewhere."""
-    from denota.install import pack as packer
-    from denota.install.archive import LICENCES
-    from denota.install.room import shown_size
+    from denota.build.install import pack as packer
+    from denota.build.install.archive import LICENCES
+    from denota.build.install.room import shown_size
     from denota.support.progress import shown
 
     packer.check_output(out)

@@ -14,9 +14,9 @@ from denota.cli.tables import print_table
 from denota.errors import DamagedKb, DenotaError, UsageError
 
 if TYPE_CHECKING:
-    from denota.catalog.naming import Address
-    from denota.catalog.opening import Stack
-    from denota.catalog.placed import Part
+    from denota.kb.catalog.naming import Address
+    from denota.kb.catalog.opening import Stack
+    from denota.kb.catalog.placed import StackedKb
     from denota.kb.folder import Manifest
     from denota.kb.schema import Entity
     from denota.kb.search import Namesake
@@ -46,9 +46,9 @@ def info(
     ] = None,
 ) -> None:
     """List the installed KBs, or describe a KB, an entity, or the candidates for a name."""
-    from denota.catalog.naming import addresses, every_installed, with_wikipedias
-    from denota.catalog.stacks import Stacks
-    from denota.languages import language_code
+    from denota.kb.catalog.naming import addresses, every_installed, with_wikipedias
+    from denota.kb.catalog.stacks import Stacks
+    from denota.text.languages import language_code
 
     if kbs and name is not None:
         raise UsageError("Give each KB with --kb, and put a name of several words in quotes.")
@@ -79,15 +79,15 @@ def info(
 
 
 def _is_kb(argument: str) -> bool:
-    from denota.catalog.installed import WIKIPEDIAS_TO_GET, installed_names
-    from denota.catalog.naming import BUILT_IN_NAMES
+    from denota.kb.catalog.installed import WIKIPEDIAS_TO_GET, installed_names
+    from denota.kb.catalog.naming import BUILT_IN_NAMES
 
     is_path = os.sep in argument or Path(argument).exists()
     return is_path or argument in (*BUILT_IN_NAMES, *WIKIPEDIAS_TO_GET, *installed_names())
 
 
 def _verify(kbs: list["Address"]) -> None:
-    from denota.catalog.opening import open_part
+    from denota.kb.catalog.opening import open_part
     from denota.kb.folder import read_manifest, verify_tables
 
     checked = {each.folder: read_manifest(each.folder) for each in kbs if not (each.built_in or each.is_file)}
@@ -102,8 +102,8 @@ def _verify(kbs: list["Address"]) -> None:
 
 def _list_installed() -> None:
     """From manifests alone, so that it builds and aligns nothing."""
-    from denota.catalog.gazetteer import gazetteer_folder
-    from denota.catalog.installed import installed_languages, installed_names, whole_manifest
+    from denota.kb.catalog.gazetteer import gazetteer_folder
+    from denota.kb.catalog.installed import installed_languages, installed_names, whole_manifest
     from denota.support.homes import installed_folder
     from denota.support.safe import without_controls
 
@@ -139,7 +139,7 @@ def _size(manifest: "Manifest") -> str:
 
 
 def _show_kbs(kbs: list["Address"], *, is_one_stack: bool) -> None:
-    from denota.catalog.opening import Stack, open_part
+    from denota.kb.catalog.opening import Stack, open_part
 
     parts = {each: open_part(each) for each in kbs}
     for part in parts.values():
@@ -151,7 +151,7 @@ def _show_kbs(kbs: list["Address"], *, is_one_stack: bool) -> None:
         _show_fields({"together": f"{together['entities']:,} entities, {together['located']:,} located"})
 
 
-def _show_kb(part: "Part") -> None:
+def _show_kb(part: "StackedKb") -> None:
     from denota.kb.folder import MODELS_FOLDER, read_manifest
 
     address, added = part.address, part.added.built
@@ -203,7 +203,7 @@ def _show_namesakes(found: Iterable["Namesake"]) -> None:
     from rich.console import Console
     from rich.table import Table
 
-    from denota.write.terminal import printable
+    from denota.formats.write.terminal import printable
 
     table = Table("candidate", "links", "known as", "description", box=box.SIMPLE_HEAD, pad_edge=False)
     table.columns[0].overflow = "fold"
@@ -215,7 +215,7 @@ def _show_namesakes(found: Iterable["Namesake"]) -> None:
 
 
 def _show_fields(fields: dict[str, Any]) -> None:
-    from denota.write.terminal import printable
+    from denota.formats.write.terminal import printable
 
     for field, value in fields.items():
         if isinstance(value, list | tuple):

@@ -9,17 +9,17 @@ from denota.cli.common import say
 from denota.errors import DenotaError
 
 if TYPE_CHECKING:
-    from denota.catalog.naming import Address
+    from denota.kb.catalog.naming import Address
 
 
 def show_joins(kbs: list["Address"], lang: str | None, out: Path | None) -> None:
     """With the default, they are those of each installed Wikipedia, or of that language's."""
-    from denota.catalog.joins import STATUSES, JoinRow, join_rows
-    from denota.catalog.stacks import Stacks
-    from denota.write.files import check_outputs
-    from denota.write.formats import RECORD_FORMATS, format_of
-    from denota.write.tables import write_table
-    from denota.write.terminal import write_terminal_table
+    from denota.formats.write.files import check_outputs
+    from denota.formats.write.formats import RECORD_FORMATS, format_of
+    from denota.formats.write.tables import write_table
+    from denota.formats.write.terminal import write_terminal_table
+    from denota.kb.catalog.joins import STATUSES, JoinRow, join_rows
+    from denota.kb.catalog.stacks import Stacks
 
     check_outputs([out], [each.folder for each in kbs])
     format_name = format_of(out, RECORD_FORMATS) if out else "csv"

@@ -78,11 +78,11 @@ def link(
     ] = False,
 ) -> None:
     """Find the names in text, and link them to a KB."""
-    from denota.catalog.naming import addresses
-    from denota.run.batches import Recipe
+    from denota.formats.write.files import check_outputs
+    from denota.formats.write.formats import VIEW_CANDIDATES, choose_format
+    from denota.kb.catalog.naming import addresses
+    from denota.run.batches import LinkerOptions
     from denota.run.job import Job, run
-    from denota.write.files import check_outputs
-    from denota.write.formats import VIEW_CANDIDATES, choose_format
 
     if not files and text is None and sys.stdin.isatty():
         raise UsageError("Nothing to link. Give a file, or --text, or pipe text in.")
@@ -91,7 +91,7 @@ def link(
         top_k, explain = top_k or VIEW_CANDIDATES, True
     check_outputs([out, new_entities, summary], lists_among(kbs))
     name_unread_sheets(corrections)
-    recipe = Recipe.of(
+    recipe = LinkerOptions.of(
         kb=tuple(each.portable for each in addresses(kbs)) if scheduler else kbs and tuple(kbs),
         lang=lang,
         preset=preset,

@@ -40,12 +40,12 @@ def match(
 
     Each cell is one whole name. The rows that match nothing and seem to be one get the same `cluster`.
     """
-    from denota.catalog.stacks import Stacks
-    from denota.languages import language_code
-    from denota.match.answers import Wanted, types_named
+    from denota.formats.write.files import check_outputs
+    from denota.formats.write.formats import RECORD_FORMATS, format_of
+    from denota.kb.catalog.stacks import Stacks
+    from denota.resolve.match.answers import Wanted, types_named
     from denota.run.column import NameColumn, match_table
-    from denota.write.files import check_outputs
-    from denota.write.formats import RECORD_FORMATS, format_of
+    from denota.text.languages import language_code
 
     check_outputs([out], [table, corrections, *lists_among(kbs)])
     format_name = format_of(out, RECORD_FORMATS) if out else "csv"

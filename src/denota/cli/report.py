@@ -47,9 +47,9 @@ def report(
     from denota.collection.database import opened, own_files, reading
     from denota.collection.report.selection import Filters, Selection
     from denota.collection.report.writing import REPORT_FORMATS, Report
-    from denota.match.answers import types_named
-    from denota.write.files import check_outputs
-    from denota.write.formats import format_of
+    from denota.formats.write.files import check_outputs
+    from denota.formats.write.formats import format_of
+    from denota.resolve.match.answers import types_named
 
     check_outputs([out], own_files(collection))
     if format_name and format_name.lower() not in REPORT_FORMATS:

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from denota.collection.database import Database, column
 from denota.collection.documents import key_of
 from denota.collection.entities import key_with_id, keys_called, stored_entity
-from denota.correct.row import Correction, entry_id, is_cluster
-from denota.correct.rules import Corrections, is_sought, text_key
-from denota.write.names import as_name
+from denota.formats.write.names import as_name
+from denota.resolve.correct.row import Correction, entry_id, is_cluster
+from denota.resolve.correct.rules import Corrections, is_sought, text_key
 
 
 def affected(

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from denota.collection.dates import Date, date_of, day_orders
 from denota.documents import Document, id_text
-from denota.read.decoding import Source
+from denota.formats.read.decoding import Source
+from denota.formats.write.pages import with_page_starts
 from denota.run.reading import Read, Unread
 from denota.support.on_disk import kept_on_disk
 from denota.text.normalize import without_surrogates
-from denota.write.pages import with_page_starts
 
 
 class DocumentKind(StrEnum):
@@ -24,7 +24,7 @@ class DocumentKind(StrEnum):
     ROW = "row"  # or a message, or a piped text. Its line says nothing, since tomorrow's export has another text there
 
 
-class Origin(NamedTuple):
+class SourceFile(NamedTuple):
     """A file, as it is read once."""
 
     number: int  # in its run
@@ -40,7 +40,7 @@ class Origin(NamedTuple):
 class Arrival:
     where: str
     document: Document
-    origin: Origin
+    origin: SourceFile
     kind: DocumentKind
     called: str | None  # the id that it came with, or its file's name
     date: Date
@@ -78,13 +78,13 @@ def _digest(*values: object) -> bytes:
     return hashlib.blake2b(json.dumps(values).encode(), digest_size=16).digest()
 
 
-def _origin(number: int, file: Source) -> Origin:
+def _origin(number: int, file: Source) -> SourceFile:
     if isinstance(file, Path) and file.is_file():
-        return Origin(number, without_surrogates(str(file.resolve())), file.stat().st_mtime)
-    return Origin(number, without_surrogates(f"sent as {file}"), None)
+        return SourceFile(number, without_surrogates(str(file.resolve())), file.stat().st_mtime)
+    return SourceFile(number, without_surrogates(f"sent as {file}"), None)
 
 
-def _arrival(read: Read, origin: Origin, day_first: bool | None) -> Arrival:
+def _arrival(read: Read, origin: SourceFile, day_first: bool | None) -> Arrival:
     document, given = read.document, id_text(read.document.id)
     file_name = without_surrogates(str(read.file))
     called: str | None

@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from denota.cluster.documents import Unclustered
 from denota.collection.arrivals import Arrival, DocumentKind, arrivals
 from denota.collection.database import Database, value, writing
 from denota.collection.dates import Date
@@ -17,9 +16,10 @@ from denota.collection.linking import Linking
 from denota.collection.unknowns import Unknowns
 from denota.collection.writer import Writer, changing
 from denota.documents import Document, LinkedDocument, id_text
-from denota.feed.texts import Placed, Result, is_own_fault, link_each
 from denota.linker import Linker
+from denota.resolve.cluster.documents import Unclustered
 from denota.run.reading import Read, Unread
+from denota.run.texts import Placed, Result, is_own_fault, link_each
 from denota.support.progress import Progress
 
 # A kill costs the linking of one batch. Names cluster a little better within a batch than across two.

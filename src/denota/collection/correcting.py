@@ -8,7 +8,6 @@ from math import inf
 from operator import attrgetter
 from typing import Any
 
-from denota.cluster.ids import cluster_id
 from denota.collection.affected import affected, documents_of
 from denota.collection.database import Database, value
 from denota.collection.documents import key_of, linked_documents
@@ -18,12 +17,13 @@ from denota.collection.mentions import rows_of
 from denota.collection.stored_corrections import add_decision, delete_decisions, stored_corrections
 from denota.collection.unknown_names import types_in, unknown_names
 from denota.collection.writer import Writer, changing
-from denota.correct.row import NIL, Correction, is_cluster
-from denota.correct.rules import Corrections, text_key
-from denota.correct.spans import located
-from denota.correct.table import Given, read_corrections
 from denota.errors import DenotaError
 from denota.linker import Linker
+from denota.resolve.cluster.ids import cluster_id
+from denota.resolve.correct.row import NIL, Correction, is_cluster
+from denota.resolve.correct.rules import Corrections, text_key
+from denota.resolve.correct.spans import located
+from denota.resolve.correct.table import Given, read_corrections
 
 Decision = tuple[Correction, ...]
 """The rows of one correction."""

@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 from functools import cache
 from typing import NamedTuple
 
-from denota.languages import all_languages
-from denota.read.extracted import iso_date
+from denota.formats.read.extracted import iso_date
 from denota.text.dates import date_fields, year_of
+from denota.text.languages import all_languages
 from denota.text.normalize import fold
 
 _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4})([-/.])(\d\d?)\2(\d\d?)(?!\d)")

@@ -6,10 +6,10 @@ from functools import cache
 from urllib.parse import unquote
 
 from denota.collection.database import Database, column, value
-from denota.correct.row import is_cluster
 from denota.documents import Mention
 from denota.kb.schema import Entity
 from denota.linker import Linker
+from denota.resolve.correct.row import is_cluster
 from denota.text.normalize import without_surrogates
 
 _CARD = ("name", "description", "url", "qid", "lat", "lon", "region", "country")

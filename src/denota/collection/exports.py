@@ -9,14 +9,14 @@ from denota.collection.database import Database, column
 from denota.collection.documents import linked_documents
 from denota.collection.stored_corrections import decisions, stored_corrections
 from denota.collection.wording import worded
-from denota.correct.row import COLUMNS, entry_id
 from denota.documents import LinkedDocument, Mention
+from denota.formats.write.files import output
+from denota.formats.write.tables import write_table
+from denota.formats.write.tally import context_of
+from denota.formats.write.terminal import write_terminal_table
 from denota.linker import Linker
+from denota.resolve.correct.row import COLUMNS, entry_id
 from denota.support.safe import to_json
-from denota.write.files import output
-from denota.write.tables import write_table
-from denota.write.tally import context_of
-from denota.write.terminal import write_terminal_table
 
 _ENTITY_COLUMNS = ("id", "name", "aliases", "type", "count", "description", "contexts")
 _CONTEXTS = 3

@@ -5,8 +5,8 @@ from functools import cached_property
 from denota.collection.database import Database, column, value
 from denota.collection.entities import keys_called, stored_entity
 from denota.collection.stored_corrections import stored_corrections
-from denota.correct.rules import Corrections, text_key
 from denota.errors import DenotaError
+from denota.resolve.correct.rules import Corrections, text_key
 from denota.text.normalize import without_surrogates
 
 _CHOICES_NAMED = 8

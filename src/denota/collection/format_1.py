@@ -12,8 +12,8 @@ from denota.collection.mentions import doubt_of
 from denota.collection.stored_corrections import decisions, rewrite_decision
 from denota.collection.unknown_names import unknown_names
 from denota.collection.writer import NOT_YET_OBEYED
-from denota.correct.rules import text_key
-from denota.write.names import as_name
+from denota.formats.write.names import as_name
+from denota.resolve.correct.rules import text_key
 
 _REBUILT = ("documents", "mentions", "uncorrected", "names")
 _OF_MENTION = 'document, number, start, "end", text, entity, type, demonym, confidence, page, time'

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from denota.collection.database import Database, value
 from denota.collection.entities import Entities, StoredEntity
 from denota.collection.mentions import Row, doubt_of, rows_of
-from denota.correct.obey import said_value
-from denota.correct.rules import Corrections, Said, text_key
-from denota.write.names import as_name, fullest
+from denota.formats.write.names import as_name, fullest
+from denota.resolve.correct.obey import said_value
+from denota.resolve.correct.rules import Corrections, Said, text_key
 
 
 class _NameKey(NamedTuple):

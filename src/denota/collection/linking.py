@@ -6,8 +6,8 @@ from dataclasses import asdict, dataclass, field
 from importlib.metadata import version
 from pathlib import Path
 
-from denota.catalog.naming import BUILT_IN_NAMES, Address, BuiltIn, addresses
 from denota.collection.database import Database, save_setting, setting
+from denota.kb.catalog.naming import BUILT_IN_NAMES, Address, BuiltIn, addresses
 from denota.linker import Linker
 from denota.models.archive import SHIPPED
 from denota.support.homes import installed_folder

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from denota.collection.database import Database
 from denota.collection.entities import StoredEntity
-from denota.correct.obey import Obeyed
 from denota.documents import Mention
-from denota.link.answers import link_fields
+from denota.pipeline.answers import link_fields
+from denota.resolve.correct.obey import Obeyed
 from denota.text.normalize import without_surrogates
 
 DOUBTFUL = 0.8

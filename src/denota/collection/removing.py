@@ -6,8 +6,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from denota.cluster.earlier import Group, filed_keys
-from denota.cluster.sense import Sense
 from denota.collection.affected import affected
 from denota.collection.database import Database, column, save_setting, setting, value, writing
 from denota.collection.documents import key_of
@@ -22,11 +20,13 @@ from denota.collection.stored_corrections import (
 from denota.collection.unknown_names import written_names
 from denota.collection.unknowns import Unknowns
 from denota.collection.writer import Writer, changing
-from denota.correct.rules import spelling, text_key
 from denota.documents import id_text
 from denota.errors import DenotaError
-from denota.languages import language_codes
 from denota.linker import Linker
+from denota.resolve.cluster.earlier import Group, filed_keys
+from denota.resolve.cluster.sense import Sense
+from denota.resolve.correct.rules import spelling, text_key
+from denota.text.languages import language_codes
 from denota.text.normalize import fold
 from denota.text.terms import terms_for, text_hash
 

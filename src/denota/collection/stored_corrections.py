@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from denota.collection.database import Database, save_setting, setting, value
-from denota.correct.row import COLUMNS, Correction, parse_unknown_names
-from denota.correct.rules import Corrections
+from denota.resolve.correct.row import COLUMNS, Correction, parse_unknown_names
+from denota.resolve.correct.rules import Corrections
 
 _COLUMNS = ", ".join(f'"{name}"' for name in COLUMNS)
 _REVISION = "corrections"

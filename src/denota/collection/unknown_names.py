@@ -4,9 +4,9 @@ from collections.abc import Callable, Collection, Iterator
 
 from denota.collection.database import Database, column, value
 from denota.collection.entities import key_with_id, stored_entity
-from denota.correct.row import Correction, UnknownName, is_cluster
-from denota.correct.rules import text_key
 from denota.linker import Linker
+from denota.resolve.correct.row import Correction, UnknownName, is_cluster
+from denota.resolve.correct.rules import text_key
 from denota.text.normalize import name_key
 
 TypesInKb = Callable[[str], Collection[str | None]]

@@ -5,16 +5,16 @@ from collections import defaultdict
 from collections.abc import Collection, Container, Iterator, Sequence
 from dataclasses import replace
 
-from denota.cluster.clusterer import Clusterer
-from denota.cluster.documents import Unclustered, with_clusters
-from denota.cluster.earlier import Group
 from denota.collection.database import Database, column, value
 from denota.collection.documents import key_of
 from denota.collection.entities import Entities
 from denota.collection.mentions import Row, uncorrected_rows
-from denota.correct.rules import text_key
 from denota.documents import LinkedDocument, Mention, id_text
-from denota.link.shapes import Unknown
+from denota.pipeline.shapes import Unknown
+from denota.resolve.cluster.clusterer import Clusterer
+from denota.resolve.cluster.documents import Unclustered, with_clusters
+from denota.resolve.cluster.earlier import Group
+from denota.resolve.correct.rules import text_key
 
 
 class Unknowns:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from denota.collection.database import Database
 from denota.collection.entities import keys_called, stored_entity
 from denota.collection.unknown_names import written_names
-from denota.correct.row import IGNORE, NAME, NIL, NONE, Correction, is_cluster
 from denota.kb.schema import TYPE_WORDS
+from denota.resolve.correct.row import IGNORE, NAME, NIL, NONE, Correction, is_cluster
 
 _DOCUMENTS_NAMED = 5
 

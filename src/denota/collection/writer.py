@@ -10,10 +10,10 @@ from denota.collection.entities import Entities
 from denota.collection.ledger import Ledger
 from denota.collection.mentions import Row, uncorrected_rows
 from denota.collection.stored_corrections import stored_corrections
-from denota.correct.obey import Obeyer
 from denota.documents import Document, LinkedDocument, Mention
 from denota.kb.schema import Entity
 from denota.linker import Linker
+from denota.resolve.correct.obey import Obeyer
 
 NOT_YET_OBEYED = "not yet obeyed"
 """A setting that a migration leaves, since it has no KB to obey the corrections with."""

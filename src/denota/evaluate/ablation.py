@@ -8,10 +8,10 @@ from denota.evaluate.evaluation import untyped
 from denota.evaluate.gold import by_stack
 from denota.evaluate.measures import Figure
 from denota.evaluate.results import Result, pair_up
-from denota.features.registry import GROUPS
-from denota.labelled.gold import GoldDocument
-from denota.link.settings import Settings
+from denota.formats.labelled.gold import GoldDocument
 from denota.linker import Linker
+from denota.pipeline.features.registry import GROUPS
+from denota.pipeline.settings import Settings
 from denota.support.progress import Progress
 from denota.train.cases import make_cases
 from denota.train.examples import fold_of, from_gold

@@ -13,10 +13,10 @@ from denota.evaluate.baseline import link_commonest
 from denota.evaluate.measures import Figure, Measures
 from denota.evaluate.recognition import recognition_mistakes
 from denota.evaluate.results import Mistake, Result, pair_up
-from denota.features.geometry import neighbours_position
+from denota.formats.labelled.gold import GoldDocument
 from denota.kb.protocol import KnowledgeBase
-from denota.labelled.gold import GoldDocument
 from denota.linker import Linker
+from denota.pipeline.features.geometry import neighbours_position
 from denota.support.arrays import Array
 from denota.support.globe import position
 

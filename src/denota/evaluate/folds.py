@@ -7,10 +7,10 @@ from denota.documents import Document, LinkedDocument, Mention
 from denota.errors import DenotaError
 from denota.evaluate import measures
 from denota.evaluate.measures import Figure
-from denota.labelled.gold import GoldDocument
-from denota.recognize.crf import Crf
-from denota.recognize.features import Featurizer
-from denota.recognize.proposals import Proposer
+from denota.formats.labelled.gold import GoldDocument
+from denota.pipeline.recognize.crf import Crf
+from denota.pipeline.recognize.features import Featurizer
+from denota.pipeline.recognize.proposals import Proposer
 from denota.support.progress import Progress
 from denota.text.detection import detect
 from denota.text.normalize import CleanText

@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
-from denota.catalog.opening import Stack
-from denota.catalog.stacks import Stacks
 from denota.errors import DenotaError, UnsupportedLanguage
+from denota.formats.labelled.carry import as_answered, carry
+from denota.formats.labelled.gold import GoldDocument
+from denota.kb.catalog.opening import Stack
+from denota.kb.catalog.stacks import Stacks
 from denota.kb.protocol import KnowledgeBase
-from denota.labelled.carry import as_answered, carry
-from denota.labelled.gold import GoldDocument
 from denota.train.examples import fold_of
 
 HALVES = ("read", "scored")

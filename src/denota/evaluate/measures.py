@@ -9,7 +9,7 @@ import numpy as np
 
 from denota.documents import LinkedDocument
 from denota.evaluate.results import Result
-from denota.labelled.gold import GoldDocument
+from denota.formats.labelled.gold import GoldDocument
 from denota.support.arrays import Array
 from denota.support.globe import FARTHEST_KM
 

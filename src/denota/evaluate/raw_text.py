@@ -9,10 +9,10 @@ import numpy as np
 from denota.documents import LinkedDocument, Mention
 from denota.evaluate.measures import Measures, precision_and_recall, share
 from denota.evaluate.results import Mistake
+from denota.formats.labelled.elevant import Benchmark, NestedLabel
 from denota.kb.implied import base_name
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import ENTITY, FULL_NAME, KINDS, Level
-from denota.labelled.elevant import Benchmark, NestedLabel
 from denota.text.normalize import name_key
 
 SURE = 0.9

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from denota.documents import LinkedDocument, Mention, Span
 from denota.evaluate.results import Mistake
-from denota.labelled.gold import GoldDocument
+from denota.formats.labelled.gold import GoldDocument
 
 
 def recognition_mistakes(

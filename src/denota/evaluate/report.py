@@ -9,7 +9,7 @@ import numpy as np
 from denota.evaluate.evaluation import Evaluation
 from denota.evaluate.measures import CALIBRATION_BINS, Figure, confidence_bins
 from denota.evaluate.results import Mistake, Result
-from denota.write.assets import read_asset
+from denota.formats.write.assets import read_asset
 
 _CONTEXT = 90
 _ERRORS_SHOWN = 1000

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from denota.documents import LinkedDocument, Mention, Span
+from denota.formats.labelled.gold import GoldDocument, Label
 from denota.kb.protocol import KnowledgeBase
-from denota.labelled.gold import GoldDocument, Label
 from denota.support.globe import distance_km, unit_vectors
 
 RIGHT_KM = 161

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from denota.languages import language_codes
 from denota.support.arrays import Array
+from denota.text.languages import language_codes
 from denota.text.normalize import fold
 from denota.text.terms import terms_for, text_hash
 

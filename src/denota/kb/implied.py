@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from denota.kb.schema import NameKind, Origin
-from denota.languages import Language, all_languages
 from denota.names.parse import parse
 from denota.names.parts import Tag
 from denota.names.tables import form_key, tables
 from denota.names.variants import Form, key_of, short_forms, with_ampersand_spelt
 from denota.names.vocabulary import shipped_vocabulary
+from denota.text.languages import Language, all_languages
 from denota.text.normalize import fold, name_key, without_qualifier
 
 _LONGEST_PROPER = 6

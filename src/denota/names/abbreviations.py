@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from itertools import chain, islice, product
 from typing import NamedTuple
 
-from denota.languages import Language, all_languages
+from denota.text.languages import Language, all_languages
 from denota.text.normalize import fold
 
 _LONGEST = 12
@@ -15,7 +15,7 @@ _WORD = re.compile(r"([^\s./-]+)(\.?)")
 _RAISED_ENDING = re.compile(r"\.(?=[ºª])")
 
 
-class Word(NamedTuple):
+class ShortWord(NamedTuple):
     """Of a name, folded."""
 
     written: str
@@ -46,13 +46,13 @@ def _readings(lang: Language) -> dict[str, tuple[str, ...]]:
 
 
 @lru_cache(4000)
-def shortened_words(name: str, lang: Language) -> tuple[Word, ...]:
+def shortened_words(name: str, lang: Language) -> tuple[ShortWord, ...]:
     """All the name's words if any may be abbreviated, and else none."""
     table = _readings(lang)
     if name.isascii() and name.replace(" ", "").isalpha() and table.keys().isdisjoint(name.lower().split()):
         return ()  # as for most names
     words = [
-        Word(word, () if written in lang.stop_words and not stop else table.get(word, ()), bool(stop))
+        ShortWord(word, () if written in lang.stop_words and not stop else table.get(word, ()), bool(stop))
         for written, stop in _WORD.findall(_RAISED_ENDING.sub("", name))
         if (word := fold(written).replace(" ", ""))
     ]
@@ -68,7 +68,7 @@ def spelt_out(name: str, lang: Language) -> list[list[str]]:
     return [list(choice) for choice in islice(choices, _READINGS)] if words else []
 
 
-def abbreviates(words: Sequence[Word], title: str, lang: Language) -> bool:
+def abbreviates(words: Sequence[ShortWord], title: str, lang: Language) -> bool:
     """Word for word, though the short name may leave out particles: `S. J. Campos`."""
     at = 0
     for full in title.split():

@@ -16,7 +16,7 @@ from denota.names.alignment import Alignment, align
 from denota.names.parse import parse
 from denota.names.parts import Gender, ParsedName, Part, Tag
 from denota.names.tables import tables
-from denota.names.vocabulary import Kin, Word, shipped_vocabulary, skeleton
+from denota.names.vocabulary import Kin, NameWord, shipped_vocabulary, skeleton
 
 Evidence = dict[str, float]
 """NaN where a thing cannot be told. `own` is the name that is asked about, and `other` the one that is known."""
@@ -51,7 +51,7 @@ class _Side(NamedTuple):
 
     name: ParsedName
     core: tuple[Part, ...]
-    known: list[Word]
+    known: list[NameWord]
     key: str
     letters: str  # of all its parts
     sorted_words: str

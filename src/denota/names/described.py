@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from denota.languages import all_languages
 from denota.names.tables import tables
 from denota.names.vocabulary import shipped_vocabulary
+from denota.text.languages import all_languages
 from denota.text.normalize import fold
 
 _ASIDES_AND_QUOTES = re.compile(r' ?\([^()]*\)|["“”«»]')

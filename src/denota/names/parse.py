@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from anyascii import anyascii
 
-from denota.languages import Language
 from denota.names.headings import natural_order, read_heading
 from denota.names.numbers import leading_number, number, roman
 from denota.names.parts import Gender, ParsedName, Part, Tag
 from denota.names.tables import form_key, tables
-from denota.names.vocabulary import Word, shipped_vocabulary
+from denota.names.vocabulary import NameWord, shipped_vocabulary
+from denota.text.languages import Language
 from denota.text.normalize import fold
 
 LONGEST_NAME = 300
@@ -32,7 +32,7 @@ class _Token(NamedTuple):
     written: str
     word: str
     has_stop: bool
-    known: Word
+    known: NameWord
 
 
 @lru_cache(20_000)

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from denota.languages import all_languages
 from denota.names.parts import Gender, Tag
 from denota.names.vocabulary import skeleton
+from denota.text.languages import all_languages
 from denota.text.normalize import fold
 
 _LONG_WORD = 8

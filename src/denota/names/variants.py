@@ -6,13 +6,13 @@ from enum import IntEnum
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from denota.languages import Language
 from denota.names.abbreviations import spelt_out
 from denota.names.headings import natural_order
 from denota.names.parse import parse
 from denota.names.parts import ParsedName, Part, Tag
 from denota.names.tables import tables
 from denota.names.vocabulary import other_forms
+from denota.text.languages import Language
 from denota.text.normalize import fold, name_key
 
 _LONGEST_SHORTENED, _LONGEST_RESPELT = 8, 12

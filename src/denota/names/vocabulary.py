@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA, Indel, JaroWinkler
 
-from denota.languages import all_languages
 from denota.models.archive import SHIPPED, load_archive, save_archive
 from denota.names.abbreviations import has_in_order
 from denota.support.arrays import Array
 from denota.text.hashed import HashedRows
+from denota.text.languages import all_languages
 
 STEPS = 255
 """A stored byte's steps from 0 to 1."""
@@ -28,7 +28,7 @@ _SAME_SOUND = re.compile("|".join(_SOUNDS))
 _DOUBLED = re.compile(r"(.)\1+")
 
 
-class Word(NamedTuple):
+class NameWord(NamedTuple):
     """Each from 0 to 1."""
 
     rarity: float = 1.0
@@ -63,9 +63,9 @@ class Vocabulary:
     def save(self, path: Path) -> None:
         save_archive(path, "vocabulary", {}, self.arrays)
 
-    def _word(self, word: str) -> Word:
+    def _word(self, word: str) -> NameWord:
         row = self._rows.find(word)
-        return Word() if row is None else Word._make((self.arrays["words"][row] / STEPS).tolist())
+        return NameWord() if row is None else NameWord._make((self.arrays["words"][row] / STEPS).tolist())
 
     def _kinship(self, one: str, other: str) -> tuple[float, Kin]:
         """How alike they are, and in what way."""

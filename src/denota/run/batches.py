@@ -10,22 +10,22 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
-from denota.cluster.clusterer import Clusterer
-from denota.cluster.documents import cluster_all, with_clusters
 from denota.documents import Document, LinkedDocument
-from denota.feed.texts import Result, each_or_its_error, in_batches, is_own_fault
-from denota.languages import all_languages
-from denota.link.shapes import Unknown
+from denota.formats.read.inputs import Pending
 from denota.linker import Linker
-from denota.read.inputs import Pending
+from denota.pipeline.shapes import Unknown
+from denota.resolve.cluster.clusterer import Clusterer
+from denota.resolve.cluster.documents import cluster_all, with_clusters
 from denota.run.reading import placed_message
 from denota.run.spool import Spool
+from denota.run.texts import Result, each_or_its_error, in_batches, is_own_fault
 from denota.support.files import fingerprint
 from denota.support.workers import Workers
+from denota.text.languages import all_languages
 
 
 @dataclass(frozen=True)
-class Recipe:
+class LinkerOptions:
     """How to make a run's linker, in a form that can be sent to a worker."""
 
     arguments: tuple[tuple[str, Any], ...]
@@ -33,11 +33,11 @@ class Recipe:
     run: str = field(default_factory=lambda: os.urandom(8).hex())
 
     @classmethod
-    def of(cls, **arguments: Any) -> "Recipe":
+    def of(cls, **arguments: Any) -> "LinkerOptions":
         return cls(tuple(arguments.items()))
 
 
-def identity(linker: Linker, recipe: Recipe, files: list[Path], reading: list[Any]) -> list[Any]:
+def identity(linker: Linker, recipe: LinkerOptions, files: list[Path], reading: list[Any]) -> list[Any]:
     """Everything that a run's results depend on. A file's name, as it was given, is its document's id."""
     package = Path(__file__).parent.parent
     code = sorted(path for pattern in ("*.py", "*.npz", "*.toml") for path in package.rglob(pattern))
@@ -52,12 +52,12 @@ def identity(linker: Linker, recipe: Recipe, files: list[Path], reading: list[An
 
 
 @lru_cache(2)
-def linker_for(recipe: Recipe) -> Linker:
+def linker_for(recipe: LinkerOptions) -> Linker:
     return Linker(**dict(recipe.arguments))
 
 
 def link_lines(
-    inputs: Iterable[Pending], recipe: Recipe, workers: Workers, *, together: bool
+    inputs: Iterable[Pending], recipe: LinkerOptions, workers: Workers, *, together: bool
 ) -> Iterator[bytes]:
     """A line of JSON for each input, in order: its language, its NILs and the document, or why it was refused."""
     tasks = (
@@ -69,7 +69,7 @@ def link_lines(
         yield from lines
 
 
-def _link_task(recipe: Recipe, task: list[Pending]) -> list[bytes]:
+def _link_task(recipe: LinkerOptions, task: list[Pending]) -> list[bytes]:
     read = each_or_its_error(lambda pending: pending.read(), task)
     linked = iter(linker_for(recipe).link_batch([each for each in read if isinstance(each, Document)]))
     return [

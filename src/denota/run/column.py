@@ -7,14 +7,14 @@ from itertools import tee
 from pathlib import Path
 from typing import Any
 
-from denota.catalog.opening import Stack
 from denota.errors import UsageError
-from denota.match.answers import Match, Wanted, matches
-from denota.match.candidates import Cell
-from denota.read.tables import NoHeader, Row, column_key, open_table
+from denota.formats.read.tables import NoHeader, Row, column_key, open_table
+from denota.formats.write.tables import write_table
+from denota.kb.catalog.opening import Stack
+from denota.resolve.match.answers import Match, Wanted, matches
+from denota.resolve.match.candidates import Cell
 from denota.support.cells import as_typed, is_error
 from denota.text.normalize import name_key
-from denota.write.tables import write_table
 
 _PLAIN_NUMBER = re.compile(r"(?=.{1,11}$)-?(?:0|[1-9][0-9]*)(?:\.[0-9]*[1-9])?")
 _ANSWERS = {"entity": str, "entity_name": str, "confidence": float, "cluster": str}

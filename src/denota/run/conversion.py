@@ -7,10 +7,10 @@ from pathlib import Path
 
 from denota.documents import LinkedDocument
 from denota.errors import DenotaError
-from denota.read.decoding import STDIN
-from denota.read.linked import read_linked
-from denota.write.documents import write_documents
-from denota.write.files import check_outputs
+from denota.formats.read.decoding import STDIN
+from denota.formats.read.linked import read_linked
+from denota.formats.write.documents import write_documents
+from denota.formats.write.files import check_outputs
 
 
 def convert(files: list[Path], out: Path | None, format_name: str, kbs: list[str] | None = None) -> None:

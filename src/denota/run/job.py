@@ -10,23 +10,23 @@ from typing import NamedTuple
 
 from denota.documents import LinkedDocument
 from denota.errors import UsageError
-from denota.read.folders import files_in, input_files
-from denota.read.inputs import Inputs, given_text
-from denota.run.batches import Recipe, clustered, identity, link_lines, linker_for, streamed
+from denota.formats.read.folders import files_in, input_files
+from denota.formats.read.inputs import Inputs, given_text
+from denota.formats.write.documents import write_documents
+from denota.formats.write.files import check_outputs
+from denota.formats.write.formats import RECORD_FORMATS, format_of
+from denota.formats.write.tally import Tallies
+from denota.run.batches import LinkerOptions, clustered, identity, link_lines, linker_for, streamed
 from denota.run.spool import spool_beside, temporary_spool
 from denota.run.verdict import Verdict
 from denota.support.workers import workers
-from denota.write.documents import write_documents
-from denota.write.files import check_outputs
-from denota.write.formats import RECORD_FORMATS, format_of
-from denota.write.tally import Tallies
 
 
 @dataclass(frozen=True, kw_only=True)
 class Job:
     """The options of `denota link`."""
 
-    recipe: Recipe
+    recipe: LinkerOptions
     files: list[Path]
     text: str | None = None
     text_column: str | None = None

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from denota.documents import Document
 from denota.errors import DenotaError
-from denota.read.decoding import Source
-from denota.read.inputs import Inputs
+from denota.formats.read.decoding import Source
+from denota.formats.read.inputs import Inputs
 
 
 class Read(NamedTuple):

@@ -4,7 +4,7 @@ import filecmp
 from collections.abc import Callable
 from pathlib import Path
 
-from denota.read.inputs import Inputs
+from denota.formats.read.inputs import Inputs
 from denota.support.files import unused_name
 
 

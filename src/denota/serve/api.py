@@ -6,22 +6,22 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Header, HTTPException, Query, Response
 
-from denota.catalog.search import search
 from denota.documents import Document, LinkedDocument
 from denota.errors import DenotaError
-from denota.languages import language_code
-from denota.link.answers import Detail
-from denota.read.decoding import decode
-from denota.read.jsonl import parse_line
-from denota.read.nif import Nif
+from denota.formats.read.decoding import decode
+from denota.formats.read.jsonl import parse_line
+from denota.formats.read.nif import Nif
+from denota.formats.write import nif
+from denota.formats.write.formats import VIEW_CANDIDATES, writer
+from denota.formats.write.html import view_data
+from denota.kb.catalog.search import search
+from denota.pipeline.answers import Detail
 from denota.serve.negotiation import accepted
 from denota.serve.schemas import DOCUMENT, FILES, LINKED, described
 from denota.serve.service import Body, Linkers, Service
 from denota.serve.uploads import UNREAD, Files
 from denota.support.safe import to_json
-from denota.write import nif
-from denota.write.formats import VIEW_CANDIDATES, writer
-from denota.write.html import view_data
+from denota.text.languages import language_code
 
 router = APIRouter()
 

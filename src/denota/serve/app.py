@@ -13,12 +13,12 @@ from fastapi.responses import HTMLResponse, Response
 from starlette.exceptions import HTTPException
 
 from denota.errors import DamagedKb, DenotaError
+from denota.formats.write.html import page
 from denota.serve import api, explorer, reconcile, schemas, spotlight
 from denota.serve.config import Config
 from denota.serve.guard import Guard
 from denota.serve.origins import Origins
 from denota.serve.service import Linkers, Watcher
-from denota.write.html import page
 
 # Linking holds the interpreter, so threads add no speed. A few let short texts pass a long one.
 _THREADS = 3

@@ -13,12 +13,12 @@ from denota.collection.database import Database, opened, reading
 from denota.collection.explore import choices, listings, pages, review
 from denota.collection.linking import Linking
 from denota.collection.stored_corrections import revision, stored_corrections
-from denota.correct.rules import Corrections
+from denota.formats.write.assets import assemble
 from denota.linker import Linker
+from denota.resolve.correct.rules import Corrections
 from denota.serve.api import json_response
 from denota.serve.config import COLLECTION, Config
 from denota.serve.uploads import Files
-from denota.write.assets import assemble
 
 router = APIRouter(prefix=COLLECTION, include_in_schema=False)
 

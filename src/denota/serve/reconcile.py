@@ -11,15 +11,15 @@ from fastapi import APIRouter, HTTPException, Query, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from pydantic import BaseModel, BeforeValidator, Field, TypeAdapter, ValidationError
 
-from denota.catalog.search import Hit, ranked, search
-from denota.correct.matches import corrected_match
-from denota.correct.obey import Obeyer
 from denota.documents import standard_type
 from denota.errors import DenotaError
+from denota.formats.read.decoding import decode
+from denota.kb.catalog.search import Hit, ranked, search
 from denota.kb.schema import TYPE_WORDS, Entity
-from denota.match.answers import Match
-from denota.match.candidates import Cell
-from denota.read.decoding import decode
+from denota.resolve.correct.matches import corrected_match
+from denota.resolve.correct.obey import Obeyer
+from denota.resolve.match.answers import Match
+from denota.resolve.match.candidates import Cell
 from denota.serve.api import json_response
 from denota.serve.service import Body, Linkers, Service
 from denota.support.safe import web_url

@@ -6,7 +6,7 @@ from pydantic import TypeAdapter
 
 from denota.documents import Mention
 from denota.kb.schema import TYPES
-from denota.languages import language_codes
+from denota.text.languages import language_codes
 
 _SPAN = {
     "type": "object",

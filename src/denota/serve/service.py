@@ -7,17 +7,17 @@ from typing import Annotated, Any
 import anyio
 from fastapi import Depends, HTTPException, Request
 
-from denota.catalog.naming import Address, addresses
-from denota.cluster.documents import cluster_all
-from denota.correct.obey import Obeyer
-from denota.correct.rules import Corrections
 from denota.documents import Document, LinkedDocument, id_text
 from denota.errors import DenotaError
-from denota.feed.texts import link_each
+from denota.kb.catalog.naming import Address, addresses
 from denota.kb.folder import read_manifest
-from denota.link.answers import Detail
 from denota.linker import Linker
-from denota.recognize.choice import choose_recognizer
+from denota.pipeline.answers import Detail
+from denota.pipeline.recognize.choice import choose_recognizer
+from denota.resolve.cluster.documents import cluster_all
+from denota.resolve.correct.obey import Obeyer
+from denota.resolve.correct.rules import Corrections
+from denota.run.texts import link_each
 from denota.support.cancel import cancellable
 
 

@@ -11,17 +11,17 @@ from lxml import etree
 
 from denota.documents import Document, LinkedDocument, Mention, Span
 from denota.errors import DenotaError
+from denota.formats.read.decoding import STRAY_BYTES, decode
+from denota.formats.read.xml import parse_xml
+from denota.formats.write.nif import as_turtle
+from denota.formats.write.uris import entity_uri
 from denota.kb.schema import Entity
-from denota.link.answers import Detail
 from denota.linker import Linker
-from denota.read.decoding import STRAY_BYTES, decode
-from denota.read.xml import parse_xml
+from denota.pipeline.answers import Detail
 from denota.serve.api import json_response
 from denota.serve.negotiation import accepted
 from denota.serve.service import Body, Linkers
 from denota.support.safe import xml_text
-from denota.write.nif import as_turtle
-from denota.write.uris import entity_uri
 
 router = APIRouter()
 

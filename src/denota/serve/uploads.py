@@ -8,12 +8,12 @@ from fastapi import Depends, HTTPException, Request
 
 from denota.documents import LinkedDocument
 from denota.errors import DenotaError, require_extra
-from denota.languages import language_code
-from denota.link.answers import Detail
-from denota.read.decoding import Held
+from denota.formats.read.decoding import Held
+from denota.pipeline.answers import Detail
 from denota.run.reading import Read, Unread, read_each
 from denota.serve.config import Config
 from denota.serve.service import Service
+from denota.text.languages import language_code
 
 # It would log each malformed request, which has its answer already.
 logging.getLogger("python_multipart").setLevel(logging.CRITICAL)

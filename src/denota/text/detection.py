@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from denota.errors import UnsupportedLanguage
-from denota.languages import Language, language, language_codes
+from denota.text.languages import Language, language, language_codes
 
 # Chinese, Japanese and Thai have no spaces, so a few characters count as a word.
 _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]{1,2}|[^\W\d_]+")

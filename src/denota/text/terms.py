@@ -10,8 +10,8 @@ import numpy as np
 import Stemmer
 
 from denota.errors import DenotaError
-from denota.languages import language
 from denota.support.arrays import Array
+from denota.text.languages import language
 from denota.text.normalize import fold
 
 WINDOW = 25

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate
 
-from denota.languages import Language
 from denota.text.addresses import ADDRESS
 from denota.text.addresses import is_address as is_address
+from denota.text.languages import Language
 
 _LONGEST_SENTENCE = 300
 # Text with longer lines than this was not wrapped, so each of its line breaks was meant.

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from denota.kb.schema import Level
-from denota.link.passages import passages_of
-from denota.link.retrieve import retrieve
-from denota.link.settings import Settings
-from denota.link.shapes import Candidates, Passage, Reading
-from denota.recognize.reader import Reader
+from denota.pipeline.passages import passages_of
+from denota.pipeline.recognize.reader import Reader
+from denota.pipeline.retrieve import retrieve
+from denota.pipeline.settings import Settings
+from denota.pipeline.shapes import Candidates, Passage, Reading
 from denota.support.arrays import Array
 from denota.support.globe import distance_km, unit_vectors
-from denota.train.examples import Answer, Example
+from denota.train.examples import Example, GoldAnswer
 from denota.train.labels import Truth, truths
 
 EXACT, NEAR = 2, 1
@@ -26,7 +26,7 @@ _FIRST_LEVELS = (Level.FEATURE, Level.TOWN, Level.DISTRICT)  # of each kind of p
 class Case:
     passage: Passage
     candidates: Candidates
-    answers: list[Answer | None]  # for each query; None for one that is only context
+    answers: list[GoldAnswer | None]  # for each query; None for one that is only context
     truths: list[Truth]  # for each of the passage's names
     origin: str
 

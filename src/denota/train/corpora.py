@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from denota.documents import Document, Span, standard_type
-from denota.languages import language
-from denota.read.conll import Tagged, tagged_documents
+from denota.formats.read.conll import Tagged, tagged_documents
+from denota.text.languages import language
 from denota.train.examples import fold_of
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from denota.recognize.weights import TAGS
+from denota.pipeline.recognize.weights import TAGS
 from denota.support.arrays import Array
 
 _BATCH_TOKENS = 400

@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from denota.documents import Document, Span
+from denota.formats.labelled.gold import GoldDocument
 from denota.kb.layering import Layering
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.space import Space
-from denota.labelled.gold import GoldDocument
 from denota.text.terms import text_hash
 from denota.train.drawing import seeded
 
 
 @dataclass(frozen=True)
-class Answer:
+class GoldAnswer:
     entity: int | None  # may be an outside entity; None when the KB does not have it at all
     position: tuple[float, float] | None = None  # given for places, which are right when they are near
     weight: float = 1.0
@@ -33,14 +33,14 @@ class Covers(Enum):
 @dataclass(frozen=True)
 class Example:
     document: Document
-    answers: list[Answer]
+    answers: list[GoldAnswer]
     kb: KnowledgeBase
     origin: str  # examples of one origin are trained on, or held out, together
     style: str
     covers: Covers | None = None  # With this, the text is read raw, and the spans are only its labels.
-    unlabelled: Answer | None = None  # for the names of raw text that have no span
+    unlabelled: GoldAnswer | None = None  # for the names of raw text that have no span
 
-    def raw(self, covers: Covers, unlabelled: Answer | None = None) -> "Example":
+    def raw(self, covers: Covers, unlabelled: GoldAnswer | None = None) -> "Example":
         return replace(self, covers=covers, unlabelled=unlabelled)
 
     def untyped(self) -> "Example":
@@ -82,7 +82,7 @@ def from_gold(kb: KnowledgeBase, documents: Iterable[GoldDocument]) -> Iterator[
             entity = kb.find(label.entity or label.cluster or "")
             if entity is not None and label.entity is None and not kb.entity(entity).outside:
                 entity = None  # a cluster's name that happens to be an entity's id
-            answers.append(Answer(entity, label.position, weight=float(label.linked)))
+            answers.append(GoldAnswer(entity, label.position, weight=float(label.linked)))
         yield Example(gold.document, answers, kb, gold.origin, "labelled")
 
 

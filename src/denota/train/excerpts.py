@@ -18,18 +18,18 @@ from denota.kb.layer import Layer
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import ENTITY, FULL_NAME, KINDS, type_name
 from denota.kb.space import Space
-from denota.languages import language
-from denota.link.settings import Settings
+from denota.pipeline.settings import Settings
 from denota.support.arrays import Array
+from denota.text.languages import language
 from denota.text.normalize import name_key
 from denota.train.drawing import in_turn, seeded
-from denota.train.examples import Answer, Example
+from denota.train.examples import Example, GoldAnswer
 from denota.train.lists import ListMaker
 from denota.train.lives import with_dates
 from denota.train.memory_list import MemoryList
 from denota.train.rewrite import rewrite
 from denota.train.side_sources import SideSources, WithSideSources, side_sources_of
-from denota.train.strangers import Namesake, obscure_namesake
+from denota.train.strangers import NamesakePage, obscure_namesake
 from denota.train.views import HeldOut, OwnLinks
 
 Link = tuple[int, int, int]
@@ -164,7 +164,7 @@ class _Article:
                 example, kb=own_list, answers=[replace(each, entity=None) for each in example.answers]
             )
         answers = [
-            Answer(own_list.find(str(target))) if target in moved else answer
+            GoldAnswer(own_list.find(str(target))) if target in moved else answer
             for target, answer in zip(targets.tolist(), example.answers, strict=True)
         ]
         return replace(example, answers=answers)
@@ -174,7 +174,7 @@ class _Article:
         facts = HeldOut(self.wiki, self.own).facts(targets)
         return np.asarray((facts["length"] == 0) & (facts["links"] == 0) & ~facts["outside"])
 
-    def _strangers(self, text: str, links: list[Link]) -> dict[int, Namesake]:
+    def _strangers(self, text: str, links: list[Link]) -> dict[int, NamesakePage]:
         """Targets that stand for someone else from here on, each with that one's name."""
         names = {}
         for start, end, target in links:
@@ -191,7 +191,7 @@ class _Article:
         links: list[Link],
         view: HeldOut,
         unlinked: list[int],
-        strangers: dict[int, Namesake],
+        strangers: dict[int, NamesakePage],
         style: Style,
     ) -> tuple[Document, Array]:
         """The text with its anchors as a writer might have them, and the targets of its spans."""
@@ -244,7 +244,7 @@ class _Article:
             if has_no_page[at] and has_place_called(kb, title):
                 weights[at] = 0
         answers = [
-            Answer(entity if view.has(target) or not is_outside else None, weight=weight)
+            GoldAnswer(entity if view.has(target) or not is_outside else None, weight=weight)
             for target, entity, is_outside, weight in zip(
                 targets.tolist(), entities.tolist(), outside.tolist(), weights.tolist(), strict=True
             )

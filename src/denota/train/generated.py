@@ -7,11 +7,11 @@ from typing import Literal
 
 from denota.documents import Document, Span
 from denota.kb.space import Space
-from denota.languages import language
+from denota.text.languages import language
 from denota.train.drawing import in_turn, seed_of, seeded
 from denota.train.examples import Example, fold_of
 from denota.train.generation import manners
-from denota.train.generation.fillers import Piece, Unfilled
+from denota.train.generation.fillers import Filler, Unfilled
 from denota.train.generation.frames import frames_of
 from denota.train.generation.scene import Cast, Scene
 from denota.train.views import HeldOut, OwnLinks
@@ -28,7 +28,7 @@ _RUNNING_TEXT = ("plain", "plain", "firms", "surnames", "famous", "nameless")
 
 
 @dataclass(frozen=True)
-class Kind:
+class SentenceKind:
     name: str
     share: float
     groups: tuple[str, ...]  # of frames
@@ -39,62 +39,68 @@ class Kind:
 
 
 KINDS = (
-    Kind("plain place", 12, ("plain",)),
-    Kind("dateline", 6, ("datelines",), is_prose=False),
-    Kind("town and region", 11, ("qualified",)),
-    Kind("town not in the KB", 4, ("lost",)),
-    Kind("places in a row", 4, ("series",)),
-    Kind("name twice, one meaning", 4, ("repeated",)),
-    Kind("name twice, two meanings", 4, ("two_meanings",)),
-    Kind("club", 5, ("clubs",)),
-    Kind("firm", 5, ("firms",)),
-    Kind("surname or given name", 5, ("surnames",)),
-    Kind("private namesake", 3, ("doubles",)),
-    Kind("famous person", 4.5, ("famous",)),
-    Kind("private person", 2, ("private",)),
-    Kind("table", 5, ("tables",), is_prose=False),
-    Kind("index", 2.5, ("indexes",), is_prose=False),
-    Kind("joined names", 2.5, ("routes",)),
-    Kind("compound name", 2, _PLACES, among="compound"),
-    Kind(
+    SentenceKind("plain place", 12, ("plain",)),
+    SentenceKind("dateline", 6, ("datelines",), is_prose=False),
+    SentenceKind("town and region", 11, ("qualified",)),
+    SentenceKind("town not in the KB", 4, ("lost",)),
+    SentenceKind("places in a row", 4, ("series",)),
+    SentenceKind("name twice, one meaning", 4, ("repeated",)),
+    SentenceKind("name twice, two meanings", 4, ("two_meanings",)),
+    SentenceKind("club", 5, ("clubs",)),
+    SentenceKind("firm", 5, ("firms",)),
+    SentenceKind("surname or given name", 5, ("surnames",)),
+    SentenceKind("private namesake", 3, ("doubles",)),
+    SentenceKind("famous person", 4.5, ("famous",)),
+    SentenceKind("private person", 2, ("private",)),
+    SentenceKind("table", 5, ("tables",), is_prose=False),
+    SentenceKind("index", 2.5, ("indexes",), is_prose=False),
+    SentenceKind("joined names", 2.5, ("routes",)),
+    SentenceKind("compound name", 2, _PLACES, among="compound"),
+    SentenceKind(
         "post",
         3,
         ("posts",),
         (manners.unpunctuated, manners.unpunctuated, manners.as_written),
         is_prose=False,
     ),
-    Kind("page furniture", 2, ("furniture",), is_prose=False),
-    Kind(
+    SentenceKind("page furniture", 2, ("furniture",), is_prose=False),
+    SentenceKind(
         "headline",
         3,
         ("headlines",),
         (manners.as_written, manners.in_headline_case, manners.in_capitals),
         is_prose=False,
     ),
-    Kind("legal text", 2.5, ("legal",), (manners.as_written, manners.in_capitals, manners.names_in_capitals)),
-    Kind("capitals", 2, (*_PLACES, "series", "private"), (manners.in_capitals, manners.names_in_capitals)),
-    Kind("lower case", 1, (*_PLACES, "posts"), (manners.in_lower_case,)),
-    Kind("typo", 2.5, _PLACES, (manners.mistyped,)),
-    Kind("short form", 2.5, _PLACES, (manners.shortened,), among="shortenable"),
-    Kind("ordinary word", 3.5, ("ordinary",)),
-    Kind("word as a place", 1.5, (*_PLACES, "datelines"), among="wordy"),
-    Kind("place with an article", 2, ("plain",), among="articled"),
-    Kind("town named like its area", 2, ("plain",), among="eponymous"),
-    Kind("region by name and by code", 1, ("coded",), is_prose=False),
-    Kind("letters after a name", 1.5, ("lettered",), is_prose=False),
-    Kind("other name", 3.5, ("others",)),
+    SentenceKind(
+        "legal text", 2.5, ("legal",), (manners.as_written, manners.in_capitals, manners.names_in_capitals)
+    ),
+    SentenceKind(
+        "capitals", 2, (*_PLACES, "series", "private"), (manners.in_capitals, manners.names_in_capitals)
+    ),
+    SentenceKind("lower case", 1, (*_PLACES, "posts"), (manners.in_lower_case,)),
+    SentenceKind("typo", 2.5, _PLACES, (manners.mistyped,)),
+    SentenceKind("short form", 2.5, _PLACES, (manners.shortened,), among="shortenable"),
+    SentenceKind("ordinary word", 3.5, ("ordinary",)),
+    SentenceKind("word as a place", 1.5, (*_PLACES, "datelines"), among="wordy"),
+    SentenceKind("place with an article", 2, ("plain",), among="articled"),
+    SentenceKind("town named like its area", 2, ("plain",), among="eponymous"),
+    SentenceKind("region by name and by code", 1, ("coded",), is_prose=False),
+    SentenceKind("letters after a name", 1.5, ("lettered",), is_prose=False),
+    SentenceKind("other name", 3.5, ("others",)),
 )
 
 # For a wiki with pages that have no text. Its own links never show that a page's name may be someone else's.
 PAGED_KINDS = (
-    Kind("private person with a page's name", 1, ("private",) * 4 + ("lettered",), private_as="paged"),
+    SentenceKind(
+        "private person with a page's name", 1, ("private",) * 4 + ("lettered",), private_as="paged"
+    ),
 )
 
 # Size or links speak against these: a region is larger than its seat, and a wiki's tables of flights link to airports.
 OVERSHADOWED_KINDS = (
-    Kind("small town named like its area", 3, ("plain", "plain", "series"), among="seat"),
-    Kind("area named like its town", 1.5, ("areas",), among="eponymous"),
-    Kind("city named like its airport", 2, ("series",), among="with_airport"),
+    SentenceKind("small town named like its area", 3, ("plain", "plain", "series"), among="seat"),
+    SentenceKind("area named like its town", 1.5, ("areas",), among="eponymous"),
+    SentenceKind("city named like its airport", 2, ("series",), among="with_airport"),
 )
 # Whom a user may list.
 LISTED_KINDS = tuple(
@@ -107,7 +113,7 @@ def part_of(frame: str) -> Part:
 
 
 def generate(
-    kb: Space, lang: str, count: int, *, part: Part, seed: str = "", of: Sequence[Kind] = KINDS
+    kb: Space, lang: str, count: int, *, part: Part, seed: str = "", of: Sequence[SentenceKind] = KINDS
 ) -> Iterator[Example]:
     """Every name in an example has a span with its type, and an answer. The two parts share no frame."""
     frames = frames_of(language(lang))
@@ -116,7 +122,7 @@ def generate(
     chance = seeded(part, seed)
     writer = _Writer(Cast(kb, language(lang), frames, chance), part)
 
-    def example(kind: Kind, number: int) -> Example | None:
+    def example(kind: SentenceKind, number: int) -> Example | None:
         chance.seed(seed_of(part, seed, kind.name, number))  # All that fills a slot draws from it.
         return writer.example(kind)
 
@@ -135,7 +141,7 @@ class _Writer:
             for group, frames in cast.frames.frames.items()
         }
 
-    def example(self, kind: Kind) -> Example | None:
+    def example(self, kind: SentenceKind) -> Example | None:
         for _ in range(_FRAMES_TRIED):
             frame, manner = self._frame(kind.groups), self._chance.choice(kind.ways)
             for _ in range(_DRAWS):
@@ -152,7 +158,7 @@ class _Writer:
     def _frame(self, groups: tuple[str, ...]) -> str:
         return self._chance.choice(self.frames[self._chance.choice([*filter(self.frames.get, groups)])])
 
-    def _among_others(self, pieces: list[Piece], country: str) -> list[Piece]:
+    def _among_others(self, pieces: list[Filler], country: str) -> list[Filler]:
         for _ in range(self._chance.choice([1, 1, 2]) if any(map(self.frames.get, _RUNNING_TEXT)) else 0):
             other = Scene(self._cast, country=country).filled(self._frame(_RUNNING_TEXT))
             # The same name in both would read as the same thing.
@@ -160,10 +166,10 @@ class _Writer:
                 raise Unfilled
             first, second = (pieces, other) if self._chance.random() < 0.6 else (other, pieces)
             gap = self._chance.choice(_GAPS) if first[-1].text.endswith((".", "!", "?")) else "\n"
-            pieces = [*first, Piece(gap), *second]
+            pieces = [*first, Filler(gap), *second]
         return pieces
 
-    def _labelled(self, pieces: list[Piece], frame: str, kind: Kind) -> Example:
+    def _labelled(self, pieces: list[Filler], frame: str, kind: SentenceKind) -> Example:
         spans, answers, start = [], [], 0
         for piece in pieces:
             if piece.type:

@@ -10,9 +10,9 @@ from urllib.parse import unquote
 from denota.documents import Document, Span
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import ENTITY, FULL_NAME, KINDS, type_code
-from denota.languages import language
+from denota.text.languages import language
 from denota.text.normalize import name_key
-from denota.train.examples import Answer, Example
+from denota.train.examples import Example, GoldAnswer
 from denota.train.excerpts import has_place_called
 
 _BRACKET = re.compile(r"\((?P<opens>[^()]+)(?P<alone>\))?|(?P<closes>\d+)\)")
@@ -47,7 +47,7 @@ def _example(paragraphs: list[tuple[str, dict[Span, str]]], kb: KnowledgeBase, o
             spans.append(Span(len(text) + span.start, len(text) + span.end))
             entity = kb.find(title) if title else None
             is_unsure = entity is None and _may_have(kb, title, paragraph[span.start : span.end])
-            answers.append(Answer(entity, weight=0.0 if is_unsure else 1.0))
+            answers.append(GoldAnswer(entity, weight=0.0 if is_unsure else 1.0))
         text += paragraph + "\n\n"
     return Example(Document(text, lang="en", spans=spans), answers, kb, origin, "gum")
 

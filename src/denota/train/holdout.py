@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from denota.errors import DenotaError
+from denota.formats.labelled.gold import GoldDocument
 from denota.kb.search import commonest
 from denota.kb.space import Space
-from denota.labelled.gold import GoldDocument
-from denota.link.model import Model, shipped_model
-from denota.link.pipeline import Pipeline
-from denota.link.settings import Settings
-from denota.recognize.reader import Reader
+from denota.pipeline.model import Model, shipped_model
+from denota.pipeline.pipeline import Pipeline
+from denota.pipeline.recognize.reader import Reader
+from denota.pipeline.settings import Settings
 from denota.support.progress import Progress, counted
 from denota.train.cases import make_cases
 from denota.train.examples import Example, fold_of, from_gold

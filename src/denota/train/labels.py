@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from denota.kb.schema import ENTITY, OTHER
-from denota.link.shapes import Name, Offer, Reading
+from denota.pipeline.shapes import Name, Offer, Reading
 from denota.text.normalize import fold, name_key
-from denota.train.examples import Answer, Covers, Example
+from denota.train.examples import Covers, Example, GoldAnswer
 
 _SURE = 0.5
 # Where labels are few, so is what they say of a rival.
@@ -15,7 +15,7 @@ _PARTIAL_WEIGHT = 0.5
 
 
 class Truth(NamedTuple):
-    answer: Answer | None = None  # None where the labels say nothing
+    answer: GoldAnswer | None = None  # None where the labels say nothing
     is_name: bool = False
     span_weight: float = 0.0
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from denota.documents import Document
-from denota.recognize.crf import Crf
-from denota.recognize.features import Featurizer
-from denota.recognize.probe import features_digest
-from denota.recognize.weights import TAGS, Weights
+from denota.pipeline.recognize.crf import Crf
+from denota.pipeline.recognize.features import Featurizer
+from denota.pipeline.recognize.probe import features_digest
+from denota.pipeline.recognize.weights import TAGS, Weights
 from denota.train.crf_weights import Fitting, Tagged, fit_weights
 from denota.train.recognizer import tagged_rows
 

@@ -13,8 +13,8 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
 from denota.errors import DenotaError
-from denota.languages import Language
 from denota.support.arrays import Array
+from denota.text.languages import Language
 from denota.text.lexicon import CAPITAL_STEPS, Word
 from denota.text.tokens import token_pattern
 

@@ -11,20 +11,20 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from denota.errors import DenotaError
-from denota.features.registry import Selection
-from denota.features.spans import with_verdicts
-from denota.link.model import Model
-from denota.link.rank import Pruning, prune
-from denota.link.settings import Settings
-from denota.link.shapes import Verdicts
-from denota.link.validate import decide, winner_features
 from denota.models.scorers import Table
+from denota.pipeline.features.registry import Selection
+from denota.pipeline.features.spans import with_verdicts
+from denota.pipeline.model import Model
+from denota.pipeline.rank import Pruning, prune
+from denota.pipeline.settings import Settings
+from denota.pipeline.shapes import Verdicts
+from denota.pipeline.validate import decide, winner_features
 from denota.support.arrays import Array
 from denota.support.progress import Progress, counted
 from denota.train import learners
 from denota.train.cases import Case
 from denota.train.data import Data
-from denota.train.stages import LEAST_QUERIES, Rows, Stage, calibrated, stacked, stage
+from denota.train.stages import LEAST_QUERIES, PartRows, Stage, calibrated, stacked, stage
 from denota.train.tables import FOR_LINKS, FOR_SPANS, tabulate
 
 _TOO_FEW = (
@@ -34,7 +34,7 @@ _TOO_FEW = (
 Tables = dict[str, Table]
 
 
-class Source(Protocol):
+class CaseSource(Protocol):
     """Has the cases, in parts."""
 
     def tables(
@@ -47,7 +47,7 @@ class Source(Protocol):
 
 @dataclass(frozen=True)
 class InMemory:
-    """A `Source` of one part. It may be fitted again with other groups, as in an ablation."""
+    """A `CaseSource` of one part. It may be fitted again with other groups, as in an ablation."""
 
     cases: Sequence[Case]
     _known: Tables = field(default_factory=dict)
@@ -88,7 +88,7 @@ class _Winners(NamedTuple):
 
 
 def fit(
-    source: Source,
+    source: CaseSource,
     settings: Settings,
     progress: Progress,
     *,
@@ -145,12 +145,12 @@ def _all_candidates(parts: Sequence[Tables], local: Selection) -> Data:
     return _enough(stacked(rows, tuple(name for _, names in local for name in names)))
 
 
-def _candidate_rows(tables: Tables, features: Table, kept: Array | None = None) -> Rows:
+def _candidate_rows(tables: Tables, features: Table, kept: Array | None = None) -> PartRows:
     queries, candidates = tables["queries"], tables["candidates"]
     query, grade = (
         candidates[name] if kept is None else candidates[name][kept] for name in ("query", "grade")
     )
-    return Rows(features, grade, queries["weight"][query], query, queries["fold"][query])
+    return PartRows(features, grade, queries["weight"][query], query, queries["fold"][query])
 
 
 def _enough(data: Data) -> Data:
@@ -160,7 +160,7 @@ def _enough(data: Data) -> Data:
 
 
 def _shortlists(
-    source: Source, parts: Sequence[Tables], settings: Settings, draft: Stage | None, progress: Progress
+    source: CaseSource, parts: Sequence[Tables], settings: Settings, draft: Stage | None, progress: Progress
 ) -> list[_Shortlist]:
     local, collective = (settings.features(collective=each) for each in (False, True))
     prunings = []
@@ -190,15 +190,15 @@ def _winners(kept: _Shortlist, ranker: Stage) -> _Winners:
     return _Winners(kept.tables, np.append(kept.rows, -1)[winner], table)
 
 
-def _right_rows(winners: _Winners) -> Rows:
+def _right_rows(winners: _Winners) -> PartRows:
     right = np.append(winners.tables["candidates"]["grade"], 0)[winners.winner] > 0
     rows = _nil_rows(winners)
     return rows._replace(labels=right, weights=rows.weights * (winners.winner >= 0))
 
 
-def _nil_rows(winners: _Winners) -> Rows:
+def _nil_rows(winners: _Winners) -> PartRows:
     queries = winners.tables["queries"]
-    return Rows(
+    return PartRows(
         winners.features,
         queries["is_nil"],
         queries["weight"],
@@ -207,7 +207,7 @@ def _nil_rows(winners: _Winners) -> Rows:
     )
 
 
-def _span_rows(winners: _Winners, without: Sequence[Model]) -> Rows:
+def _span_rows(winners: _Winners, without: Sequence[Model]) -> PartRows:
     tables, spans, folds = winners.tables, winners.tables["spans"], winners.tables["queries"]["fold"]
     by_fold = [decide(model, winners.winner, winners.features) for model in without]
     linked, right, nil = (
@@ -222,4 +222,4 @@ def _span_rows(winners: _Winners, without: Sequence[Model]) -> Rows:
         Verdicts(winners.winner, linked, right, nil),
     )
     weights, query = spans["weight"], spans["query"]
-    return Rows(table, spans["is_name"], weights, query, folds[query])
+    return PartRows(table, spans["is_name"], weights, query, folds[query])

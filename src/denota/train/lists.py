@@ -10,7 +10,7 @@ from denota.kb.additions import Entry
 from denota.kb.implied import base_name
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import ENTITY, type_name
-from denota.languages import language
+from denota.text.languages import language
 from denota.text.normalize import fold, name_key
 
 _LARGEST_CROWD = 60

@@ -16,9 +16,9 @@ from denota.kb.indexes import Indexes
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import NO_POSTINGS, WHOLE_NAME, NameKind, Origin, blank_facts, type_code
 from denota.kb.sketch import Sketch, TermWeights
-from denota.languages import language
 from denota.support.arrays import Array
 from denota.support.bags import Bags
+from denota.text.languages import language
 from denota.text.normalize import name_key
 
 

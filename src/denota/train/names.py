@@ -11,15 +11,15 @@ from denota.documents import Document, Span
 from denota.kb.additions import Entry
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import ENTITY, FULL_NAME, KINDS, WHOLE_NAME, Level
-from denota.languages import language
-from denota.recognize.crf import crf_for
+from denota.pipeline.recognize.crf import crf_for
+from denota.text.languages import language
 from denota.text.lexicon import GIVEN_NAME, SURNAME, Lexicon
 from denota.text.normalize import name_key
-from denota.train.examples import Answer, Covers, Example
+from denota.train.examples import Covers, Example, GoldAnswer
 from denota.train.memory_list import MemoryList
 from denota.train.rewrite import with_slip
 
-_UNKNOWN = Answer(None, weight=0)
+_UNKNOWN = GoldAnswer(None, weight=0)
 # A place is taken to be the one meant when it is this large, and this many times as large as any far namesake.
 _LARGE, _DOMINANT = 50_000, 10
 _MISSPELT, _SHORTEST_MISSPELT = 0.15, 9
@@ -41,7 +41,7 @@ def typed_names(kb: KnowledgeBase, documents: Iterable[Document], one_in: int = 
         yield Example(document, answers, kb, str(document.id).partition("#")[0], "typed names", covers)
 
 
-def _in_gazetteer(gazetteer: KnowledgeBase, name: str, kind: str | None, lexicon: Lexicon) -> Answer:
+def _in_gazetteer(gazetteer: KnowledgeBase, name: str, kind: str | None, lexicon: Lexicon) -> GoldAnswer:
     postings = gazetteer.named(name_key(name))
     entities = postings[postings[:, KINDS] & (FULL_NAME if kind == "LOC" else WHOLE_NAME) > 0, ENTITY]
     facts = gazetteer.facts(entities)
@@ -50,10 +50,10 @@ def _in_gazetteer(gazetteer: KnowledgeBase, name: str, kind: str | None, lexicon
         return (
             _UNKNOWN
             if kind != "PER" and (facts["level"] >= Level.COUNTRY - (kind == "MISC")).any()
-            else Answer(None)
+            else GoldAnswer(None)
         )
     if not len(postings) and name.istitle() and name.isalpha() and lexicon.word(name).is_name:
-        return Answer(None)  # A river or a hill that many write of is no slip for a town.
+        return GoldAnswer(None)  # A river or a hill that many write of is no slip for a town.
     people = np.nan_to_num(facts["population"])
     if people.max(initial=0) < _LARGE:
         return _UNKNOWN
@@ -63,7 +63,7 @@ def _in_gazetteer(gazetteer: KnowledgeBase, name: str, kind: str | None, lexicon
         return _UNKNOWN
     # Of a town and the district named after it, the labels do not say which.
     entity = int(entities[people.argmax()]) if (~is_far).sum() == 1 else None
-    return Answer(entity, (float(largest["lat"]), float(largest["lon"])))
+    return GoldAnswer(entity, (float(largest["lat"]), float(largest["lon"])))
 
 
 def listed(examples: Iterable[Example], share: float) -> Iterator[Example]:
@@ -98,7 +98,7 @@ def _under_list(example: Example, chance: random.Random) -> Example:
             text = text.replace(name, name.lower() if len(name.lower()) == len(name) else name)
         under = replace(under, document=replace(document, text=text))
     answers = [
-        Answer(own_list.find(name)) if name in chosen else replace(answer, weight=0)
+        GoldAnswer(own_list.find(name)) if name in chosen else replace(answer, weight=0)
         for name, answer in zip(example.names, under.answers, strict=True)
     ]
     return replace(under, answers=answers, style="typed names, listed")
@@ -142,5 +142,7 @@ def _renamed_lines(example: Example, names: list[str], weights: list[float]) -> 
                 lang=example.document.lang,
                 spans=[Span(start, start + len(name))],
             )
-            line = replace(example, document=document, answers=[Answer(None)], style="renamed", covers=None)
+            line = replace(
+                example, document=document, answers=[GoldAnswer(None)], style="renamed", covers=None
+            )
             yield line.raw(Covers.SOME_NAMES) if chance.random() < 0.7 else line

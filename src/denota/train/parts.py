@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from denota.catalog.opening import Stack
 from denota.errors import DenotaError
+from denota.kb.catalog.opening import Stack
 from denota.kb.layer import Layer
 from denota.kb.space import Space
 from denota.support.files import fingerprint
@@ -44,7 +44,7 @@ def _space(names: tuple[Path | str, ...]) -> Space:
     return Stack(list(names)).kb
 
 
-class Part:
+class RecipePart:
     """`make` is a function at the top of a module. If it has a `seed`, that is the part's name.
 
     Its arguments are plain values, the paths of the files that it reads, `Kb`s, and other parts, for what they give.
@@ -65,13 +65,13 @@ class Part:
 
 
 def _value(argument: object, name: str) -> object:
-    if isinstance(argument, Part):
+    if isinstance(argument, RecipePart):
         return argument.made(name)
     return argument.opened() if isinstance(argument, Kb) else argument
 
 
 def _described(argument: object) -> object:
-    if isinstance(argument, Part | Kb):
+    if isinstance(argument, RecipePart | Kb):
         return argument.digest()
     if isinstance(argument, Path):
         files = sorted(argument.rglob("*")) if argument.is_dir() else [argument]

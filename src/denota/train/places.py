@@ -10,17 +10,17 @@ from pathlib import Path
 import numpy as np
 
 from denota.documents import Document, Span
+from denota.formats.labelled.gold import read_labelled_lines
 from denota.kb.layer import Layer
 from denota.kb.layering import Layering
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import ENTITY, KINDS, WHOLE_NAME, Level, NameKind
 from denota.kb.space import Space
-from denota.labelled.gold import read_labelled_lines
-from denota.languages import language
 from denota.support.arrays import group_max
+from denota.text.languages import language
 from denota.text.normalize import name_key
 from denota.train.drawing import seeded
-from denota.train.examples import Answer, Covers, Example, from_gold
+from denota.train.examples import Covers, Example, GoldAnswer, from_gold
 from denota.train.excerpts import LIST_STYLES, excerpt, from_links, has_place_called
 from denota.train.lists import ListMaker
 from denota.train.memory_list import MemoryList
@@ -50,7 +50,7 @@ def _with_origin(example: Example, chance: random.Random) -> Example:
     return replace(example, document=document, style="near")
 
 
-def _in_kb(kb: KnowledgeBase, name: str, answer: Answer) -> Answer:
+def _in_kb(kb: KnowledgeBase, name: str, answer: GoldAnswer) -> GoldAnswer:
     """The labels have GeoNames' ids, which a KB's seas, parts of the world and wiki pages may lack."""
     postings = kb.named(name_key(name))
     entities = postings[postings[:, KINDS] & WHOLE_NAME > 0, ENTITY]
@@ -70,7 +70,7 @@ def news_places(kb: KnowledgeBase, *files: Path, seed: str = "") -> Iterator[Exa
             _in_kb(kb, name, answer) for name, answer in zip(labelled.names, labelled.answers, strict=True)
         ]
         example = replace(labelled, answers=answers, style="layered news" if has_wiki else "news")
-        yield example.weighted(_NEWS_WEIGHT).raw(Covers.PLACES, None if has_wiki else Answer(None))
+        yield example.weighted(_NEWS_WEIGHT).raw(Covers.PLACES, None if has_wiki else GoldAnswer(None))
         if example.answers:
             yield example.weighted(_NEWS_WEIGHT / (1 + has_wiki))
             others = [
@@ -121,12 +121,12 @@ def wikipedia_places(space: Space, count: int, seed: str = "") -> Iterator[Examp
             place = next((row for row in map(gazetteer.find, entity.ids) if row is not None), None)
             if entity.type == "PER":
                 surname = start + text[start:end].rfind(" ") + 1
-                answer, start = Answer(None), chance.choice([start, surname, surname])
+                answer, start = GoldAnswer(None), chance.choice([start, surname, surname])
             elif entity.type in ("ORG", "MISC") or text[start:end].islower():
                 # A country's name, or its adjective, may stand for its team, its language or its past.
-                answer = Answer(None, weight=0.3 * (not _names_country(gazetteer, text[start:end])))
+                answer = GoldAnswer(None, weight=0.3 * (not _names_country(gazetteer, text[start:end])))
             elif entity.lat is not None and entity.lon is not None:
-                answer = Answer(place, (entity.lat, entity.lon))
+                answer = GoldAnswer(place, (entity.lat, entity.lon))
             else:
                 continue
             spans.append(Span(start, end))
@@ -224,7 +224,9 @@ def _about_town(
         spans=[Span(len(before), len(before) + len(name))],
         near=_somewhere_near(position, chance) if has_origin else None,
     )
-    return Example(document, [Answer(row, position, weight=0.7)], gazetteer, gazetteer.id(row), "any town")
+    return Example(
+        document, [GoldAnswer(row, position, weight=0.7)], gazetteer, gazetteer.id(row), "any town"
+    )
 
 
 def nationalities(space: Space, count: int, seed: str = "") -> Iterator[Example]:
@@ -254,7 +256,7 @@ def nationalities(space: Space, count: int, seed: str = "") -> Iterator[Example]
         article, view = chance.choice(articles)
         text, uses = excerpt(article, chance.choice([40, 100, 300, 1200]), chance)
         document = Document(text, lang=wiki.lang, spans=[Span(start, end) for start, end, _ in uses])
-        answers = [Answer(place) for _, _, place in uses]
+        answers = [GoldAnswer(place) for _, _, place in uses]
         kb = Space(space.layering.replacing(wiki, view))
         example = Example(document, answers, kb, wiki.id(article["entity"]), "nationality")
         yield example.raw(Covers.SOME_NAMES) if chance.random() < 0.5 else example

@@ -9,15 +9,15 @@ import numpy as np
 
 from denota.build.builder import build
 from denota.build.options import BuildOptions
-from denota.catalog.opening import Stack
+from denota.build.sources.discover import find_sources
 from denota.documents import Document
-from denota.features.registry import GROUPS
-from denota.features.spans import span_features
-from denota.link.model import Model
-from denota.link.pipeline import Pipeline
-from denota.link.presets import indexes_for
-from denota.recognize.reader import Reader
-from denota.sources.discover import find_sources
+from denota.kb.catalog.opening import Stack
+from denota.pipeline.features.registry import GROUPS
+from denota.pipeline.features.spans import span_features
+from denota.pipeline.model import Model
+from denota.pipeline.pipeline import Pipeline
+from denota.pipeline.presets import indexes_for
+from denota.pipeline.recognize.reader import Reader
 from denota.support.progress import Progress
 
 _ARTICLES = {

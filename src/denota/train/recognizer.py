@@ -10,11 +10,11 @@ import pycrfsuite
 
 from denota.documents import Document, Span
 from denota.errors import DenotaError
-from denota.languages import Language
-from denota.recognize.crf import Crf
-from denota.recognize.crfsuite_file import read_crfsuite
-from denota.recognize.features import Featurizer, features_in, inner_words
-from denota.recognize.probe import features_digest
+from denota.pipeline.recognize.crf import Crf
+from denota.pipeline.recognize.crfsuite_file import read_crfsuite
+from denota.pipeline.recognize.features import Featurizer, features_in, inner_words
+from denota.pipeline.recognize.probe import features_digest
+from denota.text.languages import Language
 from denota.text.normalize import CleanText
 from denota.text.tokens import Sentence, sentences
 

@@ -14,12 +14,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from denota.errors import DenotaError
-from denota.link.retrieve import retrieve
-from denota.link.settings import Settings
-from denota.link.shapes import Candidates, Name, Passage, Reading
 from denota.models.archive import load_archive, save_archive
-from denota.recognize.crf import crf_for
-from denota.recognize.reader import Reader
+from denota.pipeline.recognize.crf import crf_for
+from denota.pipeline.recognize.reader import Reader
+from denota.pipeline.retrieve import retrieve
+from denota.pipeline.settings import Settings
+from denota.pipeline.shapes import Candidates, Name, Passage, Reading
 from denota.support.arrays import Array
 from denota.support.files import replacing
 from denota.train.cases import Case, cases_of

@@ -5,7 +5,7 @@ import unicodedata
 
 from denota.kb.implied import base_name
 from denota.kb.schema import Entity
-from denota.languages import Language
+from denota.text.languages import Language
 
 _VOWELS = "aeiou"
 

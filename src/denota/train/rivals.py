@@ -9,9 +9,9 @@ from denota.documents import Document, Span
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import ENTITY, FULL_NAME, KINDS, Level
 from denota.kb.space import Space
-from denota.languages import language
 from denota.names.variants import variants
 from denota.support.arrays import Array
+from denota.text.languages import language
 from denota.text.normalize import name_key
 from denota.train.examples import Example
 from denota.train.generated import generate

@@ -13,8 +13,8 @@ from sklearn.neural_network import MLPClassifier
 
 from denota.documents import Document
 from denota.kb.schema import TYPES
-from denota.languages import Language
 from denota.support.arrays import Array
+from denota.text.languages import Language
 from denota.text.lexicon import ROLE_STEPS
 from denota.train.examples import fold_of
 from denota.train.recognizer import labelled_sentences, tags_at

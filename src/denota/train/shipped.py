@@ -5,12 +5,12 @@ from pathlib import Path
 
 from denota.build.builder import build
 from denota.build.options import BuildOptions
+from denota.build.sources.discover import find_sources
 from denota.errors import DenotaError
 from denota.kb.folder import MANIFEST
-from denota.link.model import Model
-from denota.link.presets import PRESETS, indexes_for
-from denota.link.settings import Settings
-from denota.sources.discover import find_sources
+from denota.pipeline.model import Model
+from denota.pipeline.presets import PRESETS, indexes_for
+from denota.pipeline.settings import Settings
 from denota.support.progress import Progress
 from denota.support.workers import cores, workers
 from denota.train import places
@@ -22,7 +22,7 @@ from denota.train.linker import fit
 from denota.train.listing.examples import with_names_listed, with_targets_listed
 from denota.train.listing.namesakes import with_namesakes_listed
 from denota.train.names import listed, renamed, typed_names
-from denota.train.parts import Kb, Part
+from denota.train.parts import Kb, RecipePart
 from denota.train.probe import fingerprint
 from denota.train.recipe import made_up, made_up_under_lists, overshadowed, private_namesakes
 from denota.train.rivals import among_rivals
@@ -77,12 +77,12 @@ class Recipe:
             model = fit(store, settings, progress, with_spans=settings.name == "default", seed=seed)
         return replace(model, fingerprint=fingerprint(model))
 
-    def parts(self, settings: Settings) -> dict[str, Part]:
+    def parts(self, settings: Settings) -> dict[str, RecipePart]:
         """A part's name seeds it, and names its folder in the store."""
         if settings.name != "default":
             scale, styles = _PRESET_SCALES[settings.name], styles_for(settings)
             return {
-                f"links in {lang}": Part(from_links, self._kb(lang), round(scale * count), styles)
+                f"links in {lang}": RecipePart(from_links, self._kb(lang), round(scale * count), styles)
                 for lang, count in EXCERPTS.items()
             }
         parts = {
@@ -90,63 +90,70 @@ class Recipe:
         }
         return parts | self._in_english()
 
-    def _in_language(self, lang: str) -> dict[str, Part]:
+    def _in_language(self, lang: str) -> dict[str, RecipePart]:
         count, wiki, wiki_layer = EXCERPTS[lang], self._kb(lang), self._layer(lang)
         layered, tables = self._kb(lang, "gazetteer"), self._kb(f"{lang}-tables")
         installed = self._kb(f"{lang}-tables", "gazetteer")  # as `denota get` leaves it
-        linked_places = Part(places.wikipedia_places, layered, 2500)
-        any_town = Part(places.any_town, _GAZETTEER_LAYER, wiki_layer, 400)
-        corpora = Part(held_back, self.data, lang)
-        typed = Part(typed_names, _GAZETTEER_LAYER, corpora)
+        linked_places = RecipePart(places.wikipedia_places, layered, 2500)
+        any_town = RecipePart(places.any_town, _GAZETTEER_LAYER, wiki_layer, 400)
+        corpora = RecipePart(held_back, self.data, lang)
+        typed = RecipePart(typed_names, _GAZETTEER_LAYER, corpora)
         return {
-            "links": _raw(0.2, Part(from_links, wiki, count)),
-            "links, lists": _raw(0.4, Part(from_links, wiki, count // 4, LIST_STYLES)),
-            "links, layered": _raw(0.4, Part(from_links, layered, count * 2 // 5, LAYERED_STYLES)),
-            "links, tables": _raw(0.4, Part(from_links, tables, count // 5, LAYERED_STYLES)),
-            "links, installed": _raw(0.4, Part(from_links, installed, count // 2, LAYERED_STYLES)),
+            "links": _raw(0.2, RecipePart(from_links, wiki, count)),
+            "links, lists": _raw(0.4, RecipePart(from_links, wiki, count // 4, LIST_STYLES)),
+            "links, layered": _raw(0.4, RecipePart(from_links, layered, count * 2 // 5, LAYERED_STYLES)),
+            "links, tables": _raw(0.4, RecipePart(from_links, tables, count // 5, LAYERED_STYLES)),
+            "links, installed": _raw(0.4, RecipePart(from_links, installed, count // 2, LAYERED_STYLES)),
             "linked places": linked_places,
             "any town": any_town,
-            "local namesakes": Part(places.local_namesakes, _GAZETTEER_LAYER, wiki_layer, 200),
-            "crowded places": Part(places.crowded, wiki_layer, 500, linked_places, any_town),
-            "lists over places": _raw(0.4, Part(places.lists_over_places, _GAZETTEER_LAYER, wiki, 300)),
-            "made up, gazetteer": Part(made_up, _GAZETTEER, lang, 3500),
-            "made up, wiki": Part(made_up, wiki, lang, 1200),
-            "made up, layered": Part(made_up, layered, lang, 800),
-            "made up, installed": Part(made_up, installed, lang, 1500),
-            "overshadowed, gazetteer": Part(overshadowed, _GAZETTEER, lang, 700),
-            "overshadowed, layered": Part(overshadowed, layered, lang, 400),
-            "overshadowed, installed": Part(overshadowed, installed, lang, 400),
-            "listed, made up": Part(made_up_under_lists, _GAZETTEER, lang, 1800),
-            "listed, made up, installed": Part(made_up_under_lists, installed, lang, 900),
-            "listed, typed names": Part(with_names_listed, typed, 1.0),
+            "local namesakes": RecipePart(places.local_namesakes, _GAZETTEER_LAYER, wiki_layer, 200),
+            "crowded places": RecipePart(places.crowded, wiki_layer, 500, linked_places, any_town),
+            "lists over places": _raw(0.4, RecipePart(places.lists_over_places, _GAZETTEER_LAYER, wiki, 300)),
+            "made up, gazetteer": RecipePart(made_up, _GAZETTEER, lang, 3500),
+            "made up, wiki": RecipePart(made_up, wiki, lang, 1200),
+            "made up, layered": RecipePart(made_up, layered, lang, 800),
+            "made up, installed": RecipePart(made_up, installed, lang, 1500),
+            "overshadowed, gazetteer": RecipePart(overshadowed, _GAZETTEER, lang, 700),
+            "overshadowed, layered": RecipePart(overshadowed, layered, lang, 400),
+            "overshadowed, installed": RecipePart(overshadowed, installed, lang, 400),
+            "listed, made up": RecipePart(made_up_under_lists, _GAZETTEER, lang, 1800),
+            "listed, made up, installed": RecipePart(made_up_under_lists, installed, lang, 900),
+            "listed, typed names": RecipePart(with_names_listed, typed, 1.0),
             "listed, links": _raw(
-                0.5, Part(with_targets_listed, Part(from_links, layered, count // 2, PLAIN_STYLES))
+                0.5,
+                RecipePart(with_targets_listed, RecipePart(from_links, layered, count // 2, PLAIN_STYLES)),
             ),
             "listed, namesakes": _raw(
-                0.5, Part(with_namesakes_listed, Part(from_links, layered, count * 3 // 2, PLAIN_STYLES))
+                0.5,
+                RecipePart(
+                    with_namesakes_listed, RecipePart(from_links, layered, count * 3 // 2, PLAIN_STYLES)
+                ),
             ),
-            "private namesakes": Part(private_namesakes, installed, lang, count // 8),
-            "rivals": _raw(0.7, Part(among_rivals, _GAZETTEER, lang, 12_000)),
+            "private namesakes": RecipePart(private_namesakes, installed, lang, count // 8),
+            "rivals": _raw(0.7, RecipePart(among_rivals, _GAZETTEER, lang, 12_000)),
             "typed names, gazetteer": typed,
-            "typed names, renamed": Part(renamed, _GAZETTEER_LAYER, lang, typed),
-            "typed names, listed": Part(listed, typed, 0.3),
-            "typed names, installed": Part(typed_names, installed, corpora),
-            "typed names, wiki": Part(typed_names, wiki, corpora, 2),
+            "typed names, renamed": RecipePart(renamed, _GAZETTEER_LAYER, lang, typed),
+            "typed names, listed": RecipePart(listed, typed, 0.3),
+            "typed names, installed": RecipePart(typed_names, installed, corpora),
+            "typed names, wiki": RecipePart(typed_names, wiki, corpora, 2),
         }
 
-    def _in_english(self) -> dict[str, Part]:
+    def _in_english(self) -> dict[str, RecipePart]:
         layered, installed = self._kb("en", "gazetteer"), self._kb("en-tables", "gazetteer")
         files = [self.data / "gold" / f"{name}.jsonl" for name in PLACE_FILES]
-        news, gum = Part(places.news_places, _GAZETTEER_LAYER, *files), self.data / "native" / "gum.tar.xz"
+        news, gum = (
+            RecipePart(places.news_places, _GAZETTEER_LAYER, *files),
+            self.data / "native" / "gum.tar.xz",
+        )
         return {
-            "nationalities, layered": Part(places.nationalities, layered, 400),
-            "nationalities, installed": Part(places.nationalities, installed, 400),
+            "nationalities, layered": RecipePart(places.nationalities, layered, 400),
+            "nationalities, installed": RecipePart(places.nationalities, installed, 400),
             f"{NEWS}, gazetteer": news,
-            f"{NEWS}, crowded": Part(places.crowded, self._layer("en"), 500, news),
-            f"{NEWS}, layered": Part(places.news_places, layered, *files),
-            f"{NEWS}, installed": Part(places.news_places, installed, *files),
-            "GUM, wiki": Part(gum_examples, gum, self._kb("en")),
-            "GUM, installed": _raw(0.7, Part(gum_examples, gum, installed)),
+            f"{NEWS}, crowded": RecipePart(places.crowded, self._layer("en"), 500, news),
+            f"{NEWS}, layered": RecipePart(places.news_places, layered, *files),
+            f"{NEWS}, installed": RecipePart(places.news_places, installed, *files),
+            "GUM, wiki": RecipePart(gum_examples, gum, self._kb("en")),
+            "GUM, installed": _raw(0.7, RecipePart(gum_examples, gum, installed)),
         }
 
     def _kb(self, wiki: str, *under: str) -> Kb:
@@ -156,5 +163,5 @@ class Recipe:
         return replace(self._kb(wiki), as_layer=True)
 
 
-def _raw(share: float, part: Part) -> Part:
-    return Part(partly_raw, part, share)
+def _raw(share: float, part: RecipePart) -> RecipePart:
+    return RecipePart(partly_raw, part, share)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from denota.link.model import Calibrated
 from denota.models.scorers import Forest, Scorer, Table, matrix
+from denota.pipeline.model import Calibrated
 from denota.support.arrays import Array
 from denota.train import learners
 from denota.train.calibration import platt_scaling
@@ -16,7 +16,7 @@ from denota.train.data import FOLDS, Data
 LEAST_QUERIES = 20
 
 
-class Rows(NamedTuple):
+class PartRows(NamedTuple):
     """Of one part."""
 
     table: Table
@@ -45,7 +45,7 @@ class Stage:
 
 
 def stacked(
-    parts: Sequence[Rows], features: tuple[str, ...], seed: int = 0, base: Scorer | None = None
+    parts: Sequence[PartRows], features: tuple[str, ...], seed: int = 0, base: Scorer | None = None
 ) -> Data:
     """The rows that have a weight, with queries numbered apart."""
     assert base is None or isinstance(base, Forest)
@@ -75,7 +75,7 @@ def _teaches(data: Data) -> bool:
 
 def calibrated(
     learner: Callable[[Data], Scorer],
-    parts: Sequence[Rows],
+    parts: Sequence[PartRows],
     features: tuple[str, ...],
     seed: int,
     base: Calibrated | None = None,

@@ -14,13 +14,13 @@ from denota.errors import DenotaError
 
 _PACKAGE = Path(__file__).parents[1]
 # They only list the feature groups, each of which has its own digest.
-_NOT_FOLLOWED = {"denota.features.registry", "denota.link.settings"}
+_NOT_FOLLOWED = {"denota.pipeline.features.registry", "denota.pipeline.settings"}
 # Any other file of data counts for every module of its package. No stored thing is made with a linker.
 _READ_ONLY_BY = {
     "frames.toml": "denota.train.generation.frames",
     "matcher.npz": "denota.names.likeness",
-    "joiner.npz": "denota.align.model",
-    "clusterer.npz": "denota.cluster.model",
+    "joiner.npz": "denota.kb.align.model",
+    "clusterer.npz": "denota.resolve.cluster.model",
     "linker-*.npz": "",
 }
 

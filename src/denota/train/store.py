@@ -12,11 +12,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from denota.errors import DenotaError
-from denota.features.registry import GROUPS
-from denota.link.rank import Pruning
-from denota.link.settings import Settings
 from denota.models.archive import load_archive, save_archive
 from denota.models.scorers import Forest, Table, scorer_arrays, stored_scorer
+from denota.pipeline.features.registry import GROUPS
+from denota.pipeline.rank import Pruning
+from denota.pipeline.settings import Settings
 from denota.support.arrays import Array
 from denota.support.files import replacing
 from denota.support.progress import Progress
@@ -24,7 +24,7 @@ from denota.support.workers import Workers
 from denota.train import learners
 from denota.train.cases import Case
 from denota.train.data import Data
-from denota.train.parts import Part
+from denota.train.parts import RecipePart
 from denota.train.recording import recorded, replayed
 from denota.train.stages import Stage, stage
 from denota.train.staleness import code_digest, digest, module_digest
@@ -39,7 +39,7 @@ class Store:
     """A `Source` for `fit`. With `keep_draft`, the last draft serves though the examples or features have changed."""
 
     folder: Path
-    parts: Mapping[str, Part]
+    parts: Mapping[str, RecipePart]
     settings: Settings
     workers: Workers = Workers()  # noqa: RUF009 (it is frozen)
     keep_draft: bool = False
@@ -48,11 +48,11 @@ class Store:
         self, names: Sequence[str], progress: Progress, prunings: Sequence[Pruning] | None = None
     ) -> list[dict[str, Table]]:
         wanted = [
-            _Wanted(self.folder / name, part, self.settings, names, prunings[at] if prunings else None)
+            _PartTables(self.folder / name, part, self.settings, names, prunings[at] if prunings else None)
             for at, (name, part) in enumerate(self.parts.items())
         ]
         stale = [each for each in wanted if each.missing()]
-        done = self.workers.map(_Wanted.update, stale)
+        done = self.workers.map(_PartTables.update, stale)
         for number, each in enumerate(stale):
             progress.update(f"Computing features: {each.folder.name}", number / len(stale))
             next(done)
@@ -76,18 +76,18 @@ class Store:
 
 
 @dataclass(frozen=True)
-class _Wanted:
+class _PartTables:
     """Some of one part's tables."""
 
     folder: Path
-    part: Part
+    part: RecipePart
     settings: Settings
     names: Sequence[str]
     pruning: Pruning | None
 
     def __reduce__(self) -> tuple[object, ...]:
         """A worker makes its own digests, of the code that it runs."""
-        return _Wanted, (self.folder, self.part, self.settings, self.names, self.pruning)
+        return _PartTables, (self.folder, self.part, self.settings, self.names, self.pruning)
 
     @cached_property
     def _of_cases(self) -> str:

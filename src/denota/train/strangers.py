@@ -15,14 +15,14 @@ from denota.text.normalize import name_key
 _PAGES_DRAWN = 600
 
 
-class Namesake(NamedTuple):
+class NamesakePage(NamedTuple):
     page: int
     name: str
 
 
 def obscure_namesake(
     kb: KnowledgeBase, wiki: Layer, chance: random.Random, *, of_person: bool
-) -> Namesake | None:
+) -> NamesakePage | None:
     """A page without text, drawn by how common its rarest word is, since common names are those that namesakes share.
 
     It has at most one link, which the caller hides. `kb` has the wiki among its layers, and must know no better
@@ -41,5 +41,5 @@ def obscure_namesake(
         postings = kb.named(name_key(name))
         is_taken = postings[:, LINKS].sum() > 1 or kb.facts(postings[:, ENTITY])["level"].any()
         if not is_taken and name[0].isupper() and name.split()[-1][0].isupper():
-            return Namesake(int(rows[at]), name)
+            return NamesakePage(int(rows[at]), name)
     return None

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from denota.features import registry, spans
-from denota.link.rank import Pruning
-from denota.link.validate import unanswered_features
 from denota.models.scorers import Table
+from denota.pipeline.features import registry, spans
+from denota.pipeline.rank import Pruning
+from denota.pipeline.validate import unanswered_features
 from denota.train.cases import Case
 from denota.train.data import FOLDS
 from denota.train.examples import fold_of

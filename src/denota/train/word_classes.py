@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
+from denota.build.sources.records import Record
+from denota.build.sources.wikipedia.dump import dump_source
 from denota.documents import Document
-from denota.languages import Language, all_languages
-from denota.read.decoding import read_lines
-from denota.read.folders import files_in
-from denota.recognize.crf import crf_for
-from denota.recognize.features import Featurizer
-from denota.sources.records import Record
-from denota.sources.wikipedia.dump import dump_source
+from denota.formats.read.decoding import read_lines
+from denota.formats.read.folders import files_in
+from denota.pipeline.recognize.crf import crf_for
+from denota.pipeline.recognize.features import Featurizer
+from denota.text.languages import Language, all_languages
 from denota.text.lexicon import Lexicon
 from denota.train.lexicon import learn_words
 

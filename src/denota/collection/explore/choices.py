@@ -1,6 +1,5 @@
 """What a mention could be corrected to."""
 
-from denota.catalog.search import search
 from denota.collection.database import Database
 from denota.collection.documents import as_it_arrived
 from denota.collection.entities import keys_called
@@ -9,9 +8,10 @@ from denota.collection.explore.listings import entities_called
 from denota.collection.explore.pages import document_key
 from denota.collection.explore.shown import Shown
 from denota.documents import Document
+from denota.kb.catalog.search import search
 from denota.kb.schema import Entity
-from denota.link.answers import Detail
 from denota.linker import Linker
+from denota.pipeline.answers import Detail
 
 _DETAIL = Detail(top_k=5, explain=True)
 _WINDOW = 2500

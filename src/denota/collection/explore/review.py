@@ -17,8 +17,8 @@ from denota.collection.explore import shown
 from denota.collection.explore.shown import Shown
 from denota.collection.finding import Merges
 from denota.collection.mentions import DOUBTFUL, rows_of
-from denota.correct.rules import text_key
-from denota.write.names import as_name
+from denota.formats.write.names import as_name
+from denota.resolve.correct.rules import text_key
 
 _WEIGHED = 300  # of each kind, beyond those that were skipped
 _UNCONTESTED = 0.2

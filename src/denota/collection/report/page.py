@@ -7,7 +7,7 @@ from denota.collection.entities import key_with_id
 from denota.collection.report import tables
 from denota.collection.report.selection import Selection
 from denota.collection.timeline import bars, timeline
-from denota.write.assets import assemble
+from denota.formats.write.assets import assemble
 
 _STYLES = ("base.css", "charts.css", "report.css")
 _SCRIPTS = ("dom.js", "map.js", "charts.js", "network.js", "report.js")

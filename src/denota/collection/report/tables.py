@@ -11,8 +11,8 @@ from denota.collection.mentions import rows_of
 from denota.collection.report.selection import Selection
 from denota.collection.timeline import PERIODS
 from denota.documents import LinkedDocument, id_text
-from denota.write.mentions import COLUMN_TYPES, PLACES, mention_cells
-from denota.write.tally import context_of
+from denota.formats.write.mentions import COLUMN_TYPES, PLACES, mention_cells
+from denota.formats.write.tally import context_of
 
 _OF_ENTITY = ("description", "url", "qid", "lat", "lon", "region", "country")
 _NAMES_LISTED = 10
@@ -21,31 +21,31 @@ TYPES = COLUMN_TYPES | dict.fromkeys(
 )
 
 
-class Table(NamedTuple):
+class ReportTable(NamedTuple):
     header: Sequence[str]
     rows: Iterable[Sequence[Any]]
 
     def records(self) -> Iterator[dict[str, Any]]:
         return (dict(zip(self.header, row, strict=True)) for row in self.rows)
 
-    def first(self, count: int | None, *, each_date: bool) -> "Table":
+    def first(self, count: int | None, *, each_date: bool) -> "ReportTable":
         if not each_date:
-            return Table(self.header, islice(self.rows, count))
+            return ReportTable(self.header, islice(self.rows, count))
         periods = groupby(self.rows, itemgetter(0))
-        return Table(self.header, (row for _, rows in periods for row in islice(rows, count)))
+        return ReportTable(self.header, (row for _, rows in periods for row in islice(rows, count)))
 
 
-def _queried(selection: Selection, by: str | None, query: str, **arguments: Any) -> Table:
+def _queried(selection: Selection, by: str | None, query: str, **arguments: Any) -> ReportTable:
     """The query's first column is the period, which is `{period}` in it."""
     period = f"substr(date, 1, {PERIODS[by]})" if by else "NULL"
     cursor = selection.database.execute(query.format(period=period), arguments)
     first = 0 if by else 1
-    return Table(
+    return ReportTable(
         ["date", *(each[0] for each in cursor.description[1:])][first:], (row[first:] for row in cursor)
     )
 
 
-def entities(selection: Selection, by: str | None, least: int, *, placed: bool = False) -> Table:
+def entities(selection: Selection, by: str | None, least: int, *, placed: bool = False) -> ReportTable:
     query = f"""SELECT period, iif(unknown, NULL, id) entity, iif(unknown, id, NULL) cluster, name, type,
         s.mentions, s.documents, s.demonyms, first, last, {", ".join(_OF_ENTITY)}
     FROM (
@@ -58,11 +58,11 @@ def entities(selection: Selection, by: str | None, least: int, *, placed: bool =
     return _queried(selection, by, query, least=least, placed=placed)
 
 
-def places(selection: Selection, by: str | None, least: int) -> Table:
+def places(selection: Selection, by: str | None, least: int) -> ReportTable:
     return entities(selection, by, least, placed=True)
 
 
-def pairs(selection: Selection, by: str | None, least: int, among: int = -1) -> Table:
+def pairs(selection: Selection, by: str | None, least: int, among: int = -1) -> ReportTable:
     """Of the `among` commonest entities. One that was asked for is on the left, and may be of any type."""
     database = selection.database
     database.execute("CREATE TEMP TABLE paired (entity INTEGER PRIMARY KEY, place INTEGER)")
@@ -92,7 +92,7 @@ def counts_by_id(selection: Selection) -> dict[str, dict[str, int]]:
     }
 
 
-def counts_by_date(selection: Selection, by: str) -> Table:
+def counts_by_date(selection: Selection, by: str) -> ReportTable:
     query = """SELECT {period} period, sum(mentions) mentions, count(*) documents FROM (
         SELECT date, (SELECT coalesce(sum(mentions), 0) FROM counted c
             WHERE c.document = dated.document AND of_type AND wanted) mentions FROM dated
@@ -100,7 +100,7 @@ def counts_by_date(selection: Selection, by: str) -> Table:
     return _queried(selection, by, query, all=not (selection.filters.types or selection.filters.entities))
 
 
-def mentions(selection: Selection) -> Table:
+def mentions(selection: Selection) -> ReportTable:
     """`denota correct` reads its rows."""
 
     def rows() -> Iterator[list[Any]]:
@@ -118,10 +118,10 @@ def mentions(selection: Selection) -> Table:
                     context_of(document.text, each),
                 ]
 
-    return Table(["document", "date", *COLUMN_TYPES, *PLACES, "correction", "context"], rows())
+    return ReportTable(["document", "date", *COLUMN_TYPES, *PLACES, "correction", "context"], rows())
 
 
-def documents(selection: Selection) -> Table:
+def documents(selection: Selection) -> ReportTable:
     def row(document: LinkedDocument) -> list[Any]:
         own_id = id_text(document.id)
         query = "SELECT key, date, title FROM documents WHERE id = ?"
@@ -135,6 +135,6 @@ def documents(selection: Selection) -> Table:
         names = [name for (_, name), _ in named.most_common(_NAMES_LISTED)]
         return [own_id, date, title, document.lang, named.total(), len(named), names]
 
-    return Table(
+    return ReportTable(
         ["id", "date", "title", "lang", "mentions", "entities", "names"], map(row, selection.documents())
     )

@@ -10,14 +10,14 @@ from denota.collection.report import tables
 from denota.collection.report.graphml import write_graphml
 from denota.collection.report.page import report_page
 from denota.collection.report.selection import Selection
-from denota.collection.report.tables import Table
+from denota.collection.report.tables import ReportTable
 from denota.errors import UsageError
-from denota.write.documents import write_documents
-from denota.write.files import output
-from denota.write.formats import FORMATS, RECORD_FORMATS
-from denota.write.geojson import write_points
-from denota.write.tables import write_table
-from denota.write.terminal import write_terminal_table
+from denota.formats.write.documents import write_documents
+from denota.formats.write.files import output
+from denota.formats.write.formats import FORMATS, RECORD_FORMATS
+from denota.formats.write.geojson import write_points
+from denota.formats.write.tables import write_table
+from denota.formats.write.terminal import write_terminal_table
 
 REPORT_FORMATS = tuple(dict.fromkeys([*RECORD_FORMATS, *FORMATS, "graphml"]))
 _OF_ANY_TABLE = (*RECORD_FORMATS, "text", "html")
@@ -76,7 +76,7 @@ class Report:
             with output(self.out, name) as out:
                 self._write_view(selection, title, note, out)
 
-    def _table(self, selection: Selection) -> Table:
+    def _table(self, selection: Selection) -> ReportTable:
         if self._is_of_texts and self.by:
             table = tables.counts_by_date(selection, self.by)
         elif self._is_of_texts:
@@ -98,7 +98,7 @@ class Report:
             case _:
                 self._show(self._table(selection), note, out)
 
-    def _show(self, table: Table, note: Callable[[str], None], out: TextIO) -> None:
+    def _show(self, table: ReportTable, note: Callable[[str], None], out: TextIO) -> None:
         header = [name for name in table.header if name in _IN_TERMINAL]
         has_ids = "entity" in table.header
         rows = (

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from denota.cluster.clusterer import Clusterer
-from denota.cluster.evidence import Pair, evidence
-from denota.cluster.model import MergeModel
 from denota.models.scorers import Table, matrix, sigmoid
 from denota.names.variants import Form
+from denota.resolve.cluster.clusterer import Clusterer
+from denota.resolve.cluster.evidence import Pair, evidence
+from denota.resolve.cluster.model import MergeModel
 from denota.support.arrays import Array
 from denota.text.normalize import name_key
 from denota.train.clustering.newsroom import Labelled

@@ -9,11 +9,11 @@ from typing import NamedTuple
 from faker import Faker
 
 from denota.kb.schema import TYPES
-from denota.languages import language
-from denota.link.shapes import Unknown, Wording
-from denota.link.unknown import wording
 from denota.names.parse import parse
-from denota.recognize.crf import crf_for
+from denota.pipeline.recognize.crf import crf_for
+from denota.pipeline.shapes import Unknown, Wording
+from denota.pipeline.unknown import wording
+from denota.text.languages import language
 from denota.text.lexicon import GIVEN_NAME
 from denota.text.terms import text_hash
 from denota.train.clustering.pool import Excerpt, Named

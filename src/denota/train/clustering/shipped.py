@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from denota.catalog.opening import Stack
-from denota.cluster.model import MergeModel
 from denota.documents import Document
+from denota.kb.catalog.opening import Stack
 from denota.linker import Linker
 from denota.models.scorers import matrix
+from denota.resolve.cluster.model import MergeModel
 from denota.support.progress import Progress
 from denota.train.clustering.fit import Collection, fit, judged_in
 from denota.train.clustering.newsroom import Newsroom

@@ -9,8 +9,8 @@ from denota.kb.implied import base_name
 from denota.kb.schema import ENTITY
 from denota.text.lexicon import Lexicon
 from denota.text.normalize import fold, name_key
-from denota.train.examples import Answer
-from denota.train.generation.fillers import UNKNOWN, Census, Piece, Pool, Unfilled, made_up
+from denota.train.examples import GoldAnswer
+from denota.train.generation.fillers import UNKNOWN, Census, Filler, Pool, Unfilled, made_up
 from denota.train.generation.frames import Frames
 from denota.train.generation.places import Places
 
@@ -29,7 +29,7 @@ class Bodies:
         self._kb, self._lang = places.atlas.kb, places.atlas.lang
         self._club_words, self._firm_words = set(frames.club_words.split()), set(frames.firm_words.split())
 
-    def draw(self, role: str, countries: tuple[str, ...]) -> Piece:
+    def draw(self, role: str, countries: tuple[str, ...]) -> Filler:
         if role == "thing":
             return self._things.draw(self._chance)
         pool = self._organisations[role]
@@ -45,7 +45,7 @@ class Bodies:
             raise Unfilled
         return made_up(self._kb, name, "ORG")
 
-    def club_of(self, town: Piece) -> Piece:
+    def club_of(self, town: Filler) -> Filler:
         if town.text.count(" ") > 1:
             raise Unfilled
         return self._clubs.get(town.text, (None, 0))[0] or made_up(self._kb, town.text, "ORG")
@@ -64,7 +64,7 @@ class Bodies:
         ]
         return Pool(names, [1] * len(names))
 
-    def _entities(self, kind: str) -> list[tuple[Piece, float, list[str]]]:
+    def _entities(self, kind: str) -> list[tuple[Filler, float, list[str]]]:
         """Those that their name chiefly means, each with its fame and the words that describe it."""
         found, census = [], self._census.of_type(kind)
         for row, fame in zip(census.rows.tolist(), census.fame.tolist(), strict=True):
@@ -72,15 +72,15 @@ class Bodies:
             name = base_name(card["name"], kind)
             if name[0].isupper() and name.count(" ") < 5:
                 words = fold(f"{card['name']} {card.get('description', '')[:160]}").split()
-                found.append((Piece(name, kind, Answer(row)), fame, words))
+                found.append((Filler(name, kind, GoldAnswer(row)), fame, words))
         return found
 
     @cached_property
-    def _all_organisations(self) -> list[tuple[Piece, float, list[str]]]:
+    def _all_organisations(self) -> list[tuple[Filler, float, list[str]]]:
         return self._entities("ORG")
 
     @cached_property
-    def _things(self) -> Pool[Piece]:
+    def _things(self) -> Pool[Filler]:
         """Works and events, whose names are written with capitals throughout."""
         things = [
             (thing, fame)
@@ -90,7 +90,7 @@ class Bodies:
         return Pool([thing for thing, _ in things], [fame**0.5 for _, fame in things])
 
     @cached_property
-    def _clubs(self) -> dict[str, tuple[Piece, float]]:
+    def _clubs(self) -> dict[str, tuple[Filler, float]]:
         """By the name without its `F.C.`, each with its fame."""
         rivals = defaultdict(list)
         for club, fame, _ in self._all_organisations:
@@ -110,12 +110,16 @@ class Bodies:
         for name, found in rivals.items():
             fame, answer = max(found, key=lambda each: each[0])
             is_clear = fame > 0.7 * sum(each for each, _ in found)
-            clubs[name] = Piece(name, "ORG", answer if is_clear else UNKNOWN), fame
+            clubs[name] = Filler(name, "ORG", answer if is_clear else UNKNOWN), fame
         return clubs
 
     @cached_property
-    def _organisations(self) -> dict[str, Pool[Piece]]:
-        found: dict[str, list[tuple[Piece, float]]] = {"club": [*self._clubs.values()], "firm": [], "org": []}
+    def _organisations(self) -> dict[str, Pool[Filler]]:
+        found: dict[str, list[tuple[Filler, float]]] = {
+            "club": [*self._clubs.values()],
+            "firm": [],
+            "org": [],
+        }
         for body, fame, words in self._all_organisations:
             if not self._is_first(body):
                 continue
@@ -127,18 +131,18 @@ class Bodies:
                     if own and name_key(last) in self._lang.legal_forms
                     else body.text
                 )
-                found["firm"].append((Piece(name, "ORG", body.answer), fame * (3 if " " not in name else 1)))
+                found["firm"].append((Filler(name, "ORG", body.answer), fame * (3 if " " not in name else 1)))
         return {
             role: Pool([body for body, _ in each], [self._weight(*body) for body in each])
             for role, each in found.items()
         }
 
-    def _weight(self, body: Piece, fame: float) -> float:
+    def _weight(self, body: Filler, fame: float) -> float:
         rows = self._kb.named(name_key(body.text))[:4, ENTITY].tolist()
         is_hard = any(row in self._places.atlas for row in rows) or body.text.endswith("'s")
         return float(fame**0.8 * (_NAMED_LIKE_A_PLACE if is_hard else 1))
 
-    def _is_first(self, body: Piece) -> bool:
+    def _is_first(self, body: Filler) -> bool:
         """Among the bearers of its name that are no places."""
         rows = self._kb.named(name_key(body.text))[:, ENTITY].tolist()
         return next((row for row in rows if row not in self._places.atlas), None) == body.answer.entity

@@ -12,9 +12,9 @@ from denota.kb.schema import ENTITY, KINDS, WHOLE_NAME, type_code
 from denota.kb.space import Space
 from denota.support.arrays import Array
 from denota.text.normalize import name_key
-from denota.train.examples import Answer
+from denota.train.examples import GoldAnswer
 
-NIL, UNKNOWN = Answer(None), Answer(None, weight=0)
+NIL, UNKNOWN = GoldAnswer(None), GoldAnswer(None, weight=0)
 _ROWS_AT_ONCE = 250_000
 _MOST_OF_A_TYPE = {"PER": 3000, "ORG": 8000, "LOC": 20_000, "MISC": 1500}
 
@@ -26,12 +26,12 @@ class Unfilled(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Piece:
+class Filler:
     """Of a text. Only a name has a type."""
 
     text: str
     type: str | None = None
-    answer: Answer = UNKNOWN
+    answer: GoldAnswer = UNKNOWN
     row: int = -1  # that its other names come from, even when the answer is NIL
     withheld: tuple[int, ...] = ()  # rows that the KB must lack for the answer to be true
     family_name: str = ""
@@ -91,8 +91,8 @@ def bearers(kb: KnowledgeBase, name: str) -> Array:
     return np.asarray(postings[postings[:, KINDS] & WHOLE_NAME > 0], np.int64)
 
 
-def made_up(kb: KnowledgeBase, name: str, kind: str, family_name: str = "") -> Piece:
+def made_up(kb: KnowledgeBase, name: str, kind: str, family_name: str = "") -> Filler:
     """A name that is no place's here. It is a sure NIL unless the KB has something of its type that it could mean."""
     types = kb.facts(kb.named(name_key(name))[:, ENTITY].astype(np.int64))["type"]
     may_be_known = ((types == 0) | (types == type_code(kind))).any()
-    return Piece(name, kind, UNKNOWN if may_be_known else NIL, family_name=family_name)
+    return Filler(name, kind, UNKNOWN if may_be_known else NIL, family_name=family_name)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from denota.errors import DenotaError
-from denota.languages import Language
+from denota.text.languages import Language
 
 _LAYOUTS = Path(__file__).with_name("layouts.toml")
 _TOKEN = re.compile(r">\*|[<>|\[\]]|\{[^{}]+\}|\$[a-z_]+|\$|[^<>|\[\]{$]+|\{")

@@ -5,38 +5,38 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from denota.text.normalize import fold, name_key
-from denota.train.generation.fillers import Piece, Unfilled
+from denota.train.generation.fillers import Filler, Unfilled
 from denota.train.generation.scene import Cast
 from denota.train.rewrite import unaccented, with_slip
 
-Manner = Callable[[list[Piece], Cast], list[Piece]]
+Manner = Callable[[list[Filler], Cast], list[Filler]]
 
 _LEAST_MISTYPED_LETTERS, _LEAST_MISTYPED_SIZE = 7, 20_000
 
 
-def _each(pieces: list[Piece], change: Callable[[str], str], names: bool, rest: bool) -> list[Piece]:
+def _each(pieces: list[Filler], change: Callable[[str], str], names: bool, rest: bool) -> list[Filler]:
     return [
         replace(each, text=change(each.text)) if (names if each.type else rest) else each for each in pieces
     ]
 
 
-def as_written(pieces: list[Piece], cast: Cast) -> list[Piece]:
+def as_written(pieces: list[Filler], cast: Cast) -> list[Filler]:
     return pieces
 
 
-def in_capitals(pieces: list[Piece], cast: Cast) -> list[Piece]:
+def in_capitals(pieces: list[Filler], cast: Cast) -> list[Filler]:
     return _each(pieces, str.upper, names=True, rest=True)
 
 
-def names_in_capitals(pieces: list[Piece], cast: Cast) -> list[Piece]:
+def names_in_capitals(pieces: list[Filler], cast: Cast) -> list[Filler]:
     return _each(pieces, str.upper, names=True, rest=False)
 
 
-def in_lower_case(pieces: list[Piece], cast: Cast) -> list[Piece]:
+def in_lower_case(pieces: list[Filler], cast: Cast) -> list[Filler]:
     return _each(pieces, str.lower, names=True, rest=True)
 
 
-def in_headline_case(pieces: list[Piece], cast: Cast) -> list[Piece]:
+def in_headline_case(pieces: list[Filler], cast: Cast) -> list[Filler]:
     small = cast.lang.stop_words if cast.chance.random() < 0.7 else frozenset()
 
     def raised(word: re.Match[str]) -> str:
@@ -45,17 +45,17 @@ def in_headline_case(pieces: list[Piece], cast: Cast) -> list[Piece]:
     return _each(pieces, lambda text: re.sub(r"(?<![\w'’])\w+", raised, text), names=False, rest=True)
 
 
-def without_accents(pieces: list[Piece], cast: Cast) -> list[Piece]:
+def without_accents(pieces: list[Filler], cast: Cast) -> list[Filler]:
     return _each(pieces, unaccented, names=True, rest=True)
 
 
-def unpunctuated(pieces: list[Piece], cast: Cast) -> list[Piece]:
+def unpunctuated(pieces: list[Filler], cast: Cast) -> list[Filler]:
     """As a post reads once its line ends are lost."""
     gap = cast.chance.choice(["  ", "  ", " ", "   ", "\n"])
     return _each(pieces, lambda text: re.sub(r"[.!]$", "", re.sub(r"[.!] |\n+", gap, text)), False, True)
 
 
-def mistyped(pieces: list[Piece], cast: Cast) -> list[Piece]:
+def mistyped(pieces: list[Filler], cast: Cast) -> list[Filler]:
     """One of its longer names of places, into something that names nothing."""
     chance = cast.chance
     places = [
@@ -76,7 +76,7 @@ def mistyped(pieces: list[Piece], cast: Cast) -> list[Piece]:
     return [replace(each, text=typo) if at == chosen else each for at, each in enumerate(pieces)]
 
 
-def shortened(pieces: list[Piece], cast: Cast) -> list[Piece]:
+def shortened(pieces: list[Filler], cast: Cast) -> list[Filler]:
     """With the words of places' names in their other forms: St for Saint, and Saint for St."""
     chance, forms, meant_by = cast.chance, cast.lang.short_forms, cast.atlas.meant_by
     stop = "." if chance.random() < 0.65 else ""
@@ -89,7 +89,7 @@ def shortened(pieces: list[Piece], cast: Cast) -> list[Piece]:
         is_short = word[0].endswith(".") and len(folded) > 1 and folded in forms
         return forms[folded].title() if is_short else word[0]
 
-    written: list[Piece] = []
+    written: list[Filler] = []
     for piece in pieces:
         text = piece.text
         if piece.type == "LOC" and " " in text:

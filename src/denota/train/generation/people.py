@@ -11,9 +11,9 @@ from denota.kb.implied import base_name
 from denota.kb.schema import ENTITY, LINKS, type_code
 from denota.text.normalize import name_key
 from denota.train.drawing import seeded
-from denota.train.examples import Answer
+from denota.train.examples import GoldAnswer
 from denota.train.generation.atlas import Atlas
-from denota.train.generation.fillers import NIL, UNKNOWN, Census, Piece, Pool, Unfilled, bearers, made_up
+from denota.train.generation.fillers import NIL, UNKNOWN, Census, Filler, Pool, Unfilled, bearers, made_up
 from denota.train.generation.frames import Frames
 
 ROLES = frozenset({"person", "famous", "double", "private", "paged", "surname", "given", "placelike"})
@@ -44,7 +44,7 @@ class People:
         self._known, self._like_places = cache(self._read), cache(self._find_like_places)
         self._paged = cache(self._find_paged)
 
-    def draw(self, role: str, woman: bool | None) -> Piece:
+    def draw(self, role: str, woman: bool | None) -> Filler:
         """`woman` is None where the frame suits anyone."""
         chance = self._chance
         if role in ("famous", "double") or (role == "person" and self._famous and chance.random() < 0.5):
@@ -82,7 +82,7 @@ class People:
         }
         return Pool(list(sizes), [0.01 + min(size, 3e6) ** 0.5 for size in sizes.values()])
 
-    def _find_paged(self, woman: bool) -> Pool[Piece]:
+    def _find_paged(self, woman: bool) -> Pool[Filler]:
         """Private people whose names only pages with no text and no links have. Nothing ties them to those."""
         found, chance = [], seeded("paged", woman)  # and not that of the example that first asks
         for _ in range(_NAMES_LOOKED_UP):
@@ -93,10 +93,10 @@ class People:
                 if not any(
                     facts[each].any() for each in ("length", "links", "level", "outside", "from_list")
                 ):
-                    found.append(Piece(f"{given} {family}", "PER", NIL, family_name=family))
+                    found.append(Filler(f"{given} {family}", "PER", NIL, family_name=family))
         return Pool(found, [1] * len(found))
 
-    def _from_kb(self, woman: bool | None, as_double: bool) -> Piece:
+    def _from_kb(self, woman: bool | None, as_double: bool) -> Filler:
         for _ in range(_DRAWS):
             person, words = self._known(int(self._famous.draw(self._chance)))
             if person is None or woman not in (None, self._is_woman.get(person.text.split()[0])):
@@ -108,7 +108,7 @@ class People:
                 return replace(person, answer=NIL)
         raise Unfilled
 
-    def _read(self, row: int) -> tuple[Piece | None, list[str]]:
+    def _read(self, row: int) -> tuple[Filler | None, list[str]]:
         """The person, if the name is a given name and a surname and is chiefly theirs, and their description."""
         card = self._kb.card(row)
         name = base_name(card["name"], "PER")
@@ -124,11 +124,11 @@ class People:
             return None, []
         has_two_surnames = self._lang.code == "es" and len(words) > 2 and words[-2] in self._surnames
         family = " ".join(words[-2:] if has_two_surnames else words[-1:])
-        return Piece(name, "PER", Answer(row), row, family_name=family), _WORD.findall(
+        return Filler(name, "PER", GoldAnswer(row), row, family_name=family), _WORD.findall(
             card.get("description", "")
         )
 
-    def related(self, person: Piece, step: str) -> Piece:
+    def related(self, person: Filler, step: str) -> Filler:
         family = person.family_name
         given = person.text.removesuffix(family).split()
         initials = [word if word.islower() else f"{word[0]}." for word in given]
@@ -147,10 +147,10 @@ class People:
                 return self._unless_shared(person, family)
             case "calling" if person.row >= 0:
                 if callings := [word for word in self._known(person.row)[1] if word in self._callings]:
-                    return Piece(self._chance.choice(callings[:2]))
+                    return Filler(self._chance.choice(callings[:2]))
         raise Unfilled
 
-    def _unless_shared(self, person: Piece, name: str) -> Piece:
+    def _unless_shared(self, person: Filler, name: str) -> Filler:
         """A short name with no full one beside it has a sure answer only if no other person goes by the surname."""
         postings = self._kb.named(name_key(person.family_name)).astype("i8")
         facts = self._kb.facts(postings[:, ENTITY])

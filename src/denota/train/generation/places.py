@@ -8,12 +8,12 @@ from functools import cache, cached_property
 
 import numpy as np
 
+from denota.build.sources.gazetteer.tables import world
 from denota.kb.schema import ENTITY, KINDS, Level, NameKind
-from denota.sources.gazetteer.tables import world
 from denota.support.arrays import Array
 from denota.text.normalize import fold, name_key
 from denota.train.generation.atlas import TOWNS, Atlas
-from denota.train.generation.fillers import NIL, Piece, Pool, Unfilled, bearers
+from denota.train.generation.fillers import NIL, Filler, Pool, Unfilled, bearers
 from denota.train.generation.frames import Frames
 from denota.train.generation.words import OrdinaryWords
 
@@ -45,7 +45,7 @@ class Places:
             name.strip(): article for article, names in frames.articles.items() for name in names.split(",")
         }
 
-    def draw(self, role: str, countries: tuple[str, ...] = (), among: str = "") -> Piece:
+    def draw(self, role: str, countries: tuple[str, ...] = (), among: str = "") -> Filler:
         """`among` narrows the draw to a class of names, each of which has an `_is_…` below."""
         is_bare = role not in ("located", "twin", "lost")
         if role in _MIXED:
@@ -62,19 +62,19 @@ class Places:
                 return place
         raise Unfilled
 
-    def named(self, row: int | None, name: str = "") -> Piece:
+    def named(self, row: int | None, name: str = "") -> Filler:
         if row is None:
             raise Unfilled
         name = name or self._chance.choice(self.atlas.names(row))
         if not name[0].isupper():
             raise Unfilled
-        return Piece(name, "LOC", self.atlas.answer(row, name), row)
+        return Filler(name, "LOC", self.atlas.answer(row, name), row)
 
-    def well_known(self, name: str) -> Piece:
+    def well_known(self, name: str) -> Filler:
         row = self.atlas.meant_by(name)
         return self.named(row if row is not None and self.atlas.place(row).size >= _CITY else None, name)
 
-    def article(self, place: Piece) -> str:
+    def article(self, place: Filler) -> str:
         level, words = self.atlas.place(place.row).level, place.text.split()
         keys = [place.text, *([words[0], words[-1]] if level in (Level.FEATURE, Level.WORLD_REGION) else [])]
         listed = [self._articles[key] for key in keys if key in self._articles]
@@ -187,7 +187,7 @@ class Places:
             chosen[at] = may_fit(self._titles[at]) and fits(atlas.kb.card(int(atlas.rows[at]))["name"])
         return chosen
 
-    def _misplaced(self, countries: tuple[str, ...]) -> Piece:
+    def _misplaced(self, countries: tuple[str, ...]) -> Filler:
         """One town's name in the place of another's. Its region is checked when the frame states it."""
         if not self.atlas.has_gazetteer:
             raise Unfilled
@@ -197,9 +197,9 @@ class Places:
         name = self.draw(role, where).text
         if self.atlas.stray_pages(name, site.row):
             raise Unfilled
-        return Piece(name, "LOC", NIL, site.row)
+        return Filler(name, "LOC", NIL, site.row)
 
-    def _withheld(self, countries: tuple[str, ...]) -> Piece:
+    def _withheld(self, countries: tuple[str, ...]) -> Filler:
         town = self.draw("twin", countries)
         region = self.atlas.area(town.row, Level.REGION)
         if region is None or self.atlas.place(town.row).size >= _CITY:
@@ -211,7 +211,7 @@ class Places:
         rows = self.atlas.kb.named(name_key(name))[:, ENTITY].tolist()
         return [row for row in rows if row in self.atlas and area in (row, *self.atlas.place(row).areas)]
 
-    def related(self, place: Piece, step: str) -> Piece:
+    def related(self, place: Filler, step: str) -> Filler:
         atlas, row = self.atlas, place.row
         match step:
             case "region":
@@ -248,7 +248,7 @@ class Places:
                 return self._neighbour(place)
         return self._of_country(place, step)
 
-    def _stated(self, place: Piece, level: Level, may_share_name: bool = False) -> Piece:
+    def _stated(self, place: Filler, level: Level, may_share_name: bool = False) -> Filler:
         """The area that holds a place, provided that naming it makes the place's answer the true one."""
         area = self.named(self.atlas.area(place.row, level))
         if place.answer.entity is None:
@@ -263,7 +263,7 @@ class Places:
             raise Unfilled
         return area
 
-    def _neighbour(self, place: Piece) -> Piece:
+    def _neighbour(self, place: Filler) -> Filler:
         atlas, region = self.atlas, self.atlas.area(place.row, Level.REGION)
         if region is None or (position := atlas.answer(place.row, place.text).position) is None:
             raise Unfilled
@@ -282,7 +282,7 @@ class Places:
         parents = self.atlas.facts["parent"]
         return np.flatnonzero(self._is_town & np.isin(parents, [region, *self.atlas.rows[parents == region]]))
 
-    def _of_country(self, country: Piece, step: str) -> Piece:
+    def _of_country(self, country: Filler, step: str) -> Filler:
         code, lang = self.atlas.place(country.row).country, self.atlas.lang
         if step == "demonym":
             listed = lang.places[code].demonyms[:1] if code in lang.places else ()
@@ -299,7 +299,7 @@ class Places:
             return replace(country, text=self._one_of(self._inverted_names(country)))
         raise Unfilled
 
-    def _inverted_names(self, country: Piece) -> list[str]:
+    def _inverted_names(self, country: Filler) -> list[str]:
         """`Korea, Republic of`, from an official name that ends in the everyday one."""
         last, particles = country.text.split()[-1], self.atlas.lang.particles
         names = self.atlas.kb.card(country.row).get("aliases", ())

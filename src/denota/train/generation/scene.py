@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 
 from denota.errors import DenotaError
 from denota.kb.space import Space
-from denota.languages import Language
-from denota.recognize.crf import crf_for
+from denota.pipeline.recognize.crf import crf_for
+from denota.text.languages import Language
 from denota.text.normalize import fold
 from denota.train.generation import bodies, people, places
 from denota.train.generation.atlas import Atlas
-from denota.train.generation.fillers import Census, Piece, Unfilled, made_up
+from denota.train.generation.fillers import Census, Filler, Unfilled, made_up
 from denota.train.generation.frames import Choice, Frames, LikeWord, Pattern, Phrase, Slot, parsed
 from denota.train.generation.words import OrdinaryWords
 
@@ -47,12 +47,12 @@ class Scene:
     cast: Cast
     among: str = ""  # narrows the draw of its first place
     country: str = ""
-    pieces: list[Piece] = field(default_factory=list)
+    pieces: list[Filler] = field(default_factory=list)
     _woman: bool = False
-    _bound: dict[tuple[str, ...], Piece] = field(default_factory=dict)
+    _bound: dict[tuple[str, ...], Filler] = field(default_factory=dict)
     _fixed: dict[str, Pattern] = field(default_factory=dict)
 
-    def filled(self, frame: str) -> list[Piece]:
+    def filled(self, frame: str) -> list[Filler]:
         self._woman = self.cast.chance.random() < _WOMEN
         self._write(parsed(frame))
         return self.pieces
@@ -61,13 +61,13 @@ class Scene:
         chance = self.cast.chance
         for part in pattern:
             if isinstance(part, str):
-                self._add(Piece(part))
+                self._add(Filler(part))
             elif isinstance(part, range):
-                self._add(Piece(str(chance.choice(part))))
+                self._add(Filler(str(chance.choice(part))))
             elif isinstance(part, Slot):
                 self._add_name(part)
             elif isinstance(part, LikeWord):
-                self._add(Piece(self.cast.words.like(part.word, chance)))
+                self._add(Filler(self.cast.words.like(part.word, chance)))
             elif isinstance(part, Phrase):
                 self._write(self._phrase(part.name))
             elif part.repeated:
@@ -111,10 +111,10 @@ class Scene:
             elif slot.with_article or (
                 before.lower() in self.cast.prepositions and not self._ends_bare_list()
             ):
-                self._add(Piece(f"{article} "))
+                self._add(Filler(f"{article} "))
         self._add(replace(name, text=name.text.upper()) if slot.in_capitals else name)
 
-    def _drawn(self, slot: Slot) -> Piece:
+    def _drawn(self, slot: Slot) -> Filler:
         cast, role, countries = self.cast, slot.role, slot.countries
         if role in people.ROLES:
             return cast.people.draw(role, None if slot.number else self._woman)
@@ -134,15 +134,15 @@ class Scene:
         self.among, self.country = "", self.country or cast.atlas.place(place.row).country
         return place
 
-    def _related(self, name: Piece, step: str) -> Piece:
+    def _related(self, name: Filler, step: str) -> Filler:
         if step == "club":
             return self.cast.bodies.club_of(name)
         if step == "place":
             return self.cast.places.well_known(name.text)
         return (self.cast.people if name.type == "PER" else self.cast.places).related(name, step)
 
-    def _add(self, piece: Piece) -> None:
-        last = self.pieces[-1] if self.pieces else Piece("")
+    def _add(self, piece: Filler) -> None:
+        last = self.pieces[-1] if self.pieces else Filler("")
         for word, changed, letters in self.cast.frames.sounds:
             follows_word = last.text.lower().endswith(f"{word} ") and self._last_word().lower() == word
             if follows_word and re.match(letters, fold(piece.text)):
@@ -152,10 +152,10 @@ class Scene:
             return
         text = piece.text.removeprefix(".") if last.text.endswith(".") else piece.text
         if last.type or not self.pieces:
-            self.pieces.append(Piece(text if self.pieces else text[:1].upper() + text[1:]))
+            self.pieces.append(Filler(text if self.pieces else text[:1].upper() + text[1:]))
             return
         opens = _SENTENCE_START.search(("name" if len(self.pieces) > 1 else "") + last.text[-8:])
-        self.pieces[-1] = Piece(self.pieces[-1].text + (text[:1].upper() + text[1:] if opens else text))
+        self.pieces[-1] = Filler(self.pieces[-1].text + (text[:1].upper() + text[1:] if opens else text))
 
     def _ends_bare_list(self) -> bool:
         """As at `Brazil, Chile and`, where the last name has no article either."""

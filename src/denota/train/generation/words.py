@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from denota.kb.protocol import KnowledgeBase
-from denota.languages import Language
+from denota.text.languages import Language
 from denota.text.lexicon import Lexicon
 from denota.train.generation.fillers import Census
 

@@ -8,17 +8,17 @@ from typing import NamedTuple
 import numpy as np
 from faker import Faker
 
-from denota.align.evidence import name_rarity
 from denota.kb.additions import Entry
+from denota.kb.align.evidence import name_rarity
 from denota.kb.implied import base_name
 from denota.kb.layer import Layer
 from denota.kb.schema import type_name
-from denota.languages import language
 from denota.names.parse import parse
 from denota.names.parts import Tag
 from denota.names.vocabulary import shipped_vocabulary
-from denota.recognize.crf import crf_for
+from denota.pipeline.recognize.crf import crf_for
 from denota.text.dates import years_in
+from denota.text.languages import language
 from denota.text.normalize import fold
 from denota.train.generation.frames import frames_of
 

@@ -11,16 +11,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from denota.align.candidates import Candidate, candidates
-from denota.align.evidence import evidence
 from denota.build.builder import build
 from denota.build.options import BuildOptions
+from denota.build.sources.entries import as_record
+from denota.build.sources.records import Source, batched
 from denota.kb.additions import Entry
+from denota.kb.align.candidates import NamesakePair, candidates
+from denota.kb.align.evidence import evidence
 from denota.kb.built import BuiltKb
 from denota.kb.layer import Layer
 from denota.kb.schema import type_code
-from denota.sources.entries import as_record
-from denota.sources.records import Source, batched
 from denota.support.arrays import Array
 from denota.support.progress import Progress
 from denota.train.joining.entries import EntryMaker, MadeUp
@@ -97,11 +97,11 @@ def _built(entries: Sequence[Entry], wiki: Layer, folder: Path) -> Layer:
     return BuiltKb(folder).layers[0]
 
 
-def _qids_differ(pair: Candidate) -> bool:
+def _qids_differ(pair: NamesakePair) -> bool:
     return len({pair.entry.card.get("qid"), pair.other.card.get("qid")} - {None}) > 1
 
 
-def _is_copy(made: MadeUp, pair: Candidate, wiki: Layer) -> bool:
+def _is_copy(made: MadeUp, pair: NamesakePair, wiki: Layer) -> bool:
     """Whether the other may be the source again. The samples have some articles twice, and lack many redirects."""
     if not made.is_same or pair.other.row == made.source:
         return False

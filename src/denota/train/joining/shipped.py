@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from denota.align.model import JoinModel
-from denota.catalog.opening import Stack
+from denota.kb.align.model import JoinModel
+from denota.kb.catalog.opening import Stack
 from denota.models.scorers import matrix
 from denota.support.progress import Progress
 from denota.train.joining.examples import Examples, examples

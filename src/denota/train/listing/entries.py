@@ -6,16 +6,16 @@ from functools import cache
 from faker import Faker
 
 from denota.kb.additions import Entry
-from denota.languages import language
 from denota.names.parse import parse
 from denota.names.parts import Tag
 from denota.names.vocabulary import other_forms, shipped_vocabulary
+from denota.text.languages import language
 from denota.text.normalize import fold
 from denota.train.generation.frames import frames_of
 from denota.train.matching.people import respelt
 from denota.train.matching.registers import Register
 from denota.train.matching.things import Thing
-from denota.train.matching.wording import AND, FORMS, LINES, Wording, without_legal_form
+from denota.train.matching.wording import AND, FORMS, LINES, Reworder, without_legal_form
 from denota.train.rewrite import unaccented, with_slip
 
 # Model-written.
@@ -61,7 +61,7 @@ class EntryWriter:
     """One list's entries are all written in one manner."""
 
     def __init__(self, lang: str, chance: random.Random) -> None:
-        self._lang, self._chance, self._wording = lang, chance, Wording(lang, chance)
+        self._lang, self._chance, self._wording = lang, chance, Reworder(lang, chance)
         self._one_of = self._wording.one_of
         self._has_types, self._has_legal_names = chance.random() < 0.75, chance.random() < 0.4
         self._case = chance.choice([str, str, str, str.upper, unaccented])

@@ -17,7 +17,7 @@ from denota.kb.twins import Twins
 from denota.names.parse import parse
 from denota.names.parts import Tag
 from denota.text.normalize import name_key
-from denota.train.examples import Answer, Example
+from denota.train.examples import Example, GoldAnswer
 from denota.train.listing.entries import EntryWriter, commonness, register
 from denota.train.matching.neighbours import Neighbours
 from denota.train.matching.things import Thing
@@ -36,12 +36,12 @@ _HEADED = 0.3  # of the lists, the share whose entries stand among capitalised w
 @dataclass
 class Listing:
     entries: list[Entry] = field(default_factory=list)
-    answers: dict[int, Answer] = field(default_factory=dict)  # by span, where the list changes it
+    answers: dict[int, GoldAnswer] = field(default_factory=dict)  # by span, where the list changes it
     # Entries, each with its entity in the KB below.
     joined: list[tuple[int, int]] = field(default_factory=list)
 
     def add(self, entry: Entry, meant_by: Iterable[int] = ()) -> None:
-        self.answers |= dict.fromkeys(meant_by, Answer(len(self.entries)))
+        self.answers |= dict.fromkeys(meant_by, GoldAnswer(len(self.entries)))
         self.entries.append(entry | {"id": f"entry {len(self.entries)}"})
 
     def add_unmeant(self, entry: Entry, example: Example) -> None:
@@ -198,7 +198,7 @@ def _list_target(
             own.add(writer.called(name, kind, card.get("description", "")), spans)
         else:  # Nothing says whether the entry goes by the other names that links use.
             everyday = anchor if " " in anchor and roll() < 0.5 else name
-            own.answers |= dict.fromkeys(spans, Answer(None, weight=0))
+            own.answers |= dict.fromkeys(spans, GoldAnswer(None, weight=0))
             whole = [at for at in spans if name_key(example.names[at]) == name_key(everyday)]
             # With a description that fits, it would have been joined to a well-known article.
             own.add(writer.called(everyday, kind, "" if is_famous else card.get("description", "")), whole)
@@ -221,7 +221,8 @@ def with_look_alikes(examples: Iterable[Example]) -> Iterator[Example]:
         writer, own, names = EntryWriter(lang, chance), Listing(), dict[int, str]()
         for (_, kind), spans in _bearers(example).items():
             is_unknown = all(
-                example.answers[at] == Answer(None, weight=example.answers[at].weight or 1) for at in spans
+                example.answers[at] == GoldAnswer(None, weight=example.answers[at].weight or 1)
+                for at in spans
             )
             if kind != "LOC" and is_unknown and len({example.names[at] for at in spans}) == 1:
                 things = [each for each in chance.sample(register(lang), 40) if each.type == kind]

@@ -10,8 +10,8 @@ import numpy as np
 from denota.kb.additions import Entry
 from denota.kb.layering import Layering
 from denota.kb.space import Space
-from denota.match.candidates import Cell
 from denota.names.parse import parse
+from denota.resolve.match.candidates import Cell
 from denota.text.dates import Life
 from denota.text.normalize import name_key
 from denota.train.matching.messes import Messer

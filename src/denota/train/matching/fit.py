@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from denota.match.candidates import Finder, Pair
-from denota.match.evidence import evidence
-from denota.match.matcher import against_none, contest_of
-from denota.match.model import MatchModel
 from denota.models.scorers import Forest, Table, matrix
 from denota.names.compare import compare
+from denota.resolve.match.candidates import Finder, NameMatch
+from denota.resolve.match.evidence import evidence
+from denota.resolve.match.matcher import against_none, contest_of
+from denota.resolve.match.model import MatchModel
 from denota.support.arrays import Array
 from denota.train.data import Packed
 from denota.train.matching.columns import Column
@@ -45,7 +45,7 @@ Part = tuple[Table, Array]
 class Compared:
     column: Column
     finder: Finder
-    found: list[list[Pair]]
+    found: list[list[NameMatch]]
     table: Table
 
 

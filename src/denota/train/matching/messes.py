@@ -9,7 +9,7 @@ from denota.names.tables import tables
 from denota.names.vocabulary import other_forms
 from denota.text.normalize import fold
 from denota.train.matching.people import respelt
-from denota.train.matching.wording import AND, FORMS, Wording, is_east_asian, without_legal_form
+from denota.train.matching.wording import AND, FORMS, Reworder, is_east_asian, without_legal_form
 from denota.train.rewrite import unaccented, with_slip
 
 _BRANCHES = {
@@ -32,7 +32,7 @@ _FIELD_WIDTHS = (20, 22, 25, 30)
 
 class Messer:
     def __init__(self, lang: str, chance: random.Random) -> None:
-        self._lang, self._chance, self._wording = lang, chance, Wording(lang, chance)
+        self._lang, self._chance, self._wording = lang, chance, Reworder(lang, chance)
         self._one_of = self._wording.one_of
 
     def cell(self, name: str, kind: str | None, care: float = 0.0, *, is_transliterated: bool = False) -> str:

@@ -21,7 +21,7 @@ from denota.train.matching.wording import (
     LINES,
     NAMED_AFTER,
     PLACES,
-    Wording,
+    Reworder,
     is_east_asian,
     without_legal_form,
 )
@@ -31,7 +31,7 @@ class Neighbours:
     """New words come from `others`. Each way gives None where the name does not lend itself to it."""
 
     def __init__(self, others: Sequence[Thing], lang: str, chance: random.Random) -> None:
-        self._others, self._chance, self._wording = others, chance, Wording(lang, chance)
+        self._others, self._chance, self._wording = others, chance, Reworder(lang, chance)
 
     def of(self, thing: Thing) -> Thing | None:
         ways: dict[Callable[[str], str | None], float]

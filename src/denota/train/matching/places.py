@@ -7,9 +7,9 @@ import numpy as np
 
 from denota.kb.schema import ENTITY, Level
 from denota.kb.space import Space
-from denota.languages import language
-from denota.match.candidates import Cell
-from denota.recognize.crf import crf_for
+from denota.pipeline.recognize.crf import crf_for
+from denota.resolve.match.candidates import Cell
+from denota.text.languages import language
 from denota.text.normalize import name_key
 from denota.train.generation.atlas import TOWNS, Atlas
 from denota.train.generation.fillers import Census, Pool, bearers

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from denota.catalog.opening import Stack
 from denota.kb.additions import Entry
+from denota.kb.catalog.opening import Stack
 from denota.kb.layering import Layering
 from denota.kb.space import Space
-from denota.match.candidates import Cell
-from denota.match.matcher import Matcher
-from denota.match.model import MatchModel
 from denota.models.scorers import matrix
+from denota.resolve.match.candidates import Cell
+from denota.resolve.match.matcher import Matcher
+from denota.resolve.match.model import MatchModel
 from denota.train.memory_list import MemoryList
 
 _ENTRIES: tuple[Entry, ...] = (

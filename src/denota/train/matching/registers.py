@@ -7,13 +7,13 @@ from string import ascii_uppercase
 
 from faker import Faker
 
-from denota.languages import language
 from denota.names.parse import parse
 from denota.names.parts import Gender
+from denota.text.languages import language
 from denota.train.generation.frames import frames_of
 from denota.train.matching.people import east_asian_person, transliterated_person
 from denota.train.matching.things import Thing
-from denota.train.matching.wording import FORMS, GENERATIONS, LINES, PLACES, Wording
+from denota.train.matching.wording import FORMS, GENERATIONS, LINES, PLACES, Reworder
 
 # Model-written.
 _BODIES = {
@@ -37,7 +37,7 @@ class Register:
         self._faker = Faker(frames.people if frames else None)
         self._faker.seed_instance(chance.getrandbits(32))
         self._lang, self._brands, self._places, self._chance = lang, brands, places, chance
-        self._wording = Wording(lang, chance)
+        self._wording = Reworder(lang, chance)
         self._one_of = self._wording.one_of
         self._given = sorted({self._faker.first_name() for _ in range(3000)})
         self._surnames = [self._faker.last_name() for _ in range(4000)]

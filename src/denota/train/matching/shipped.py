@@ -9,10 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
-from denota.catalog.opening import Stack
+from denota.kb.catalog.opening import Stack
 from denota.kb.schema import Level
-from denota.match.model import MatchModel
 from denota.names.vocabulary import Vocabulary
+from denota.resolve.match.model import MatchModel
 from denota.support.progress import Progress
 from denota.text.normalize import name_key
 from denota.train.matching.columns import Column, ColumnMaker

@@ -11,7 +11,7 @@ from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import type_name
 from denota.names.abbreviations import has_in_order
 from denota.names.parse import parse
-from denota.recognize.crf import crf_for
+from denota.pipeline.recognize.crf import crf_for
 from denota.text.lexicon import Lexicon
 from denota.text.normalize import name_key, without_qualifier
 

@@ -58,7 +58,7 @@ _CARDINALS = {
 _ROMAN = "I II III IV V VI VII VIII IX X XI XII XIII XIV".split()  # noqa: SIM905
 
 
-class Wording:
+class Reworder:
     def __init__(self, lang: str, chance: random.Random) -> None:
         self._lang, self._chance = lang, chance
 

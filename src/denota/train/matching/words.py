@@ -9,7 +9,7 @@ import numpy as np
 
 from denota.names.alignment import align
 from denota.names.parse import parse
-from denota.names.vocabulary import STEPS, Kin, Vocabulary, Word, swap_key
+from denota.names.vocabulary import STEPS, Kin, NameWord, Vocabulary, swap_key
 from denota.text.hashed import by_hash
 from denota.text.normalize import fold
 from denota.train.matching.people import given_names
@@ -41,7 +41,7 @@ def learn_vocabulary(things: Sequence[Thing], areas: Iterable[str] = ()) -> Voca
     }
     commonest = log(max(uses.values()))
     words = {
-        word: Word(
+        word: NameWord(
             1 - log(max(uses[word], 1)) / commonest,
             given[word] / (typed[word] + 1),
             (personal[word] + 0.5) / (typed[word] + 1),
@@ -57,8 +57,10 @@ def learn_vocabulary(things: Sequence[Thing], areas: Iterable[str] = ()) -> Voca
     return _vocabulary(words, swaps)
 
 
-def _vocabulary(words: dict[str, Word], swaps: list[str]) -> Vocabulary:
-    steps = (np.array(list(words.values())).reshape(-1, len(Word._fields)) * STEPS).round().astype(np.uint8)
+def _vocabulary(words: dict[str, NameWord], swaps: list[str]) -> Vocabulary:
+    steps = (
+        (np.array(list(words.values())).reshape(-1, len(NameWord._fields)) * STEPS).round().astype(np.uint8)
+    )
     hashes, rows = by_hash(list(words), steps)
     return Vocabulary(
         {"word_hashes": hashes, "words": rows, "swap_hashes": by_hash(swaps, np.zeros(len(swaps)))[0]}

@@ -1,0 +1,44 @@
+"""Each candidate, paired with chosen candidates of its own stretch."""
+
+import numpy as np
+
+from denota.pipeline.shapes import Candidates
+from denota.support.arrays import Array, owners, ranges
+from denota.support.bags import Bags
+from denota.support.joins import KeyIndex, grouped
+
+
+class Pairs:
+    """Ordered by `row` and then by `other`, both of which are rows of the candidates."""
+
+    def __init__(self, candidates: Candidates, is_chosen: Array) -> None:
+        self._stretch, self._is_chosen = candidates.stretch, is_chosen
+        chosen = is_chosen.nonzero()[0]
+        first, end = (self._stretch[chosen].searchsorted(self._stretch, side) for side in ("left", "right"))
+        self.sizes = end - first
+        self.row, self.other = owners(self.sizes), chosen[ranges(first, self.sizes)]
+        self.heard = candidates.company.heard(
+            candidates.query.repeat(self.sizes), candidates.query[self.other]
+        )
+        self.are_same = candidates.entity.repeat(self.sizes) == candidates.entity[self.other]
+        starts = self.sizes.cumsum() - self.sizes
+        self._starts, self._paired = starts[self.sizes > 0], self.sizes > 0
+        # These two add up to the number of a pair.
+        self._by_row, self._by_other = starts - first, is_chosen.cumsum() - 1
+
+    def sum(self, values: Array) -> Array:
+        return self.reduced(np.add, values, 0)
+
+    def reduced(self, combine: np.ufunc, values: Array, alone: float) -> Array:
+        """For each row, over its pairs, or `alone` if it has none."""
+        combined = np.full(len(self.sizes), alone, np.float64)
+        combined[self._paired] = combine.reduceat(values, self._starts, dtype=np.float64)
+        return combined
+
+    def dot(self, of_rows: Bags, of_others: Bags) -> Array:
+        """For each pair. Both have a vector for every candidate."""
+        theirs = of_others.where(self._is_chosen[of_others.rows].nonzero()[0])
+        index = KeyIndex(grouped(self._stretch[theirs.rows], theirs.keys))
+        own, other = index.matches(grouped(self._stretch[of_rows.rows], of_rows.keys))
+        numbers = self._by_row[of_rows.rows[own]] + self._by_other[theirs.rows[other]]
+        return np.bincount(numbers, of_rows.weights[own] * theirs.weights[other], len(self.row))

@@ -1,0 +1,1 @@
+"""Who is who: joining layers, matching a column, clustering unknown names, and the corrections that overrule them."""

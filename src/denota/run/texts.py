@@ -1,0 +1,147 @@
+"""Link a program's texts as they come: in order, here or in other processes, and with errors that name their row."""
+
+import warnings
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
+from functools import partial
+from itertools import chain
+from typing import Any, TypeVar
+
+from denota.documents import Document, LinkedDocument
+from denota.errors import DamagedKb, DenotaError, UnsupportedLanguage, UsageError
+from denota.resolve.cluster.documents import Unclustered
+from denota.support.embedded_workers import map_in_processes
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+Input = str | Document | Mapping[str, Any]
+Result = Unclustered | Exception
+Link = Callable[[Sequence[Document]], list[Result]]
+Placed = tuple[str, Document]
+"""A document, after the words that tell a user which it is."""
+
+# In characters.
+_FIRST_BATCH, _LARGEST_BATCH, _COST_OF_A_DOCUMENT = 10_000, 100_000, 500
+
+
+def as_document(text: Input) -> Document:
+    if isinstance(text, Mapping):
+        return Document.from_dict(dict(text))
+    return text if isinstance(text, Document) else Document(text)
+
+
+def by_index(texts: Iterable[Input]) -> Iterator[Placed]:
+    """A string, a dict and a data frame can be iterated too, and would give letters or the names of fields."""
+    if isinstance(texts, str | Document | Mapping):
+        raise UsageError("This takes several texts. For one, call link.")
+    if hasattr(texts, "columns"):
+        raise UsageError("This takes texts, and not a table. Give one column, or call link_frame.")
+    return (placed(f"The document at index {index}", text) for index, text in enumerate(texts))
+
+
+def placed(where: str, text: Input) -> Placed:
+    try:
+        return where, as_document(text)
+    except DenotaError as error:
+        raise type(error)(f"{where}: {error}") from None
+
+
+def each_or_its_error(work: Callable[[T], R], items: Iterable[T | Exception]) -> list[R | Exception]:
+    """An item that is an error already stays one."""
+    results: list[R | Exception] = []
+    for item in items:
+        try:
+            results.append(item if isinstance(item, Exception) else work(item))
+        except Exception as error:
+            results.append(error)
+    return results
+
+
+def is_own_fault(result: Result) -> bool:
+    """Whether a document was refused, and the next may fare better."""
+    return isinstance(result, DenotaError) and not isinstance(result, DamagedKb)
+
+
+def in_batches(items: Iterable[T], size: Callable[[T], int]) -> Iterator[list[T]]:
+    """`size` is in characters. If the items' source fails, those that it gave come first.
+
+    Large batches are the quickest. They grow with the run, so that a short one answers soon and uses every process.
+    """
+    batch, total, earlier = list[T](), 0, 0
+    try:
+        for item in items:
+            batch.append(item)
+            total += size(item) + _COST_OF_A_DOCUMENT
+            if total >= min(max(earlier // 3, _FIRST_BATCH), _LARGEST_BATCH):
+                yield batch
+                batch, total, earlier = [], 0, earlier + total
+    except Exception:
+        yield from filter(None, [batch])
+        raise
+    yield from filter(None, [batch])
+
+
+def link_each(
+    link: Link, documents: Iterable[Placed], jobs: int, *, together: bool = True
+) -> Generator[tuple[str, Unclustered], None, None]:
+    """Whatever goes wrong is raised in its turn, after the results of all that came before."""
+    if not isinstance(jobs, int) or jobs < 1:
+        raise UsageError(f"jobs must be a number of processes, from 1 up, and not {jobs!r}.")
+    batches = (
+        in_batches(documents, lambda each: len(each[1].text)) if together else ([each] for each in documents)
+    )
+    work = partial(_link_placed, link)
+    return _in_turn((work(each) for each in batches) if jobs == 1 else map_in_processes(work, batches, jobs))
+
+
+def _link_placed(link: Link, batch: Sequence[Placed]) -> list[tuple[str, Result]]:
+    results = link([document for _, document in batch])
+    return [
+        (where, _as_told(where, document, result))
+        for (where, document), result in zip(batch, results, strict=True)
+    ]
+
+
+def _as_told(where: str, document: Document, result: Result) -> Result:
+    if isinstance(result, UnsupportedLanguage):
+        return LinkedDocument.refused(document, result), []
+    if isinstance(result, DenotaError) and is_own_fault(result):
+        return type(result)(f"{where}: {result}")
+    # Any other may come from the user's own recogniser.
+    if isinstance(result, Exception) and not isinstance(result, DenotaError):
+        result.add_note(f"{where} was being linked.")
+    return result
+
+
+def _in_turn(
+    batches: Generator[list[tuple[str, Result]], None, None],
+) -> Generator[tuple[str, Unclustered], None, None]:
+    with closing(batches):
+        for where, result in chain.from_iterable(batches):
+            if isinstance(result, Exception):
+                raise result
+            yield where, result
+
+
+def collected(results: Generator[tuple[str, Unclustered], None, None]) -> list[Unclustered]:
+    linked = []
+    with closing(results):
+        for where, each in results:
+            if error := each[0].error:
+                warnings.warn(f"{where} was not linked: {error}", stacklevel=3)
+            linked.append(each)
+    return linked
+
+
+def streamed(
+    results: Generator[tuple[str, Unclustered], None, None], finish: Callable[[Unclustered], LinkedDocument]
+) -> Generator[LinkedDocument, None, None]:
+    """Python remembers every warning, so an endless stream gives only one for each language that is refused."""
+    refused = set()
+    with closing(results):
+        for where, (document, unknowns) in results:
+            if document.error and document.lang not in refused:
+                refused.add(document.lang)
+                warnings.warn(f"{where} was not linked: {document.error}", stacklevel=2)
+            yield finish((document, unknowns))
