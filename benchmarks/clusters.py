@@ -18,7 +18,8 @@ from denota.collection.entities import Entities
 from denota.collection.unknowns import Unknowns
 from denota.evaluate.results import Result, pair_up
 from denota.formats.labelled.corpora import read_gold
-from denota.resolve.cluster.documents import Unclustered, cluster_all
+from denota.pipeline.mentions import Unclustered
+from denota.resolve.cluster.documents import cluster_all
 
 SETS = (("news-en", None), ("news-pt", None), ("news-pt", "kb-pt"), ("wiki-en", None))
 BATCH = 200

@@ -61,7 +61,7 @@ def in_new_process(*arguments: object) -> float:
 
 
 def clustering_seconds(count: int) -> float:
-    from denota.pipeline.shapes import Unknown
+    from denota.pipeline.tables import Unknown
     from denota.resolve.cluster.clusterer import Clusterer
 
     chance, clusterer = random.Random(0), Clusterer()

@@ -19,7 +19,7 @@ from denota.build.options import BuildOptions
 from denota.build.sources.discover import find_sources
 from denota.documents import Document
 from denota.kb.built import BuiltKb
-from denota.pipeline.features.registry import GROUPS
+from denota.pipeline.registry import GROUPS
 from denota.pipeline.passages import passages_of
 from denota.pipeline.recognize.reader import Reader
 from denota.pipeline.retrieve import retrieve

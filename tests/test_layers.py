@@ -18,7 +18,7 @@ models
 names
 kb
 documents
-formats.read pipeline.shapes
+formats.read pipeline.tables
 pipeline.recognize formats.write
 pipeline.features build.sources kb.align
 pipeline build

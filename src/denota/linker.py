@@ -1,5 +1,6 @@
 """The linker as Python programs use it."""
 
+from collections import defaultdict
 from collections.abc import Generator, Hashable, Iterable, Sequence, Sized
 from dataclasses import replace
 from functools import partial
@@ -16,15 +17,12 @@ from denota.kb.catalog.stacks import Stacks
 from denota.kb.schema import Entity
 from denota.kb.space import Space
 from denota.pipeline import presets
-from denota.pipeline.answers import Detail
-from denota.pipeline.batch import Batch
+from denota.pipeline.expand.near import locate
+from denota.pipeline.mentions import Detail, Unclustered
 from denota.pipeline.model import Model
-from denota.pipeline.near import locate
-from denota.pipeline.pipeline import Pipeline
-from denota.pipeline.recognize.choice import Recognizer, choose_recognizer
-from denota.pipeline.recognize.reader import Reader
-from denota.pipeline.shapes import Ranker
-from denota.resolve.cluster.documents import Unclustered, cluster_all
+from denota.pipeline.pipeline import Pipeline, Ranker
+from denota.pipeline.recognize.recognizer import Checked, Recognizer, SpanFinder, choose_recognizer
+from denota.resolve.cluster.documents import cluster_all
 from denota.resolve.correct.obey import Obeyer
 from denota.resolve.correct.row import is_cluster
 from denota.resolve.correct.rules import Corrections
@@ -79,7 +77,7 @@ class Linker:
         self.clustering = (model.settings if model else settings).clustering
         self._lang, self._preset, self._model, self._ranker = lang, preset, model, ranker
         self._near = near and self._locate(near)
-        self._recognizer = choose_recognizer(recognizer)
+        self._finder = SpanFinder(choose_recognizer(recognizer))
         self._detail = Detail(min_confidence, top_k, explain)
         self._pipelines: dict[Stack, Pipeline] = {}
         if not self.stacks.wikipedias:
@@ -134,8 +132,7 @@ class Linker:
         if stack not in self._pipelines:
             trained = stack.trained_model_path(self._preset)
             model = self._model or presets.model_for(stack.kb, self._preset, trained)
-            reader = Reader(stack.kb, recognizer=self._recognizer)
-            self._pipelines[stack] = Pipeline(reader, model, self._ranker, self._near)
+            self._pipelines[stack] = Pipeline(stack.kb, model, self._finder, self._ranker, self._near)
         return self._pipelines[stack]
 
     def _locate(self, place: str) -> str:
@@ -252,27 +249,30 @@ class Linker:
         return result
 
     def link_batch(self, documents: Sequence[Document], detail: Detail | None = None) -> list[Result]:
-        """Each has the answers that it would have alone, or the error that it would raise."""
-        batches: dict[Stack, Batch] = {}
-
-        def add(document: Document) -> tuple[Stack, int]:
-            checkpoint()
-            lang = self.language_of(document)
-            try:
-                stack = self.stacks.for_language(lang)
-                if stack not in batches:
-                    batches[stack] = Batch(self._pipeline(stack), detail or self._detail, stack.entity_at)
-            except DenotaError as error:
-                # It is no fault of this document's, and the next would fare no better.
-                raise DamagedKb(str(error)) from error
+        """Each has the answers that it would have alone, or the error that its check raised."""
+        checked = each_or_its_error(self._check, documents)
+        results: dict[int, Result] = {
+            at: each for at, each in enumerate(checked) if isinstance(each, Exception)
+        }
+        by_kind: dict[tuple[str, bool], dict[int, Checked]] = defaultdict(dict)
+        for at, each in enumerate(checked):
+            if isinstance(each, Checked):
+                by_kind[each.kind][at] = each
+        for (lang, _), alike in by_kind.items():
+            stack = self.stacks.for_language(lang)
             with stack.blaming_damage():
-                return stack, batches[stack].add(
-                    document if document.lang == lang else replace(document, lang=lang)
-                )
+                linked = self._pipeline(stack).link(list(alike.values()), detail or self._detail)
+            results.update(zip(alike, linked, strict=True))
+        return [results[at] for at in range(len(documents))]
 
-        def linked(added: tuple[Stack, int]) -> Unclustered:
-            stack, ticket = added
-            with stack.blaming_damage():
-                return batches[stack].linked(ticket)
-
-        return each_or_its_error(linked, each_or_its_error(add, documents))
+    def _check(self, document: Document) -> Checked:
+        checkpoint()
+        lang = self.language_of(document)
+        try:
+            stack = self.stacks.for_language(lang)
+            pipeline = self._pipeline(stack)
+        except DenotaError as error:
+            # It is no fault of this document's, and the next would fare no better.
+            raise DamagedKb(str(error)) from error
+        with stack.blaming_damage():
+            return pipeline.check(document, lang)

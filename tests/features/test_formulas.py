@@ -16,7 +16,7 @@ from denota.kb import minhash
 from denota.kb.ngrams import ngram_vectors
 from denota.kb.topics import infer
 from denota.pipeline.features import aliases, geometry, spelling, topics
-from denota.pipeline.features.registry import GROUPS
+from denota.pipeline.registry import GROUPS
 from denota.pipeline.validate import score_features
 from denota.support.bags import Bags
 from denota.support.globe import distance_km, midpoint, unit_vectors

@@ -15,7 +15,7 @@ from denota.pipeline.features.spans import span_features
 from denota.pipeline.passages import passages_of
 from denota.pipeline.pipeline import Pipeline
 from denota.pipeline.recognize.reader import Reader
-from denota.pipeline.shapes import Passage
+from denota.pipeline.tables import Passage
 from denota.run.texts import in_batches
 from denota.text.normalize import name_key
 

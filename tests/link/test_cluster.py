@@ -5,7 +5,7 @@ from denota import Document, LinkedDocument, Mention, Span
 from denota.collection.database import opened, writing
 from denota.collection.entities import Entities
 from denota.collection.unknowns import Unknowns
-from denota.pipeline.shapes import Unknown
+from denota.pipeline.tables import Unknown
 from denota.resolve.cluster.clusterer import Clusterer
 from denota.resolve.cluster.model import shipped_clusterer
 from denota.train.clustering.shipped import fingerprint

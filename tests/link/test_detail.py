@@ -7,7 +7,7 @@ from denota.pipeline.pipeline import Pipeline
 from denota.pipeline.presets import PRESETS
 from denota.pipeline.recognize.reader import Reader
 from denota.pipeline.retrieve import retrieve
-from denota.pipeline.shapes import Lookup
+from denota.pipeline.tables import Lookup
 
 TEXT = "Armstrong joined NASA in 1962"
 

@@ -10,7 +10,7 @@ import pytest
 from denota import Document, Linker, Span
 from denota.documents import Mention
 from denota.pipeline.explain import Explainer
-from denota.pipeline.features.registry import GROUPS
+from denota.pipeline.registry import GROUPS
 from denota.pipeline.pipeline import Pipeline
 from denota.pipeline.reasons import by_name, by_place, by_text, doubts
 from denota.pipeline.reasons.case import Case, Contender, Ground, about, weightiest

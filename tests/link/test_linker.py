@@ -6,7 +6,7 @@ from helpers import links, numbered, wiki_kb
 from denota import DenotaError, Document, Linker, Span
 from denota.kb.implied import implied_keys
 from denota.kb.schema import Origin
-from denota.pipeline.answers import Detail
+from denota.pipeline.mentions import Detail
 from denota.text.languages import language
 from denota.text.normalize import name_key
 

@@ -15,7 +15,7 @@ from denota.pipeline.recognize.crf import crf_for
 from denota.pipeline.recognize.features import inner_words
 from denota.pipeline.recognize.reader import Reader
 from denota.pipeline.recognize.weights import TAGS
-from denota.pipeline.shapes import Offer
+from denota.pipeline.tables import Offer
 
 
 def proposals(linker, text, lang="en"):

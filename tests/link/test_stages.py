@@ -47,7 +47,7 @@ def test_a_recognisers_type_probabilities_count_and_do_not_bind(world):
 def test_linking_reads_the_lexicon_of_the_recogniser_in_use(example_kb):
     own = Crf.load(crf_for("en").lang.recognizer_path)
     (passage,) = passages_of(Reader(example_kb, own).read(Document("He left Dallas.")), "all")
-    assert passage.lexicon is own.features.lexicon is not crf_for("en").features.lexicon
+    assert passage.lexicon is own.features.lexicon is not crf_for("en").lexicon
 
 
 def test_a_ranker_gets_the_passage_and_the_features(example_kb):

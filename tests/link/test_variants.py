@@ -2,7 +2,7 @@ import pytest
 
 from denota import Span
 from denota.names.variants import variants
-from denota.pipeline.completions import completions
+from denota.pipeline.retrieve.completions import completions
 from denota.text.languages import language
 from denota.text.normalize import name_key
 

@@ -12,7 +12,7 @@ from helpers import build_kb, denota, dump_xml, list_kb, wait_until, wiki_kb
 from denota import Document
 from denota.kb.additions import changing_additions
 from denota.pipeline import pipeline
-from denota.pipeline.answers import Detail
+from denota.pipeline.mentions import Detail
 from denota.serve.service import Watcher
 
 

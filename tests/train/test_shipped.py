@@ -1,6 +1,6 @@
 import pytest
 
-from denota.pipeline.features.registry import GROUPS
+from denota.pipeline.registry import GROUPS
 from denota.pipeline.model import shipped_model
 from denota.pipeline.presets import PRESETS
 from denota.train.probe import fingerprint

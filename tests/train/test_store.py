@@ -7,7 +7,7 @@ import pytest
 from helpers import wiki_kb
 
 from denota import DenotaError
-from denota.pipeline.features.registry import GROUPS
+from denota.pipeline.registry import GROUPS
 from denota.pipeline.settings import Settings
 from denota.support.progress import Progress
 from denota.support.workers import workers

@@ -10,13 +10,14 @@ from denota.errors import DenotaError
 from denota.kb.additions import read_additions
 from denota.kb.folder import MANIFEST, home_of
 from denota.kb.identity import takes_added_id
+from denota.support.packing import LOW_BITS
 
 _SHOWN = 5
 
 
 def check_sources_differ(db: Database, of_shard: Sequence[Source]) -> None:
     shared = db.rows(
-        "SELECT id, min(serial) >> 32, max(serial) >> 32 FROM pages "
+        f"SELECT id, min(serial) >> {LOW_BITS}, max(serial) >> {LOW_BITS} FROM pages "
         f"GROUP BY id HAVING count(*) > 1 ORDER BY id LIMIT {_SHOWN}"
     )
     if shared:

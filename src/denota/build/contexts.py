@@ -17,6 +17,7 @@ from denota.kb.mapping import append_array
 from denota.kb.vectors import PackedTerms, TermWriter, pack_terms
 from denota.support.arrays import Array, ranges
 from denota.support.bags import Bags
+from denota.support.packing import LOW_BITS
 
 _LINKS_PER_ENTITY = 100
 LINKS_PER_FILE = 60_000
@@ -35,7 +36,7 @@ def gather_contexts(job: ReduceJob) -> None:
         f"SELECT entity, sum(links)::BIGINT AS links FROM anchors GROUP BY entity HAVING sum(links) > {_LINKS_PER_ENTITY}",
     )
     chosen = f"""
-        SELECT (serial >> 32)::INTEGER AS shard, position, entity FROM resolved LEFT JOIN much_linked USING (entity)
+        SELECT (serial >> {LOW_BITS})::INTEGER AS shard, position, entity FROM resolved LEFT JOIN much_linked USING (entity)
         WHERE start >= 0 AND NOT sampled AND source IS NOT NULL
             AND hash(serial, position) % coalesce(links, 1) < {_LINKS_PER_ENTITY}
         ORDER BY shard

@@ -15,6 +15,7 @@ from denota.kb.minhash import HASHES, band_keys
 from denota.kb.sketch import SKETCHED_BAGS, WEIGHTINGS, Sketch, entity_terms
 from denota.support.arrays import Array
 from denota.support.bags import Bags
+from denota.support.packing import pack
 
 _TOPIC_ARTICLES = 4000
 _TOPIC_WORDS = 120  # of each article, for training
@@ -58,7 +59,7 @@ def _write_minhash(job: ReduceJob) -> None:
             table = read_shard(db.shard(shard, "signatures")).take(rows)
             signatures = flattened(table, "signature")[1].reshape(-1, HASHES)
             append_array(folder / "minhash.signatures", signatures, "<u4")
-            filed = band_keys(signatures) << 32 | np.arange(first, first + len(rows))[:, None]
+            filed = pack(band_keys(signatures), np.arange(first, first + len(rows))[:, None])
             write(pa.table([filed[signatures.any(axis=1)].ravel()], schema=schema))
     (folder / "minhash.bands").touch()
     for piece in db.pieces("SELECT filed FROM bands ORDER BY filed", 1 << 20):

@@ -25,6 +25,7 @@ from denota.kb.schema import (
 from denota.kb.tries import KEYS_PER_TRIE, NameTableWriter, PackedNames
 from denota.names.trigrams import trigrams
 from denota.support.arrays import Array
+from denota.support.packing import pack, unpack
 from denota.text.languages import language
 from denota.text.normalize import without_qualifier
 
@@ -156,15 +157,13 @@ def _key(scratch: Path, buckets: int, piece: pa.Table) -> tuple[PackedNames, Arr
     for first in range(0, len(chosen), 50_000):
         rows = chosen[first : first + 50_000]
         hashes, owner = trigrams([names.keys[row] for row in rows])
-        filed.append(bucket(hashes, np.bincount(owner)[owner], buckets) << 32 | packed.numbers[rows][owner])
+        filed.append(pack(bucket(hashes, np.bincount(owner)[owner], buckets), packed.numbers[rows][owner]))
     return packed, np.sort(np.concatenate(filed))
 
 
 def write_trigrams(job: ReduceJob) -> None:
     index = TrigramWriter(job.tables / "trigrams")
-    for piece in job.db.whole_groups(
-        "SELECT filed >> 32 AS bucket, filed FROM (FROM trigrams ORDER BY filed)", 2_000_000
-    ):
-        index.add(numbers(piece, "bucket"), numbers(piece, "filed") & 0xFFFFFFFF)
+    for piece in job.db.whole_groups("FROM trigrams ORDER BY filed", 2_000_000):
+        index.add(*unpack(numbers(piece, "filed")))
     index.close()
     job.db.drop("trigrams")

@@ -17,7 +17,8 @@ from denota.kb.schema import (
     postings_of,
 )
 from denota.kb.tries import PackedNames, pack_names
-from denota.support.arrays import Array, owners, run_starts, turns
+from denota.support.arrays import Array, owners, queue_places, run_starts
+from denota.support.packing import pack, unpack
 
 _POSTINGS_PER_NAME = 120
 _IMPLIED_PER_NAME = 24
@@ -38,10 +39,11 @@ class Names(NamedTuple):
     @classmethod
     def merged(cls, piece: pa.Table, standing: Array) -> "Names":
         keys, lengths = distinct_keys(piece)
-        pairs = owners(lengths) << 32 | numbers(piece, "entity")
+        pairs = pack(owners(lengths), numbers(piece, "entity"))
         order = pairs.argsort()
         starts = run_starts(pairs[order])
-        postings, owner = postings_of(pairs[order[starts]] & 0xFFFFFFFF), pairs[order[starts]] >> 32
+        owner, entities = unpack(pairs[order[starts]])
+        postings = postings_of(entities)
         for column, combine in (LINKS, np.add), (EXTERNAL, np.add), (KINDS, np.bitwise_or):
             values = numbers(piece, NAME_ROWS.names[1 + column]).astype(np.int64)
             postings[:, column] = np.minimum(combine.reduceat(values[order], starts), 2**31 - 1)
@@ -60,12 +62,12 @@ class Names(NamedTuple):
 
     def worth_keeping(self) -> "Names":
         """Links and size say which of a name's meanings matter. Among a list's entries only the text can tell."""
-        postings, place = self.postings, turns(self.owner)
+        postings, place = self.postings, queue_places(self.owner)
         only_implied = (postings[:, LINKS] | postings[:, EXTERNAL] == 0) & (
             postings[:, KINDS] | DERIVED_NAME == DERIVED_NAME
         )
         kept = place < _POSTINGS_PER_NAME
-        kept[only_implied] = turns(self.owner[only_implied]) < _IMPLIED_PER_NAME
+        kept[only_implied] = queue_places(self.owner[only_implied]) < _IMPLIED_PER_NAME
         kept = np.where(self.standing["is_entry"], place < _ENTRIES_PER_NAME, kept)
         return Names(self.keys, self.owner[kept], postings[kept], self.standing[kept])
 

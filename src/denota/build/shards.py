@@ -17,6 +17,7 @@ from denota.kb.minhash import HASHES, signature
 from denota.kb.schema import LEAD_WORDS, type_code
 from denota.support.arrays import Array, owners
 from denota.support.bags import Bags
+from denota.support.packing import pack
 from denota.text.languages import language
 from denota.text.terms import WINDOW, terms_for, text_hash
 
@@ -112,7 +113,7 @@ def map_batch(task: MapTask) -> Shard:
         tables["side_names"] = _columns(names)
     for rows in (item for item in items if isinstance(item, Rows)):
         columns = dict(zip(rows.columns.column_names, rows.columns.columns, strict=True))
-        tables[rows.table] = {**columns, "serial": task.number << 32 | np.arange(len(rows.columns))}
+        tables[rows.table] = {**columns, "serial": pack(task.number, np.arange(len(rows.columns)))}
     parquet = {name: to_parquet(name, columns) for name, columns in tables.items()}
     return Shard(
         task.number, task.batch.progress, parquet, [item for item in items if isinstance(item, Skipped)]
@@ -147,7 +148,7 @@ def _lists(lengths: Array, values: Array) -> pa.Array:
 
 
 def _record_tables(records: list[Record], task: MapTask) -> dict[str, dict[str, Any]]:
-    serials = [task.number << 32 | row for row in range(len(records))]
+    serials = pack(task.number, np.arange(len(records))).tolist()
     terms = terms_for(task.lang, task.lang)
     sequences, edges, wordless = [], [], terms.around("", ())
     for record in records:

@@ -15,6 +15,7 @@ from denota.kb.sketch import Sketch, TermWeights
 from denota.kb.vectors import PackedTerms, TermWriter, pack_terms
 from denota.support.arrays import Array, owners, ranges
 from denota.support.bags import Bags
+from denota.support.packing import LOW_BITS, unpack
 
 # More link no better, and vectors are most of a KB.
 _BODY_TERMS, _LEAD_TERMS = 72, 40
@@ -83,12 +84,12 @@ class Articles(NamedTuple):
 
 def article_runs(db: Database) -> Iterator[Articles]:
     for piece in db.whole_groups(
-        "SELECT serial >> 32 AS shard, entity, serial FROM entities WHERE was_read ORDER BY entity"
+        f"SELECT serial >> {LOW_BITS} AS shard, entity, serial FROM entities WHERE was_read ORDER BY entity"
     ):
         shards, entities, serials = (numbers(piece, name) for name in piece.column_names)
         for shard in np.unique(shards).tolist():
             own = shards == shard
-            yield Articles(shard, db.shard(shard, "words"), int(entities[own][0]), serials[own] & 0xFFFFFFFF)
+            yield Articles(shard, db.shard(shard, "words"), int(entities[own][0]), unpack(serials[own])[1])
 
 
 def write_texts(job: ReduceJob) -> None:

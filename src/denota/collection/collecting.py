@@ -17,7 +17,7 @@ from denota.collection.unknowns import Unknowns
 from denota.collection.writer import Writer, changing
 from denota.documents import Document, LinkedDocument, id_text
 from denota.linker import Linker
-from denota.resolve.cluster.documents import Unclustered
+from denota.pipeline.mentions import Unclustered
 from denota.run.reading import Read, Unread
 from denota.run.texts import Placed, Result, is_own_fault, link_each
 from denota.support.progress import Progress

@@ -51,7 +51,7 @@ class Linking:
         """Changes when the answers may."""
         models = [
             path.stat().st_size
-            for path in sorted([*SHIPPED.glob("*.npz"), *SHIPPED.parent.glob("languages/*/*.npz")])
+            for path in sorted([*SHIPPED.glob("*.npz"), *SHIPPED.parent.glob("text/languages/*/*.npz")])
         ]
         marks = [version("denota"), models, self, [each.revision() for each in self.addresses]]
         return hashlib.blake2b(ascii(marks).encode(), digest_size=6).hexdigest()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from denota.collection.database import Database
 from denota.collection.entities import StoredEntity
 from denota.documents import Mention
-from denota.pipeline.answers import link_fields
+from denota.pipeline.mentions import link_fields
 from denota.resolve.correct.obey import Obeyed
 from denota.text.normalize import without_surrogates
 

@@ -10,7 +10,7 @@ from denota.evaluate.measures import Figure
 from denota.evaluate.results import Result, pair_up
 from denota.formats.labelled.gold import GoldDocument
 from denota.linker import Linker
-from denota.pipeline.features.registry import GROUPS
+from denota.pipeline.registry import GROUPS
 from denota.pipeline.settings import Settings
 from denota.support.progress import Progress
 from denota.train.cases import make_cases

@@ -16,7 +16,7 @@ from denota.evaluate.results import Mistake, Result, pair_up
 from denota.formats.labelled.gold import GoldDocument
 from denota.kb.protocol import KnowledgeBase
 from denota.linker import Linker
-from denota.pipeline.features.geometry import neighbours_position
+from denota.pipeline.published.geometry import neighbours_position
 from denota.support.arrays import Array
 from denota.support.globe import position
 

@@ -24,7 +24,7 @@ from denota.support.pieces import in_pieces
 from denota.text.terms import text_hash
 
 CARDS_PER_BLOCK = 64
-_NAMES_AT_ONCE = 20_000
+_NAMES_AT_ONCE, _SEARCHED_AT_ONCE = 20_000, 100
 
 
 class Layer(KnowledgeBase):
@@ -71,8 +71,13 @@ class Layer(KnowledgeBase):
     def keys_starting(self, prefix: str) -> Iterator[str]:
         return self._keys.starting_with(prefix)
 
-    def keys_near(self, key: str, count: int, slack: int) -> list[str]:
-        return [self._keys.key(number) for number in self._trigrams.nearest(key, count, slack)]
+    def keys_near(self, keys: Sequence[str], count: int, slack: int) -> list[list[str]]:
+        near: list[list[str]] = [[] for _ in keys]
+        for piece in in_pieces(range(len(keys)), _SEARCHED_AT_ONCE):
+            places, numbers = self._trigrams.nearest([keys[at] for at in piece], count, slack)
+            for place, number in zip(places.tolist(), numbers.tolist(), strict=True):
+                near[piece[place]].append(self._keys.key(number))
+        return near
 
     def occurrences(self, names: list[str]) -> Array:
         if not self.counts["phrases"]:

@@ -1,6 +1,5 @@
 """Layers in their order, with their rows numbered through them all. An entity is its first row, and has all its twins."""
 
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -14,6 +13,9 @@ from denota.kb.schema import FACTS, is_entry
 from denota.kb.twins import NO_PAIRS, Twins
 from denota.support.arrays import Array, run_starts
 
+MERGED = np.dtype([("facts", FACTS), ("titled_row", "<i8")])
+"""Of an entity with several rows. Features compare the name of its titled one: a wiki's, a gazetteer's, or else a list's."""
+
 
 @dataclass(frozen=True)
 class Layering:
@@ -26,6 +28,8 @@ class Layering:
     # Pairs of rows that stay two entities, an entry first: it may be the other, or `not_same_as` says that it is not.
     doubts: Array = field(default_factory=NO_PAIRS.copy)
     apart: Array = field(default_factory=NO_PAIRS.copy)
+    # What `merge` gives for the `twins.heads`, where that was stored. Without it, they are merged when asked for.
+    merged: Array | None = None
 
     @cached_property
     def doubted(self) -> dict[int, list[int]]:
@@ -41,7 +45,7 @@ class Layering:
         return [0, *accumulate(map(len, self.layers))]
 
     def replacing(self, layer: KnowledgeBase, view: KnowledgeBase) -> "Layering":
-        return replace(self, layers=[view if each is layer else each for each in self.layers])
+        return replace(self, layers=[view if each is layer else each for each in self.layers], merged=None)
 
     def entities_of(self, layer: KnowledgeBase, rows: Array) -> Array:
         """What a layer's own rows are here."""
@@ -60,18 +64,37 @@ class Layering:
                 yield layer, start, at
 
     def facts(self, entities: Array) -> Array:
+        facts, (at, merged) = self._row_facts(entities.astype(np.int64)), self._of_twins(entities)
+        facts.put(at, merged["facts"])
+        parents = self.twins.head(facts["parent"].astype(np.int64))
+        facts["parent"] = np.where(parents == entities, -1, parents)
+        return facts
+
+    def titled_rows(self, entities: Array) -> Array:
+        rows, (at, merged) = entities.astype(np.int64), self._of_twins(entities)
+        rows[at] = merged["titled_row"]
+        return rows
+
+    def _of_twins(self, entities: Array) -> tuple[Array, Array]:
+        """Which of the entities have several rows, and what is `MERGED` of each."""
+        at, number = self.twins.among_heads(entities)
+        if not len(at):
+            return at, np.zeros(0, MERGED)
+        return at, self.merge(entities[at]) if self.merged is None else self.merged.take(number)
+
+    def merge(self, entities: Array) -> Array:
         rows, owner = self.members(entities)
-        facts = self._row_facts(rows)
+        facts, merged = self._row_facts(rows), np.empty(len(entities), MERGED)
+        order = np.lexsort((facts["outside"], is_entry(facts), facts["from_list"], owner))
+        merged["titled_row"] = rows[order[run_starts(owner[order])]]
         waiting = np.arange(len(entities), len(rows))
         while len(waiting):  # Each round takes in one more follower of every entity that has one.
             first = run_starts(owner[waiting])
             heads = owner[waiting[first]]
             facts.put(heads, merged_facts(facts.take(heads), facts.take(waiting[first])))
             waiting = np.delete(waiting, first)
-        facts = facts[: len(entities)]
-        parents = self.twins.head(facts["parent"].astype(np.int64))
-        facts["parent"] = np.where(parents == entities, -1, parents)
-        return facts
+        merged["facts"] = facts[: len(entities)]
+        return merged
 
     def _row_facts(self, rows: Array) -> Array:
         facts = np.empty(len(rows), FACTS)
@@ -84,32 +107,24 @@ class Layering:
             facts["outside"] |= self.removed.take(self.removed.searchsorted(rows), mode="clip") == rows
         return facts
 
-    def titled_rows(self, entities: Array) -> Array:
-        """The row whose name the features compare, as in training: a wiki's, else a gazetteer's, else a list's."""
-        rows, owner = self.members(entities)
-        if len(rows) == len(entities):
-            return rows
-        facts = self._row_facts(rows)
-        order = np.lexsort((facts["outside"], is_entry(facts), facts["from_list"], owner))
-        titled: Array = rows[order[run_starts(owner[order])]]
-        return titled
-
-    def answering(self, entity: int) -> list[tuple[int, int]]:
+    def answering(self, entities: Array) -> list[list[tuple[int, int]]]:
         """The layer's number and the row in it, for each of an entity's rows that is no outside one, if any is."""
-        rows = [entity, *self.twins.followers_of(entity)]
-        if len(rows) > 1:
-            facts = self._row_facts(np.array(rows))
-            answers = [
-                row for row, outside in zip(rows, facts["outside"].tolist(), strict=True) if not outside
-            ]
-            rows = answers or [rows[facts["from_list"].argmin()]]  # and not a list's nameless stand-in
-        numbers = [bisect_right(self.starts, row) - 1 for row in rows]
-        return [(number, row - self.starts[number]) for number, row in zip(numbers, rows, strict=True)]
+        rows, owner = self.members(entities)
+        facts, found = self._row_facts(rows), [list[tuple[int, int]]() for _ in entities]
+        answers = ~facts["outside"]
+        order = np.lexsort(
+            (facts["from_list"], facts["outside"], owner)
+        )  # and not a list's nameless stand-in
+        answers[order[run_starts(owner[order])]] = True
+        number = np.searchsorted(self.starts, rows[answers], "right") - 1
+        columns = owner[answers], number, rows[answers] - np.take(self.starts, number)
+        for entity, layer, row in zip(*(each.tolist() for each in columns), strict=True):
+            found[entity].append((layer, row))
+        return found
 
     def count_answers(self) -> dict[str, int]:
         """The `entities` that are no outside ones, and those of them that are `located`, with twins counted once."""
-        followers, heads = self.twins.all_rows()
-        heads = np.unique(heads)
+        followers, heads = self.twins.all_rows()[0], self.twins.heads
         apart, merged = self._row_facts(np.append(heads, followers)), self.facts(heads)
         apart, merged = apart[~apart["outside"]], merged[~merged["outside"]]
         twice = {

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from denota.kb.schema import ENTITY, EXTERNAL, KINDS, LINKS, WHOLE_NAME, Listed
-from denota.support.arrays import Array, run_starts, turns
+from denota.support.arrays import Array, queue_places, run_starts
+from denota.support.packing import pack
 
 
 def merged_facts(upper: Array, lower: Array) -> Array:
@@ -33,8 +34,8 @@ def merged_facts(upper: Array, lower: Array) -> Array:
 def merged_postings(layers: Sequence[Listed]) -> Listed:
     """By links, then whole names before parts, and then the layers take turns, so that none pushes another out."""
     postings, name = map(np.concatenate, zip(*layers, strict=True))
-    turn = np.concatenate([turns(each.name) * len(layers) + at for at, each in enumerate(layers)])
-    pairs = name << 32 | postings[:, ENTITY]
+    turn = np.concatenate([queue_places(each.name) * len(layers) + at for at, each in enumerate(layers)])
+    pairs = pack(name, postings[:, ENTITY])
     order = pairs.argsort()
     postings, starts = postings.take(order, axis=0), run_starts(pairs[order])
     merged, name = postings.take(starts, axis=0), name[order[starts]]
@@ -42,11 +43,13 @@ def merged_postings(layers: Sequence[Listed]) -> Listed:
         merged[:, column] = combine.reduceat(postings[:, column], starts)
     turn = np.minimum.reduceat(turn[order], starts)
     is_part = merged[:, KINDS] & WHOLE_NAME == 0
-    order = np.lexsort((is_part * (1 << 32) + turn, name << 32 | ~merged[:, LINKS]))
+    order = np.lexsort((pack(is_part, turn), pack(name, ~merged[:, LINKS])))
     return Listed(merged.take(order, axis=0), name)
 
 
 def merged_cards(cards: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    if len(cards) == 1:
+        return cards[0]
     card = {field: value for each in reversed(cards) for field, value in each.items()}
     aliases = dict.fromkeys(alias for each in cards for alias in each.get("aliases", ()))
     return card | {"aliases": list(aliases)}

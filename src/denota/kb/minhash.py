@@ -6,6 +6,7 @@ import numpy as np
 
 from denota.kb.mapping import read_array
 from denota.support.arrays import Array, ranges
+from denota.support.packing import pack, unpack
 from denota.text.normalize import fold
 
 HASHES = 64
@@ -44,9 +45,9 @@ class SimilarTexts:
 
     def nearest(self, own: Array) -> Array:
         """The entities that share a band with this signature, the most alike first."""
-        keys = band_keys(own[None])[0] << 32
-        starts = self._filed.searchsorted(keys)
-        lengths = np.minimum(self._filed.searchsorted(keys + (1 << 32)) - starts, _PER_BAND)
-        entities = np.unique(self._filed[ranges(starts, lengths)] & 0xFFFFFFFF)
+        bands = band_keys(own[None])[0]
+        starts = self._filed.searchsorted(pack(bands, 0))
+        lengths = np.minimum(self._filed.searchsorted(pack(bands + 1, 0)) - starts, _PER_BAND)
+        entities = np.unique(unpack(self._filed[ranges(starts, lengths)])[1])
         nearest: Array = entities[(-(self.signatures[entities] == own).sum(axis=1)).argsort(kind="stable")]
         return nearest

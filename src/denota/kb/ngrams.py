@@ -1,5 +1,6 @@
 """Find misspelt names by their character trigrams."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,13 +9,14 @@ import numpy as np
 from denota.kb.columns import OffsetWriter
 from denota.kb.mapping import append_array, read_array
 from denota.kb.numbers import Numbers, NumberWriter
-from denota.names.trigrams import trigram_hash
-from denota.support.arrays import Array, owners, ranges, run_starts
+from denota.names.trigrams import trigrams
+from denota.support.arrays import Array, group_ranks, owners, ranges, run_starts
 from denota.support.bags import Bags
+from denota.support.packing import pack, unpack
 
 LONGEST_KEY = 48
 # Reading only a name's rarest trigrams keeps a search as quick in a huge KB as in a small one.
-_POSTINGS_READ = 1500
+_POSTINGS_READ, _LEAST_READ = 1500, 3
 
 
 def ngram_vectors(keys: list[str]) -> Bags:
@@ -43,26 +45,30 @@ class TrigramIndex:
         self._buckets, self._filled = buckets, read_array(stem.with_suffix(".buckets"), "<u4")
         self._offsets, self._keys = Numbers(stem.with_suffix(".offsets")), Numbers(stem.with_suffix(".keys"))
 
-    def nearest(self, key: str, count: int, slack: int) -> list[int]:
-        """The numbers of the keys that share most trigrams with this one, within `slack` of its length."""
-        if not 0 < len(key) <= LONGEST_KEY:
-            return []
-        lengths = range(max(len(key) - slack, 1), min(len(key) + slack, LONGEST_KEY) + 1)
-        points = np.array([ord(letter) for letter in f"^{key}$"])
-        first = bucket(trigram_hash(points[:-2], points[1:-1], points[2:]), lengths[0], self._buckets)
+    def nearest(self, keys: Sequence[str], count: int, slack: int) -> tuple[Array, Array]:
+        """For each key, those that share most trigrams with it, within `slack` of its length: its place, and their numbers."""
+        hashes, owner = trigrams([key if len(key) <= LONGEST_KEY else "" for key in keys])
+        length = np.bincount(owner, minlength=len(keys))
+        shortest, longest = (
+            np.maximum(length - slack, 1)[owner],
+            np.minimum(length + slack, LONGEST_KEY)[owner],
+        )
         # Consecutive lengths have consecutive buckets.
-        edges = np.array([first, first + len(lengths)], np.uint32)
+        edges = np.array([bucket(hashes, each, self._buckets) for each in (shortest, longest + 1)], np.uint32)
         starts, ends = self._offsets.take(self._filled.searchsorted(edges))
-        rarest = (ends - starts).argsort(kind="stable")
-        starts, sizes = starts[rarest], (ends - starts)[rarest]
-        read = max(3, int(sizes.cumsum().searchsorted(_POSTINGS_READ * slack)))
-        found = self._keys.take(ranges(starts[:read], sizes[:read].clip(0, _POSTINGS_READ * len(lengths))))
-        found.sort()
-        starts = run_starts(found)
-        shared = np.append(starts[1:], len(found)) - starts if len(found) else starts
+        rarest = np.lexsort((ends - starts, owner))
+        starts, sizes, first = starts[rarest], (ends - starts)[rarest], owner.searchsorted(owner)
+        so_far, place = sizes.cumsum() - (sizes.cumsum() - sizes)[first], np.arange(len(owner)) - first
+        is_read = (place < _LEAST_READ) | (so_far < _POSTINGS_READ * slack)
+        sizes = np.minimum(sizes, _POSTINGS_READ * (longest + 1 - shortest)) * is_read
+        found = np.sort(pack(owner.repeat(sizes), self._keys.take(ranges(starts, sizes))))
+        runs = run_starts(found)
+        shared, (own, number) = np.diff(runs, append=len(found)), unpack(found[runs])
         # One edit spoils at most four trigrams.
-        likely = (shared >= min(read, len(key)) - 4 * slack).nonzero()[0]
-        return list(found[starts[likely[(-shared[likely]).argsort(kind="stable")[:count]]]].tolist())
+        likely = (shared >= (np.bincount(owner, is_read, len(keys)) - 4 * slack)[own]).nonzero()[0]
+        likely = likely[group_ranks(own[likely], shared[likely]) < count]
+        likely = likely[np.lexsort((-shared[likely], own[likely]))]
+        return own[likely], number[likely]
 
 
 class TrigramWriter:

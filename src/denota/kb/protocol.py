@@ -14,7 +14,6 @@ from denota.support.bags import Bags
 
 ANCESTORS = 5
 """District, region, country, part of a continent and continent."""
-_SHOWN = ("name", "description", "url", "qid", "image")
 
 
 class KnowledgeBase(Protocol):
@@ -44,8 +43,8 @@ class KnowledgeBase(Protocol):
     def keys_starting(self, prefix: str) -> Iterator[str]: ...
 
     @abstractmethod
-    def keys_near(self, key: str, count: int, slack: int) -> list[str]:
-        """Those that share most trigrams with it, within `slack` of its length."""
+    def keys_near(self, keys: Sequence[str], count: int, slack: int) -> list[list[str]]:
+        """For each, those that share most trigrams with it, within `slack` of its length."""
 
     @abstractmethod
     def occurrences(self, names: list[str]) -> Array:
@@ -91,6 +90,9 @@ class KnowledgeBase(Protocol):
         """In each layer that has it."""
         return [self.id(entity)]
 
+    def shown_ids(self, entities: Array) -> list[str]:
+        return list(map(self.id, entities.tolist()))
+
     def entries_in_doubt(self, entity: int) -> Sequence[int]:
         """Those of the user's lists that may be this entity, and were not joined to it."""
         return ()
@@ -108,45 +110,69 @@ class KnowledgeBase(Protocol):
 
     def ancestors(self, entities: Array) -> Array:
         """The places that hold each entity, nearest first, and -1 past the last."""
-        chain = np.full((len(entities), ANCESTORS), -1)
-        rows, current = np.arange(len(entities)), entities
+        current, place = np.unique(entities, return_inverse=True)
+        rows, chain = np.arange(len(current)), np.full((len(current), ANCESTORS), -1)
         for step in range(ANCESTORS):
             parents = self.facts(current)["parent"]
             rows, current = rows[parents >= 0], parents[parents >= 0]
             if not len(rows):
                 break
             chain[rows, step] = current
-        return chain
+        return chain[place]
 
     def entity(self, entity: int) -> Entity:
-        facts, card, ids = self.facts(np.array([entity]))[0], self.card(entity), self.ids(entity)
-        lat, lon, population, area = (_known(facts[name]) for name in ("lat", "lon", "population", "area"))
-        return Entity(
-            **{field: card[field] for field in _SHOWN if field in card},
-            **self._whereabouts(int(facts["parent"])),
-            id=ids[0],
-            ids=tuple(dict.fromkeys(filter(None, [*ids, card.get("qid")]))),
-            aliases=tuple(card.get("aliases", ())),
-            type=type_name(int(facts["type"])),
-            lat=lat,
-            lon=lon,
-            population=None if population is None else round(population),
-            area=area,
-            links=int(facts["links"]),
-            outside=bool(facts["outside"]),
-        )
+        return self.entities([entity])[0]
 
-    def _whereabouts(self, parent: int) -> dict[str, Any]:
-        found = {}
-        for _ in range(ANCESTORS):
-            if parent < 0:
-                break
-            facts = self.facts(np.array([parent]))[0]
-            if (level := int(facts["level"])) in (Level.REGION, Level.COUNTRY):
-                found[Level(level).name.lower()] = self.card(parent)["name"]
-            parent = int(facts["parent"])
-        return found
+    def entities(self, entities: Sequence[int]) -> list[Entity]:
+        """As answers show them. This reads their cards, which is slow."""
+        rows = np.array(entities, np.int64)
+        facts = self.facts(rows)
+        numbers = (
+            facts[name].tolist() for name in ("type", "lat", "lon", "population", "area", "links", "outside")
+        )
+        described = zip(self.cards_with_ids(rows), self._whereabouts(rows), *numbers, strict=True)
+        return [
+            Entity(
+                ids[0],
+                card["name"],
+                type=type_name(code),
+                description=card.get("description"),
+                aliases=tuple(card.get("aliases", ())),
+                url=card.get("url"),
+                qid=card.get("qid"),
+                image=card.get("image"),
+                lat=_known(lat),
+                lon=_known(lon),
+                population=None if _known(population) is None else round(population),
+                area=_known(area),
+                region=region,
+                country=country,
+                links=links,
+                outside=outside,
+                ids=tuple(dict.fromkeys(filter(None, [*ids, card.get("qid")]))),
+            )
+            for (card, ids), (region, country), code, lat, lon, population, area, links, outside in described
+        ]
+
+    def cards_with_ids(self, entities: Array) -> Iterator[tuple[dict[str, Any], list[str]]]:
+        return ((self.card(entity), self.ids(entity)) for entity in entities.tolist())
+
+    def _whereabouts(self, entities: Array) -> Iterator[tuple[str | None, str | None]]:
+        """The names of the region and the country that hold each."""
+        holders = self.ancestors(entities)
+        levels = np.zeros(holders.shape, np.uint8)
+        levels[holders >= 0] = self.facts(holders[holders >= 0])["level"]
+        regions, countries = (
+            np.where(levels == level.value, holders, -1).max(axis=1)
+            for level in (Level.REGION, Level.COUNTRY)
+        )
+        areas = np.setdiff1d([regions, countries], [-1])
+        names = {
+            area: card["name"]
+            for area, (card, _) in zip(areas.tolist(), self.cards_with_ids(areas), strict=True)
+        }
+        return zip(map(names.get, regions.tolist()), map(names.get, countries.tolist()), strict=True)
 
 
 def _known(value: float) -> float | None:
-    return None if value != value else float(value)
+    return None if value != value else value

@@ -20,7 +20,8 @@ from denota.kb.schema import (
     may_be_of,
     origins,
 )
-from denota.support.arrays import Array, among, turns
+from denota.support.arrays import Array, among, queue_places
+from denota.support.packing import pairs_among
 from denota.text.normalize import name_key
 
 _KEYS_SEARCHED = 2000
@@ -86,7 +87,7 @@ def similar_entities(kb: KnowledgeBase, signature: Array) -> Array:
 def leading(kb: KnowledgeBase, listed: Listed, count: int) -> tuple[Listed, Array]:
     """Each name's first few postings of each Origin, so that no layer hides another's, and their facts."""
     facts = kb.facts(listed.entities)
-    kept = (turns(listed.name * len(Origin) + origins(facts)) < count).nonzero()[0]
+    kept = (queue_places(listed.name * len(Origin) + origins(facts)) < count).nonzero()[0]
     return listed.where(kept), facts.take(kept)
 
 
@@ -98,4 +99,4 @@ def lies_in(kb: KnowledgeBase, ancestors: Array, area: str) -> Array:
 def lies_in_own(kb: KnowledgeBase, ancestors: Array, areas: Sequence[str], area: Array) -> Array:
     """The same, where each row has the number of its own area."""
     named = kb.named_each(list(map(name_key, areas)))
-    return np.asarray(among(area[:, None] << 32 | ancestors, named.name << 32 | named.entities).any(axis=1))
+    return np.asarray(pairs_among(area[:, None], ancestors, named.name, named.entities).any(axis=1))

@@ -8,6 +8,7 @@ import numpy as np
 from denota.kb.mapping import read_array
 from denota.support.arrays import Array
 from denota.support.bags import Bags
+from denota.support.packing import pack
 
 _MULTIPLIERS = np.array([[0x9E3779B97F4A7C15], [0xC2B2AE3D27D4EB4F]], np.uint64)
 _DEPTH = len(_MULTIPLIERS)
@@ -85,8 +86,7 @@ WEIGHTINGS = ("idf", "adaptation")
 
 
 def entity_terms(entities: Array, terms: Array) -> Array:
-    keys: Array = entities.astype(np.int64) << 32 | terms
-    return keys
+    return pack(entities, terms)
 
 
 class SketchedBags:

@@ -12,13 +12,12 @@ from denota.kb.described import described_text, description_vectors
 from denota.kb.layering import Layering
 from denota.kb.merging import merged_cards, merged_postings
 from denota.kb.protocol import KnowledgeBase
-from denota.kb.schema import ENTITY, FACTS, NEIGHBOUR_BAGS, NOTHING_LISTED, Listed
+from denota.kb.schema import ENTITY, NEIGHBOUR_BAGS, NOTHING_LISTED, Listed
 from denota.support.arrays import Array
 from denota.support.bags import Bags
 from denota.support.recent import Recent
 
-_NAMES_REMEMBERED, _FACTS_REMEMBERED, _MEMBERS_REMEMBERED = 4000, 20_000, 1000
-_FACT_BYTES = np.dtype(f"V{FACTS.itemsize}")
+_NAMES_REMEMBERED, _MEMBERS_REMEMBERED = 4000, 1000
 
 
 class Space(KnowledgeBase):
@@ -35,7 +34,6 @@ class Space(KnowledgeBase):
         self.counts = sum((Counter(layer.counts) for layer in self._layers), Counter())
         self._by_language: dict[str, KnowledgeBase] = {}
         self._recent: Recent[str, Array] = Recent(_NAMES_REMEMBERED)
-        self._recent_facts: Recent[int, bytes] = Recent(_FACTS_REMEMBERED)
         self._recent_members: Recent[int, list[tuple[int, int]]] = Recent(_MEMBERS_REMEMBERED)
 
     def __len__(self) -> int:
@@ -86,26 +84,15 @@ class Space(KnowledgeBase):
         in_turn = chain.from_iterable(zip_longest(*(layer.keys_starting(prefix) for layer in self._layers)))
         return (key for key in in_turn if key is not None)
 
-    def keys_near(self, key: str, count: int, slack: int) -> list[str]:
-        return list(
-            dict.fromkeys(near for layer in self._layers for near in layer.keys_near(key, count, slack))
-        )
+    def keys_near(self, keys: Sequence[str], count: int, slack: int) -> list[list[str]]:
+        by_layer = (layer.keys_near(keys, count, slack) for layer in self._layers)
+        return [list(dict.fromkeys(chain(*near))) for near in zip(*by_layer, strict=True)]
 
     def occurrences(self, names: list[str]) -> Array:
         return self._corpus.occurrences(names)
 
     def facts(self, entities: Array) -> Array:
-        """Merging is slow, and texts ask about the same few entities many times over."""
-        if len(entities) > _FACTS_REMEMBERED // 4:
-            return self.layering.facts(entities)
-        rows = entities.tolist()
-        records = list(map(self._recent_facts.get, rows))
-        if None in records:
-            missing = [at for at, record in enumerate(records) if record is None]
-            merged = self.layering.facts(entities[missing]).view(_FACT_BYTES).tolist()
-            for at, record in zip(missing, merged, strict=True):
-                records[at] = self._recent_facts.keep(rows[at], record)
-        return np.frombuffer(bytearray().join(filter(None, records)), FACTS)
+        return self.layering.facts(entities)
 
     def titles(self, entities: Array) -> list[str]:
         rows, titles = self.layering.titled_rows(entities), np.empty(len(entities), object)
@@ -145,7 +132,10 @@ class Space(KnowledgeBase):
         return description_vectors(self, [described_text(layer.card(row)) for row in rows.tolist()])
 
     def card(self, entity: int) -> dict[str, Any]:
-        return merged_cards([self._layers[number].card(row) for number, row in self._answering(entity)])
+        return self._card(self._answering(entity))
+
+    def _card(self, members: list[tuple[int, int]]) -> dict[str, Any]:
+        return merged_cards([self._layers[number].card(row) for number, row in members])
 
     def id(self, entity: int) -> str:
         return self._shown_id(entity, *self._answering(entity)[0])
@@ -153,12 +143,20 @@ class Space(KnowledgeBase):
     def ids(self, entity: int) -> list[str]:
         return [self._shown_id(entity, *member) for member in self._answering(entity)]
 
+    def shown_ids(self, entities: Array) -> list[str]:
+        answering = zip(entities.tolist(), self.layering.answering(entities), strict=True)
+        return [self._shown_id(entity, *members[0]) for entity, members in answering]
+
+    def cards_with_ids(self, entities: Array) -> Iterator[tuple[dict[str, Any], list[str]]]:
+        for entity, members in zip(entities.tolist(), self.layering.answering(entities), strict=True):
+            yield self._card(members), [self._shown_id(entity, *member) for member in members]
+
     def entries_in_doubt(self, entity: int) -> Sequence[int]:
         return self.layering.doubted.get(entity, ())
 
     def _answering(self, entity: int) -> list[tuple[int, int]]:
         return self._recent_members.get(entity) or self._recent_members.keep(
-            entity, self.layering.answering(entity)
+            entity, self.layering.answering(np.array([entity]))[0]
         )
 
     def _shown_id(self, entity: int, number: int, row: int) -> str:

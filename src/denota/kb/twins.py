@@ -1,7 +1,5 @@
 """Which rows of several layers are one entity. It goes by the first of them, its head."""
 
-from bisect import bisect_left, bisect_right
-
 import numpy as np
 
 from denota.support.arrays import Array, owners, ranges
@@ -16,6 +14,8 @@ class Twins:
         followers, heads = rows[heads != rows], heads[heads != rows]
         by_head = heads.argsort(kind="stable")
         self._heads, self._followers = heads[by_head], followers[by_head]
+        self._heads_and_none = np.append(np.unique(heads), -1)
+        self.heads = self._heads_and_none[:-1]
         # A last row that is no entity's spares `head` a check of bounds.
         self._sorted_followers, self._their_heads = np.append(followers, 1 << 62), np.append(heads, -1)
 
@@ -34,9 +34,11 @@ class Twins:
         lengths = self._heads.searchsorted(heads, "right") - starts
         return self._followers[ranges(starts, lengths)], owners(lengths)
 
-    def followers_of(self, head: int) -> list[int]:
-        heads = self._heads.data
-        return list(self._followers.data[bisect_left(heads, head) : bisect_right(heads, head)])
+    def among_heads(self, entities: Array) -> tuple[Array, Array]:
+        """The places of those that have followers, and theirs among the `heads`."""
+        number = self.heads.searchsorted(entities)
+        at = (self._heads_and_none[number] == entities).nonzero()[0]
+        return at, number[at]
 
     def all_rows(self) -> tuple[Array, Array]:
         """Every follower, and its head."""

@@ -13,7 +13,7 @@ from denota.errors import DenotaError
 from denota.support.arrays import Array
 from denota.support.files import replacing
 
-MODEL_FORMAT = 2
+MODEL_FORMAT = 3
 SHIPPED = Path(__file__).parent
 
 

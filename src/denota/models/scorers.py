@@ -4,10 +4,9 @@ Trees are trained by LightGBM and run here in NumPy. That spares the plain
 install LightGBM's slow import, and its need for a system OpenMP library.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
-from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
@@ -55,15 +54,14 @@ class Forest:
 
     @cached_property
     def _sieve(self) -> Sieve:
-        return Sieve(self.roots, self.column, self.threshold, self.left, self.value)
+        return Sieve(self.roots, self.column, self.threshold, self.left)
 
-    def _paths(self, rows: Array) -> list[Array]:
-        """The node that each row has reached in each tree, at each depth."""
+    def _walked(self, rows: Array) -> Array:
+        """The leaf that each row reaches in each tree."""
         column, left = self._indexes
         values = _both_ways(rows).T.ravel()
         row_starts = np.arange(len(rows))[:, None] * 2 * rows.shape[1]
         nodes = np.broadcast_to(self.roots.astype(np.intp), (len(rows), len(self.roots)))
-        path = [nodes]
         for _ in range(int(self.depth)):
             # No index is out of range, and "wrap" is the mode that costs least.
             cells = column.take(nodes, mode="wrap")
@@ -71,25 +69,44 @@ class Forest:
             goes_right = values.take(cells, mode="wrap") > self.threshold.take(nodes, mode="wrap")
             nodes = left.take(nodes, mode="wrap")
             nodes += goes_right
-            path.append(nodes)
-        return path
+        return nodes
 
-    def score(self, table: Table) -> Array:
+    def _at_leaves(self, table: Table, of_nodes: Array) -> Iterator[Array]:
+        """What `of_nodes` has for the leaves that are reached, by tree and by row, for some rows at a time."""
         rows = matrix(table, self.features)
         if len(rows) < _ROWS_TO_SIFT:
-            return np.asarray(self.value.take(self._paths(rows)[-1]).sum(axis=1, dtype=np.float64))
-        pieces = np.array_split(rows, len(rows) // _ROWS_AT_ONCE + 1)
-        return np.concatenate([self._sieve.score(_both_ways(piece)) for piece in pieces])
+            yield of_nodes.take(self._walked(rows).T, axis=0)
+            return
+        of_leaves = of_nodes.take(self._sieve.leaf_nodes, axis=0)
+        for first in range(0, len(rows), _ROWS_AT_ONCE):
+            yield of_leaves.take(self._sieve.leaves(_both_ways(rows[first : first + _ROWS_AT_ONCE])), axis=0)
+
+    def score(self, table: Table) -> Array:
+        return np.concatenate(
+            [each.sum(axis=0, dtype=np.float64) for each in self._at_leaves(table, self.value)]
+        )
+
+    @cached_property
+    def _paths(self) -> tuple[Array, Array]:
+        """For each node, the features that split on the way to it, and what each of those splits added."""
+        shape, nodes = (len(self.left), max(int(self.depth), 1)), self.roots
+        feature, added = np.zeros(shape, np.int16), np.zeros(shape, np.float32)
+        for depth in range(int(self.depth)):
+            parents = np.tile(nodes[self.left[nodes] != nodes], 2)
+            nodes = self.left[parents] + (np.arange(len(parents)) >= len(parents) // 2)
+            feature[nodes], added[nodes] = feature[parents], added[parents]
+            feature[nodes, depth] = self.column[parents] % len(self.features)
+            added[nodes, depth] = self.value[nodes] - self.value[parents]
+        return feature, added
 
     def contributions(self, table: Table) -> Array:
         """What each feature's splits added on the way to the leaves. A row sums to its score, less a constant."""
-        rows = matrix(table, self.features)
-        path = self._paths(rows)
-        added = np.zeros(rows.shape)
-        for nodes, following in pairwise(path):
-            cells = np.arange(len(rows))[:, None], self.column[nodes] % len(self.features)
-            np.add.at(added, cells, self.value[following] - self.value[nodes])
-        return added
+        (feature, added), width, sums = self._paths, len(self.features), []
+        for leaves in self._at_leaves(table, np.arange(len(self.left))):
+            for piece in np.array_split(leaves.T, leaves.shape[1] // _ROWS_TO_SIFT + 1):
+                cells = feature.take(piece, axis=0) + width * np.arange(len(piece))[:, None, None]
+                sums.append(np.bincount(cells.ravel(), added.take(piece, axis=0).ravel(), len(piece) * width))
+        return np.concatenate(sums).reshape(-1, width)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ rows, and the sets of rows that reach the nodes are parted 64 rows at a time.
 
 import numpy as np
 
-from denota.support.arrays import Array, turns
+from denota.support.arrays import Array, queue_places
+from denota.support.packing import unique_pairs
 
 _WORD = 64
 _COMPARED_AT_ONCE = 1 << 16  # so that they stay in the processor's cache
@@ -15,7 +16,7 @@ _COMPARED_AT_ONCE = 1 << 16  # so that they stay in the processor's cache
 class Sieve:
     """Of a `Forest`'s arrays."""
 
-    def __init__(self, roots: Array, column: Array, threshold: Array, left: Array, value: Array) -> None:
+    def __init__(self, roots: Array, column: Array, threshold: Array, left: Array) -> None:
         # Nodes are placed by depth. The left children of one depth come first, and then the right ones.
         nodes, trees = [roots], [np.arange(len(roots))]
         splits = []
@@ -24,20 +25,18 @@ class Sieve:
             nodes.append(np.append(left[nodes[-1][inner]], left[nodes[-1][inner]] + 1))
             trees.append(np.tile(trees[-1][inner], 2))
         node, tree = np.concatenate(nodes), np.concatenate(trees)
-        tests, test = np.unique(
-            column[node].astype(np.int64) << 32 | threshold[node].view(np.uint32), return_inverse=True
-        )
-        self._columns, self._thresholds = tests >> 32, tests.astype(np.uint32).view(np.float32)[:, None]
+        self._columns, thresholds, test = unique_pairs(column[node], threshold[node].view(np.uint32))
+        self._thresholds = thresholds.astype(np.uint32).view(np.float32)[:, None]
         self._depths, self._nodes = [(places, test[places]) for places in splits], len(node)
         # A tree's leaves are numbered from 0. A number that it lacks has a last place, which no row reaches.
         leaves = (left[node] == node).nonzero()[0]
-        number = turns(tree[leaves])
+        number = queue_places(tree[leaves])
         self._leaves = np.full((1 << int(number.max()).bit_length(), len(roots)), len(node))
         self._leaves[number, tree[leaves]] = leaves
-        self._values = np.append(value[node], 0).astype(np.float64)[self._leaves.T].ravel()
+        self.leaf_nodes = np.append(node, 0)[self._leaves.T].ravel()
 
-    def score(self, columns: Array) -> Array:
-        """Of rows that have no NaN, given column by column."""
+    def leaves(self, columns: Array) -> Array:
+        """By tree and by row, a place in `leaf_nodes`. The rows have no NaN, and are given column by column."""
         rows, (numbers, trees) = columns.shape[1], self._leaves.shape
         padded = np.zeros((len(columns), rows + -rows % _WORD), np.float32)
         padded[:, :rows] = columns
@@ -47,7 +46,7 @@ class Sieve:
             is_high = np.bitwise_or.reduce(reached[half:]).view(np.uint8)
             leaf += leaf + np.unpackbits(is_high, axis=1, count=rows)
             reached = reached[:half] | reached[half:]
-        return np.asarray(self._values.take(leaf + numbers * np.arange(trees)[:, None]).sum(axis=0))
+        return np.asarray(leaf + numbers * np.arange(trees)[:, None])
 
     def _passed(self, columns: Array) -> Array:
         """For each test, the rows that go right."""

@@ -11,6 +11,7 @@ from denota.names.trigrams import trigrams
 from denota.names.variants import acronyms, key_of
 from denota.names.vocabulary import shipped_vocabulary, skeleton
 from denota.support.arrays import Array, owners, ranges, run_starts
+from denota.support.packing import pack, unpack
 
 _NEAREST, _ACRONYMS = 6, 12
 _LEAST_COSINE, _LEAST_SHARE = 0.22, 0.62
@@ -28,8 +29,8 @@ def _grams(names: Sequence[ParsedName]) -> tuple[Array, Array]:
     owner = owners(np.array([len(name.core) for name in names]))
     hashes, word = trigrams(words)
     sounds, sounded = trigrams([skeleton(word).upper() or "-" for word in words])
-    pairs = np.unique(np.append(owner[word] << 32 | hashes, owner[sounded] << 32 | sounds))
-    return pairs >> 32, pairs & 0xFFFFFFFF
+    pairs = np.unique(np.append(pack(owner[word], hashes), pack(owner[sounded], sounds)))
+    return unpack(pairs)
 
 
 class NameIndex:

@@ -42,6 +42,12 @@ class Tables:
             for form, others in world["legal_forms"].items()
             for spelling in (form, *filter(None, others.split(",")))
         }
+        spellings = (
+            fold(each) for form in world["legal_forms"].items() for each in ",".join(form).split(",")
+        )
+        self.legal_form_words = frozenset(each.replace(" ", "") for each in spellings if each).union(
+            *(_words(lang.legal_forms) for lang in languages)
+        )
         self.articles = _words(word for lang in languages for word in lang.articles)
         self.particles = self.articles | _words(
             word for lang in languages for word in lang.particles | lang.conjunctions

@@ -1,1 +1,1 @@
-"""From spans to answers: expand, retrieve, rank, validate and cluster."""
+"""From documents to mentions."""

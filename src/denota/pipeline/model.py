@@ -7,19 +7,15 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from denota.models.archive import SHIPPED, load_archive, save_archive
+from denota.models.archive import MODEL_FORMAT, SHIPPED, load_archive, save_archive
 from denota.models.scorers import Forest, Linear, Scorer, Table, scorer_arrays, sigmoid, stored_scorer
+from denota.pipeline import earlier_formats
 from denota.pipeline.settings import Settings
-from denota.pipeline.shapes import Passage, Shortlist
+from denota.pipeline.tables import Batch, Candidates
 from denota.support.arrays import Array
 
 _KINDS: dict[str, Any] = {"Forest": Forest, "Linear": Linear}
 _CALIBRATED = ("right", "nil", "spans")
-_NAMES_IN_FORMAT_1 = {
-    "fame": "named_in",
-    "fame_share": "named_in_share",
-    "is_listed": "on_disambiguation_page",
-}
 
 
 @dataclass(frozen=True)
@@ -45,8 +41,8 @@ class Model:
     # Of a shipped one's features when it was trained.
     fingerprint: Mapping[str, float] = field(default_factory=dict)
 
-    def rank(self, passage: Passage, shortlist: Shortlist) -> Array:
-        return self.ranker.score(shortlist.table)
+    def rank(self, batch: Batch, candidates: Candidates) -> Array:
+        return self.ranker.score(candidates.features)
 
     def save(self, path: Path) -> None:
         calibrated = {role: each for role in _CALIBRATED if (each := getattr(self, role))}
@@ -66,13 +62,16 @@ class Model:
     @classmethod
     def load(cls, path: Path) -> "Model":
         header, arrays = load_archive(path, "linker")
-        renamed = _NAMES_IN_FORMAT_1 if header["format"] == 1 else {}
         scorers = {
-            role: stored_scorer(_KINDS[kind], map(renamed.get, names, names), arrays, f"{role}.")
+            role: stored_scorer(_KINDS[kind], names, arrays, f"{role}.")
             for role, (kind, names) in header["scorers"].items()
         }
         stored = header["settings"]
-        settings = Settings(**{**stored, "groups": tuple(stored["groups"]), "only": tuple(stored["only"])})
+        if header["format"] < MODEL_FORMAT:
+            stored, scorers = earlier_formats.migrated(header["format"], stored, scorers)
+        settings = Settings(
+            **{name: tuple(each) if isinstance(each, list) else each for name, each in stored.items()}
+        )
         calibrated = {role: Calibrated(scorers[role], *line) for role, line in header["calibration"].items()}
         return cls(
             settings,

@@ -1,57 +1,88 @@
-"""From text to answers."""
+"""From documents to mentions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
 from denota.documents import Document
+from denota.kb.protocol import KnowledgeBase
+from denota.kb.schema import Entity
+from denota.pipeline import registry
 from denota.pipeline.choose import choose
-from denota.pipeline.features.registry import GROUPS
+from denota.pipeline.draft import cut
+from denota.pipeline.expand.near import locate
+from denota.pipeline.expand.queries import expand
+from denota.pipeline.mentions import Answerer, Detail, Unclustered
+from denota.pipeline.method import Method
 from denota.pipeline.model import Model, shipped_spans
-from denota.pipeline.passages import origin_of, passages_of
-from denota.pipeline.rank import local_features, shortlist
-from denota.pipeline.recognize.reader import Reader
-from denota.pipeline.retrieve import retrieve
-from denota.pipeline.shapes import Outcome, Passage, Point, Ranker, Reading
+from denota.pipeline.outcome import Outcome
+from denota.pipeline.presets import method_for
+from denota.pipeline.recognize.recognizer import Checked, SpanFinder
+from denota.pipeline.tables import Batch, Candidates
 from denota.pipeline.validate import decide, validation_features
+from denota.support.arrays import Array
 from denota.support.cancel import checkpoint
+from denota.support.recent import Recent
+
+_ENTITIES_REMEMBERED = 4000
+
+
+class Ranker(Protocol):
+    def rank(self, batch: Batch, candidates: Candidates) -> Array:
+        """A score for each candidate. The highest of a query wins, and its lead counts as log odds."""
 
 
 @dataclass(frozen=True)
 class Pipeline:
-    reader: Reader
+    kb: KnowledgeBase
     model: Model
+    finder: SpanFinder = SpanFinder()  # noqa: RUF009 (it is frozen)
     ranker: Ranker | None = None  # in place of the model's own
-    near: str | None = None
+    near: str | None = None  # for a document that does not say
 
-    def link(self, document: Document) -> tuple[Reading, Iterator[Outcome]]:
-        reading = self.reader.read(document)
-        return reading, map(self.link_passage, passages_of(reading, self.model.settings.expansion, self.near))
+    def check(self, document: Document, lang: str) -> Checked:
+        """Whatever can be one document's fault is raised here."""
+        place = document.near or self.near
+        return self.finder.check(document, lang, locate(place, self.kb) if place else (np.nan, np.nan))
 
-    @cached_property
-    def takes_several(self) -> bool:
-        """Whether a passage may have several stretches."""
-        settings = self.model.settings
-        return not (
-            self.ranker
-            or settings.similar_texts
-            or any(GROUPS[name].one_at_a_time for name in settings.groups)
+    def link(self, documents: Sequence[Checked], detail: Detail) -> list[Unclustered]:
+        """They are of one `kind`. Each has the answers that it would have alone."""
+        tokens = self.finder.tokenize(documents)
+        kb = self.kb.for_language(tokens.lang.code)
+        spans = self.finder.propose(kb, tokens, documents)
+        whole = expand(kb, tokens, spans, np.array([each.near for each in documents]), self.method.expansions)
+        outcomes = map(self.decide, whole.pieces(self.method.queries_at_once))
+        return Answerer(self._entities, detail, self.method.least_confidence).documents(
+            tokens.texts, tokens.lang.code, outcomes
         )
 
-    def origin(self, document: Document) -> Point | None:
-        return origin_of(document, self.near, self.reader.kb)
-
-    def link_passage(self, passage: Passage) -> Outcome:
+    def decide(self, batch: Batch) -> Outcome:
         checkpoint()
         model, settings = self.model, self.model.settings
-        candidates = retrieve(passage, settings)
-        retrieved, kept = shortlist(
-            passage, local_features(passage, candidates, settings), settings, model.draft
+        retrieved = self.method.retrieve(batch)
+        retrieved = retrieved.with_features(registry.compute(settings.first_features, batch, retrieved))
+        drafted = cut(
+            retrieved.query, retrieved.features, model.draft and model.draft.score(retrieved.features)
         )
-        scores = np.asarray((self.ranker or model).rank(passage, kept), np.float64)
-        winners, validation = validation_features(passage, kept, scores)
-        verdicts = decide(model, winners, validation)
-        chosen = choose(passage, kept, validation, verdicts, model.spans or shipped_spans())
-        return Outcome(passage, retrieved, kept, scores, validation, verdicts, chosen)
+        candidates = drafted.kept(retrieved)
+        candidates = candidates.with_features(registry.compute(settings.later_features, batch, candidates))
+        scores = np.asarray((self.ranker or model).rank(batch, candidates), np.float64)
+        verdicts = decide(model, *validation_features(batch, candidates, scores))
+        chosen = choose(batch, candidates, verdicts, model.spans or shipped_spans())
+        return Outcome(model, batch, retrieved, drafted, candidates, scores, verdicts, chosen)
+
+    @cached_property
+    def method(self) -> Method:
+        method = method_for(self.model.settings)
+        # Nothing says that a user's ranker keeps sections apart.
+        return method._replace(queries_at_once=0) if self.ranker else method
+
+    @cached_property
+    def _recent(self) -> Recent[int, Entity]:
+        return Recent(_ENTITIES_REMEMBERED)
+
+    def _entities(self, rows: Iterable[int]) -> dict[int, Entity]:
+        return self._recent.each(rows, self.kb.entities)

@@ -1,53 +1,26 @@
-"""The default linker and the two published ones, as settings of the one pipeline."""
+"""The default linker and the two published ones."""
 
+from functools import partial
 from pathlib import Path
 
 from denota.errors import DenotaError, UsageError, require_extra
 from denota.kb.protocol import KnowledgeBase
-from denota.pipeline.features.registry import GROUPS
+from denota.pipeline.method import Method
 from denota.pipeline.model import Model, shipped_model
+from denota.pipeline.published import santos, websail
+from denota.pipeline.registry import GROUPS
+from denota.pipeline.retrieve.candidates import FORMS, retrieve
 from denota.pipeline.settings import Settings
 
-# What the default added to the groups that the published systems share with it is left out of those.
-_SANTOS_FEATURES = """
-pagerank pagerank_rank length length_rank other_names other_names_rank
-body_passage body_window body_mention lead_passage body_rank name_in_article title_in_passage
-links_out population area
-"""
-_WEBSAIL_FEATURES = (
-    "prior prior_folded external_prior external_prior_folded prior_rank is_title known_surname exact_key"
-)
-_SANTOS_WHOLE_GROUPS = ("topics", "aliases", "types", "shared names", "graph", "geometry", "position")
+PRESETS = {each.name: each for each in (Settings(), santos.SETTINGS, websail.SETTINGS)}
+_PUBLISHED = {"santos": santos.METHOD, "websail": websail.METHOD}
 
-PRESETS = {
-    "default": Settings(),
-    "santos": Settings(
-        name="santos",
-        expansion="long forms",
-        anchors=10,
-        implied_names=False,
-        ngrams="always",
-        similar_texts=5,
-        groups=("popularity", "text", "coherence", "places", *_SANTOS_WHOLE_GROUPS),
-        only=tuple(_SANTOS_FEATURES.split()),
-        draft=False,
-        validator="forest",
-        clustering="names",
-    ),
-    "websail": Settings(
-        name="websail",
-        expansion="surnames",
-        anchors=100,
-        implied_names=False,
-        ngrams="never",
-        groups=("priors", "sketches by idf"),
-        only=tuple(_WEBSAIL_FEATURES.split()),
-        draft=False,
-        ranker="logistic",
-        validator="none",
-        clustering="outside",
-    ),
-}
+
+def method_for(settings: Settings) -> Method:
+    if settings.name in _PUBLISHED:
+        return _PUBLISHED[settings.name]
+    # Only a model that compares the parts of names can tell which of a list's loosely similar ones are meant.
+    return Method() if "parts" in settings.groups else Method(retrieve=partial(retrieve, other_forms=FORMS))
 
 
 def preset(name: str) -> Settings:
@@ -57,10 +30,7 @@ def preset(name: str) -> Settings:
 
 
 def indexes_for(settings: Settings) -> set[str]:
-    needed = {GROUPS[group].index for group in settings.groups} | {
-        "minhash" if settings.similar_texts else None
-    }
-    return {index for index in needed if index}
+    return {index for group in settings.groups if (index := GROUPS[group].index)}
 
 
 def check_indexes(kb: KnowledgeBase, settings: Settings) -> None:

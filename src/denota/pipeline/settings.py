@@ -1,34 +1,42 @@
-"""The choices that make the one pipeline the default linker, or one of the published ones."""
+"""What a linker's models read, and how they were learned."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
-from denota.pipeline.features.registry import Selection, select
+from denota.pipeline.registry import Chosen, choose
 
 
 @dataclass(frozen=True)
 class Settings:
-    name: str = "default"
-    # With "long forms", a short name is never merged with its person.
-    expansion: Literal["all", "long forms", "surnames"] = "all"
-    anchors: int = 24  # candidates taken for a name
-    implied_names: bool = True  # name parts, acronyms, variants and disambiguation pages
-    ngrams: Literal["when weak", "always", "never"] = "when weak"
-    similar_texts: int = 0
-    groups: tuple[str, ...] = (
-        *("mention", "priors", "names", "popularity", "text", "types", "places", "qualifiers", "roles"),
-        *("dates", "own list", "shared names", "coherence", "distances", "parts"),
+    name: str = "default"  # of its method
+    # The draft reads these groups of features. They need only stored facts, so it can cut candidates cheaply.
+    first_groups: tuple[str, ...] = (
+        "mention",
+        "priors",
+        "popularity",
+        "types",
+        "places",
+        "qualifiers",
+        "dates",
+        "own list",
     )
+    # These are for the candidates that stay, and may read the draft's probabilities.
+    later_groups: tuple[str, ...] = ("names", "text", "roles", "coherence", "distances", "parts")
     only: tuple[str, ...] = ()  # A group with features named here gives only those.
-    draft: bool = True  # a first model prunes the candidates and names the provisional winners
+    draft: bool = True
     ranker: str = "lambdamart"
     validator: str = "boosting"  # "none" links every winner that may be answered
     clustering: Literal["variants", "names", "outside"] = "variants"
 
     @property
-    def compares_parts(self) -> bool:
-        """Only such a model can tell which of a list's loosely similar names are meant."""
-        return "parts" in self.groups
+    def groups(self) -> tuple[str, ...]:
+        return self.first_groups + self.later_groups
 
-    def features(self, *, collective: bool) -> Selection:
-        return select(self.groups, self.only, collective=collective)
+    @cached_property
+    def first_features(self) -> Chosen:
+        return choose(self.first_groups, self.only)
+
+    @cached_property
+    def later_features(self) -> Chosen:
+        return choose(self.later_groups, self.only)

@@ -1,15 +1,18 @@
 """Describe a NIL for clustering."""
 
-from collections import Counter
-from functools import cached_property
-from itertools import filterfalse
+from dataclasses import replace
+from itertools import filterfalse, pairwise
 
 import numpy as np
 
 from denota.kb.schema import TYPES
 from denota.names.parse import parse
 from denota.names.tables import tables
-from denota.pipeline.shapes import Outcome, Stretch, Unknown, Wording
+from denota.pipeline.outcome import Outcome
+from denota.pipeline.tables import Batch, Unknown, Wording
+from denota.support.arrays import Array
+from denota.support.bags import Bags
+from denota.text.hashed import text_hashes
 from denota.text.lexicon import CAPITAL_STEPS, Lexicon
 from denota.text.normalize import fold
 from denota.text.terms import text_hash
@@ -20,54 +23,72 @@ _SURE_TYPE = 0.9
 _UNSEEN = len(CAPITAL_STEPS) + 2  # A word that the lexicon lacks is more surely a name than any that it has.
 
 
-class Describer:
-    """Of one passage's NILs."""
-
-    def __init__(self, outcome: Outcome) -> None:
-        self._outcome, self._passage = outcome, outcome.passage
-
-    def unknown(self, number: int) -> Unknown:
-        passage, verdicts, candidates = (
-            self._passage,
-            self._outcome.verdicts,
-            self._outcome.shortlist.candidates,
-        )
-        query, row, odds = passage.queries[number], verdicts.winner[number], passage.odds[number].tolist()
-        won = row >= 0 and candidates.facts["outside"][row] and verdicts.right[number] > _LIKELY_OUTSIDE
-        fullest, stretch = query.long_form or query.text, passage.stretch_of[number]
-        kind = TYPES[odds.index(max(odds))]
-        name = parse(fullest, kind, passage.lang)
-        words = [part.word for part in name.bare]
-        own, own_marks = {passage.terms[word] for word in words}, set(map(text_hash, words))
-        return Unknown(
-            query.key,
-            " ".join(words) or fullest,
-            kind,
-            max(odds) > _SURE_TYPE,
-            fullest.isupper() and " " not in fullest,
-            passage.kb.id(int(candidates.entity[row])) if won else None,
-            [*filterfalse(own.__contains__, self._terms[stretch])],
-            [*filterfalse(own_marks.__contains__, self._company[stretch])],
-            wording(fullest, words, passage.lexicon),
-            query.gender or name.gender,
-        )
-
-    @cached_property
-    def _terms(self) -> list[list[int]]:
-        weights, count = self._passage.term_weights, len(self._passage.stretches)
-        top = weights.where(np.s_[: weights.rows.searchsorted(count)]).top(CONTEXT_TERMS)
-        return [each.tolist() for each in np.split(top.keys, top.rows.searchsorted(np.arange(1, count)))]
-
-    @cached_property
-    def _company(self) -> list[list[int]]:
-        return list(map(_company_in, self._passage.stretches))
-
-
-def _company_in(stretch: Stretch) -> list[int]:
-    counts = Counter(
-        query.folded.rpartition(" ")[2] for query in stretch.queries for name in query.names if name.leads
+def describe_unknowns(outcome: Outcome, numbers: Array) -> dict[int, Unknown]:
+    """Of those queries."""
+    if not len(numbers):
+        return {}
+    batch, verdicts, candidates = outcome.batch, outcome.verdicts, outcome.candidates
+    queries, winner, types = (
+        batch.queries.where(numbers),
+        verdicts.winner[numbers],
+        batch.type_probabilities[numbers],
     )
-    return [text_hash(word) for word, _ in counts.most_common(COMPANY_NAMES)]
+    outside = np.append(np.where(candidates.facts["outside"], candidates.entity, -1), -1)[winner]
+    outside[verdicts.right[numbers] <= _LIKELY_OUTSIDE] = -1
+    won = np.unique(outside[outside >= 0])
+    ids = dict(zip(won.tolist(), batch.kb.shown_ids(won), strict=True))
+    context, company, terms, described = _context(batch), _company(batch), batch.terms, {}
+    fullest = np.where(queries.long_form != "", queries.long_form, queries.text)
+    columns = (
+        numbers,
+        queries.section,
+        queries.key,
+        fullest,
+        types.argmax(axis=1),
+        types.max(axis=1),
+        outside,
+        queries.gender,
+    )
+    for number, section, key, text, kind, sureness, entity, gender in zip(
+        *(each.tolist() for each in columns), strict=True
+    ):
+        name = parse(text, TYPES[kind], batch.lang)
+        words = [part.word for part in name.bare]
+        own_terms, own_marks = set(map(terms.__getitem__, words)), set(map(text_hash, words))
+        described[number] = Unknown(
+            key,
+            " ".join(words) or text,
+            TYPES[kind],
+            sureness > _SURE_TYPE,
+            text.isupper() and " " not in text,
+            ids.get(entity),
+            [*filterfalse(own_terms.__contains__, context[section])],
+            [*filterfalse(own_marks.__contains__, company[section])],
+            wording(text, words, batch.tokens.lexicon),
+            gender or name.gender,
+        )
+    return described
+
+
+def _by_section(bags: Bags) -> list[list[int]]:
+    keys, bounds = bags.keys.tolist(), bags.rows.searchsorted(np.arange(bags.count + 1)).tolist()
+    return [keys[start:end] for start, end in pairwise(bounds)]
+
+
+def _context(batch: Batch) -> list[list[int]]:
+    weights, count = batch.term_weights, len(batch.sections)
+    return _by_section(
+        replace(weights.where(np.s_[: weights.rows.searchsorted(count)]), count=count).top(CONTEXT_TERMS)
+    )
+
+
+def _company(batch: Batch) -> list[list[int]]:
+    """The commonest last words of each section's names."""
+    last_words = text_hashes(each.rpartition(" ")[2] for each in batch.queries.folded)
+    query = batch.spans.query[batch.spans.leads]
+    return _by_section(
+        Bags.counted(len(batch.sections), batch.queries.section[query], last_words[query]).top(COMPANY_NAMES)
+    )
 
 
 def wording(name: str, bare_words: list[str], lexicon: Lexicon) -> Wording:

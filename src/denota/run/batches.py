@@ -13,7 +13,7 @@ from typing import Any
 from denota.documents import Document, LinkedDocument
 from denota.formats.read.inputs import Pending
 from denota.linker import Linker
-from denota.pipeline.shapes import Unknown
+from denota.pipeline.tables import Unknown
 from denota.resolve.cluster.clusterer import Clusterer
 from denota.resolve.cluster.documents import cluster_all, with_clusters
 from denota.run.reading import placed_message

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from denota.documents import Document, LinkedDocument
 from denota.errors import DamagedKb, DenotaError, UnsupportedLanguage, UsageError
-from denota.resolve.cluster.documents import Unclustered
+from denota.pipeline.mentions import Unclustered
 from denota.support.embedded_workers import map_in_processes
 
 T = TypeVar("T")

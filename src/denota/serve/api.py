@@ -15,7 +15,7 @@ from denota.formats.write import nif
 from denota.formats.write.formats import VIEW_CANDIDATES, writer
 from denota.formats.write.html import view_data
 from denota.kb.catalog.search import search
-from denota.pipeline.answers import Detail
+from denota.pipeline.mentions import Detail
 from denota.serve.negotiation import accepted
 from denota.serve.schemas import DOCUMENT, FILES, LINKED, described
 from denota.serve.service import Body, Linkers, Service

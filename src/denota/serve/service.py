@@ -12,8 +12,8 @@ from denota.errors import DenotaError
 from denota.kb.catalog.naming import Address, addresses
 from denota.kb.folder import read_manifest
 from denota.linker import Linker
-from denota.pipeline.answers import Detail
-from denota.pipeline.recognize.choice import choose_recognizer
+from denota.pipeline.mentions import Detail
+from denota.pipeline.recognize.recognizer import choose_recognizer
 from denota.resolve.cluster.documents import cluster_all
 from denota.resolve.correct.obey import Obeyer
 from denota.resolve.correct.rules import Corrections

@@ -17,7 +17,7 @@ from denota.formats.write.nif import as_turtle
 from denota.formats.write.uris import entity_uri
 from denota.kb.schema import Entity
 from denota.linker import Linker
-from denota.pipeline.answers import Detail
+from denota.pipeline.mentions import Detail
 from denota.serve.api import json_response
 from denota.serve.negotiation import accepted
 from denota.serve.service import Body, Linkers

@@ -9,7 +9,7 @@ from fastapi import Depends, HTTPException, Request
 from denota.documents import LinkedDocument
 from denota.errors import DenotaError, require_extra
 from denota.formats.read.decoding import Held
-from denota.pipeline.answers import Detail
+from denota.pipeline.mentions import Detail
 from denota.run.reading import Read, Unread, read_each
 from denota.serve.config import Config
 from denota.serve.service import Service

@@ -20,6 +20,12 @@ def owners(lengths: Array) -> Array:
     return np.arange(len(lengths)).repeat(lengths)
 
 
+def over_ranges(combine: np.ufunc, values: Array, first: Array, last: Array) -> Array:
+    """The values from each `first` to its `last`, combined. No range is empty."""
+    lengths = last - first + 1
+    return np.asarray(combine.reduceat(values[ranges(first, lengths)], lengths.cumsum() - lengths))
+
+
 def run_starts(values: Array) -> Array:
     """Where each run of equal values begins."""
     changed = np.ones(len(values), bool)
@@ -29,9 +35,14 @@ def run_starts(values: Array) -> Array:
 
 def group_max(owner: Array, values: Array, groups: int) -> Array:
     """NaN for a group with no value."""
-    best = np.full(groups, np.nan, values.dtype)
+    best = np.full(groups, np.nan, np.result_type(values, np.float32))
     np.fmax.at(best, owner, values)
     return best
+
+
+def group_sums(owner: Array, rows: Array, groups: int) -> Array:
+    """Of a matrix, column by column."""
+    return np.column_stack([np.bincount(owner, values, groups) for values in rows.T])
 
 
 def group_ranks(owner: Array, values: Array) -> Array:
@@ -54,7 +65,7 @@ def ratio(numerator: Array, denominator: Array) -> Array:
     return shares
 
 
-def turns(queues: Array) -> Array:
+def queue_places(queues: Array) -> Array:
     """For each value, how many equal ones come before it."""
     order = queues.argsort(kind="stable")
     ordered, before = queues[order], np.empty(len(queues), np.int64)

@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from denota.support.arrays import Array, owners, ranges
-from denota.support.joins import KeyIndex, grouped
+from denota.support.joins import KeyIndex
+from denota.support.packing import grouped, pack, unique_pairs, unpack
 
 
 @dataclass(frozen=True)
@@ -26,8 +27,9 @@ class Bags:
     @classmethod
     def counted(cls, count: int, rows: Array, keys: Array) -> "Bags":
         """Each key's frequency in each row, leaving out key 0."""
-        pairs, counts = np.unique((rows.astype(np.int64) << 32 | keys)[keys != 0], return_counts=True)
-        return cls(count, pairs >> 32, pairs.astype(np.uint32), counts)
+        pairs, counts = np.unique(pack(rows, keys)[keys != 0], return_counts=True)
+        rows, keys = unpack(pairs)
+        return cls(count, rows, keys.astype(np.uint32), counts)
 
     @classmethod
     def of(cls, sequences: Sequence[Array]) -> "Bags":
@@ -48,9 +50,9 @@ class Bags:
         vectors = np.bincount(np.concatenate([rows[bags.sizes() > 0] for rows, bags in filled]))
         if (is_summed := vectors[joined.rows] > 1).any():
             several = joined.where(is_summed)
-            pairs, slot = np.unique(several.rows << 32 | several.keys, return_inverse=True)
-            summed = cls(count, pairs >> 32, pairs.astype(np.uint32), np.bincount(slot, several.weights))
-            joined = cls._end_to_end([joined.where(~is_summed), summed.unit().top(len(pairs))])
+            rows, keys, slot = unique_pairs(several.rows, several.keys)
+            summed = cls(count, rows, keys.astype(np.uint32), np.bincount(slot, several.weights))
+            joined = cls._end_to_end([joined.where(~is_summed), summed.unit().top(len(rows))])
         is_sorted = (joined.rows[1:] >= joined.rows[:-1]).all()
         return joined if is_sorted else joined.where(joined.rows.argsort(kind="stable"))
 
@@ -87,7 +89,7 @@ class Bags:
         """The positions of each row's heaviest entries, heaviest first."""
         # Positive floats sort as their bits do, so one integer sort orders by row and then by weight.
         bits = self.weights.astype(np.float32).view(np.uint32)
-        order: Array = (self.rows.astype(np.int64) << 32 | ~bits).argsort(kind="stable")[self._leading(size)]
+        order: Array = pack(self.rows, ~bits).argsort(kind="stable")[self._leading(size)]
         return order
 
     def top(self, size: int) -> "Bags":

@@ -1,5 +1,7 @@
 """Positions on a spherical Earth. As 3-D unit vectors, the poles and the antimeridian are nothing special."""
 
+from typing import Any
+
 import numpy as np
 
 from denota.support.arrays import Array
@@ -26,6 +28,11 @@ def midpoint(lat: Array, lon: Array) -> tuple[float, float]:
 
 def distance_km(first: Array, second: Array) -> Array:
     """Along the great circle between unit vectors, which broadcast. Within 0.6% of the WGS 84 geodesic."""
-    chord = np.sqrt(sum((first[..., axis] - second[..., axis]) ** 2 for axis in range(3)))
-    distances: Array = 2 * RADIUS_KM * np.arcsin(np.minimum(chord / 2, 1))
-    return distances
+    return np.asarray(
+        chord_km(np.sqrt(sum((first[..., axis] - second[..., axis]) ** 2 for axis in range(3))))
+    )
+
+
+def chord_km(chord: Array | float) -> Any:
+    """The same, from the straight distance between them."""
+    return 2 * RADIUS_KM * np.arcsin(np.minimum(chord / 2, 1))

@@ -4,14 +4,6 @@ import numpy as np
 
 from denota.support.arrays import Array, ranges, run_starts
 
-# Far enough apart for any key, and with low bits that set the groups apart in a `KeyIndex`'s filter.
-_GROUP_STRIDE = (1 << 33) + 0x9E3779
-
-
-def grouped(groups: Array, keys: Array) -> Array:
-    """Keys of 32 bits, which now equal only those of their own group."""
-    return np.asarray(groups * _GROUP_STRIDE + keys)
-
 
 class KeyIndex:
     def __init__(self, keys: Array) -> None:

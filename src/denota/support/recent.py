@@ -1,5 +1,6 @@
 """A cache that, unlike `lru_cache` on a method, does not keep its owner's mapped files open in a cycle."""
 
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 K = TypeVar("K")
@@ -15,3 +16,13 @@ class Recent(dict[K, V]):
             self.clear()
         self[key] = value
         return value
+
+    def each(self, keys: Iterable[K], compute: Callable[[list[K]], list[V]]) -> dict[K, V]:
+        """Those that it lacks are computed all at once."""
+        found = {key: self.get(key) for key in keys}
+        known = {key: value for key, value in found.items() if value is not None}
+        if missing := [key for key in found if key not in known]:
+            known |= {
+                key: self.keep(key, value) for key, value in zip(missing, compute(missing), strict=True)
+            }
+        return known

@@ -18,7 +18,7 @@ WINDOW = 25
 """Words on either side of a name that make its context."""
 
 _WORD = re.compile(r"\w+")
-_CACHED_WORDS = 200_000
+_CACHED_WORDS = 60_000
 
 
 def text_hash(text: str) -> int:
@@ -41,9 +41,10 @@ class Terms(dict[str, int]):
     def __missing__(self, word: str) -> int:
         if len(self) > _CACHED_WORDS:
             self.clear()
-        lower = word.lower()
+        # A token such as O'Neill is several words to a KB, and the longest stands for them.
+        lower = (word if word.isalnum() else max(_WORD.findall(word), key=len, default="")).lower()
         term = 0
-        if len(word) > 1 and lower not in self._stop_words:
+        if len(lower) > 1 and lower not in self._stop_words:
             # Accents go first, so that a word gives one term with them or without.
             with self._stemmer_lock:
                 term = text_hash(self._stem(lower if lower.isascii() else fold(lower)))

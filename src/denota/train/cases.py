@@ -11,7 +11,7 @@ from denota.pipeline.passages import passages_of
 from denota.pipeline.recognize.reader import Reader
 from denota.pipeline.retrieve import retrieve
 from denota.pipeline.settings import Settings
-from denota.pipeline.shapes import Candidates, Passage, Reading
+from denota.pipeline.tables import Candidates, Passage, Reading
 from denota.support.arrays import Array
 from denota.support.globe import distance_km, unit_vectors
 from denota.train.examples import Example, GoldAnswer

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from denota.kb.schema import ENTITY, OTHER
-from denota.pipeline.shapes import Name, Offer, Reading
+from denota.pipeline.tables import Name, Offer, Reading
 from denota.text.normalize import fold, name_key
 from denota.train.examples import Covers, Example, GoldAnswer
 

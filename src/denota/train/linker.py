@@ -12,12 +12,12 @@ import numpy as np
 
 from denota.errors import DenotaError
 from denota.models.scorers import Table
-from denota.pipeline.features.registry import Selection
 from denota.pipeline.features.spans import with_verdicts
 from denota.pipeline.model import Model
 from denota.pipeline.rank import Pruning, prune
+from denota.pipeline.registry import Selection
 from denota.pipeline.settings import Settings
-from denota.pipeline.shapes import Verdicts
+from denota.pipeline.tables import Verdicts
 from denota.pipeline.validate import decide, winner_features
 from denota.support.arrays import Array
 from denota.support.progress import Progress, counted

@@ -43,7 +43,12 @@ class ListMaker:
 
     def rivals(self, names: Iterable[str], share: float) -> list[int]:
         """Some of the other entities that have these names, or nearly."""
-        keys = [near for key in map(name_key, names) for near in (key, *self._wiki.keys_near(key, 2, 1))]
+        own = list(map(name_key, names))
+        keys = [
+            each
+            for key, near in zip(own, self._wiki.keys_near(own, 2, 1), strict=True)
+            for each in (key, *near)
+        ]
         found = dict.fromkeys(row for key in keys for row in self._wiki.named(key)[:_RIVALS, ENTITY].tolist())
         chosen = np.array([row for row in found if self._chance.random() < share], np.int64)
         return list(chosen[~self._wiki.facts(chosen)["outside"]].tolist())

@@ -91,14 +91,13 @@ class MemoryList(KnowledgeBase):
     def keys_starting(self, prefix: str) -> Iterator[str]:
         return (key for key in self._keys if key.startswith(prefix))
 
-    def keys_near(self, key: str, count: int, slack: int) -> list[str]:
+    def keys_near(self, keys: Sequence[str], count: int, slack: int) -> list[list[str]]:
         whole = list(dict.fromkeys(map(name_key, self._spellings)))
-        return [
-            near
-            for near, _, _ in process.extract(
-                key, whole, scorer=OSA.distance, limit=count, score_cutoff=slack + 1
-            )
-        ]
+        found = (
+            process.extract(key, whole, scorer=OSA.distance, limit=count, score_cutoff=slack + 1)
+            for key in keys
+        )
+        return [[near for near, _, _ in own] for own in found]
 
     def occurrences(self, names: list[str]) -> Array:
         return np.full(len(names), np.nan)

@@ -30,7 +30,7 @@ _LISTED, _DECOYS, _IN_LOWER_CASE = 0.4, 0.03, 0.3
 def typed_names(kb: KnowledgeBase, documents: Iterable[Document], one_in: int = 1) -> Iterator[Example]:
     """Against a gazetteer, the types also say which names are NILs, and most places are plain to see."""
     for document in islice(documents, 0, None, one_in):
-        lexicon = crf_for(str(document.lang)).features.lexicon
+        lexicon = crf_for(str(document.lang)).lexicon
         answers = [
             _UNKNOWN
             if kb.counts["links"]
@@ -113,7 +113,7 @@ def _nearly(name: str, chance: random.Random) -> str:
 
 def renamed(gazetteer: KnowledgeBase, lang: str, examples: Iterable[Example]) -> Iterator[Example]:
     """Real sentences seldom have a person named like a well-known place, so this gives their people such names."""
-    lexicon = crf_for(lang).features.lexicon
+    lexicon = crf_for(lang).lexicon
     people = np.nan_to_num(gazetteer.facts(np.arange(len(gazetteer)))["population"])
     rows = (people > _LARGE).nonzero()[0]
     sizes = {gazetteer.card(row)["name"]: people[row] for row in rows[people[rows].argsort()].tolist()}

@@ -12,12 +12,12 @@ from denota.build.options import BuildOptions
 from denota.build.sources.discover import find_sources
 from denota.documents import Document
 from denota.kb.catalog.opening import Stack
-from denota.pipeline.features.registry import GROUPS
 from denota.pipeline.features.spans import span_features
 from denota.pipeline.model import Model
 from denota.pipeline.pipeline import Pipeline
 from denota.pipeline.presets import indexes_for
 from denota.pipeline.recognize.reader import Reader
+from denota.pipeline.registry import GROUPS
 from denota.support.progress import Progress
 
 _ARTICLES = {

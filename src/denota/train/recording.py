@@ -19,7 +19,7 @@ from denota.pipeline.recognize.crf import crf_for
 from denota.pipeline.recognize.reader import Reader
 from denota.pipeline.retrieve import retrieve
 from denota.pipeline.settings import Settings
-from denota.pipeline.shapes import Candidates, Name, Passage, Reading
+from denota.pipeline.tables import Candidates, Name, Passage, Reading
 from denota.support.arrays import Array
 from denota.support.files import replacing
 from denota.train.cases import Case, cases_of
@@ -113,5 +113,5 @@ def _reading(example: Example, stored: list[dict[str, Any]]) -> Reading:
         for name in stored
     ]
     return Reading(
-        text.document, example.kb.for_language(text.lang), crf.lang, crf.features.lexicon, text.clean, names
+        text.document, example.kb.for_language(text.lang), crf.lang, crf.lexicon, text.clean, names
     )

@@ -9,6 +9,7 @@ import numpy as np
 from denota.models.scorers import Forest, Scorer, Table, matrix
 from denota.pipeline.model import Calibrated
 from denota.support.arrays import Array
+from denota.support.packing import pack
 from denota.train import learners
 from denota.train.calibration import platt_scaling
 from denota.train.data import FOLDS, Data
@@ -52,7 +53,7 @@ def stacked(
     features = base.features if base else features
     weights = np.concatenate([part.weights for part in parts])
     labels = np.concatenate([part.labels for part in parts]).astype(np.int8)
-    query = np.concatenate([number << 32 | part.query for number, part in enumerate(parts)])
+    query = np.concatenate([pack(number, part.query) for number, part in enumerate(parts)])
     folds, kept = np.concatenate([part.folds for part in parts]), weights > 0
     # Filled in place, since these rows are most of training's memory.
     rows, filled = np.empty((kept.sum(), len(features)), np.float32), 0

@@ -14,8 +14,8 @@ import pyarrow.parquet as pq
 from denota.errors import DenotaError
 from denota.models.archive import load_archive, save_archive
 from denota.models.scorers import Forest, Table, scorer_arrays, stored_scorer
-from denota.pipeline.features.registry import GROUPS
 from denota.pipeline.rank import Pruning
+from denota.pipeline.registry import GROUPS
 from denota.pipeline.settings import Settings
 from denota.support.arrays import Array
 from denota.support.files import replacing

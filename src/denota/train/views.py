@@ -1,7 +1,7 @@
 """Views of a KB for training, such as one without an article. Linking reads them like any other KB."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -65,8 +65,8 @@ class View(KnowledgeBase):
     def keys_starting(self, prefix: str) -> Iterator[str]:
         return self._kb.keys_starting(prefix)
 
-    def keys_near(self, key: str, count: int, slack: int) -> list[str]:
-        return self._kb.keys_near(key, count, slack)
+    def keys_near(self, keys: Sequence[str], count: int, slack: int) -> list[list[str]]:
+        return self._kb.keys_near(keys, count, slack)
 
     def occurrences(self, names: list[str]) -> Array:
         return self._kb.occurrences(names)

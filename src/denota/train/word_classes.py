@@ -34,7 +34,7 @@ def learn_features(lang: Language, labelled: Sequence[Document], unlabelled: Seq
     }
     words, _ = learn_words(chain((each.text for each in labelled), _texts(unlabelled, lang)), typed, lang)
     others = [
-        crf_for(each.code).features.lexicon
+        crf_for(each.code).lexicon
         for each in all_languages()
         if each is not lang and each.recognizer_path.exists()
     ]

@@ -56,7 +56,7 @@ def as_record(entry: Entry) -> Record:
 
 def _reads_as_person(heading: Heading, natural: str) -> bool:
     """Of a name with a comma and no type: `Keller, Maria` does, and `Athens, Georgia` does not."""
-    lists, first = crf_for("en").features.lexicon.lists, fold(natural).partition(" ")[0]
+    lists, first = crf_for("en").lexicon.lists, fold(natural).partition(" ")[0]
     is_given_name = len(first) == 1 or lists(first) & GIVEN_NAME
     is_area = lists(name_key(heading.name.partition(",")[2])) & (REGION | COUNTRY)
     return bool(is_given_name) and "&" not in natural and bool(heading.life or not is_area)

@@ -11,7 +11,7 @@ from denota.documents import Document
 from denota.kb.catalog.search import search
 from denota.kb.schema import Entity
 from denota.linker import Linker
-from denota.pipeline.answers import Detail
+from denota.pipeline.mentions import Detail
 
 _DETAIL = Detail(top_k=5, explain=True)
 _WINDOW = 2500

@@ -17,6 +17,7 @@ from denota.names.parts import Tag
 from denota.names.vocabulary import shipped_vocabulary
 from denota.pipeline.recognize.crf import crf_for
 from denota.support.arrays import Array
+from denota.support.packing import pack
 from denota.text.dates import years_in
 from denota.text.languages import language
 from denota.text.normalize import fold
@@ -64,7 +65,7 @@ def telling_name(pair: NamesakePair) -> SharedName:
 
 def _of_shared_names(pair: NamesakePair, lang: str) -> dict[str, float]:
     shared = telling_name(pair)
-    name, lexicon = parse(shared.text, pair.entry.type), crf_for(lang).features.lexicon
+    name, lexicon = parse(shared.text, pair.entry.type), crf_for(lang).lexicon
     words = name.words or [""]
     known = list(map(shipped_vocabulary().word, words))
     return {
@@ -136,7 +137,7 @@ def _of_descriptions(pairs: Sequence[NamesakePair], layer: Layer) -> dict[str, A
 
 def _cells(rows: Array, terms: Array) -> Array:
     """One number for each row and term."""
-    cells: Array = rows.astype(np.int64) << 32 | terms
+    cells = pack(rows, terms)
     return cells
 
 

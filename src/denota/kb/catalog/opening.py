@@ -1,8 +1,10 @@
 """Open the KBs that a user names, with what they added to each, as one entity space."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import combinations
 from pathlib import Path
@@ -23,7 +25,8 @@ from denota.kb.catalog.placed import Placed, StackedKb
 from denota.kb.derived import Shelf
 from denota.kb.folder import MODELS_FOLDER
 from denota.kb.layer import Layer
-from denota.kb.layering import Layering
+from denota.kb.layering import MERGED, Layering
+from denota.kb.mapping import append_array, read_array
 from denota.kb.space import Space
 from denota.kb.twins import NO_PAIRS, Twins
 from denota.models.archive import load_archive, save_archive
@@ -33,7 +36,7 @@ from denota.support.progress import shown
 if TYPE_CHECKING:
     from denota.resolve.match.matcher import Matcher
 
-_ALIGNMENTS_KEPT = 40
+_ALIGNMENTS_KEPT, _MERGES_KEPT = 40, 8
 _WORTH_A_WORD = 20_000  # entities in the smaller layer
 
 
@@ -114,7 +117,22 @@ def _layering(parts: Sequence[StackedKb], placed: Sequence[Placed]) -> Layering:
     if any(part.address.in_default for part in parts):
         removed.append(_removed_from_default(placed, twins))
     labels, doubts = [each.label for each in placed], open_doubts(layers, pairs, twins, apart)
-    return Layering(layers, twins, np.unique(np.concatenate(removed)), labels, doubts, apart)
+    layering = Layering(layers, twins, np.unique(np.concatenate(removed)), labels, doubts, apart)
+    return replace(layering, merged=_merged(parts[0], layering, placed)) if len(twins) else layering
+
+
+def _merged(part: StackedKb, layering: Layering, placed: Sequence[Placed]) -> Array:
+    """The facts of entities that several layers have are merged once, and then mapped as any others."""
+
+    def save(folder: Path) -> None:
+        append_array(folder / "merged", layering.merge(layering.twins.heads), MERGED)
+
+    def load(folder: Path) -> Array:
+        return read_array(folder / "merged", MERGED).reshape(len(layering.twins.heads))
+
+    rows = hashlib.sha256(np.concatenate([*layering.twins.all_rows(), layering.removed]).data).hexdigest()
+    made_from = [rows, *(each.layer.fingerprint for each in placed)]
+    return Shelf(part.address.home, "merged-facts", _MERGES_KEPT).get(made_from, save, load)
 
 
 def _from_the_top(parts: Sequence[StackedKb]) -> dict[BuiltKb, StackedKb]:

@@ -1,1 +1,1 @@
-"""Named features, in groups that each fill their columns for all of a passage's candidates at once."""
+"""Named features, in groups that each fill their columns for all the candidates of a batch at once."""

@@ -3,38 +3,48 @@
 import numpy as np
 
 from denota.models.scorers import Table
-from denota.pipeline.features.group import FeatureGroup, unless
+from denota.pipeline.features.group import (
+    Feature,
+    FeatureGroup,
+    Ground,
+    rising,
+    unless,
+)
 from denota.pipeline.features.pairs import Pairs
-from denota.pipeline.shapes import Candidates, Passage
+from denota.pipeline.tables import Batch, Candidates
 from denota.support.arrays import ratio
 from denota.support.bags import Bags
 
 _LIKELY = 0.15
 _LEAD_TERMS = 40
 FEATURES = {
-    "links_out": "its links to the other names' likely entities",
-    "links_in": "links to it from the other names' likely entities",
-    "cited_together": "how often it is linked beside the other names' likely entities",
-    "cited_together_best": "how often it is linked beside the closest of the other names' likely entities",
-    "cited_together_gap": "how much more often another candidate is linked beside them",
-    "same_subject": "likeness of its article to those of the other names' likely entities",
-    "same_subject_gap": "how much more another candidate's article is like theirs",
-    "same_title_words": "likeness of its title to those of the other names' likely entities",
-    "same_title_words_gap": "how much more another candidate's title is like theirs",
-    "named_elsewhere": "another name in the text probably means it",
-    "likely_others": "other names with a likely entity",
+    Ground.LINKS_OUT: {"links_out": rising("its links to the other names' likely entities")},
+    Ground.LINKS_IN: {"links_in": rising("links to it from the other names' likely entities")},
+    Ground.CITED_TOGETHER: {
+        "cited_together": rising("how often it is linked beside the other names' likely entities"),
+        "cited_together_best": Feature(
+            "how often it is linked beside the closest of the other names' likely entities"
+        ),
+        "cited_together_gap": rising("how much more often another candidate is linked beside them"),
+    },
+    Ground.NAMED_AGAIN: {"named_elsewhere": rising("another name in the text probably means it")},
+    Ground.NONE: {
+        "same_subject": rising("likeness of its article to those of the other names' likely entities"),
+        "same_subject_gap": rising("how much more another candidate's article is like theirs"),
+        "same_title_words": rising("likeness of its title to those of the other names' likely entities"),
+        "same_title_words_gap": Feature("how much more another candidate's title is like theirs"),
+        "likely_others": Feature("other names with a likely entity"),
+    },
 }
 
 
-def compute(passage: Passage, candidates: Candidates) -> Table:
-    pairs, count = Pairs(candidates, candidates.belief > _LIKELY), len(candidates)
-    heard = candidates.belief[pairs.other] * pairs.heard
+def compute(batch: Batch, candidates: Candidates) -> Table:
+    pairs, count = Pairs(batch, candidates, candidates.draft_probability > _LIKELY), len(candidates)
+    heard = candidates.draft_probability[pairs.other] * pairs.heard
     weights = heard * ~pairs.are_same
     total = pairs.sum(weights)
-    outlinks, inlinks, titles = (
-        candidates.bags(passage.kb, name) for name in ("outlinks", "inlinks", "title")
-    )
-    leads = candidates.bags(passage.kb, "lead", _LEAD_TERMS)
+    outlinks, inlinks, titles = (candidates.bags(batch.kb, name) for name in ("outlinks", "inlinks", "title"))
+    leads = candidates.bags(batch.kb, "lead", _LEAD_TERMS)
     themselves = Bags(count, np.arange(count), candidates.entity, np.ones(count))
     links_out = pairs.sum((pairs.dot(outlinks, themselves) > 0) * weights)
     links_in = pairs.sum((pairs.dot(themselves, outlinks) > 0) * weights)
@@ -57,4 +67,4 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
     }
 
 
-GROUP = FeatureGroup("coherence", "coherence", FEATURES, compute, collective=True)
+GROUP = FeatureGroup("coherence", "coherence", FEATURES, compute)

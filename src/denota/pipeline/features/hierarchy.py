@@ -6,17 +6,31 @@ import numpy as np
 
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import Level
-from denota.pipeline.features.group import unless
-from denota.pipeline.shapes import Candidates
+from denota.pipeline.features.group import (
+    Feature,
+    Ground,
+    rising,
+    unless,
+)
+from denota.pipeline.tables import Batch, Candidates
 from denota.support.arrays import Array, group_max
-from denota.support.joins import KeyIndex, grouped
+from denota.support.joins import KeyIndex
+from denota.support.packing import grouped, unique_pairs
 
 AREAS = {"district": Level.DISTRICT, "region": Level.REGION, "country": Level.COUNTRY}
 HIERARCHY = {
-    **{f"same_{area}": f"other places of the text in its {area}" for area in AREAS},
-    **{f"{area}_named": f"the text names its {area}" for area in AREAS},
-    "same_region_gap": "how many more of the text's places are in another candidate's region",
-    "holds_places": "other places of the text that lie in it",
+    Ground.SAME_AREA: {
+        "same_district": rising("other places of the text in its district"),
+        "same_region": rising("other places of the text in its region"),
+        "same_country": Feature("other places of the text in its country"),
+        "same_region_gap": rising("how many more of the text's places are in another candidate's region"),
+    },
+    Ground.HOLDER_NAMED: {
+        "district_named": Feature("the text names its district"),
+        "region_named": rising("the text names its region"),
+        "country_named": rising("the text names its country"),
+    },
+    Ground.HOLDS_PLACES: {"holds_places": Feature("other places of the text that lie in it")},
 }
 
 
@@ -47,32 +61,32 @@ class _Support(NamedTuple):
 class _Votes:
     """The weight that each query's rows put on each entity. A row names one or several, and -1 is none."""
 
-    def __init__(self, candidates: Candidates, entities: Array, weights: Array) -> None:
-        self._candidates, named = candidates, entities.reshape(len(candidates), -1)
+    def __init__(self, batch: Batch, candidates: Candidates, entities: Array, weights: Array) -> None:
+        self._batch, self._candidates, named = batch, candidates, entities.reshape(len(candidates), -1)
         rows, columns = ((named >= 0) & (weights != 0)[:, None]).nonzero()
-        votes, slot = np.unique(candidates.query[rows] << 32 | named[rows, columns], return_inverse=True)
-        self._query, self._weight = votes >> 32, np.bincount(slot, weights[rows])
-        self._index = KeyIndex(grouped(candidates.company.stretch_of[self._query], votes & 0xFFFFFFFF))
+        self._query, entity, vote = unique_pairs(candidates.query[rows], named[rows, columns])
+        self._weight = np.bincount(vote, weights[rows])
+        self._index = KeyIndex(grouped(batch.queries.section[self._query], entity))
 
     def support(self, entities: Array) -> _Support:
         """For each row's entity."""
         candidates = self._candidates
-        row, vote = self._index.matches(grouped(candidates.stretch, entities))
+        row, vote = self._index.matches(grouped(candidates.section, entities))
         query = self._query[vote]
-        return _Support(
-            row, query, self._weight[vote] * candidates.company.heard(candidates.query[row], query)
-        )
+        return _Support(row, query, self._weight[vote] * self._batch.heard(candidates.query[row], query))
 
 
-def hierarchy_evidence(candidates: Candidates, areas: dict[str, Array], weights: Array) -> dict[str, Array]:
+def hierarchy_evidence(
+    batch: Batch, candidates: Candidates, areas: dict[str, Array], weights: Array
+) -> dict[str, Array]:
     """`HIERARCHY`, with each row counting as much as its weight."""
     table, count = {}, len(candidates)
-    for_entities = _Votes(candidates, candidates.entity, weights)
+    for_entities = _Votes(batch, candidates, candidates.entity, weights)
     # A place says nothing about itself, under whatever name.
     itself = for_entities.support(candidates.entity)
     itself_by_pair = KeyIndex(itself.pairs)
     for name, area in areas.items():
-        beside, named = _Votes(candidates, area, weights).support(area), for_entities.support(area)
+        beside, named = _Votes(batch, candidates, area, weights).support(area), for_entities.support(area)
         shared, own = itself_by_pair.matches(beside.pairs)
         beside.weight[shared] -= itself.weight[own]
         table[f"same_{name}"] = unless(area < 0, beside.total(count))
@@ -81,7 +95,7 @@ def hierarchy_evidence(candidates: Candidates, areas: dict[str, Array], weights:
             table["region_could_hold"] = unless(
                 area < 0, np.bincount(beside.row, beside.weight > 1e-6, count)
             )
-    held = _Votes(candidates, candidates.ancestors, weights).support(candidates.entity)
+    held = _Votes(batch, candidates, candidates.ancestors, weights).support(candidates.entity)
     table["holds_places"] = unless(candidates.facts["level"] == 0, held.total(count))
     table["same_region_gap"] = candidates.gap(table["same_region"])
     return table

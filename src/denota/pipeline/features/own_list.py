@@ -2,49 +2,65 @@
 
 import numpy as np
 
-from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import FULL_NAME
 from denota.models.scorers import Table
 from denota.names.parse import parse
 from denota.names.vocabulary import shipped_vocabulary
-from denota.pipeline.features.group import FeatureGroup, unless
-from denota.pipeline.shapes import Candidates, Lookup, Passage
+from denota.pipeline.features.group import (
+    Feature,
+    FeatureGroup,
+    Ground,
+    flag,
+    rising,
+    unless,
+    yes_or_no,
+)
+from denota.pipeline.tables import Batch, Candidates, Lookup
 from denota.support.arrays import Array, among
-from denota.support.joins import KeyIndex, grouped
+from denota.support.packing import grouped
 
 FEATURES = {
-    "in_your_list": "your list has it",
-    "is_listed_name": "the name is one of its whole names, and your list has it",
-    "is_listed_long_form": "the name's fuller form is one of its whole names, and your list has it",
-    "listed_namesakes": "entries of your list whose whole name this is",
-    "listed_rivals": "entries of your list that are candidates for the name",
-    "is_listed_in_text": "the text has one of its whole names, and your list has it",
-    "listed_share": "share of the text's other names that are whole names in your list",
-    "listed_others": "other names of the text that are whole names in your list",
-    "described_like_namesake": "likeness of its description in your list to the article of another who has the name",
-    "name_rarity": "how rare the name's words are among names",
-    "name_rarest_word": "how rare the name's rarest word is among names",
+    Ground.OWN_LIST: {
+        "in_your_list": flag("your list has it"),
+        "is_listed_name": rising("the name is one of its whole names, and your list has it", yes_or_no),
+        "listed_namesakes": Feature("entries of your list whose whole name this is"),
+    },
+    Ground.NONE: {
+        "is_listed_long_form": rising(
+            "the name's fuller form is one of its whole names, and your list has it", yes_or_no
+        ),
+        "is_listed_in_text": rising("the text has one of its whole names, and your list has it", yes_or_no),
+        "listed_rivals": Feature("entries of your list that are candidates for the name"),
+        "listed_share": Feature("share of the text's other names that are whole names in your list"),
+        "listed_others": Feature("other names of the text that are whole names in your list"),
+        "name_rarity": Feature("how rare the name's words are among names"),
+        "name_rarest_word": Feature("how rare the name's rarest word is among names"),
+    },
 }
 
 
-def compute(passage: Passage, candidates: Candidates) -> Table:
+def has_full_name(candidates: Candidates) -> Array:
+    return np.asarray(
+        (candidates.kinds[:, [Lookup.FOLDED, Lookup.VARIANT, Lookup.QUALIFIED]] & FULL_NAME).any(axis=1)
+    )
+
+
+def compute(batch: Batch, candidates: Candidates) -> Table:
     """All but the first two are NaN for a name that has no entry among its candidates."""
-    is_own, is_whole = candidates.facts["in_own_list"], candidates.kinds & FULL_NAME > 0
-    has_name = np.asarray(is_whole[:, [Lookup.FOLDED, Lookup.VARIANT, Lookup.QUALIFIED]].any(axis=1))
-    is_named = is_own & has_name
-    table = dict.fromkeys(FEATURES, np.full(len(candidates), np.nan))
+    is_own = candidates.facts["in_own_list"]
+    is_named = is_own & has_full_name(candidates)
+    table = dict.fromkeys(GROUP.features, np.full(len(candidates), np.nan, np.float32))
     if is_own.any():
-        rivals, entities = candidates.sum(is_own), grouped(candidates.stretch, candidates.entity)
-        others, share = _listed_company(candidates, is_named)
-        rarity, rarest = _rarities(passage, np.unique(candidates.query[is_own]))[candidates.query].T
+        rivals, entities = candidates.sum(is_own), grouped(candidates.section, candidates.entity)
+        others, share = _listed_company(batch, candidates, is_named)
+        rarity, rarest = _rarities(batch, np.unique(candidates.query[is_own]))[candidates.query].T
         table = {
-            "is_listed_long_form": is_own & is_whole[:, Lookup.LONG_FORM],
+            "is_listed_long_form": is_own & (candidates.kinds[:, Lookup.LONG_FORM] & FULL_NAME > 0),
             "listed_namesakes": candidates.sum(is_named),
             "listed_rivals": rivals,
             "is_listed_in_text": among(entities, entities[is_named]),
             "listed_share": share,
             "listed_others": others,
-            "described_like_namesake": _likeness_to_namesakes(passage.kb, candidates, has_name),
             "name_rarity": rarity,
             "name_rarest_word": rarest,
         }
@@ -52,40 +68,22 @@ def compute(passage: Passage, candidates: Candidates) -> Table:
     return table | {"in_your_list": is_own, "is_listed_name": is_named}
 
 
-def _listed_company(candidates: Candidates, is_named: Array) -> tuple[Array, Array]:
+def _listed_company(batch: Batch, candidates: Candidates, is_named: Array) -> tuple[Array, Array]:
     """For each row, how many other names of its text are whole names in the list, and their share."""
-    stretch_of, place, voices = candidates.company
-    is_listed = np.zeros((stretch_of.max() + 1, voices.shape[1]))
-    is_listed[stretch_of[candidates.query[is_named]], place[candidates.query[is_named]]] = 1
-    count = (voices * is_listed[stretch_of]).sum(axis=1)
+    section, place, voices = batch.queries.section, batch.place, batch.voices
+    is_listed = np.zeros((section.max() + 1, voices.shape[1]))
+    is_listed[section[candidates.query[is_named]], place[candidates.query[is_named]]] = 1
+    count = (voices * is_listed[section]).sum(axis=1)
     return count[candidates.query], (count / (voices.sum(axis=1) + 1))[candidates.query]
 
 
-def _likeness_to_namesakes(kb: KnowledgeBase, candidates: Candidates, has_name: Array) -> Array:
-    """Whether a text that fits the article may still mean the entry. NaN without a description, or without an article."""
-    is_own, has_text = candidates.facts["in_own_list"], candidates.facts["length"] > 0
-    entries, articles = (np.flatnonzero(has_name & has_text & side) for side in (is_own, ~is_own))
-    at_entry, at_article = KeyIndex(candidates.query[articles]).matches(candidates.query[entries])
-    likeness = np.full(len(candidates), np.nan)
-    if len(rows := entries[at_entry]):
-        pairs, own = np.arange(len(rows)), candidates.entity[rows]
-        descriptions = kb.bags("lead", own)
-        # The two share their name in any case.
-        of_name, _ = descriptions.shared(kb.bags("title", own), pairs)
-        descriptions = descriptions.where(np.delete(np.arange(len(descriptions.keys)), of_name)).unit()
-        cosines = descriptions.dot_each(kb.bags("lead", candidates.entity[articles[at_article]]), pairs)
-        np.fmax.at(likeness, rows, unless(descriptions.sizes() == 0, cosines))
-    return likeness
-
-
-def _rarities(passage: Passage, numbers: Array) -> Array:
+def _rarities(batch: Batch, numbers: Array) -> Array:
     """For each query, the sum and the greatest of its words' rarities."""
-    rarities = np.zeros((len(passage.queries), 2))
+    rarities = np.zeros((len(batch.queries), 2))
     for number in numbers.tolist():
-        query = passage.queries[number]
         own = [
             shipped_vocabulary().word(word).rarity
-            for word in parse(query.text, query.type, passage.lang).words
+            for word in parse(batch.queries.text[number], batch.queries.read_as[number], batch.lang).words
         ]
         rarities[number] = sum(own), max(own, default=0)
     return rarities

@@ -1,25 +1,24 @@
-"""Each candidate, paired with chosen candidates of its own stretch."""
+"""Each candidate, paired with chosen candidates of its own section."""
 
 import numpy as np
 
-from denota.pipeline.shapes import Candidates
+from denota.pipeline.tables import Batch, Candidates
 from denota.support.arrays import Array, owners, ranges
 from denota.support.bags import Bags
-from denota.support.joins import KeyIndex, grouped
+from denota.support.joins import KeyIndex
+from denota.support.packing import grouped
 
 
 class Pairs:
     """Ordered by `row` and then by `other`, both of which are rows of the candidates."""
 
-    def __init__(self, candidates: Candidates, is_chosen: Array) -> None:
-        self._stretch, self._is_chosen = candidates.stretch, is_chosen
+    def __init__(self, batch: Batch, candidates: Candidates, is_chosen: Array) -> None:
+        self._section, self._is_chosen = candidates.section, is_chosen
         chosen = is_chosen.nonzero()[0]
-        first, end = (self._stretch[chosen].searchsorted(self._stretch, side) for side in ("left", "right"))
+        first, end = (self._section[chosen].searchsorted(self._section, side) for side in ("left", "right"))
         self.sizes = end - first
         self.row, self.other = owners(self.sizes), chosen[ranges(first, self.sizes)]
-        self.heard = candidates.company.heard(
-            candidates.query.repeat(self.sizes), candidates.query[self.other]
-        )
+        self.heard = batch.heard(candidates.query.repeat(self.sizes), candidates.query[self.other])
         self.are_same = candidates.entity.repeat(self.sizes) == candidates.entity[self.other]
         starts = self.sizes.cumsum() - self.sizes
         self._starts, self._paired = starts[self.sizes > 0], self.sizes > 0
@@ -38,7 +37,7 @@ class Pairs:
     def dot(self, of_rows: Bags, of_others: Bags) -> Array:
         """For each pair. Both have a vector for every candidate."""
         theirs = of_others.where(self._is_chosen[of_others.rows].nonzero()[0])
-        index = KeyIndex(grouped(self._stretch[theirs.rows], theirs.keys))
-        own, other = index.matches(grouped(self._stretch[of_rows.rows], of_rows.keys))
+        index = KeyIndex(grouped(self._section[theirs.rows], theirs.keys))
+        own, other = index.matches(grouped(self._section[of_rows.rows], of_rows.keys))
         numbers = self._by_row[of_rows.rows[own]] + self._by_other[theirs.rows[other]]
         return np.bincount(numbers, of_rows.weights[own] * theirs.weights[other], len(self.row))

@@ -3,28 +3,43 @@
 import numpy as np
 
 from denota.models.scorers import Table
-from denota.pipeline.features.group import FeatureGroup, unless
-from denota.pipeline.shapes import Candidates, Passage
+from denota.pipeline.features.group import (
+    Feature,
+    FeatureGroup,
+    Ground,
+    as_count,
+    as_rank,
+    flag,
+    rising,
+    unless,
+)
+from denota.pipeline.tables import Batch, Candidates
 
 FEATURES = {
-    "pagerank": "its PageRank",
-    "pagerank_rank": "its rank by PageRank",
-    "links": "links to it",
-    "links_share": "its share of the links to all the candidates",
-    "named_in": "articles that name it",
-    "named_in_share": "its share of the articles that name the candidates",
-    "length": "length of its article",
-    "length_rank": "its rank by length of article",
-    "other_names": "its number of other names",
-    "other_names_rank": "its rank by number of other names",
-    "has_article": "it has an article or an entry",
-    "from_list": "it comes from a list, with no link counts",
-    "popularity_share": "its share of the candidates' popularity in your list",
-    "popularity_gap": "how much more popular another candidate is in your list",
+    Ground.FAME: {
+        "pagerank": Feature("its PageRank"),
+        "pagerank_rank": Feature("its rank by PageRank", as_rank),
+        "links": Feature("links to it", as_count),
+        "links_share": rising("its share of the links to the candidates"),
+        "named_in": Feature("articles that name it", as_count),
+        "named_in_share": rising("its share of the articles that name the candidates"),
+        "length": Feature("length of its article", as_count),
+        "length_rank": Feature("its rank by length of article", as_rank),
+        "other_names": Feature("its number of other names", as_count),
+        "other_names_rank": Feature("its rank by number of other names", as_rank),
+    },
+    Ground.POPULARITY: {
+        "popularity_share": rising("its share of the candidates' popularity in your list"),
+        "popularity_gap": rising("how much more popular another candidate is in your list"),
+    },
+    Ground.NONE: {
+        "has_article": flag("it has an article or an entry"),
+        "from_list": flag("it comes from a list, with no link counts"),
+    },
 }
 
 
-def compute(passage: Passage, candidates: Candidates) -> Table:
+def compute(batch: Batch, candidates: Candidates) -> Table:
     facts = candidates.facts
     pagerank, links, named_in = (
         unless(facts["from_list"], facts[name]) for name in ("pagerank", "links", "mentions")

@@ -4,97 +4,126 @@ import numpy as np
 
 from denota.kb.schema import NameKind, type_code
 from denota.models.scorers import Table
-from denota.pipeline.features.group import FeatureGroup, unless
-from denota.pipeline.shapes import Candidates, Lookup, Passage
-from denota.support.arrays import ratio
+from denota.pipeline.features.group import (
+    Feature,
+    FeatureGroup,
+    Ground,
+    as_count,
+    as_directness,
+    as_rank,
+    flag,
+    rising,
+    unless,
+    yes_or_no,
+)
+from denota.pipeline.tables import Batch, Candidates, Lookup
+from denota.support.arrays import Array, ratio
 
 _KINDS = {
-    "is_title_folded": (NameKind.TITLE, "the name is its title, case and accents aside"),
-    "is_base_name": (NameKind.BASE, "the name is its title without the qualifier"),
-    "is_alias": (NameKind.ALIAS, "the name is one of its other names"),
-    "is_bold": (NameKind.BOLD, "its article opens with the name"),
-    "on_disambiguation_page": (NameKind.DISAMBIGUATED, "the name's disambiguation page lists it"),
-    "is_surname": (NameKind.SURNAME, "the name is the end of its name"),
-    "is_part": (NameKind.PART, "the name is part of its name"),
-    "is_acronym": (NameKind.ACRONYM, "the name is its initials"),
-    "is_demonym": (NameKind.DEMONYM, "the name is that of its people"),
-    "is_abbreviation": (NameKind.ABBREVIATION, "the name is its abbreviation"),
-    "is_code": (NameKind.CODE, "the name is a code for it"),
+    "is_title_folded": NameKind.TITLE,
+    "is_base_name": NameKind.BASE,
+    "is_alias": NameKind.ALIAS,
+    "on_disambiguation_page": NameKind.DISAMBIGUATED,
+    "is_surname": NameKind.SURNAME,
+    "is_part": NameKind.PART,
+    "is_acronym": NameKind.ACRONYM,
+    "is_demonym": NameKind.DEMONYM,
+    "is_abbreviation": NameKind.ABBREVIATION,
 }
 FEATURES = {
-    "prior": "share of the links with this text that go to it",
-    "prior_folded": "share of the links with this text, case and accents aside, that go to it",
-    "external_prior": "its share of this text in the outside anchor dictionary",
-    "external_prior_folded": "its share of this text in the outside anchor dictionary, case aside",
-    "pooled_prior": "its share of this text among the links and the outside anchor dictionary together",
-    "prior_rank": "its rank by share of links",
-    "is_title": "the name is its title",
-    "known_surname": "the name is a known surname",
-    "exact_key": "the KB has this very name",
-    "prior_long_form": "share of the links with the name's fuller form that go to it",
-    "prior_variant": "share of the links with a variant of the name that go to it",
-    "name_links": "links to it with this name",
-    "name_total": "links with this name",
-    "name_usual": "share of the links to it that use this name",
-    "match": "how directly the name leads to it",
-    "match_long_form": "how directly the name's fuller form leads to it",
-    "match_qualified": "how directly the name with the place after it leads to it",
-    "match_qualified_elsewhere": "how directly the name leads to it with the place after another of its mentions",
-    "match_variant": "how directly a variant of the name leads to it",
-    "match_shorter": "how directly the name leads to it with words left out",
-    "match_best": "how directly the name or a variant of it leads to it",
-    "match_best_gap": "how much more directly the name or a variant leads to another candidate",
-    "is_primary": "the name or a variant of it is its whole title",
-    "match_gap": "how much more directly the name leads to another candidate",
-    "namesakes": "candidates whose full name this is",
-    **{name: meaning for name, (_, meaning) in _KINDS.items()},
+    Ground.SHARE_OF_LINKS: {
+        "prior": rising("share of the links with this text that go to it"),
+        "prior_folded": rising("share of the links with this text, case and accents aside, that go to it"),
+        "pooled_prior": rising(
+            "its share of this text among the links and the outside anchor dictionary together"
+        ),
+        "prior_rank": Feature("its rank by share of links", as_rank),
+        "prior_variant": rising("share of the links with a variant of the name that go to it"),
+        "name_links": rising("links to it with this name", as_count),
+        "name_total": Feature("links with this name", as_count),
+        "name_usual": Feature("share of the links to it that use this name"),
+    },
+    Ground.SHARE_ON_THE_WEB: {
+        "external_prior": rising("its share of this text in the outside anchor dictionary"),
+        "external_prior_folded": rising(
+            "its share of this text in the outside anchor dictionary, case aside"
+        ),
+    },
+    Ground.SPELLING: {
+        "match": rising("how directly the name leads to it", as_directness),
+        "match_gap": rising("how much more directly the name leads to another candidate"),
+        "match_variant": Feature("how directly a variant of the name leads to it", as_directness),
+        "match_shorter": Feature("how directly the name leads to it with words left out", as_directness),
+        "match_best": rising("how directly the name or a variant of it leads to it", as_directness),
+        "match_best_gap": rising("how much more directly the name or a variant leads to another candidate"),
+        "namesakes": Feature("candidates whose full name this is"),
+        "exact_key": flag("the KB has this very name"),
+        "known_surname": flag("the name is a known surname"),
+        "is_title": flag("the name is its title"),
+        "is_primary": flag("the name or a variant of it is its whole title"),
+        "is_title_folded": flag("the name is its title, case and accents aside"),
+        "is_base_name": flag("the name is its title without the qualifier"),
+        "is_alias": flag("the name is one of its other names"),
+        "on_disambiguation_page": rising("the name's disambiguation page lists it", yes_or_no),
+        "is_surname": flag("the name is the end of its name"),
+        "is_part": flag("the name is part of its name"),
+        "is_acronym": flag("the name is its initials"),
+        "is_demonym": flag("the name is that of its people"),
+        "is_abbreviation": flag("the name is its abbreviation"),
+    },
+    Ground.FULLER_NAME: {
+        "match_long_form": rising("how directly the name's fuller form leads to it", as_directness),
+    },
+    Ground.STATED_REGION: {
+        "match_qualified": rising("how directly the name with the place after it leads to it", as_directness),
+    },
 }
 
 
-def compute(passage: Passage, candidates: Candidates) -> Table:
-    from_list = candidates.facts["from_list"]
-    totals = candidates.total_links[candidates.query]
-    priors = unless(from_list[:, None], ratio(candidates.links, totals))
-    external = ratio(candidates.external, candidates.total_external[candidates.query])
+def _shares(candidates: Candidates, lookup: Lookup) -> tuple[Array, Array, Array]:
+    """Of the wiki's links, of the outside dictionary's, and of both."""
+    links, total = candidates.links[:, lookup], candidates.total_links[:, lookup]
+    external, total_external = candidates.external[:, lookup], candidates.total_external[:, lookup]
+    from_list, outside = candidates.facts["from_list"], ratio(external, total_external)
     # Where Wikipedia never uses a name, the outside dictionary's word stands in for it.
-    priors = np.where(totals > 0, priors, external)
-    uses = totals + candidates.total_external[candidates.query]
-    pooled = unless(from_list[:, None], ratio(candidates.links + candidates.external, uses))
+    own = np.where(total > 0, unless(from_list, ratio(links, total)), outside)
+    return own, outside, unless(from_list, ratio(links + external, total + total_external))
+
+
+def compute(batch: Batch, candidates: Candidates) -> Table:
+    facts, match = candidates.facts, candidates.directness
+    (prior, external, pooled), (folded, external_folded, pooled_folded), (of_variant, _, _) = (
+        _shares(candidates, lookup) for lookup in (Lookup.SPELLED, Lookup.FOLDED, Lookup.VARIANT)
+    )
     kinds, links = candidates.kinds[:, Lookup.FOLDED], candidates.links[:, Lookup.FOLDED]
-    match = candidates.directness
     best = np.maximum(match[:, Lookup.FOLDED], match[:, Lookup.VARIANT])
-    person = candidates.facts["type"] == type_code("PER")
+    is_surname = (facts["type"] == type_code("PER")) & (kinds & int(NameKind.SURNAME) > 0)
+    all_shares = np.nansum([prior, folded, external, external_folded], axis=0)
     return {
-        "prior": priors[:, Lookup.SPELLED],
-        "prior_folded": priors[:, Lookup.FOLDED],
-        "external_prior": external[:, Lookup.SPELLED],
-        "external_prior_folded": external[:, Lookup.FOLDED],
-        "pooled_prior": np.where(
-            np.isnan(pooled[:, Lookup.SPELLED]), pooled[:, Lookup.FOLDED], pooled[:, Lookup.SPELLED]
-        ),
-        "prior_rank": candidates.rank(
-            unless(from_list, np.nansum([priors[:, :2], external[:, :2]], axis=(0, 2)))
-        ),
-        "is_title": candidates.kinds[:, Lookup.SPELLED] & int(NameKind.TITLE) > 0,
-        "known_surname": candidates.sum(person & (kinds & int(NameKind.SURNAME) > 0)) > 0,
-        "exact_key": candidates.sum(candidates.found[:, Lookup.SPELLED]) > 0,
-        "prior_long_form": priors[:, Lookup.LONG_FORM],
-        "prior_variant": priors[:, Lookup.VARIANT],
-        "name_links": unless(from_list, np.log1p(links)),
-        "name_total": np.log1p(totals[:, Lookup.FOLDED]),
-        "name_usual": ratio(links, candidates.facts["links"]),
+        "prior": prior,
+        "prior_folded": folded,
+        "external_prior": external,
+        "external_prior_folded": external_folded,
+        "pooled_prior": np.where(np.isnan(pooled), pooled_folded, pooled),
+        "prior_rank": candidates.rank(unless(facts["from_list"], all_shares)),
+        "prior_variant": of_variant,
+        "name_links": unless(facts["from_list"], np.log1p(links)),
+        "name_total": np.log1p(candidates.total_links[:, Lookup.FOLDED]),
+        "name_usual": ratio(links, facts["links"]),
         "match": match[:, Lookup.FOLDED],
+        "match_gap": candidates.gap(match[:, Lookup.FOLDED]),
         "match_long_form": match[:, Lookup.LONG_FORM],
         "match_qualified": match[:, Lookup.QUALIFIED],
-        "match_qualified_elsewhere": match[:, Lookup.QUALIFIED_ELSEWHERE],
         "match_variant": match[:, Lookup.VARIANT],
         "match_shorter": match[:, Lookup.SHORTER],
         "match_best": best,
         "match_best_gap": candidates.gap(best),
+        "namesakes": candidates.sum(candidates.has_name(Lookup.FOLDED, Lookup.VARIANT)),
+        "exact_key": candidates.sum(candidates.found[:, Lookup.SPELLED]) > 0,
+        "known_surname": candidates.sum(is_surname) > 0,
+        "is_title": candidates.kinds[:, Lookup.SPELLED] & int(NameKind.TITLE) > 0,
         "is_primary": (kinds | candidates.kinds[:, Lookup.VARIANT]) & int(NameKind.TITLE) > 0,
-        "match_gap": candidates.gap(match[:, Lookup.FOLDED]),
-        "namesakes": candidates.sum(best >= 3),
-        **{name: kinds & int(kind) > 0 for name, (kind, _) in _KINDS.items()},
+        **{name: kinds & int(kind) > 0 for name, kind in _KINDS.items()},
     }
 
 

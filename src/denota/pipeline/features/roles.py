@@ -1,87 +1,84 @@
 """What the text says that a person is, as in "Ana Reis, 34, a plumber", and whether the candidate is that."""
 
-import re
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from denota.kb.schema import PERSON
 from denota.models.scorers import Table
-from denota.pipeline.features.group import FeatureGroup, unless
-from denota.pipeline.shapes import Candidates, Name, Passage, Stretch
+from denota.pipeline.features.group import Feature, FeatureGroup, Ground, flag, rising, unless, yes_or_no
+from denota.pipeline.tables import EDGE, Batch, Candidates, Tokens, Trait, has
+from denota.support.arrays import Array, queue_places
 from denota.support.bags import Bags
-from denota.text.languages import Language
 
-_REACH = 60
-_WORDS_BEFORE, _WORDS_AFTER = 4, 6
-_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
-_AGE = re.compile(r"\s?[,(]\s?(?:[a-z]+ )?(\d\d)(?: [a-zñ]+){0,3}\s?[,).]")
-_CLAUSE_END = re.compile(r"[.;:!?\n]")
+_TOKENS_BEFORE, _TOKENS_AFTER = 4, 9
 _COULD_BE_PERSON = 0.1
+_FIRST_SPANS = 2  # A writer says who someone is when they are first named.
 FEATURES = {
-    "age_said": "the age that the text gives",
-    "trade_said": "the text gives an everyday trade or relation",
-    "calling_said": "the text gives a calling that people are known for",
-    "role_offset": "words from the name to that trade or calling",
-    "role_fits": "its article has the trade or the calling that the text gives",
+    Ground.AGE: {"age_said": Feature("the age that the text gives")},
+    Ground.ROLE: {
+        "trade_said": flag("the text gives an everyday trade or relation"),
+        "role_fits": rising("its article has the trade or the calling that the text gives", yes_or_no),
+    },
 }
 
 
-class Role(NamedTuple):
-    age: float = np.nan
-    offset: float = np.nan  # of the word from the name, in words
-    word: str = ""
+class Roles(NamedTuple):
+    """For each query."""
+
+    word: Array  # for a trade or a calling, or `EDGE`
+    age: Array
 
 
-@cache
-def _callings(lang: Language) -> frozenset[str]:
-    return frozenset(lang.wiki.kinds.nouns.get("PER", "").split())
-
-
-def role_of(stretch: Stretch, name: Name) -> Role:
-    """The nearest word for a trade or a calling, with no other name and no sentence's end in between."""
-    text, lang, (start, end) = stretch.text, stretch.reading.lang, stretch.edges(name)
-    age = _AGE.match(text, end, end + _REACH)
-    before = _WORD.findall(_CLAUSE_END.split(text[max(start - _REACH, 0) : start])[-1])
-    after = _WORD.findall(_CLAUSE_END.split(text[end : end + _REACH])[0])
-    found: list[tuple[float, str]] = []
-    for side, words in (-1, before[: -_WORDS_BEFORE - 1 : -1]), (1, after[:_WORDS_AFTER]):
-        for distance, word in enumerate(words, 1):
-            if word.lower() in lang.trades or word.lower() in _callings(lang):
-                found.append((side * distance, word.lower()))
-            if not word.islower():
-                break
-    offset, word = min(found, key=lambda each: abs(each[0]), default=(np.nan, ""))
-    return Role(float(age[1]) if age else np.nan, offset, word)
-
-
-def compute(passage: Passage, candidates: Candidates) -> Table:
-    roles = [Role()] * candidates.queries
-    for number in np.intersect1d(
-        (passage.odds[:, PERSON] > _COULD_BE_PERSON).nonzero()[0], candidates.query
-    ).tolist():
-        # A writer says who someone is when they are first named.
-        stretch = passage.stretches[passage.stretch_of[number]]
-        found = (role_of(stretch, name) for name in passage.queries[number].names[:2])
-        roles[number] = next((role for role in found if role.word or role.age > 0), Role())
-    ages, offsets, words = zip(*roles, strict=True)
-    is_trade, is_calling = (
-        np.array([word in known for word in words])[candidates.query]
-        for known in (passage.lang.trades, _callings(passage.lang))
+def roles_of(batch: Batch) -> Roles:
+    tokens, spans = batch.tokens, batch.spans
+    could_be_person = batch.type_probabilities[spans.query, PERSON] > _COULD_BE_PERSON
+    rows = (could_be_person & (queue_places(spans.query) < _FIRST_SPANS)).nonzero()[0][::-1]
+    before, distance_before = _nearest_role(tokens, spans.first[rows], -1, _TOKENS_BEFORE)
+    after, distance_after = _nearest_role(tokens, spans.last[rows], 1, _TOKENS_AFTER)
+    word, age = np.where(distance_before <= distance_after, before, after), _ages(tokens, spans.last[rows])
+    roles, told = (
+        Roles(np.full(len(batch.queries), EDGE), np.full(len(batch.queries), np.nan)),
+        (word != EDGE) | (age > 0),
     )
+    roles.word[spans.query[rows[told]]], roles.age[spans.query[rows[told]]] = word[told], age[told]
+    return roles
+
+
+def _nearest_role(tokens: Tokens, rows: Array, direction: int, reach: int) -> tuple[Array, Array]:
+    """On one side, with no other name and no clause's end in between, and its distance."""
+    words = np.array([tokens.beside(rows, direction * step) for step in range(1, reach + 1)])
+    traits = tokens.words.traits[words]
+    stops = has(traits, Trait.CAPITALISED | Trait.CLAUSE_END)
+    is_role = has(traits, Trait.TRADE | Trait.CALLING) & (stops.cumsum(axis=0) == stops)
+    nearest, has_one = is_role.argmax(axis=0), is_role.any(axis=0)
+    return np.where(has_one, words[nearest, np.arange(len(rows))], EDGE), np.where(has_one, nearest, np.inf)
+
+
+def _ages(tokens: Tokens, last: Array) -> Array:
+    """As in `Ana Reis, 34,` and `Ana Reis (aged 34)`."""
+    step = 2 + tokens.is_beside(last, 2, Trait.LOWER_CASE)
+    number = np.where(step == 2, tokens.beside(last, 2), tokens.beside(last, 3))
+    is_age = has(tokens.words.traits[number], Trait.NUMBER) & (tokens.words.length[number] == 2)
+    is_age &= tokens.is_beside(last, 1, Trait.COMMA | Trait.OPENING)
+    is_age[is_age] = ~tokens.is_beside((last + step)[is_age], 1, Trait.CAPITALISED)
+    ages = np.full(len(last), np.nan)
+    ages[is_age] = [int(each) if each.isdecimal() else np.nan for each in tokens.words.text[number[is_age]]]
+    return ages
+
+
+def compute(batch: Batch, candidates: Candidates) -> Table:
+    word, age = (each[candidates.query] for each in batch.once(roles_of))
     fits = np.full(len(candidates), np.nan)
-    if len(rows := (is_trade | is_calling).nonzero()[0]):
-        said, word = np.unique(np.array(words)[candidates.query[rows]], return_inverse=True)
-        terms = Bags.of(list(map(passage.terms.of, said.tolist())))
+    if len(rows := (word != EDGE).nonzero()[0]):
+        said, place = np.unique(word[rows], return_inverse=True)
+        terms = Bags.of(list(map(batch.terms.of, batch.tokens.words.text[said])))
         for bag in "lead", "body":
-            bags = passage.kb.bags(bag, candidates.entity[rows])
-            fits[rows] = np.fmax(fits[rows], unless(bags.sizes() == 0, bags.dot_each(terms, word) > 0))
+            bags = batch.kb.bags(bag, candidates.entity[rows])
+            fits[rows] = np.fmax(fits[rows], unless(bags.sizes() == 0, bags.dot_each(terms, place) > 0))
     return {
-        "age_said": np.array(ages)[candidates.query],
-        "role_offset": np.array(offsets)[candidates.query],
-        "trade_said": is_trade,
-        "calling_said": is_calling,
+        "age_said": age,
+        "trade_said": has(batch.tokens.words.traits[word], Trait.TRADE),
         "role_fits": fits,
     }
 

@@ -1,9 +1,6 @@
 """How alike the name and the candidate's own name are."""
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
-from itertools import chain, count
-from operator import contains, eq
+from collections.abc import Sequence
 
 import numpy as np
 from rapidfuzz.distance import JaroWinkler, Levenshtein
@@ -13,49 +10,33 @@ from denota.kb.schema import type_code
 from denota.models.scorers import Table
 from denota.names.abbreviations import abbreviates, shortened_words
 from denota.names.headings import natural_order
-from denota.pipeline.features.group import FeatureGroup
-from denota.pipeline.shapes import Candidates, Passage, Query
+from denota.pipeline.features.group import Feature, FeatureGroup, Ground, rising
+from denota.pipeline.tables import Batch, Candidates, Trait
 from denota.support.arrays import Array
+from denota.support.columns import distinct, strings
+from denota.support.packing import unique_pairs
 from denota.text.languages import Language
 from denota.text.normalize import fold
 
-MEASURES = {
-    "equal": "the names are equal",
-    "contains": "one name contains the other",
-    "starts_name": "the mention starts its name",
-    "ends_name": "the mention ends its name",
-    "starts_mention": "its name starts the mention",
-    "ends_mention": "its name ends the mention",
-    "shared_words": "words that the names share",
-    "jaccard": "share of words that the names have in common",
-    "levenshtein": "likeness of spelling",
-    "jaro_winkler": "likeness of spelling, by Jaro-Winkler",
-}
 FEATURES = {
-    **MEASURES,
-    "long_form_jaccard": "share of words that its name has in common with the fuller form",
-    "levenshtein_gap": "how much closer another candidate's spelling is",
-    "title_words": "words in its name",
-    "is_named_after": "its name has the mention after a word such as 'of'",
+    Ground.SPELLING: {
+        "shared_words": Feature("words that the names share"),
+        "jaccard": Feature("share of words that the names have in common"),
+        "levenshtein": rising("likeness of spelling"),
+        "levenshtein_gap": Feature("how much closer another candidate's spelling is"),
+        "jaro_winkler": Feature("likeness of spelling, by Jaro-Winkler"),
+    },
+    Ground.NONE: {"title_words": Feature("words in its name")},
 }
 
 
 def compare(mentions: Sequence[str], names: Sequence[str]) -> dict[str, Array]:
-    """`MEASURES`, for each pair of folded names."""
-
-    def each(measure: Callable[[str, str], bool], first: Sequence[str], second: Sequence[str]) -> Array:
-        return np.fromiter(map(measure, first, second), bool, len(first))
-
-    words = zip(map(set, map(str.split, mentions)), map(str.split, names), strict=True)
-    counts = ((len(own.intersection(other)), len(own.union(other))) for own, other in words)
-    shared, together = np.fromiter(chain.from_iterable(counts), np.int64).reshape(-1, 2).T
+    """For each pair of folded names."""
+    own, others = (list(map(set, map(str.split, each))) for each in (mentions, names))
+    shared, together = (
+        np.fromiter(map(len, map(combine, own, others)), np.intp) for combine in (set.intersection, set.union)
+    )
     return {
-        "equal": each(eq, mentions, names),
-        "contains": each(contains, mentions, names) | each(contains, names, mentions),
-        "starts_name": each(str.startswith, names, mentions),
-        "ends_name": each(str.endswith, names, mentions),
-        "starts_mention": each(str.startswith, mentions, names),
-        "ends_mention": each(str.endswith, mentions, names),
         "shared_words": shared,
         "jaccard": shared / np.maximum(together, 1),
         "levenshtein": cpdist(mentions, names, scorer=Levenshtein.normalized_similarity),
@@ -76,39 +57,29 @@ def _is_respelling(text: str, title: str, is_place: bool, lang: Language) -> boo
     return first in lang.short_forms and fold(text) == f"{lang.short_forms[first]} {rest}"
 
 
-def _forms(
-    queries: list[Query], titles: Sequence[str], are_places: Sequence[bool], lang: Language
-) -> list[str]:
-    """Each name, or its title where the name is only another way to write that."""
-    odd = {text for text in {each.text for each in queries} if "," in text or shortened_words(text, lang)}
-    return [
-        title
-        if (query.text in odd or title.partition(" ")[0] in lang.short_forms)
-        and _is_respelling(query.text, title, is_place, lang)
-        else query.folded
-        for query, title, is_place in zip(queries, titles, are_places, strict=True)
-    ]
-
-
-def compute(passage: Passage, candidates: Candidates) -> Table:
-    entities, entity = candidates.distinct
-    titled = map(passage.kb.titles(entities).__getitem__, entity.tolist())
+def compute(batch: Batch, candidates: Candidates) -> Table:
+    (entities, entity), spans, lang = candidates.distinct, batch.spans, batch.lang
+    titles, title = distinct(batch.kb.titles(entities))
+    # Namesakes have one title, so each distinct pair is measured once.
     is_place = candidates.facts["type"] == type_code("LOC")
-    rows = zip(candidates.query.tolist(), titled, is_place.tolist(), strict=True)
-    # Namesakes have one title, so each distinct row is measured once.
-    distinct: dict[tuple[int, str, bool], int] = defaultdict(count().__next__)
-    alike = np.fromiter(map(distinct.__getitem__, rows), np.intp)
-    numbers, titles, are_places = zip(*distinct, strict=True)
-    queries = [passage.queries[number] for number in numbers]
-    table = compare(_forms(queries, titles, are_places, passage.lang), titles)
-    table["long_form_jaccard"] = np.full(len(titles), np.nan)
-    if longer := {at: fold(query.long_form) for at, query in enumerate(queries) if query.long_form}:
-        measured = compare([*longer.values()], [titles[at] for at in longer])
-        table["long_form_jaccard"][[*longer]] = measured["jaccard"]
-    before = (title.partition(f" {query.folded}")[0] for query, title in zip(queries, titles, strict=True))
-    table["is_named_after"] = np.array([each.rpartition(" ")[2] in passage.lang.particles for each in before])
-    table["title_words"] = np.array([title.count(" ") + 1 for title in titles])
-    table = {name: values[alike] for name, values in table.items()}
+    query, titled, pair = unique_pairs(candidates.query, 2 * title[entity] + is_place)
+    title, is_place = np.divmod(titled, 2)
+    names, own_titles = batch.queries.folded[query], strings(titles)[title]
+    is_odd = (
+        batch.total(
+            batch.tokens.any_within(
+                spans.first, spans.last, Trait.COMMA | Trait.SHORT_FORM | Trait.ABBREVIATED | Trait.STOP
+            )
+        )
+        > 0
+    )
+    opens_short = np.array([each.partition(" ")[0] in lang.short_forms for each in titles])
+    for at in (is_odd[query] | opens_short[title]).nonzero()[0].tolist():
+        if _is_respelling(batch.queries.text[query[at]], own_titles[at], is_place[at], lang):
+            names[at] = own_titles[at]
+    table = compare(names.tolist(), own_titles.tolist())
+    table["title_words"] = np.array([each.count(" ") + 1 for each in titles])[title]
+    table = {name: values[pair] for name, values in table.items()}
     return table | {"levenshtein_gap": candidates.gap(table["levenshtein"])}
 
 

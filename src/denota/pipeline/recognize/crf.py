@@ -1,7 +1,9 @@
 """The CRF recogniser. Its tags mark a name's beginning, inside and last token, or its only one (BILOU)."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -9,20 +11,22 @@ import numpy as np
 from denota.errors import DenotaError
 from denota.kb.schema import TYPES
 from denota.models.archive import load_archive, save_archive
-from denota.pipeline.recognize.crfsuite_file import read_crfsuite
-from denota.pipeline.recognize.features import Featurizer, inner_words
-from denota.pipeline.recognize.hashtags import with_hashtags_apart
-from denota.pipeline.recognize.tagging import Run, Tagging
+from denota.pipeline.recognize.casing import as_usually_written, casings
+from denota.pipeline.recognize.earlier_formats import hashed_weights
+from denota.pipeline.recognize.tagging import Tagging
+from denota.pipeline.recognize.token_features import Seen, context_features, token_features
 from denota.pipeline.recognize.weights import TAGS, Weights
-from denota.pipeline.shapes import Odds
+from denota.pipeline.recognize.word_features import word_features
+from denota.pipeline.tables import Tokenizer, Tokens, Trait
+from denota.pipeline.tables.tokens import WORDS_REMEMBERED
+from denota.support.arrays import Array, ratio
 from denota.support.cancel import checkpoint
-from denota.support.pieces import in_pieces
+from denota.support.columns import Columns, RowCache
 from denota.text.languages import language
 from denota.text.lexicon import Lexicon
-from denota.text.tokens import Sentence, sentences
 
 _SURELY_OUTSIDE = 0.995
-_SENTENCES_AT_ONCE, _SPANS_AT_ONCE = 400, 4000
+_TOKENS_AT_ONCE = 20_000  # of one document
 _ALONE = [TAGS.index(f"U-{kind}") for kind in TYPES]
 
 
@@ -37,55 +41,79 @@ def crf_for(lang: str) -> "Crf":
     return Crf.load(path)
 
 
+@dataclass(frozen=True)
+class WordScores(Columns):
+    scores: Array  # by step and by tag
+    role: Array
+
+
 class Crf:
-    def __init__(self, weights: Weights, features: Featurizer, trained_on: str | None = None) -> None:
-        self.lang, self.features, self.weights = features.lang, features, weights
-        self.trained_on = trained_on  # the `features_digest` at its training
+    def __init__(self, weights: Weights, tokenizer: Tokenizer, trained_on: str | None = None) -> None:
+        self.weights, self.tokenizer, self.lang, self.lexicon = (
+            weights,
+            tokenizer,
+            tokenizer.lang,
+            tokenizer.lexicon,
+        )
+        self.trained_on = trained_on  # the digest of its features at its training
+        self._word_scores = RowCache(self._score_words, WORDS_REMEMBERED)
 
     @classmethod
     def load(cls, path: Path) -> "Crf":
         header, arrays = load_archive(path, "recogniser")
-        features = Featurizer(language(header["lang"]), Lexicon(arrays))
-        # Earlier versions stored crfsuite's own file.
-        weights = read_crfsuite(arrays["crf"].tobytes()) if "crf" in arrays else Weights.stored(arrays)
-        return cls(weights, features, header.get("trained_on"))
+        if "feature_gaps" in arrays:
+            weights = Weights.stored(arrays, arrays["feature_gaps"].cumsum(dtype=np.uint32))
+        else:
+            weights = hashed_weights(arrays)
+        return cls(weights, Tokenizer(language(header["lang"]), Lexicon(arrays)), header.get("trained_on"))
 
     def save(self, path: Path) -> None:
         """With its lexicon, whose clusters its weights refer to."""
-        arrays = {**self.weights.arrays, **self.features.lexicon.arrays}
+        arrays = {**self.weights.arrays, **self.lexicon.arrays}
         save_archive(path, "recogniser", {"lang": self.lang.code, "trained_on": self.trained_on}, arrays)
 
-    def split(self, text: str) -> list[Sentence]:
-        parts = []
-        for sentence in sentences(text, self.lang):
-            checkpoint()
-            parts.append(with_hashtags_apart(sentence))
-        return parts
+    def tag(self, tokens: Tokens) -> Tagging:
+        casing, kept, marginals = casings(tokens), [], []
+        for first, written in _pieces(tokens):
+            own_casing = casing[first : first + len(written)]
+            usual = as_usually_written(written, own_casing, self.tokenizer)
+            words = self._word_scores(usual.words.text.tolist())
+            seen = token_features(written, usual, own_casing, words.role)
+            scores = self._scores(seen, words, len(usual))
+            probabilities = self.weights.marginals(scores, usual.sentence[seen.read])
+            may_be_name = (probabilities[:, 0] < _SURELY_OUTSIDE) | written.are(Trait.CAPITALISED)[seen.read]
+            kept.append(first + seen.read[may_be_name])
+            marginals.append(probabilities[may_be_name, 1:])
+        return Tagging(tokens, casing, np.concatenate(kept), np.concatenate(marginals))
 
-    def tag(self, documents: Iterable[Sequence[Sentence]]) -> Tagging:
-        """Their sentences are numbered through."""
-        placed = [(each, inner) for parts in documents for inner in [inner_words(parts)] for each in parts]
-        reads: list[list[int]] = []
-        kept, marginals = [np.zeros(0, bool)], [np.zeros((0, len(TAGS) - 1))]
-        for piece in in_pieces(placed, _SENTENCES_AT_ONCE):
-            read, rows = zip(*(self.features.sentence(*each) for each in piece), strict=True)
-            chances = self.weights.marginals(rows)
-            capitals = [
-                sentence.words[at][0].isupper()
-                for (sentence, _), own in zip(piece, read, strict=True)
-                for at in own
-            ]
-            reads += read
-            kept.append((chances[:, 0] < _SURELY_OUTSIDE) | capitals)
-            marginals.append(chances[kept[-1], 1:])
-        return Tagging([each for each, _ in placed], reads, np.concatenate(kept), np.concatenate(marginals))
+    def context_probabilities(self, tokens: Tokens, first: Array, last: Array) -> Array:
+        """What the words around each span say that it is. In tagging, its own fame drowns them: "Turkey sandwiches"."""
+        seen = context_features(tokens, first, last)
+        used = np.unique(np.concatenate([words for _, words in seen.words]))
+        seen = seen._replace(words=[(rows, used.searchsorted(words)) for rows, words in seen.words])
+        tags = self.weights.alone(
+            self._scores(seen, self._word_scores(tokens.words.text[used].tolist()), len(first))
+        )
+        return np.nan_to_num(ratio(tags[:, _ALONE], tags[:, [0, *_ALONE]].sum(axis=1, keepdims=True)))
 
-    def settings(self, spans: Sequence[tuple[Sentence, Run]]) -> list[Odds]:
-        """What the words around a span say that it is. In tagging, its own fame drowns them: "Turkey sandwiches"."""
-        found: list[Odds] = []
-        for piece in in_pieces(spans, _SPANS_AT_ONCE):
-            weighed = self.weights.alone([self.features.context(each.words, *run) for each, run in piece])
-            odds = weighed[:, _ALONE]
-            total = odds.sum(axis=1) + weighed[:, 0]
-            found += map(tuple, (odds / np.where(total, total, 1)[:, None]).tolist())
-        return found
+    def _score_words(self, texts: list[str]) -> WordScores:
+        features, role = word_features(self.tokenizer.words(texts), self.lang, self.lexicon)
+        return WordScores(np.stack(list(map(self.weights.scores, features)), axis=1), role)
+
+    def _scores(self, seen: Seen, words: WordScores, count: int) -> Array:
+        scores = np.zeros((count, len(TAGS)), np.float32)
+        for step, (rows, word) in enumerate(seen.words):
+            scores[rows] += words.scores[word, step]
+        for block in (each for each in seen.blocks if len(each.rows)):
+            scores[block.rows] += self.weights.scores(block.features)
+        return scores[seen.read]
+
+
+def _pieces(tokens: Tokens) -> Iterator[tuple[int, Tokens]]:
+    """Each with its first token. A long document is cut at the same sentences whatever its neighbours."""
+    openings = (tokens.position == 0).nonzero()[0]
+    piece = (openings - tokens.document.searchsorted(tokens.document[openings])) // _TOKENS_AT_ONCE
+    cuts = openings[np.diff(piece, prepend=0) > 0].tolist()
+    for first, end in pairwise([0, *cuts, len(tokens)]):
+        checkpoint()
+        yield first, tokens.part(first, end) if cuts else tokens

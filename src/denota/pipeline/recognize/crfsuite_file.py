@@ -4,7 +4,8 @@ import struct
 
 import numpy as np
 
-from denota.pipeline.recognize.weights import TAGS, Weights
+from denota.pipeline.recognize.weights import TAGS
+from denota.support.arrays import Array
 
 _OFFSETS = struct.Struct("<28xIII")  # of the weights, the tags' names and the features' names
 _WEIGHTS_HEADER = struct.Struct("<8xI")
@@ -13,7 +14,8 @@ _NAMES_HEADER = struct.Struct("<16xII")  # how many there are, and where their o
 _NAME_HEADER = struct.Struct("<4xI")  # its length, with a last NUL
 
 
-def read_crfsuite(model: bytes) -> Weights:
+def read_crfsuite(model: bytes) -> tuple[list[bytes], Array, Array, Array]:
+    """Its features as they were written, and then the other arguments of `Weights`."""
     weights_at, tags_at, features_at = _OFFSETS.unpack_from(model)
     (count,) = _WEIGHTS_HEADER.unpack_from(model, weights_at)
     stored = np.frombuffer(model, _WEIGHT, count, weights_at + _WEIGHTS_HEADER.size)
@@ -23,7 +25,7 @@ def read_crfsuite(model: bytes) -> Weights:
     states, transitions = np.zeros((len(features), len(TAGS))), np.zeros((len(TAGS), len(TAGS)))
     states[of_states["source"], tags[of_states["tag"]]] = of_states["weight"]
     transitions[tags[of_transitions["source"]], tags[of_transitions["tag"]]] = of_transitions["weight"]
-    return Weights(features, states, transitions, np.isin(np.arange(len(TAGS)), tags))
+    return features, states, transitions, np.isin(np.arange(len(TAGS)), tags)
 
 
 def _names(model: bytes, start: int) -> list[bytes]:

@@ -1,186 +1,122 @@
 """Propose the names of many texts at once. Nothing is chosen here: linking weighs them with the KB's evidence."""
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, chain, islice, pairwise
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
 
 from denota.documents import Span
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import TYPES
-from denota.pipeline.recognize.consistency import Usage
+from denota.pipeline.recognize.alternatives import Runs, all_of, pieces, unions, with_endings
+from denota.pipeline.recognize.casing import Casing
 from denota.pipeline.recognize.crf import Crf
-from denota.pipeline.recognize.known import KnownNames, known_runs
-from denota.pipeline.recognize.spans import Guess, guesses, pieces, unions, with_endings
-from denota.pipeline.recognize.tagging import Placed, Run
-from denota.pipeline.recognize.titles import as_titled, has_title
-from denota.pipeline.shapes import Name, Offer, certain
-from denota.support.pieces import in_pieces
+from denota.pipeline.recognize.guesses import Guesses, Usage, guess
+from denota.pipeline.recognize.known import KnownNames
+from denota.pipeline.tables import Offer, Spans, Tokens, Trait, has
+from denota.support.arrays import Array, ranges
+from denota.support.packing import pairs_among, unique_pairs
 
 # The KB is not asked about the parts of a name that the recogniser is this sure of.
 _SETTLED = 0.95
 _WORD_OF_ITS_OWN = 0.04
-_SENTENCES_AT_ONCE = 1000
+_SHORTEST_REPEATED = 3
 
 
 class Proposer:
-    """Each method has a list of names for each text."""
+    def __init__(self, crf: Crf, tokens: Tokens) -> None:
+        self._crf, self._tokens, self._tagging = crf, tokens, crf.tag(tokens)
+        self._guesses = guess(self._tagging)
+        self._leading = self._guesses.where(self._guesses.leads)
+        self._usage = Usage(tokens, self._leading)
 
-    def __init__(self, crf: Crf, texts: Sequence[str]) -> None:
-        self._crf, self._features, self._texts = crf, crf.features, texts
-        split = list(map(crf.split, texts))
-        self._tagging = crf.tag(split)
-        # These three go by the number of a sentence.
-        self._sentences, self._guesses = self._tagging.sentences, guesses(self._tagging, crf.features)
-        self._text_of = [number for number, own in enumerate(split) for _ in own]
-        self._numbers = [range(*each) for each in pairwise([0, *accumulate(map(len, split))])]
-        self._usages = [
-            Usage(
-                (self._written(number, run), guess.odds)
-                for number in numbers
-                for run, guess in self._guesses[number].items()
-                if guess.leads
-            )
-            for numbers in self._numbers
-        ]
+    def first_guesses(self) -> Spans:
+        return self._spans(self._leading)
 
-    def first_guesses(self) -> list[list[Name]]:
-        return self._by_text(
-            ((number, run), guess)
-            for number, own in enumerate(self._guesses)
-            for run, guess in own.items()
-            if guess.leads
-        )
+    def proposals(self, kb: KnowledgeBase) -> Spans:
+        guesses, offered = self._guesses, self._alternatives(kb)
+        first, last, place = unique_pairs(*all_of((guesses.first, guesses.last), *offered.values()))
+        offers = np.zeros(len(first), np.int64)
+        own = (np.full(len(runs[0]), offer.value) for offer, runs in offered.items())
+        np.bitwise_or.at(offers, place, np.concatenate([guesses.offers, *own]))
+        probability, type_probabilities = self._tagging.weigh(first, last)
+        probability[place[: len(guesses)]] = guesses.probability
+        # Nearly every word of a name is some other name.
+        is_mere_word = (first == last) & (probability < _WORD_OF_ITS_OWN) & (offers & Offer.PIECE.value == 0)
+        is_mere_word &= self._covered(self._leading.first, self._leading.last + 1)[first]
+        return self._spans(Guesses(first, last, probability, type_probabilities, offers).where(~is_mere_word))
 
-    def proposals(self, kb: KnowledgeBase) -> list[list[Name]]:
-        numbers = range(len(self._sentences))
-        return self._by_text(
-            chain.from_iterable(self._proposed(piece, kb) for piece in in_pieces(numbers, _SENTENCES_AT_ONCE))
-        )
+    def _covered(self, starts: Array, ends: Array) -> Array:
+        is_covered = np.zeros(len(self._tokens), bool)
+        is_covered[ranges(starts, ends - starts)] = True
+        return is_covered
 
-    def given(self, spans: Sequence[Sequence[Span]]) -> list[list[Name]]:
-        """Each text's, with the recogniser's view of their types, unless they come with one."""
-        placed = [
-            each
-            for numbers, own in zip(self._numbers, spans, strict=True)
-            if numbers
-            for each in self._placed(own, numbers)
-        ]
-        weighed = [Guess(*each) for each in self._tagging.weigh(placed)]
-        seen = self._names(placed, weighed)
-        names = []
-        for numbers, own in zip(self._numbers, spans, strict=True):
-            bare = list(map(_as_name, own))
-            names.append(list(map(_as_seen, bare, islice(seen, len(own)))) if numbers else bare)
-        return names
-
-    def _placed(self, spans: Sequence[Span], numbers: range) -> Iterator[Placed]:
-        openings = [self._sentences[number].starts[0] for number in numbers]
-        for span in spans:
-            number = numbers[max(bisect_right(openings, span.start) - 1, 0)]
-            starts = self._sentences[number].starts
-            first = max(bisect_right(starts, span.start) - 1, 0)
-            yield number, (first, max(bisect_left(starts, span.end) - 1, first))
-
-    def _proposed(self, numbers: Sequence[int], kb: KnowledgeBase) -> Iterable[tuple[Placed, Guess]]:
-        proposed = {
-            (number, run): guess for number in numbers for run, guess in self._guesses[number].items()
+    def _alternatives(self, kb: KnowledgeBase) -> dict[Offer, Runs]:
+        tokens, first, last = self._tokens, self._leading.first, self._leading.last
+        is_sure = self._leading.probability > _SETTLED
+        is_settled = self._covered(first[is_sure], last[is_sure])  # surely joined to the next token
+        names = KnownNames(kb, tokens, self._tagging.casing != Casing.USUAL.value)
+        known = names.find(is_settled)
+        may_split = ~(is_sure & pairs_among(first, last, *known))
+        is_free = tokens.are(Trait.CAPITALISED) & ~is_settled & ~np.roll(is_settled, 1)
+        is_free &= tokens.words.length[tokens.word] >= _SHORTEST_REPEATED
+        repeated = self._usage.sure_names(is_free.nonzero()[0])
+        return {
+            Offer.PIECE: pieces(tokens, first[may_split], last[may_split]),
+            Offer.KNOWN: known,
+            Offer.INVERTED: names.inverted(),
+            Offer.JOINED: all_of(unions(tokens, first, last), with_endings(tokens, first, last)),
+            Offer.REPEATED: (repeated, repeated),
         }
-        offered = list(self._alternatives(numbers, kb))
-        further = list({span: None for _, span in offered if span not in proposed})
-        weighed = dict(zip(further, self._tagging.weigh(further), strict=True))
-        for offer, span in offered:
-            if span not in proposed:
-                guess = Guess(*weighed[span])
-                if offer != Offer.PIECE and self._is_mere_word(*span, guess):
-                    continue
-                proposed[span] = guess
-            proposed[span].offers |= int(offer)
-        return proposed.items()
 
-    def _is_mere_word(self, number: int, run: Run, guess: Guess) -> bool:
-        """Nearly every word of a name is some other name."""
-        if run[0] < run[1] or guess.chance >= _WORD_OF_ITS_OWN:
-            return False
-        return any(
-            each.leads and first <= run[0] <= last for (first, last), each in self._guesses[number].items()
+    def given(self, spans: Sequence[Sequence[Span]]) -> Spans:
+        """Each document's, in its clean text, with the recogniser's view of their types unless they come with one."""
+        tokens, flat = self._tokens, [span for own in spans for span in own]
+        sizes = np.array(list(map(len, spans)))
+        start, end = np.array([(span.start, span.end) for span in flat], np.int64).reshape(-1, 2).T
+        start, end = (each + np.repeat(tokens.texts.starts, sizes) for each in (start, end))
+        final = (tokens.document.searchsorted(np.arange(len(spans)), "right") - 1).repeat(sizes)
+        first = np.minimum(tokens.end.searchsorted(start, "right"), final)
+        first = np.maximum(first, tokens.document.searchsorted(tokens.document[final]))
+        last = np.clip(tokens.start.searchsorted(end) - 1, first, first + tokens.remaining[first])
+        seen = self._spans(
+            Guesses(first, last, *self._tagging.weigh(first, last), np.zeros(len(flat), np.int64))
+        )
+        told = np.array(list(map(_type_probabilities, flat))).reshape(-1, len(TYPES))
+        return replace(
+            seen,
+            start=start,
+            end=end,
+            probability=np.ones(len(flat)),
+            type_probabilities=np.where(told.any(axis=1, keepdims=True), told, seen.type_probabilities),
+            leads=np.ones(len(flat), bool),
+            given=ranges(np.zeros_like(sizes), sizes),
+            is_typed=np.array([bool(span.type) for span in flat], bool),
         )
 
-    def _alternatives(self, numbers: Sequence[int], kb: KnowledgeBase) -> Iterator[tuple[Offer, Placed]]:
-        asked = [
-            (KnownNames(self._sentences[each], self._features, kb), self._settled(each)) for each in numbers
-        ]
-        for number, (known, settled), runs in zip(numbers, asked, known_runs(kb, asked), strict=True):
-            for offer, run in self._in_sentence(number, settled, runs, known.inverted()):
-                yield offer, (number, run)
-
-    def _settled(self, number: int) -> set[int]:
-        """The tokens that are surely joined to the next."""
-        sure = (
-            run for run, guess in self._guesses[number].items() if guess.leads and guess.chance > _SETTLED
+    def _spans(self, guesses: Guesses) -> Spans:
+        tokens, first, last = self._tokens, guesses.first, guesses.last
+        is_honorific = has(tokens.words.traits, Trait.HONORIFIC) & has(tokens.words.traits, Trait.CAPITALISED)
+        # As its first word, only an abbreviation is one: `General Motors` has none.
+        opens_with_one = is_honorific[tokens.word[first]] & has(tokens.traits[first], Trait.ABBREVIATED)
+        return Spans(
+            first=first,
+            last=last,
+            start=tokens.start[first],
+            end=tokens.end[last],
+            probability=guesses.probability,
+            type_probabilities=self._usage.swayed(first, last, guesses.type_probabilities),
+            context_probabilities=self._crf.context_probabilities(tokens, first, last),
+            offers=guesses.offers,
+            leads=guesses.leads,
+            has_honorific=is_honorific[tokens.beside(first, -1)] | opens_with_one,
+            given=np.full(len(first), -1),
+            is_typed=np.zeros(len(first), bool),
+            is_asked=np.ones(len(first), bool),
+            query=np.arange(len(first)),
         )
-        return {at for run in sure for at in range(*run)}
-
-    def _in_sentence(
-        self, number: int, settled: set[int], known: list[Run], inverted: Iterable[Run]
-    ) -> Iterator[tuple[Offer, Run]]:
-        sentence, names = self._sentences[number], self._usages[self._text_of[number]].names
-        first_guesses = sorted(run for run, guess in self._guesses[number].items() if guess.leads)
-        for run in first_guesses:
-            if run[0] < run[1] and not (run[0] in settled and run in known):
-                yield from ((Offer.PIECE, piece) for piece in pieces(sentence, run, self._features))
-        yield from ((Offer.KNOWN, run) for run in known)
-        yield from ((Offer.INVERTED, run) for run in inverted)
-        yield from ((Offer.JOINED, run) for run in unions(sentence, first_guesses))
-        yield from ((Offer.JOINED, run) for run in with_endings(sentence, first_guesses))
-        for at, word in enumerate(sentence.words):
-            is_repeated = word[0].isupper() and len(word) > 2 and word.lower() in names
-            if is_repeated and at not in settled and at - 1 not in settled:
-                yield Offer.REPEATED, (at, at)
-
-    def _written(self, number: int, run: Run) -> str:
-        sentence = self._sentences[number]
-        return self._texts[self._text_of[number]][sentence.starts[run[0]] : sentence.end(run[1])]
-
-    def _by_text(self, proposed: Iterable[tuple[Placed, Guess]]) -> list[list[Name]]:
-        """In the order of the text."""
-        guessed = dict(proposed)
-        spans = sorted(guessed)
-        names: list[list[Name]] = [[] for _ in self._texts]
-        for (number, _), name in zip(spans, self._names(spans, map(guessed.__getitem__, spans)), strict=True):
-            names[self._text_of[number]].append(name)
-        return names
-
-    def _names(self, spans: Sequence[Placed], guessed: Iterable[Guess]) -> Iterator[Name]:
-        settings = self._crf.settings([(self._sentences[number], run) for number, run in spans])
-        for (number, (first, last)), guess, setting in zip(spans, guessed, settings, strict=True):
-            sentence, text = self._sentences[number], self._text_of[number]
-            start, end = sentence.starts[first], sentence.end(last)
-            odds = self._usages[text].swayed(self._texts[text][start:end], guess.odds)
-            is_titled = has_title(sentence.words, first, self._features.lang)
-            yield Name(
-                start,
-                end,
-                as_titled(odds) if is_titled else odds,
-                opens_sentence=first == 0,
-                chance=guess.chance,
-                offers=guess.offers,
-                titled=is_titled,
-                leads=guess.leads,
-                setting=setting,
-            )
 
 
-def _as_name(span: Span) -> Name:
-    odds = certain(span.type or "")
-    if span.probabilities and not span.type:
-        odds = tuple(float(span.probabilities.get(kind, 0)) for kind in TYPES)
-    return Name(span.start, span.end, odds, given=True, typed=bool(span.type))
-
-
-def _as_seen(given: Name, seen: Name) -> Name:
-    return given._replace(
-        odds=given.odds if any(given.odds) else seen.odds,
-        setting=seen.setting,
-        opens_sentence=seen.opens_sentence and given.start <= seen.start,
-        titled=seen.titled,
-    )
+def _type_probabilities(span: Span) -> list[float]:
+    told = {span.type: 1.0} if span.type else span.probabilities or {}
+    return [told.get(kind, 0.0) for kind in TYPES]

@@ -1,69 +1,69 @@
 """A CRF's weights, and the probabilities that they give the tags of many sentences at once."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import chain, count, pairwise, repeat
+from itertools import pairwise
 
 import numpy as np
 
 from denota.kb.schema import TYPES
-from denota.pipeline.recognize.features import BETWEEN, Row
-from denota.support.arrays import Array, owners, turns
+from denota.support.arrays import Array, queue_places
+from denota.text.hashed import HashedRows, as_gaps
 
-ROLES = "BILU"
+PLACES_IN_NAME = "BILU"
 """A name's beginning, inside and last token, or its only one."""
-TAGS = ("O", *(f"{role}-{kind}" for kind in TYPES for role in ROLES))
+TAGS = ("O", *(f"{place}-{kind}" for kind in TYPES for place in PLACES_IN_NAME))
 
 
 class Weights:
     """`states` has a row for each feature and a column for each of `TAGS`. A tag that was not `learned` is never given."""
 
-    def __init__(self, features: Sequence[bytes], states: Array, transitions: Array, learned: Array) -> None:
-        self._numbers = dict(zip(features, count()))
+    def __init__(self, features: Array, states: Array, transitions: Array, learned: Array) -> None:
+        features, first = np.unique(features.astype(np.uint32), return_index=True)
+        self._features = HashedRows(as_gaps(features))
         # A last row stands for every feature that has no weights.
-        self._states = np.vstack([states, np.zeros(len(TAGS))], dtype=np.float32)
-        self.states, self.transitions, self.learned = self._states[:-1], transitions, learned
+        self._states = np.vstack([states[first], np.zeros(len(TAGS))], dtype=np.float32)
+        self.transitions, self.learned = transitions, learned
 
     @classmethod
-    def stored(cls, arrays: Mapping[str, Array]) -> "Weights":
-        features = arrays["features"].tobytes().split(BETWEEN)[:-1]
+    def stored(cls, arrays: Mapping[str, Array], features: Array) -> "Weights":
         states = np.zeros((len(features), len(TAGS)), np.float32)
         states.put(arrays["state_gaps"].cumsum(dtype=np.intp), arrays["states"])
         return cls(features, states, arrays["transitions"], arrays["learned"])
 
     @property
     def arrays(self) -> dict[str, Array]:
-        cells = np.flatnonzero(self.states)
+        cells = np.flatnonzero(self._states)
         return {
-            "features": np.frombuffer(BETWEEN.join([*self._numbers, b""]), np.uint8),
+            "feature_gaps": as_gaps(self._features.hashes),
             "state_gaps": np.diff(cells, prepend=0).astype(np.uint32),
-            "states": self.states.take(cells),
+            "states": self._states.take(cells),
             "transitions": self.transitions,
             "learned": self.learned,
         }
 
-    def alone(self, rows: Sequence[Row]) -> Array:
-        """How likely each tag is for each row by its own features, as a share of the likeliest."""
-        # Words recur, so each bundle of features is summed once.
-        bundles: dict[bytes, int] = defaultdict(count().__next__)
-        used = np.fromiter(map(bundles.__getitem__, chain.from_iterable(rows)), np.intp)
-        features = BETWEEN.join(bundles).split(BETWEEN)
-        known = np.fromiter(map(self._numbers.get, features, repeat(-1)), np.intp, len(features))
-        sizes = np.fromiter(map(bytes.count, bundles, repeat(BETWEEN)), np.intp) + 1
-        scores = _sums(_sums(self._states, known, sizes), used, np.fromiter(map(len, rows), np.intp))
+    def scores(self, features: Array | Sequence[Array]) -> Array:
+        """Of each tag, for each column of features."""
+        features = np.asarray(features)
+        rows, present = np.full(features.shape, -1), np.flatnonzero(features)
+        rows.put(present, self._features.rows(features.take(present)))
+        scores = np.zeros((features.shape[1], len(TAGS)), np.float32)
+        for each in rows[(rows >= 0).any(axis=1)]:
+            scores += self._states.take(each, axis=0)
+        return scores
+
+    def alone(self, scores: Array) -> Array:
+        """How likely each tag is for each row by its own scores, as a share of the likeliest."""
         scores = np.where(self.learned, scores.astype(np.float64), -np.inf)
         return np.asarray(np.exp(scores - scores.max(axis=1, keepdims=True)))
 
-    def marginals(self, sentences: Sequence[Sequence[Row]]) -> Array:
+    def marginals(self, scores: Array, sentence: Array) -> Array:
         """The probability of each tag for each row, by the forward-backward algorithm."""
-        lengths = np.fromiter(map(len, sentences), np.intp)
-        sentence = owners(lengths)
-        position = turns(sentence)
+        position = queue_places(sentence)
         # Every first row, then every second, and so on. The longest sentences lead, so each block goes on from the
         # start of the one before.
-        order = np.lexsort((-lengths[sentence], position))
+        order = np.lexsort((-np.bincount(sentence)[sentence], position))
         blocks = list(pairwise([0, *np.bincount(position).cumsum().tolist()]))
-        own = self.alone(list(chain.from_iterable(sentences)))[order]
+        own = self.alone(scores[order])
         step, ones = np.exp(self.transitions, dtype=np.float64), np.ones((len(TAGS), 1))
         forward, backward = own.copy(), np.ones_like(own)
         for (before, _), (start, end) in pairwise(blocks):
@@ -76,9 +76,3 @@ class Weights:
         forward *= backward
         own[order] = forward / (forward @ ones)
         return own
-
-
-def _sums(table: Array, rows: Array, sizes: Array) -> Array:
-    """Of each run of these rows of the table. None is empty."""
-    sums: Array = np.add.reduceat(table.take(rows, axis=0), sizes.cumsum() - sizes)
-    return sums

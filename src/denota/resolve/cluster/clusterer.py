@@ -11,7 +11,7 @@ from operator import attrgetter
 
 from denota.names.index import sound_keys
 from denota.names.variants import Form
-from denota.pipeline.shapes import Unknown
+from denota.pipeline.tables import Unknown
 from denota.resolve.cluster.earlier import (
     PER_KEY,
     Doubt,

@@ -4,11 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from denota.documents import LinkedDocument
-from denota.pipeline.shapes import Unknown
+from denota.pipeline.mentions import Unclustered
 from denota.resolve.cluster.clusterer import Clusterer
-
-Unclustered = tuple[LinkedDocument, list[Unknown]]
-"""A document, and what is known of each of its NILs."""
 
 
 def cluster_all(linked: Sequence[Unclustered], method: str) -> list[LinkedDocument]:

@@ -10,7 +10,7 @@ from denota.kb.schema import TYPES
 from denota.names.parse import parse
 from denota.names.parts import Gender, ParsedName, conflict
 from denota.names.variants import Form, short_forms
-from denota.pipeline.shapes import Unknown, Wording
+from denota.pipeline.tables import Unknown, Wording
 
 _MOST_TERMS, _MOST_COMPANY = 256, 128
 _UNSURE_VOTE = 0.5

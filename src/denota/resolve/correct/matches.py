@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from denota.documents import Mention
-from denota.pipeline.answers import link_fields
+from denota.pipeline.mentions import link_fields
 from denota.resolve.correct.obey import Obeyer
 from denota.resolve.match.answers import Match
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from denota.documents import Document, Explanation, LinkedDocument, Mention, Span, id_text
 from denota.formats.write.pages import page_starts
 from denota.kb.schema import Entity
-from denota.pipeline.answers import link_fields
+from denota.pipeline.mentions import link_fields
 from denota.resolve.correct.replay import Replay
 from denota.resolve.correct.row import IGNORE, NONE, Correction, cluster_of_entry, entry_id, is_cluster
 from denota.resolve.correct.rules import Corrections, Said, Scope, text_key

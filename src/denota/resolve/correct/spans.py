@@ -56,7 +56,7 @@ def _unrecognised(document: LinkedDocument, here: Scope, everywhere: Scope) -> I
     found = [(start, end) for start, end, _ in here.written_in(document.text)]
     for start, end, name in everywhere.written_in(document.text):
         # A row for May, in all documents, is not about the month.
-        if " " in name or not crf_for(document.lang).features.lexicon.word(name.lower()).is_ordinary:
+        if " " in name or not crf_for(document.lang).lexicon.word(name.lower()).is_ordinary:
             found.append((start, end))
     reach = [0] * len(document.text) if found else []
     for mention in document.mentions if found else ():

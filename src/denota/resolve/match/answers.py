@@ -8,7 +8,7 @@ from itertools import islice
 from denota.documents import Candidate, standard_type
 from denota.errors import UsageError
 from denota.kb.schema import TYPES, Entity
-from denota.pipeline.answers import as_confidence
+from denota.pipeline.mentions import as_confidence
 from denota.resolve.cluster.stored import StoredClusters
 from denota.resolve.match.blanks import is_blank
 from denota.resolve.match.candidates import Cell
@@ -74,7 +74,9 @@ def matches(
 
 def shown(ranking: Ranking, entity_at: Callable[[int], Entity]) -> Iterator[tuple[Entity, float]]:
     """Those that may be answered, and are worth a look."""
-    likely = ((entity_at(row), as_confidence(chance)) for row, chance in ranking if chance >= _LEAST_SHOWN)
+    likely = (
+        (entity_at(row), float(as_confidence(chance))) for row, chance in ranking if chance >= _LEAST_SHOWN
+    )
     return ((entity, chance) for entity, chance in likely if not entity.outside)
 
 

@@ -19,7 +19,7 @@ from denota.names.parts import ParsedName
 from denota.names.readings import known_forms, readings
 from denota.names.tables import tables
 from denota.names.variants import reworded, variants
-from denota.support.arrays import turns
+from denota.support.arrays import queue_places
 from denota.text.dates import Life, years_in
 from denota.text.normalize import fold, name_key
 from denota.text.terms import text_hash
@@ -123,7 +123,7 @@ class Finder:
                     seen.add(entity)
                     yield NameMatch(NamePair(reading, reading, kind), entity, aside, kinds, links + external)
         is_settled = seen and not cell.context and not aside
-        near = [] if is_settled else kb.keys_near(name.key, _NEAR_KEYS, 2 + (len(name.key) > 12))
+        near = [] if is_settled else kb.keys_near([name.key], _NEAR_KEYS, 2 + (len(name.key) > 12))[0]
         for key in dict.fromkeys([*own_keys, *_other_keys(reading), *near]):
             for (entity, *_), kind in self._best(key, _BY_PARTS, cell, aside):
                 if entity not in seen:
@@ -145,7 +145,7 @@ class Finder:
         if not len(postings := self.kb.named(key)):
             return []
         facts = self.kb.facts(postings[:, ENTITY])
-        kept = turns(origins(facts)) < count
+        kept = queue_places(origins(facts)) < count
         if not kept.all() and (areas := Context.of(cell, aside).areas):
             holders = self.kb.ancestors(postings[:, ENTITY])
             depth = np.sum([lies_in(self.kb, holders, area) for area in areas], axis=0)

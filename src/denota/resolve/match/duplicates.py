@@ -12,7 +12,7 @@ from denota.names.parse import parse
 from denota.names.parts import Tag
 from denota.names.readings import readings
 from denota.names.variants import Form
-from denota.pipeline.shapes import Unknown
+from denota.pipeline.tables import Unknown
 from denota.resolve.cluster.clusterer import Clusterer
 from denota.resolve.cluster.evidence import Pair, name_pair
 from denota.resolve.cluster.stored import StoredClusters

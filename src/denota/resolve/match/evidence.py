@@ -16,6 +16,7 @@ from denota.names.vocabulary import shipped_vocabulary
 from denota.pipeline.features.group import unless
 from denota.resolve.match.candidates import Cell, Context, Finder, NameMatch
 from denota.support.arrays import Array, group_max, group_ranks, ratio
+from denota.support.packing import pack
 from denota.text.normalize import fold, name_key
 
 _LIKELY, _CONTEXT_PULL = 0.2, 4
@@ -104,8 +105,8 @@ def evidence(contest: Contest, finder: Finder) -> Table:
 
 def _among_namesakes(contest: Contest, finder: Finder, chance: Array) -> Table:
     """A town and the area that is named after it: the share of the area's people that the town has."""
-    own = contest.cell << 32 | contest.entity  # in ascending order
-    holders = contest.cell[:, None] << 32 | finder.kb.ancestors(contest.entity)
+    own = pack(contest.cell, contest.entity)  # in ascending order
+    holders = pack(contest.cell[:, None], finder.kb.ancestors(contest.entity))
     inner, step = (np.isin(holders, own[chance > _LIKELY]) & (chance > _LIKELY)[:, None]).nonzero()
     outer, people = own.searchsorted(holders[inner, step]), contest.facts["population"]
     shares = np.nan_to_num(ratio(people[inner], people[outer]))

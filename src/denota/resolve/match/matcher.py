@@ -13,6 +13,7 @@ from denota.resolve.match.candidates import Cell, Finder, NameMatch
 from denota.resolve.match.evidence import Contest, evidence
 from denota.resolve.match.model import MatchModel
 from denota.support.arrays import Array, owners, run_starts
+from denota.support.packing import pack
 
 # In log odds. Such a name is not worth the second model's time.
 _HOPELESS = -6.0
@@ -67,7 +68,7 @@ def contest_of(
     )
     # What the tables say of a name is worth more than the index's bare word for it, and the whole cell than a part.
     order = np.lexsort((is_cut - likeness - is_filed / 2, entity, cell))
-    rows: Array = order[run_starts(cell[order] << 32 | entity[order])]
+    rows: Array = order[run_starts(pack(cell[order], entity[order]))]
     rows = rows[likeness[rows] > _HOPELESS]
     facts = finder.kb.facts(entity[rows])
     fits = may_be_of(facts, types)

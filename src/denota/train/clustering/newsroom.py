@@ -11,7 +11,7 @@ from faker import Faker
 from denota.kb.schema import TYPES
 from denota.names.parse import parse
 from denota.pipeline.recognize.crf import crf_for
-from denota.pipeline.shapes import Unknown, Wording
+from denota.pipeline.tables import Unknown, Wording
 from denota.pipeline.unknown import wording
 from denota.text.languages import language
 from denota.text.lexicon import GIVEN_NAME
@@ -44,7 +44,7 @@ class Newsroom:
     """`pool` is of one language and one kind of KB."""
 
     def __init__(self, pool: Sequence[Excerpt], lang: str, chance: random.Random) -> None:
-        self._chance, self._lang, self._lexicon = chance, language(lang), crf_for(lang).features.lexicon
+        self._chance, self._lang, self._lexicon = chance, language(lang), crf_for(lang).lexicon
         self._by_article: dict[int, list[Excerpt]] = defaultdict(list)
         self._by_type: dict[str, list[Named]] = defaultdict(list)
         for each in pool:

@@ -10,11 +10,11 @@ from denota.documents import Document, Span
 from denota.kb.layer import Layer
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.space import Space
-from denota.pipeline.answers import Detail, answers
+from denota.pipeline.mentions import Detail, answers
 from denota.pipeline.model import shipped_model
 from denota.pipeline.pipeline import Pipeline
 from denota.pipeline.recognize.reader import Reader
-from denota.pipeline.shapes import Unknown
+from denota.pipeline.tables import Unknown
 from denota.text.normalize import name_key
 from denota.train.excerpts import Link, excerpt
 from denota.train.views import HeldOut, OwnLinks

@@ -28,7 +28,7 @@ class Cast:
 
     def __init__(self, kb: Space, lang: Language, frames: Frames, chance: random.Random) -> None:
         self.kb, self.lang, self.frames, self.chance = kb, lang, frames, chance
-        census, lexicon = Census.of(kb), crf_for(lang.code).features.lexicon
+        census, lexicon = Census.of(kb), crf_for(lang.code).lexicon
         self.atlas = Atlas(kb, census, lang, lexicon, frames.attention)
         self.words = OrdinaryWords(kb, census, lang, lexicon)
         self.places = places.Places(self.atlas, frames, self.words, chance)

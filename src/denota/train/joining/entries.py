@@ -155,7 +155,7 @@ class EntryMaker:
 
     def _appeal(self, name: str) -> float:
         """To those who choose a name. A coined word is seldom taken twice, unlike a surname or a few letters."""
-        lexicon, vocabulary = crf_for(self._lang).features.lexicon, shipped_vocabulary()
+        lexicon, vocabulary = crf_for(self._lang).lexicon, shipped_vocabulary()
         is_coined = any(
             len(word) > 4 and not lexicon.word(word).is_ordinary and vocabulary.word(word).personal <= 0.5
             for word in parse(name, "ORG").words

@@ -31,7 +31,7 @@ _MAIN_SHARE = 0.05
 
 class PlaceCells:
     def __init__(self, gazetteer: Space, lang: str, chance: random.Random) -> None:
-        lexicon = crf_for(lang).features.lexicon
+        lexicon = crf_for(lang).lexicon
         self._atlas, self._chance = (
             Atlas(gazetteer, Census.of(gazetteer), language(lang), lexicon, {}),
             chance,

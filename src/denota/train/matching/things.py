@@ -37,7 +37,7 @@ def things_in(wikis: Mapping[str, KnowledgeBase], withheld: Container[str]) -> d
         titles[card["qid"]].append(card["name"])
     found: dict[str, list[Thing]] = {lang: [] for lang in wikis}
     for lang, wiki in wikis.items():
-        facts, lexicon = wiki.facts(np.arange(len(wiki))), crf_for(lang).features.lexicon
+        facts, lexicon = wiki.facts(np.arange(len(wiki))), crf_for(lang).lexicon
         columns = (
             each.tolist()
             for each in (facts["type"], facts["outside"], facts["links"] + facts["mentions"] / 2)

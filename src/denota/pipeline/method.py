@@ -1,0 +1,19 @@
+"""How a linker comes from spans to candidates. The default's way is here, and the others are in `published/`."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from denota.pipeline.expand.acronyms import with_acronyms
+from denota.pipeline.expand.long_forms import with_people_in_full
+from denota.pipeline.expand.queries import Expansion
+from denota.pipeline.expand.regions import with_regions
+from denota.pipeline.retrieve.candidates import retrieve
+from denota.pipeline.tables import Batch, Candidates
+
+
+class Method(NamedTuple):
+    expansions: Sequence[Expansion] = (with_regions, with_acronyms, with_people_in_full)
+    retrieve: Callable[[Batch], Candidates] = retrieve
+    # More would take more memory, and be no quicker. With 0, each section is linked alone.
+    queries_at_once: int = 1500
+    least_confidence: float = 1 / 3  # of a link. Below it, the winner is a NIL's runner-up
