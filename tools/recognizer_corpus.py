@@ -5,20 +5,23 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from denota.documents import Document, Span
-from denota.pipeline.recognize.features import Featurizer, Token
+from denota.pipeline.recognize.casing import Casing, casings
+from denota.pipeline.tables import Texts, Tokenizer, Tokens, Trait
 from denota.text.lexicon import COUNTRY, DEMONYM
 from denota.text.normalize import name_key
-from denota.text.tokens import Sentence, sentences
 from denota.train.corpora import for_training
+from denota.train.crf_examples import tags_of
 
 TAUGHT = ("wikipedia", "news")
 # In court rulings, what has capitals and no label is jargon.
 WITHOUT_OTHER_NAMES = "pt-lener-br"
 
 
-def labelled(data: Path, work: Path, features: Featurizer, *, natural: bool = True) -> list[Document]:
-    lang = features.lang.code
+def labelled(data: Path, work: Path, tokenizer: Tokenizer, *, natural: bool = True) -> list[Document]:
+    lang = tokenizer.lang.code
     documents = for_training(data, lang, natural=natural)
     if lang == "en":
         others = {each.text: each.spans for each in taught(work, "corpora")}
@@ -28,17 +31,17 @@ def labelled(data: Path, work: Path, features: Featurizer, *, natural: bool = Tr
         documents = [
             each
             if each.extra["has_misc"] or each.extra["corpus"] == WITHOUT_OTHER_NAMES
-            else with_other_names(each, list(unlabelled_names(each, features)))
+            else with_other_names(each, list(unlabelled_names(each, tokenizer)))
             for each in documents
         ]
-    return [each if each.extra.get("has_misc") else with_countries(each, features) for each in documents]
+    return [each if each.extra.get("has_misc") else with_countries(each, tokenizer) for each in documents]
 
 
-def with_countries(document: Document, features: Featurizer) -> Document:
+def with_countries(document: Document, tokenizer: Tokenizer) -> Document:
     """A country is a place, even where the teacher reads `US troops` as a nationality, or people missed it."""
 
     def is_country(name: str) -> bool:
-        return features.lexicon.lists(name_key(name)) & (COUNTRY | DEMONYM) == COUNTRY and (
+        return tokenizer.lexicon.lists(name_key(name)) & (COUNTRY | DEMONYM) == COUNTRY and (
             not name.isupper() or len(name_key(name)) == 2
         )
 
@@ -88,35 +91,32 @@ def with_other_names(document: Document, found: list[Span]) -> Document:
     return replace(document, spans=sorted([*document.spans, *added], key=lambda span: span.start))
 
 
-def unlabelled_names(document: Document, features: Featurizer) -> Iterator[Span]:
+def unlabelled_names(document: Document, tokenizer: Tokenizer) -> Iterator[Span]:
     """Where every person, organisation and place is labelled, the other capitalised names are MISC."""
-    lang = features.lang
-    inside = {at for span in document.spans for at in range(span.start, span.end)}
-    for sentence in sentences(document.text, lang):
-        tokens = list(map(features.token, sentence.words))
-        if features.casing(sentence.words, tokens):
-            continue
-        free = [start not in inside for start in sentence.starts]
-        for first, last in capitalised_runs(sentence, tokens, free):
-            word, known = sentence.words[first].rstrip(".").lower(), tokens[first].known
-            is_title = word in lang.honorifics or (last + 1 < len(free) and not free[last + 1])
-            is_name = first < last or (len(word) > 2 and (known.is_name or not known.capitals))
-            is_date = {word, sentence.words[last].lower()} <= lang.calendar
-            if is_name and not is_title and not is_date:
-                yield Span(sentence.starts[first], sentence.end(last), "MISC")
+    tokens = tokenizer(Texts.of([document]))
+    is_free = tags_of(tokens) == 0
+    for first, last in capitalised_runs(tokens, is_free & (casings(tokens) == Casing.USUAL)):
+        traits, word = Trait(int(tokens.traits[first])), tokens.word[first]
+        is_title = Trait.HONORIFIC in traits or (tokens.remaining[last] and not is_free[last + 1])
+        is_name = first < last or (tokens.words.length[word] > 2 and Trait.UNUSUAL in traits)
+        is_date = Trait.CALENDAR in traits and tokens.are(Trait.CALENDAR)[last]
+        if is_name and not is_title and not is_date:
+            yield Span(*tokens.texts.to_given(0, int(tokens.start[first]), int(tokens.end[last])), "MISC")
 
 
-def capitalised_runs(sentence: Sentence, tokens: list[Token], free: list[bool]) -> list[tuple[int, int]]:
+def capitalised_runs(tokens: Tokens, is_free: np.ndarray) -> list[tuple[int, int]]:
     """The first and last token of each. A capital that only opens a sentence or a quotation is in none."""
+    rows = np.arange(len(tokens))
+    is_quoted = tokens.is_beside(rows, -1, Trait.QUOTE)
+    opens = is_quoted | ~tokens.is_beside(rows, -1, Trait.WORD | Trait.COMMA | Trait.OPENING)
+    is_chosen = (
+        ~opens | tokens.are(Trait.USUALLY_NAME) | (is_quoted & tokens.is_beside(rows, 1, Trait.CAPITALISED))
+    )
+    joins = tokens.are(Trait.JOINER) & is_free
     runs: list[tuple[int, int]] = []
-    for at, token in enumerate(tokens):
-        before = sentence.words[at - 1] if at else "."
-        opens = not (before[-1].isalnum() or before in ",(")
-        quoted_title = before in '«"“' and at + 1 < len(tokens) and tokens[at + 1].capital
-        if not (token.capital and free[at]) or (opens and not token.known.is_name and not quoted_title):
-            continue
-        gap = range(runs[-1][1] + 1, at) if runs else range(3)
-        if len(gap) < 3 and all(tokens[between].joins and free[between] for between in gap):
+    for at in (tokens.are(Trait.CAPITALISED) & is_free & is_chosen).nonzero()[0].tolist():
+        gap = at - runs[-1][1] if runs else len(tokens)
+        if gap <= min(3, tokens.position[at]) and joins[at - gap + 1 : at].all():
             runs[-1] = runs[-1][0], at
         else:
             runs.append((at, at))

@@ -24,7 +24,7 @@ from denota.build.sources.records import Record
 from denota.build.sources.wikipedia.dump import dump_source
 from denota.kb.implied import base_name
 from denota.kb.schema import Level, NameKind
-from denota.pipeline.recognize.features import Featurizer
+from denota.pipeline.tables import Tokenizer
 from denota.text import lexicon
 from denota.text.languages import language, language_codes
 from denota.text.normalize import name_key
@@ -146,10 +146,8 @@ def train_names(data: Path, work: Path) -> None:
         lang: own.with_names_of([each for each in learned.values() if each is not own]).with_lists_of(listed)
         for lang, own in learned.items()
     }
-    uses = {
-        lang: count_roles(labelled(data, work, Featurizer(language(lang), each)), language(lang))
-        for lang, each in merged.items()
-    }
+    tokenizers = {lang: Tokenizer(language(lang), each) for lang, each in merged.items()}
+    uses = {lang: count_roles(labelled(data, work, each), each) for lang, each in tokenizers.items()}
     for lang, steps in learn_roles(words, np.hstack(columns, dtype=np.float32), uses).items():
         whole = merged[lang].with_roles(words, steps).with_titles(titles(names, lang))
         np.savez(work / f"lexicon-{lang}.npz", **whole.arrays)

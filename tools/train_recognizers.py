@@ -16,14 +16,14 @@ from recognizer_corpus import labelled
 
 from denota.documents import Document
 from denota.kb.catalog.opening import Stack
-from denota.pipeline.recognize.features import Featurizer
+from denota.pipeline.tables import Tokenizer
 from denota.text.languages import language, language_codes
 from denota.text.lexicon import Lexicon
 from denota.train.crf_weights import Fitting
 from denota.train.generated import generate
 from denota.train.large_crf import Lesson, train_large_crf
 
-GENERATED = 4000
+GENERATED = 8000
 RECASED = 0.07
 # How often a corpus is read in each of the first passes and of the last, if not once.
 SHARES = {
@@ -51,13 +51,13 @@ def recased(documents: list[Document]) -> list[Document]:
     return [replace(doc, text=text) for doc, text in copies if len(text) == len(doc.text)]
 
 
-def lessons(data: Path, work: Path, features: Featurizer) -> list[Lesson]:
-    documents = labelled(data, work, features)
-    if features.lang.contractions:
+def lessons(data: Path, work: Path, tokenizer: Tokenizer) -> list[Lesson]:
+    documents = labelled(data, work, tokenizer)
+    if tokenizer.lang.contractions:
         # Users bring treebanks too, with their contractions split.
-        as_published = labelled(data, work, features, natural=False)
+        as_published = labelled(data, work, tokenizer, natural=False)
         documents += [each for each in as_published if each.extra["corpus"] == "pt-uner-bosque"]
-    corpora = defaultdict(list, recased=recased(documents), generated=generated(work, features.lang.code))
+    corpora = defaultdict(list, recased=recased(documents), generated=generated(work, tokenizer.lang.code))
     for each in documents:
         corpora[each.extra["corpus"]].append(each)
     return [Lesson(documents, *SHARES.get(name, ())) for name, documents in corpora.items()]
@@ -65,9 +65,9 @@ def lessons(data: Path, work: Path, features: Featurizer) -> list[Lesson]:
 
 def main(data: str, work: str, *langs: str) -> None:
     for lang in langs or language_codes():
-        features = Featurizer(language(lang), Lexicon(np.load(Path(work) / f"lexicon-{lang}.npz")))
-        crf = train_large_crf(lessons(Path(data), Path(work), features), features, Fitting())
-        crf.save(features.lang.recognizer_path)
+        tokenizer = Tokenizer(language(lang), Lexicon(np.load(Path(work) / f"lexicon-{lang}.npz")))
+        crf = train_large_crf(lessons(Path(data), Path(work), tokenizer), tokenizer, Fitting())
+        crf.save(tokenizer.lang.recognizer_path)
 
 
 if __name__ == "__main__":

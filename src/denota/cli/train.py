@@ -275,16 +275,16 @@ def recognizer(
     shipped = crf_for(own.code) if own.recognizer_path.exists() else None
     with shown() as progress:
         if shipped and not words:
-            features = shipped.features
+            tokenizer = shipped.tokenizer
         else:
-            from denota.train.word_classes import learn_features
+            from denota.train.word_classes import learn_tokenizer
 
             progress.update("Learning word classes", 0.0)
-            features = learn_features(own, [each.document for each in gold], words or ())
-        figures = cross_validate(gold, features, shipped, folds, progress) if folds else {}
+            tokenizer = learn_tokenizer(own, [each.document for each in gold], words or ())
+        figures = cross_validate(gold, tokenizer, shipped, folds, progress) if folds else {}
         if out:
             progress.update("Training", 0.0)
-            trained = train_crf((each.document for each in gold), features)
+            trained = train_crf((each.document for each in gold), tokenizer)
             if previous := keep_previous(out):
                 progress.note(f"The file that was there is kept as {previous}.")
             trained.save(out)

@@ -18,7 +18,8 @@ from denota.resolve.cluster.clusterer import Clusterer
 from denota.resolve.cluster.documents import cluster_all, with_clusters
 from denota.run.reading import placed_message
 from denota.run.spool import Spool
-from denota.run.texts import Result, each_or_its_error, in_batches, is_own_fault
+from denota.run.texts import Result, each_or_its_error, is_own_fault
+from denota.support.batching import in_batches
 from denota.support.files import fingerprint
 from denota.support.workers import Workers
 from denota.text.languages import all_languages

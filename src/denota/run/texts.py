@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from denota.documents import Document, LinkedDocument
 from denota.errors import DamagedKb, DenotaError, UnsupportedLanguage, UsageError
 from denota.pipeline.mentions import Unclustered
+from denota.support.batching import in_batches
 from denota.support.embedded_workers import map_in_processes
 
 T = TypeVar("T")
@@ -20,9 +21,6 @@ Result = Unclustered | Exception
 Link = Callable[[Sequence[Document]], list[Result]]
 Placed = tuple[str, Document]
 """A document, after the words that tell a user which it is."""
-
-# In characters.
-_FIRST_BATCH, _LARGEST_BATCH, _COST_OF_A_DOCUMENT = 10_000, 100_000, 500
 
 
 def as_document(text: Input) -> Document:
@@ -61,25 +59,6 @@ def each_or_its_error(work: Callable[[T], R], items: Iterable[T | Exception]) ->
 def is_own_fault(result: Result) -> bool:
     """Whether a document was refused, and the next may fare better."""
     return isinstance(result, DenotaError) and not isinstance(result, DamagedKb)
-
-
-def in_batches(items: Iterable[T], size: Callable[[T], int]) -> Iterator[list[T]]:
-    """`size` is in characters. If the items' source fails, those that it gave come first.
-
-    Large batches are the quickest. They grow with the run, so that a short one answers soon and uses every process.
-    """
-    batch, total, earlier = list[T](), 0, 0
-    try:
-        for item in items:
-            batch.append(item)
-            total += size(item) + _COST_OF_A_DOCUMENT
-            if total >= min(max(earlier // 3, _FIRST_BATCH), _LARGEST_BATCH):
-                yield batch
-                batch, total, earlier = [], 0, earlier + total
-    except Exception:
-        yield from filter(None, [batch])
-        raise
-    yield from filter(None, [batch])
 
 
 def link_each(

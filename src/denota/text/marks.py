@@ -18,11 +18,19 @@ _TARGET = r"""(?: \( (?:[^\s()]|\([^\s()]{0,200}+\)){0,2000}+ (?:[ ]"[^"\n]{0,20
 _LINK_START = rf"!?\[(?=[^\[\]]{{0,300}}+\]{_TARGET})"
 _NOTE = r"(?: \d{1,3}(?:[,–-][ ]?\d{1,3}){0,9} | \^\w{1,20} | (?:not[ae]|nb?)[ ]\d{1,3} | [a-z](?!\]\w) )"
 
-ANY_MARK = re.compile(f"[{_SIGNS}{ACCENTS}]|-[ \t]{{0,3}}\n")
+# A letter of Latin-1, or a quotation mark or dash, in UTF-8 that was read as Windows-1252 or as Latin-1: Ã© for é.
+_LATER_BYTES = {chr(byte): byte for byte in range(0x80, 0xC0)} | {
+    bytes([byte]).decode("cp1252", "ignore") or chr(byte): byte for byte in range(0x80, 0xA0)
+}
+# Words in capitals end in Ã too, as AMANHÃ does, so before a closing mark it must follow a small letter.
+_MISREAD = f"""(?:(?<![A-Z])Ã|Ã(?![”’»…–—\u00a0™®]))[{"".join(_LATER_BYTES)}]|â[€\x80][“”˜™œ\x93\x94\x98\x99\x9c\x9d]"""
+
+ANY_MARK = re.compile(f"[{_SIGNS}{ACCENTS}]|{_MISREAD}|-[ \t]{{0,3}}\n")
 MARK = re.compile(
     rf"""
-    (?=[{_SIGNS}!-]|.[{ACCENTS}])(?:
-      (?P<broken_word> (?<=[^\W\d_]|[{ACCENTS}]) [-\u00ad{_HYPHENS}] [ \t]{{0,3}}+ (?:\r\n?|\n) [ \t]{{0,40}}+ -?
+    (?=[{_SIGNS}Ãâ!-]|.[{ACCENTS}])(?:
+      (?P<misread> {_MISREAD} )
+    | (?P<broken_word> (?<=[^\W\d_]|[{ACCENTS}]) [-\u00ad{_HYPHENS}] [ \t]{{0,3}}+ (?:\r\n?|\n) [ \t]{{0,40}}+ -?
         (?=[^\W\d_]) )
     | (?P<line_end> \r\n | [{_LINE_ENDS}] )
     | (?P<entity> &(?:amp;(?=(?:amp|quot|nbsp|\#\d{{2,5}});))?
@@ -60,6 +68,8 @@ def plain(mark: re.Match[str]) -> str:
     match mark.lastgroup:
         case "broken_word":
             return "-" if _is_true_hyphen(mark) else ""
+        case "misread":
+            return bytes([ord(mark[0][0]), *map(_LATER_BYTES.__getitem__, mark[0][1:])]).decode()
         case "entity":
             # `unescape` alone would also read the start of an unknown name, as in "&notice;".
             is_known = mark["name"][0] == "#" or mark["name"] + ";" in html5

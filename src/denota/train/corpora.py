@@ -37,6 +37,7 @@ CORPORA = (
     Corpus("en-btc.conll.gz", posts=True),
     Corpus("en-wnut17.conll.gz", posts=True),
     Corpus("en-wikigold.conll.gz", has_misc=True),
+    Corpus("en-worldwide.jsonl.gz", has_misc=True),
     Corpus("pt-uner-bosque.iob2.gz", splits_contractions=True),
     HAREM,
     Corpus("pt-paramopama.conll.gz", bare_tags=True),
@@ -80,8 +81,8 @@ def _documents(data: Path, lang: str, natural: bool) -> Iterator[Document]:
     for corpus in (each for each in CORPORA if each.file.startswith(f"{lang}-")):
         path = data / "ner-train" / corpus.file
         documents = (
-            (each for each in _json_documents(path) if not _is_for_scoring(each))
-            if corpus is HAREM
+            (each for each in _json_documents(path) if not (corpus is HAREM and _is_for_scoring(each)))
+            if ".jsonl" in corpus.file
             else _tagged_documents(path, corpus, lang, natural)
         )
         for document in _with_clubs(list(documents)) if corpus.clubs_as_towns else documents:

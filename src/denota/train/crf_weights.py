@@ -14,6 +14,7 @@ from scipy import sparse
 
 from denota.pipeline.recognize.weights import TAGS
 from denota.support.arrays import Array
+from denota.train.crf_examples import TaggedSentence
 
 _BATCH_TOKENS = 400
 _IMPOSSIBLE = -12.0
@@ -22,14 +23,6 @@ _DROPOUT = 0.25
 _SHARING = 0.7  # of a step for one tag, with those of its type or of its place in a name
 # A model is too sure of new text. With its weights shrunk so, held-back documents are likeliest.
 _SHRINKING = 0.8
-
-
-class Tagged(NamedTuple):
-    """A sentence, by the numbers of its features and tags."""
-
-    features: Array  # of one token after another
-    counts: Array  # of each token's features
-    tags: Array
 
 
 class Fitted(NamedTuple):
@@ -53,9 +46,9 @@ class _Batch(NamedTuple):
 
 
 def fit_weights(
-    sentences: Sequence[Tagged], last: Sequence[Tagged], features: int, fitting: Fitting
+    sentences: Sequence[TaggedSentence], last: Sequence[TaggedSentence], features: int, fitting: Fitting
 ) -> Fitted:
-    """It ends on the `last` sentences, whose conventions thus prevail."""
+    """Their features are numbered from 0. It ends on the `last` sentences, whose conventions thus prevail."""
     chance = np.random.default_rng(0)
     learner = _Learner(features, chance)
     learner.learn(list(_batches(sentences, chance)), fitting.passes)
@@ -66,7 +59,7 @@ def fit_weights(
     return Fitted(*(each * _SHRINKING for each in learner.weights))
 
 
-def _batches(sentences: Sequence[Tagged], chance: np.random.Generator) -> Iterator[_Batch]:
+def _batches(sentences: Sequence[TaggedSentence], chance: np.random.Generator) -> Iterator[_Batch]:
     by_length = defaultdict(list)
     for at in chance.permutation(len(sentences)):
         by_length[len(sentences[at].tags)].append(sentences[at])

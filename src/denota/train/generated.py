@@ -23,6 +23,7 @@ _GAPS = (" ", " ", " ", "\n", "\n\n")
 # A frame gets several draws, or those that are hard to fill would be rare.
 _DRAWS, _FRAMES_TRIED = 8, 25
 _ANY_TEXT = (manners.as_written,) * 30 + (manners.in_capitals, manners.without_accents)
+_IN_PAPERS = (manners.as_written,) * 3 + (manners.names_in_capitals,)
 _PLACES = ("plain", "qualified")
 _RUNNING_TEXT = ("plain", "plain", "firms", "surnames", "famous", "nameless")
 
@@ -87,6 +88,16 @@ KINDS = (
     SentenceKind("region by name and by code", 1, ("coded",), is_prose=False),
     SentenceKind("letters after a name", 1.5, ("lettered",), is_prose=False),
     SentenceKind("other name", 3.5, ("others",)),
+    SentenceKind("place named like a person", 2, ("series", "series", "plain"), among="personal"),
+    SentenceKind("firm's registered name", 7, ("registered",), _IN_PAPERS),
+    SentenceKind("person's full name", 3.5, ("full_names",)),
+    SentenceKind("roster", 3, ("rosters",), is_prose=False),
+    SentenceKind("form", 3, ("forms",), is_prose=False),
+    SentenceKind("transcript", 3, ("transcripts",), is_prose=False),
+    SentenceKind("letter", 4, ("letters",), is_prose=False),
+    SentenceKind("citation", 2.5, ("citations",)),
+    SentenceKind("street", 3, ("streets",)),
+    SentenceKind("defined term", 2.5, ("defined_terms",)),
 )
 
 # For a wiki with pages that have no text. Its own links never show that a page's name may be someone else's.
@@ -104,7 +115,9 @@ OVERSHADOWED_KINDS = (
 )
 # Whom a user may list.
 LISTED_KINDS = tuple(
-    kind for kind in KINDS if {"private", "doubles", "firms", "lettered", "legal"} & set(kind.groups)
+    kind
+    for kind in KINDS
+    if {"private", "doubles", "firms", "lettered", "legal", "registered", "full_names"} & set(kind.groups)
 )
 
 

@@ -1,20 +1,19 @@
 """Train a CRF recogniser on a corpus of the size of the shipped ones'."""
 
 import random
-from collections import defaultdict
 from collections.abc import Iterable
-from itertools import chain, compress, count
 from typing import NamedTuple
 
 import numpy as np
 
 from denota.documents import Document
 from denota.pipeline.recognize.crf import Crf
-from denota.pipeline.recognize.features import Featurizer
-from denota.pipeline.recognize.probe import features_digest
 from denota.pipeline.recognize.weights import TAGS, Weights
-from denota.train.crf_weights import Fitting, Tagged, fit_weights
-from denota.train.recognizer import tagged_rows
+from denota.pipeline.tables import Tokenizer
+from denota.support.arrays import run_starts
+from denota.text.hashed import HashedRows, as_gaps
+from denota.train.crf_examples import TaggedSentence, features_digest, tagged_sentences
+from denota.train.crf_weights import Fitting, fit_weights
 
 # Weights are rounded to such steps, so that they compress well.
 _STEPS = 64
@@ -28,25 +27,21 @@ class Lesson(NamedTuple):
     last_share: float = 1  # in the last passes, which settle the conventions
 
 
-def train_large_crf(lessons: Iterable[Lesson], features: Featurizer, fitting: Fitting) -> Crf:
-    numbers: dict[bytes, int] = defaultdict(count().__next__)
-    sentences: list[Tagged] = []
-    last: list[Tagged] = []
-    chance = random.Random(0)
-    for documents, share, last_share in lessons:
-        for rows, tags in (
-            sentence for document in documents for sentence in tagged_rows(document, features)
-        ):
-            tagged = Tagged(
-                np.fromiter(map(numbers.__getitem__, chain(*rows)), np.int32),
-                np.array(list(map(len, rows))),
-                np.array(list(map(TAGS.index, tags))),
-            )
-            sentences += [tagged] * int(share + chance.random())
-            last += [tagged] * int(last_share + chance.random())
+def train_large_crf(lessons: Iterable[Lesson], tokenizer: Tokenizer, fitting: Fitting) -> Crf:
+    read = [(list(tagged_sentences(lesson.documents, tokenizer)), lesson) for lesson in lessons]
+    features = np.sort(np.concatenate([each.features for own, _ in read for each in own]))
+    features = features[run_starts(features)]
+    numbers, chance = HashedRows(as_gaps(features)), random.Random(0)
+    sentences: list[TaggedSentence] = []
+    last: list[TaggedSentence] = []
+    for own, lesson in read:
+        for sentence in own:
+            sentence.features[:] = numbers.rows(sentence.features)
+            sentences += [sentence] * int(lesson.share + chance.random())
+            last += [sentence] * int(lesson.last_share + chance.random())
     states, transitions = (
-        np.round(each * _STEPS) / _STEPS for each in fit_weights(sentences, last, len(numbers), fitting)
+        np.round(each * _STEPS) / _STEPS for each in fit_weights(sentences, last, len(features), fitting)
     )
     used = states.any(axis=1)
-    weights = Weights(list(compress(numbers, used)), states[used], transitions, np.ones(len(TAGS), bool))
-    return Crf(weights, features, features_digest(features))
+    weights = Weights(features[used], states[used], transitions, np.ones(len(TAGS), bool))
+    return Crf(weights, tokenizer, features_digest(tokenizer))

@@ -13,11 +13,13 @@ from sklearn.neural_network import MLPClassifier
 
 from denota.documents import Document
 from denota.kb.schema import TYPES
+from denota.pipeline.recognize.weights import TAGS
+from denota.pipeline.tables import Texts, Tokenizer, Trait
 from denota.support.arrays import Array
-from denota.text.languages import Language
+from denota.support.batching import in_batches
 from denota.text.lexicon import ROLE_STEPS
+from denota.train.crf_examples import tags_of
 from denota.train.examples import fold_of
-from denota.train.recognizer import labelled_sentences, tags_at
 
 Uses = Counter[tuple[str, int]]
 """How often each word takes each role."""
@@ -30,20 +32,19 @@ _ROLES = {"O": 0} | {
 }
 
 
-def count_roles(documents: Iterable[Document], lang: Language) -> Uses:
+def count_roles(documents: Iterable[Document], tokenizer: Tokenizer) -> Uses:
     """Of capitalised words. A document that repeats a name counts once."""
     uses: Uses = Counter()
-    for document in documents:
-        parts, spans = labelled_sentences(document, lang)
-        starts = [span.start for span in spans]
-        uses.update(
-            {
-                (word, _ROLES[tag]): 1
-                for sentence in parts
-                for word, tag in zip(sentence.words, tags_at(sentence.starts, spans, starts), strict=True)
-                if word[0].isupper()
-            }
+    for batch in in_batches(documents, lambda each: len(each.text)):
+        tokens = tokenizer(Texts.of(batch))
+        rows, roles = tokens.are(Trait.CAPITALISED), np.array([_ROLES[tag] for tag in TAGS])[tags_of(tokens)]
+        used = zip(
+            tokens.document[rows].tolist(),
+            tokens.words.text[tokens.word[rows]],
+            roles[rows].tolist(),
+            strict=True,
         )
+        uses.update((word, role) for _, word, role in dict.fromkeys(used))
     return uses
 
 

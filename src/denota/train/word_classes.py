@@ -1,4 +1,4 @@
-"""A recogniser's features for a language that has none, or from new text."""
+"""A recogniser's tokenizer and lexicon for a language that has none, or from new text."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -11,7 +11,7 @@ from denota.documents import Document
 from denota.formats.read.decoding import read_lines
 from denota.formats.read.folders import files_in
 from denota.pipeline.recognize.crf import crf_for
-from denota.pipeline.recognize.features import Featurizer
+from denota.pipeline.tables import Tokenizer
 from denota.text.languages import Language, all_languages
 from denota.text.lexicon import Lexicon
 from denota.train.lexicon import learn_words
@@ -20,7 +20,7 @@ from denota.train.lexicon import learn_words
 _MOST_CHARACTERS = 300_000_000
 
 
-def learn_features(lang: Language, labelled: Sequence[Document], unlabelled: Sequence[Path]) -> Featurizer:
+def learn_tokenizer(lang: Language, labelled: Sequence[Document], unlabelled: Sequence[Path]) -> Tokenizer:
     """Its lists of given names, surnames and places are the other languages', since names travel."""
     types: dict[str, set[str]] = defaultdict(set)
     for document in labelled:
@@ -38,7 +38,7 @@ def learn_features(lang: Language, labelled: Sequence[Document], unlabelled: Seq
         for each in all_languages()
         if each is not lang and each.recognizer_path.exists()
     ]
-    return Featurizer(lang, Lexicon.of(words, {}).with_lists_of(others[0]).with_names_of(others))
+    return Tokenizer(lang, Lexicon.of(words, {}).with_lists_of(others[0]).with_names_of(others))
 
 
 def _texts(paths: Sequence[Path], lang: Language) -> Iterator[str]:

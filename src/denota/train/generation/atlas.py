@@ -54,7 +54,7 @@ class Atlas:
     def __init__(
         self, kb: KnowledgeBase, census: Census, lang: Language, lexicon: Lexicon, attention: dict[str, float]
     ) -> None:
-        self.kb, self.lang, self._lexicon, self._attention = kb, lang, lexicon, attention
+        self.kb, self.lang, self.lexicon, self._attention = kb, lang, lexicon, attention
         self._territories = [Locale.parse(locale).territories for locale in lang.locales]
         self._own_names = {name for place in lang.places.values() for name in place.names}
         self._units = {word for each in all_languages() for word in each.units}
@@ -127,7 +127,7 @@ class Atlas:
         """Whether the language's own texts have each of its words."""
         words = name.replace("-", " ").split()
         return all(
-            word in self.lang.particles if word.islower() else self._lexicon.word(word).coarse
+            word in self.lang.particles if word.islower() else self.lexicon.word(word).coarse
             for word in words
         )
 
@@ -159,7 +159,7 @@ class Atlas:
         ]
         names = [*others, *[name] * (not others or self.is_written(name))]
         # A foreign form turns up in titles and quotations, so its contexts are less like a place's.
-        likeness = [self._lexicon.word(each.split()[-1]).place for each in names]
+        likeness = [self.lexicon.word(each.split()[-1]).place for each in names]
         return tuple(each for each, like in zip(names, likeness, strict=True) if like == max(likeness))
 
     def _may_translate(self, alias: str, name: str) -> bool:
@@ -181,7 +181,7 @@ class Atlas:
             and first[0] not in self.lang.articles
         ):
             return False
-        is_placelike = self._lexicon.word(alias.split()[-1]).place > 1
+        is_placelike = self.lexicon.word(alias.split()[-1]).place > 1
         return is_placelike and fuzz.ratio(" ".join(alias_own), " ".join(own)) >= _ALIKE
 
     def _without_unit(self, title: str, aliases: list[str]) -> str:
@@ -192,7 +192,7 @@ class Atlas:
             return name
         shorter = [alias for alias in aliases if name.endswith(f" {alias}") and alias[0].isupper()]
         bare = min(shorter, key=len, default=next((bare for bare, _ in bare_names(name)), name))
-        return name if self._lexicon.word(bare.split()[0]).is_ordinary or bare == head != name else bare
+        return name if self.lexicon.word(bare.split()[0]).is_ordinary or bare == head != name else bare
 
     def _scored_rivals(self, name: str) -> dict[int, float]:
         scores, called_so = {}, set()

@@ -11,6 +11,7 @@ import numpy as np
 from denota.build.sources.gazetteer.tables import world
 from denota.kb.schema import ENTITY, KINDS, Level, NameKind
 from denota.support.arrays import Array
+from denota.text.lexicon import GIVEN_NAME
 from denota.text.normalize import fold, name_key
 from denota.train.generation.atlas import TOWNS, Atlas
 from denota.train.generation.fillers import NIL, Filler, Pool, Unfilled, bearers
@@ -175,6 +176,11 @@ class Places:
     def _is_compound(self) -> Array:
         """With a hyphen, a conjunction or a closing 's."""
         return self._among_largest(lambda title: " " in title, _COMPOUND.search)
+
+    @cached_property
+    def _is_personal(self) -> Array:
+        """As Jordan and Florence are."""
+        return np.asarray(self.atlas.lexicon.lists_each(self._titles) & GIVEN_NAME > 0)
 
     @cached_property
     def _is_wordy(self) -> Array:
