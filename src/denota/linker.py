@@ -14,10 +14,10 @@ from denota.formats.write.html import notebook_frame
 from denota.kb.catalog.naming import KbNames
 from denota.kb.catalog.opening import Stack
 from denota.kb.catalog.stacks import Stacks
+from denota.kb.near import locate
 from denota.kb.schema import Entity
 from denota.kb.space import Space
 from denota.pipeline import presets
-from denota.pipeline.expand.near import locate
 from denota.pipeline.mentions import Detail, Unclustered
 from denota.pipeline.model import Model
 from denota.pipeline.pipeline import Pipeline, Ranker

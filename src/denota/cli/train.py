@@ -81,7 +81,7 @@ def linker(
         settings,
         ranker=ranker or settings.ranker,
         validator=validator or settings.validator,
-        groups=tuple(group.replace("by idf", f"by {weighting}") for group in settings.groups),
+        first_groups=tuple(group.replace("by idf", f"by {weighting}") for group in settings.first_groups),
     )
     for value, known in (settings.ranker, RANKERS), (settings.validator, VALIDATORS), (weighting, WEIGHTINGS):
         if value not in known:

@@ -10,9 +10,10 @@ from denota.collection.documents import key_of
 from denota.collection.entities import Entities
 from denota.collection.mentions import Row, uncorrected_rows
 from denota.documents import LinkedDocument, Mention, id_text
+from denota.pipeline.mentions import Unclustered
 from denota.pipeline.tables import Unknown
 from denota.resolve.cluster.clusterer import Clusterer
-from denota.resolve.cluster.documents import Unclustered, with_clusters
+from denota.resolve.cluster.documents import with_clusters
 from denota.resolve.cluster.earlier import Group
 from denota.resolve.correct.rules import text_key
 

@@ -23,7 +23,7 @@ _FOLDS = 2
 
 
 def without(settings: Settings, family: str) -> Settings:
-    return replace(settings, groups=tuple(name for name in settings.groups if GROUPS[name].family != family))
+    return settings.keeping([name for name in settings.groups if GROUPS[name].family != family])
 
 
 def variations(settings: Settings) -> Iterator[tuple[str, Settings]]:
@@ -34,7 +34,7 @@ def variations(settings: Settings) -> Iterator[tuple[str, Settings]]:
         groups = tuple(name for name in settings.groups if GROUPS[name].family in (_BASE, family))
         yield (
             f"{_BASE} alone" if family == _BASE else f"{_BASE} and {family}",
-            replace(settings, groups=groups),
+            settings.keeping(groups),
         )
 
 

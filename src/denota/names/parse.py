@@ -9,7 +9,7 @@ from anyascii import anyascii
 
 from denota.names.headings import natural_order, read_heading
 from denota.names.numbers import leading_number, number, roman
-from denota.names.parts import Gender, ParsedName, Part, Tag
+from denota.names.parts import LAST_OF_CORE, Gender, ParsedName, Part, Tag
 from denota.names.tables import form_key, tables
 from denota.names.vocabulary import NameWord, shipped_vocabulary
 from denota.text.languages import Language
@@ -22,6 +22,8 @@ _LONGEST_FORM = 7  # words, as in S. de R.L. de C.V.
 _CYRILLIC_OR_GREEK = re.compile("[\u0370-\u052f\u1f00-\u1fff]+")
 _TOKEN = re.compile(r"([^\W_]+(?:['’‘`ʻʼ][^\W_]+)*)(\.?)")
 _NICKNAME = re.compile(r"""(?<=\S) (?:["“«‘']([^"“”«»‘’']{2,30})["”»’']|\((\w{2,20})\))(?= \w)""")
+_DIGIT = re.compile(r"\d")
+_SECOND_NAME = re.compile(r"[ (\[,].* ")  # There is room for one, after words such as "trading as".
 _BRANCH = re.compile(
     r"(?<=\S) ?(?:#|\b(?:store|branch|unit|loja|filial|tienda|sucursal|suc))[ .#]{0,3}(\d+)\b", re.I
 )
@@ -33,6 +35,8 @@ class _Token(NamedTuple):
     word: str
     has_stop: bool
     known: NameWord
+    in_legal_form: str  # its `form_key`
+    as_word: Part | None  # where no table has it, so that its place in a body's name changes nothing
 
 
 @lru_cache(20_000)
@@ -41,22 +45,28 @@ def parse(name: str, entity_type: str | None = None, lang: Language | None = Non
 
     With a language, only its own articles are taken for such, so that an English text keeps `Los Angeles` whole.
     """
-    text, life = read_heading(_in_latin(name[:LONGEST_NAME]))
-    text, *care_of = tables().care_of.split(text, maxsplit=1)
-    text, *trading_names = tables().trading_as.split(text)
-    branches = [Part(each, Tag.BRANCH, each.lstrip("0")) for each in _BRANCH.findall(text)]
-    text = _NUMBER_SIGN.sub("", _BRANCH.sub("", text))
+    text, life, branches, care_of, trading_names = _in_latin(name[:LONGEST_NAME]), None, [], [], []
+    has_digits = _DIGIT.search(text)
+    if has_digits:
+        text, life = read_heading(text)
+    if _SECOND_NAME.search(text):
+        text, *care_of = tables().care_of.split(text, maxsplit=1)
+        text, *trading_names = tables().trading_as.split(text)
+    if has_digits:
+        branches = [Part(each, Tag.BRANCH, each.lstrip("0")) for each in _BRANCH.findall(text)]
+        text = _NUMBER_SIGN.sub("", _BRANCH.sub("", text))
     parts, entity_type = _person_or_other(text, entity_type, lang)
     parts += branches
-    if not any(part.tag <= Tag.GENERATION for part in parts):  # The Who
-        parts = [Part(part.word, Tag.WORD, part.word) for part in parts]
+    core = [part for part in parts if part.tag <= LAST_OF_CORE]
+    if not core:  # The Who
+        parts = core = [Part(part.word, Tag.WORD, part.word) for part in parts]
     return ParsedName(
         tuple(parts),
-        tuple([part for part in parts if part.tag <= Tag.GENERATION]),
+        tuple(core),
         entity_type,
-        _gender(parts),
+        _gender(parts) if entity_type == "PER" else Gender.UNKNOWN,
         life,
-        tuple(each.strip(" ,()[]") for each in trading_names),
+        tuple([each.strip(" ,()[]") for each in trading_names]),
         care_of[0].strip(" ,()[]") if care_of else None,
         name.isupper(),
     )
@@ -70,8 +80,12 @@ def _in_latin(name: str) -> str:
 
 @lru_cache(50_000)
 def _token(written: str, stop: str) -> _Token:
-    word = fold(written).replace(" ", "")
-    return _Token(written, word, bool(stop), shipped_vocabulary().word(word))
+    word = written.lower() if written.isascii() and written.isalpha() else fold(written).replace(" ", "")
+    known, is_listed = shipped_vocabulary().word(word), word in tables().generic or word in tables().particles
+    is_plain = len(word) > 1 and not (is_listed or known.place or number(word) or roman(word))
+    return _Token(
+        written, word, bool(stop), known, form_key(word), Part(word, Tag.WORD, word) if is_plain else None
+    )
 
 
 def _tokens(text: str) -> list[_Token]:
@@ -83,7 +97,9 @@ def _person_or_other(
 ) -> tuple[list[Part], str | None]:
     """The parts, and the type that they suggest where none was given."""
     tokens = _tokens(text)
-    before, after = ([], []) if entity_type == "LOC" else _take_legal_forms(tokens, entity_type)
+    before, after = (
+        ([], []) if entity_type == "LOC" or len(tokens) < 2 else _take_legal_forms(tokens, entity_type)
+    )
     if before or after:
         return [*before, *_of_body_or_place(tokens, lang), *after], entity_type or "ORG"
     if entity_type in (None, "PER"):
@@ -98,7 +114,9 @@ def _person_or_other(
 
 def _reads_as_person(tokens: list[_Token]) -> bool:
     known = tables()
-    if len(tokens) < 2 or any(known.generic.get(each.word) and each.known.personal < 0.3 for each in tokens):
+    if len(tokens) < 2 or [
+        each for each in tokens if each.word in known.generic and each.known.personal < 0.3
+    ]:
         return False
     first, *_ = [each for each in tokens[:-1] if each.word not in known.titles] or tokens
     return (
@@ -111,9 +129,10 @@ def _reads_as_person(tokens: list[_Token]) -> bool:
 
 def _type_by_head(parts: list[Part]) -> str | None:
     known = tables()
-    if any(part.tag == Tag.LINE or part.word in known.body_heads for part in parts):
+    generic = [part for part in parts if part.word in known.generic]
+    if any(part.tag == Tag.LINE or part.word in known.body_heads for part in generic):
         return "ORG"
-    return "LOC" if any(part.tag == Tag.HEAD for part in parts) else None
+    return "LOC" if any(part.tag == Tag.HEAD for part in generic) else None
 
 
 def _take_legal_forms(tokens: list[_Token], entity_type: str | None) -> tuple[list[Part], list[Part]]:
@@ -141,7 +160,7 @@ def _form_size(tokens: list[_Token], entity_type: str | None, *, at_end: bool) -
     known, key, longest = tables(), "", 0
     edge = tokens[:0:-1] if at_end else tokens[:-1]
     for size, token in enumerate(edge[:_LONGEST_FORM], 1):
-        key = form_key(token.word) + key if at_end else key + form_key(token.word)
+        key = token.in_legal_form + key if at_end else key + token.in_legal_form
         if key in known.legal_forms:
             is_word = entity_type == "PER" or (size == 1 and token.written.istitle() and len(token.word) > 1)
             if not (is_word and key in known.forms_that_are_words):
@@ -151,7 +170,7 @@ def _form_size(tokens: list[_Token], entity_type: str | None, *, at_end: bool) -
 
 
 def _as_form(tokens: list[_Token]) -> Part:
-    key = "".join([form_key(token.word) for token in tokens])
+    key = "".join([token.in_legal_form for token in tokens])
     return Part("".join([token.word for token in tokens]), Tag.LEGAL_FORM, tables().legal_forms[key])
 
 
@@ -233,6 +252,10 @@ def _of_body_or_place(tokens: list[_Token], lang: Language | None) -> list[Part]
         at = 1
     while at < len(tokens):
         token, size = tokens[at], 1
+        if token.as_word:
+            parts.append(token.as_word)
+            at += 1
+            continue
         tag, meaning = tables().generic.get(token.word, Tag.WORD), token.word
         if value := _numeral(tokens, at):
             tag, meaning = Tag.NUMBER, value

@@ -25,6 +25,10 @@ class Tag(IntEnum):
     BRANCH = 13  # a store's number
 
 
+# Looking up a member of an Enum is slow, and these are compared for every word.
+LAST_OF_CORE, LAST_OF_BARE = Tag.GENERATION, Tag.PARTICLE
+
+
 class Gender(IntEnum):
     """Two conflict where their product is negative."""
 
@@ -65,8 +69,10 @@ class ParsedName(NamedTuple):
     @property
     def bare(self) -> tuple[Part, ...]:
         """Its core with the particles: no title, article, nickname or legal form."""
-        kept = [part for part in self.parts if part.tag <= Tag.PARTICLE]
-        while kept and kept[-1].tag == Tag.PARTICLE:
+        if len(self.parts) == len(self.core):
+            return self.core
+        kept = [part for part in self.parts if part.tag <= LAST_OF_BARE]
+        while kept and kept[-1].tag == LAST_OF_BARE:
             kept.pop()
         return tuple(kept)
 

@@ -128,26 +128,37 @@ def variants(text: str, entity_type: str | None, lang: Language | None) -> Varia
     words = fold(text).split()
     if not 0 < len(words) <= _LONGEST_RESPELT:
         return Variants((), ())
-    own, name = "".join(words), parse(text, entity_type, lang)
-    readings = [" ".join(each) for each in spelt_out(text, lang) or _abbreviated(words, lang)] if lang else []
-    respelt = parse(readings[0], entity_type, lang) if readings else name
-    same = [key_of(name.bare), key_of(name.parts), *map(name_key, readings), key_of(respelt.bare)]
-    for other in filter(None, [natural_order(text), *name.trading_names]):
-        same += [name_key(other), *variants(other.replace(",", ""), entity_type, lang).same]
-    if text.endswith(("'s", "’s")):
-        same.append(own[:-1])
-    same += map(name_key, with_ampersand_spelt(text))
+    own, is_one_word = "".join(words), text.isascii() and text.isalpha()
+    same, shorter = ([], []) if is_one_word else _by_parts(text, words, entity_type, lang)
     if lang and len(words[-1]) > 3:
         same += [own.removesuffix(plural) + one for plural, one in _plurals(lang) if own.endswith(plural)]
         if text.islower() and not text.endswith("s"):
             same.append(own + "s")
-    seen = dict.fromkeys(["", own])
-    return Variants(_new(same, seen), _new(_with_words_left_out(text, name, respelt), seen))
+    keys = dict.fromkeys(["", own, *same])
+    surely = len(keys)
+    keys |= dict.fromkeys(shorter)
+    return Variants(tuple(keys)[2:surely], tuple(keys)[surely:])
+
+
+def _by_parts(
+    text: str, words: list[str], entity_type: str | None, lang: Language | None
+) -> tuple[list[str], list[str]]:
+    name = parse(text, entity_type, lang)
+    readings = [" ".join(each) for each in spelt_out(text, lang) or _abbreviated(words, lang)] if lang else []
+    respelt = parse(readings[0], entity_type, lang) if readings else name
+    same = [key_of(name.bare), key_of(name.parts)]
+    if readings:
+        same += [*map(name_key, readings), key_of(respelt.bare)]
+    for other in filter(None, [natural_order(text), *name.trading_names]):
+        same += [name_key(other), *variants(other.replace(",", ""), entity_type, lang).same]
+    if text.endswith(("'s", "’s")):
+        same.append("".join(words)[:-1])
+    return [*same, *map(name_key, with_ampersand_spelt(text))], _with_words_left_out(text, name, respelt)
 
 
 def _with_words_left_out(text: str, name: ParsedName, respelt: ParsedName) -> list[str]:
     bare, written = name.bare, text.split()
-    keys = [without_head(respelt.bare) or "", without_head(bare) or ""]
+    keys = [without_head(each) or "" for each in ([bare] if respelt is name else [respelt.bare, bare])]
     if "," in text or _ASIDE.search(text):
         keys += [name_key(text.partition(", ")[0]), name_key(_ASIDE.sub(" ", text))]
     if len(written) > 1 and written[-1].islower() and not written[0].islower():
@@ -157,12 +168,6 @@ def _with_words_left_out(text: str, name: ParsedName, respelt: ParsedName) -> li
     if len(bare) > 2 and not text.islower():
         keys += [bare[0].word + bare[-1].word, key_of(bare[1:]), key_of(bare[:-1])]
     return keys
-
-
-def _new(keys: list[str], seen: dict[str, None]) -> tuple[str, ...]:
-    fresh = tuple(key for key in dict.fromkeys(keys) if key not in seen)
-    seen |= dict.fromkeys(fresh)
-    return fresh
 
 
 @cache

@@ -29,12 +29,13 @@ class Cut(NamedTuple):
     stays: Array
     features: Table  # the draft's own
 
+    def kept_rows(self, features: Table) -> Table:
+        rows = self.stays.nonzero()[0]
+        return {name: values[rows] for name, values in {**features, **self.features}.items()}
+
     def kept(self, candidates: Candidates) -> Candidates:
-        return (
-            replace(candidates, draft_probability=self.probability)
-            .with_features(self.features)
-            .where(self.stays)
-        )
+        kept = replace(candidates, draft_probability=self.probability, features={}).where(self.stays)
+        return kept.with_features(self.kept_rows(candidates.features))
 
 
 def cut(query: Array, features: Table, scores: Array | None) -> Cut:

@@ -1,6 +1,6 @@
 """Turn verdicts into mentions, and those into linked documents."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -12,8 +12,9 @@ from denota.formats.write.pages import with_page_starts
 from denota.kb.schema import FULL_NAME, OTHER, TYPES, Entity, NameKind, type_code
 from denota.pipeline.explain.explainer import Explainer
 from denota.pipeline.outcome import Outcome
+from denota.pipeline.recognize.recognizer import Checked
 from denota.pipeline.runners_up import runners_up
-from denota.pipeline.tables import Lookup, Texts, Unknown
+from denota.pipeline.tables import Lookup, Unknown
 from denota.pipeline.unknown import describe_unknowns
 from denota.support.arrays import Array
 from denota.text.normalize import name_key
@@ -45,13 +46,13 @@ class Answerer:
     detail: Detail
     least_confidence: float
 
-    def documents(self, texts: Texts, lang: str, outcomes: Iterable[Outcome]) -> list[Unclustered]:
-        found: list[list[_Answer]] = [[] for _ in texts.documents]
+    def documents(self, checked: Sequence[Checked], outcomes: Iterable[Outcome]) -> list[Unclustered]:
+        found: list[list[_Answer]] = [[] for _ in checked]
         for outcome in outcomes:
             for answer in self._answers(outcome):
                 found[answer.document].append(answer)
         linked = []
-        for document, answers in zip(texts.documents, found, strict=True):
+        for (document, lang, *_), answers in zip(checked, found, strict=True):
             if document.spans:
                 answers.sort(key=attrgetter("given"))
             mentions = tuple([each.mention for each in answers])

@@ -69,9 +69,8 @@ class Model:
         stored = header["settings"]
         if header["format"] < MODEL_FORMAT:
             stored, scorers = earlier_formats.migrated(header["format"], stored, scorers)
-        settings = Settings(
-            **{name: tuple(each) if isinstance(each, list) else each for name, each in stored.items()}
-        )
+        lists = {name: tuple(stored[name]) for name in ("first_groups", "later_groups", "only")}
+        settings = Settings(**stored | lists)
         calibrated = {role: Calibrated(scorers[role], *line) for role, line in header["calibration"].items()}
         return cls(
             settings,

@@ -1,6 +1,6 @@
 """From documents to mentions."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
@@ -13,8 +13,6 @@ from denota.kb.schema import Entity
 from denota.pipeline import registry
 from denota.pipeline.choose import choose
 from denota.pipeline.draft import cut
-from denota.pipeline.expand.near import locate
-from denota.pipeline.expand.queries import expand
 from denota.pipeline.mentions import Answerer, Detail, Unclustered
 from denota.pipeline.method import Method
 from denota.pipeline.model import Model, shipped_spans
@@ -45,19 +43,18 @@ class Pipeline:
 
     def check(self, document: Document, lang: str) -> Checked:
         """Whatever can be one document's fault is raised here."""
-        place = document.near or self.near
-        return self.finder.check(document, lang, locate(place, self.kb) if place else (np.nan, np.nan))
+        return self.finder.check(self.kb, document, lang, self.near)
 
     def link(self, documents: Sequence[Checked], detail: Detail) -> list[Unclustered]:
         """They are of one `kind`. Each has the answers that it would have alone."""
+        answerer = Answerer(self._entities, detail, self.method.least_confidence)
+        return answerer.documents(documents, self.outcomes(documents))
+
+    def outcomes(self, documents: Sequence[Checked]) -> Iterator[Outcome]:
         tokens = self.finder.tokenize(documents)
         kb = self.kb.for_language(tokens.lang.code)
         spans = self.finder.propose(kb, tokens, documents)
-        whole = expand(kb, tokens, spans, np.array([each.near for each in documents]), self.method.expansions)
-        outcomes = map(self.decide, whole.pieces(self.method.queries_at_once))
-        return Answerer(self._entities, detail, self.method.least_confidence).documents(
-            tokens.texts, tokens.lang.code, outcomes
-        )
+        return map(self.decide, self.method.batches(kb, tokens, spans, documents))
 
     def decide(self, batch: Batch) -> Outcome:
         checkpoint()
@@ -65,7 +62,9 @@ class Pipeline:
         retrieved = self.method.retrieve(batch)
         retrieved = retrieved.with_features(registry.compute(settings.first_features, batch, retrieved))
         drafted = cut(
-            retrieved.query, retrieved.features, model.draft and model.draft.score(retrieved.features)
+            retrieved.query,
+            retrieved.features,
+            model.draft.score(retrieved.features) if model.draft else None,
         )
         candidates = drafted.kept(retrieved)
         candidates = candidates.with_features(registry.compute(settings.later_features, batch, candidates))

@@ -1,6 +1,7 @@
 """What a linker's models read, and how they were learned."""
 
-from dataclasses import dataclass
+from collections.abc import Container
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -32,6 +33,13 @@ class Settings:
     @property
     def groups(self) -> tuple[str, ...]:
         return self.first_groups + self.later_groups
+
+    def keeping(self, groups: Container[str]) -> "Settings":
+        """With only those of its groups."""
+        first, later = (
+            tuple(filter(groups.__contains__, each)) for each in (self.first_groups, self.later_groups)
+        )
+        return replace(self, first_groups=first, later_groups=later)
 
     @cached_property
     def first_features(self) -> Chosen:

@@ -2,8 +2,7 @@
 
 import threading
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass, fields
-from functools import cache
+from dataclasses import dataclass
 from itertools import count
 from typing import Any, Generic, Self, TypeVar
 
@@ -18,10 +17,10 @@ class Columns:
 
     @property
     def columns(self) -> dict[str, Array]:
-        return {name: getattr(self, name) for name in _names(type(self))}
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
 
     def __len__(self) -> int:
-        return len(getattr(self, _names(type(self))[0]))
+        return len(getattr(self, next(iter(self.__dataclass_fields__))))
 
     def where(self, rows: Array) -> Self:
         """`rows` are numbers, or a mask."""
@@ -30,12 +29,12 @@ class Columns:
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
-        return cls(**{name: np.concatenate([getattr(part, name) for part in parts]) for name in _names(cls)})
-
-
-@cache
-def _names(table: type[Columns]) -> list[str]:
-    return [each.name for each in fields(table)]
+        return cls(
+            **{
+                name: np.concatenate([getattr(part, name) for part in parts])
+                for name in cls.__dataclass_fields__
+            }
+        )
 
 
 def strings(values: Iterable[str]) -> Array:

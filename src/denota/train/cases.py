@@ -1,21 +1,23 @@
 """Run examples through the linker's own first stages, and label what comes out."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
+from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import Level
-from denota.pipeline.passages import passages_of
-from denota.pipeline.recognize.reader import Reader
-from denota.pipeline.retrieve import retrieve
+from denota.pipeline.method import Method
+from denota.pipeline.presets import method_for
+from denota.pipeline.recognize.recognizer import Checked, SpanFinder
 from denota.pipeline.settings import Settings
-from denota.pipeline.tables import Candidates, Passage, Reading
+from denota.pipeline.tables import Batch, Candidates, Spans, Tokens
 from denota.support.arrays import Array
 from denota.support.globe import distance_km, unit_vectors
+from denota.text.detection import supported_language
 from denota.train.examples import Example, GoldAnswer
-from denota.train.labels import Truth, truths
+from denota.train.labels import Truths, truths
 
 EXACT, NEAR = 2, 1
 _NEAR_KM = 100
@@ -24,11 +26,12 @@ _FIRST_LEVELS = (Level.FEATURE, Level.TOWN, Level.DISTRICT)  # of each kind of p
 
 @dataclass(frozen=True)
 class Case:
-    passage: Passage
+    batch: Batch
     candidates: Candidates
     answers: list[GoldAnswer | None]  # for each query; None for one that is only context
-    truths: list[Truth]  # for each of the passage's names
+    truths: Truths
     origin: str
+    style: str
 
     @property
     def weights(self) -> Array:
@@ -48,7 +51,7 @@ class Case:
             )
             km = distance_km(unit_vectors(facts["lat"], facts["lon"]), unit_vectors(*positions[query].T))
             wanted = self._wanted[query]
-            levels = self.passage.kb.facts(np.maximum(wanted, 0))["level"] * (wanted >= 0)
+            levels = self.batch.kb.facts(np.maximum(wanted, 0))["level"] * (wanted >= 0)
             # However near, a town is neither its airport nor the area that is named after it.
             own_kind, wanted_kind = (np.digitize(each, _FIRST_LEVELS) for each in (facts["level"], levels))
             is_other_kind = (own_kind > 0) & (wanted_kind > 0) & (own_kind != wanted_kind)
@@ -65,28 +68,39 @@ class Case:
         answered = np.bincount(
             candidates.query, self.grades(candidates) * ~candidates.facts["outside"], len(entities)
         )
-        missing = (entities < 0) | self.passage.kb.facts(np.maximum(entities, 0))["outside"]
+        missing = (entities < 0) | self.batch.kb.facts(np.maximum(entities, 0))["outside"]
         return np.asarray(missing & (answered == 0))
 
 
+class Reading(NamedTuple):
+    """An example's text, ready for its spans."""
+
+    kb: KnowledgeBase
+    tokens: Tokens
+    documents: list[Checked]
+
+    @classmethod
+    def of(cls, example: Example) -> "Reading":
+        document = example.as_read
+        lang = document.lang or supported_language(document.text, default=example.kb.lang or "en")
+        documents = [SpanFinder().check(example.kb, document, lang)]
+        return cls(example.kb.for_language(lang), SpanFinder().tokenize(documents), documents)
+
+    def spans(self) -> Spans:
+        return SpanFinder().propose(*self)
+
+
 def make_cases(examples: Iterable[Example], settings: Settings) -> Iterator[Case]:
-    for example in examples:
-        if example.teaches:
-            yield from cases_of(example, Reader(example.kb).read(example.as_read), settings, retrieve)
+    for example in (each for each in examples if each.teaches):
+        reading = Reading.of(example)
+        yield from cases_of(example, reading, reading.spans(), method_for(settings))
 
 
-def cases_of(
-    example: Example,
-    reading: Reading,
-    settings: Settings,
-    candidates_of: Callable[[Passage, Settings], Candidates],
-) -> Iterator[Case]:
-    known = defaultdict(Truth, truths(example, reading))
-    for passage in passages_of(reading, settings.expansion):
-        by_query = [
-            next(filter(None, (known[name].answer for name in query.names)), None)
-            for query in passage.queries
-        ]
-        by_name = [known[name] for name in passage.names]
-        if any(each.span_weight for each in by_name) or any(each and each.weight for each in by_query):
-            yield Case(passage, candidates_of(passage, settings), by_query, by_name, example.origin)
+def cases_of(example: Example, reading: Reading, spans: Spans, method: Method) -> Iterator[Case]:
+    for batch in method.batches(reading.kb, reading.tokens, spans, reading.documents):
+        known = truths(example, batch)
+        answers: list[GoldAnswer | None] = [None] * len(batch.queries)
+        for query, answer in zip(batch.spans.query.tolist(), known.answers, strict=True):
+            answers[query] = answers[query] or answer
+        if known.weight.any() or any(each and each.weight for each in answers):
+            yield Case(batch, method.retrieve(batch), answers, known, example.origin, example.style)

@@ -13,7 +13,6 @@ from denota.kb.search import commonest
 from denota.kb.space import Space
 from denota.pipeline.model import Model, shipped_model
 from denota.pipeline.pipeline import Pipeline
-from denota.pipeline.recognize.reader import Reader
 from denota.pipeline.settings import Settings
 from denota.support.progress import Progress, counted
 from denota.train.cases import make_cases
@@ -66,17 +65,17 @@ def train_for(
 
 
 def score(examples: Sequence[Example], model: Model, *, baseline: bool = False) -> Scores:
-    """Each name counts once in its passage."""
+    """Each name counts once in its section."""
     right, nil, by_origin = [], [], Counter[str]()
     for case in make_cases(examples, model.settings):
-        kb, is_nil = case.passage.kb, case.is_nil()
+        kb, is_nil = case.batch.kb, case.is_nil()
         if baseline:
-            found = [commonest(kb, query.text)[0][:1] for query in case.passage.queries]
+            found = [commonest(kb, text)[0][:1] for text in case.batch.queries.text]
             entities = np.array([each[0] if each else -1 for each in found])
             linked = (entities >= 0) & ~kb.facts(np.maximum(entities, 0))["outside"]
         else:
-            outcome = Pipeline(Reader(kb), model).link_passage(case.passage)
-            entities = np.append(outcome.shortlist.candidates.entity, -1)[outcome.verdicts.winner]
+            outcome = Pipeline(kb, model).decide(case.batch)
+            entities = np.append(outcome.candidates.entity, -1)[outcome.verdicts.winner]
             linked = outcome.verdicts.linked
         fits = case.grade(np.arange(len(entities)), entities, kb.facts(np.maximum(entities, 0))) > 0
         own = np.where(linked, fits, is_nil)[case.weights > 0].tolist()

@@ -1,11 +1,14 @@
-"""What an example's labels say of each name that the reader gave or proposed."""
+"""What an example's labels say of each span that was given or proposed."""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import ENTITY, OTHER
-from denota.pipeline.tables import Name, Offer, Reading
+from denota.pipeline.tables import Batch, Offer
+from denota.support.arrays import Array
+from denota.text.languages import Language
 from denota.text.normalize import fold, name_key
 from denota.train.examples import Covers, Example, GoldAnswer
 
@@ -14,71 +17,70 @@ _SURE = 0.5
 _PARTIAL_WEIGHT = 0.5
 
 
-class Truth(NamedTuple):
-    answer: GoldAnswer | None = None  # None where the labels say nothing
-    is_name: bool = False
-    span_weight: float = 0.0
+class Truths(NamedTuple):
+    """For each span."""
+
+    answers: list[GoldAnswer | None]  # None where the labels say nothing
+    is_name: Array
+    weight: Array  # of that
 
 
-def truths(example: Example, reading: Reading) -> dict[Name, Truth]:
+def truths(example: Example, batch: Batch) -> Truths:
+    spans, nothing = batch.spans, np.zeros(len(batch.spans))
     if example.covers is None:
-        return {name: Truth(answer) for name, answer in zip(reading.names, example.answers, strict=False)}
-    spans = example.document.spans or ()
-    labelled = np.array([reading.clean.to_clean(span.start, span.end) for span in spans], np.int64).reshape(
-        -1, 2
-    )
-    proposed = np.array([name[:2] for name in reading.names], np.int64).reshape(-1, 2)
-    found = {}
-    for name in reading.names:
-        touched = ((labelled[:, 0] < name.end) & (labelled[:, 1] > name.start)).nonzero()[0].tolist()
-        exact = next((at for at in touched if tuple(labelled[at]) == name[:2]), None)
-        rivals = ((proposed[:, 0] < name.end) & (proposed[:, 1] > name.start)).nonzero()[0].tolist()
-        edges = [tuple(labelled[at]) for at in touched]
-        weight = _span_weight(example.covers, name, edges, [reading.names[at] for at in rivals], reading)
-        if exact is not None:
-            found[name] = Truth(example.answers[exact], True, weight)
-        else:
-            is_other_name = name.leads and not touched and name.type != "MISC"
-            found[name] = Truth(example.unlabelled if is_other_name else None, False, weight)
-    return found
+        return Truths(
+            [example.answers[at] if at >= 0 else None for at in spans.given.tolist()], nothing > 0, nothing
+        )
+    edges = [batch.tokens.texts.to_joined(0, span.start, span.end) for span in example.document.spans or ()]
+    starts, ends = np.array(edges, np.int64).reshape(-1, 2).T
+    # These have a row for each span, and a column for each label.
+    touches = (starts < spans.end[:, None]) & (ends > spans.start[:, None])
+    equals = (starts == spans.start[:, None]) & (ends == spans.end[:, None])
+    is_other_name = spans.leads & ~touches.any(axis=1) & (spans.type != OTHER)
+    answers = [example.unlabelled if each else None for each in is_other_name.tolist()]
+    for span, label in reversed(np.argwhere(equals).tolist()):
+        answers[span] = example.answers[label]
+    return Truths(answers, equals.any(axis=1), _weights(example.covers, batch, starts, ends, touches))
 
 
-def _span_weight(
-    covers: Covers, name: Name, labels: list[tuple[int, int]], rivals: list[Name], reading: Reading
-) -> float:
-    """`labels` and `rivals` are those that overlap the name, which is one of the latter."""
+def _weights(covers: Covers, batch: Batch, starts: Array, ends: Array, touches: Array) -> Array:
+    spans, is_labelled, text = batch.spans, np.asarray(touches.any(axis=1)), batch.tokens.texts.joined
     if covers is Covers.ALL_NAMES:
-        return 1.0
+        return np.ones(len(spans))
     if covers is Covers.ALL_BUT_MISC:
         # Whatever is no person, organisation or place may still be a name.
-        return float(bool(labels) or name.odds[OTHER] < _SURE * sum(name.odds))
-    if covers is Covers.PLACES:
-        # Such corpora also label the place within a longer name.
-        if any(
-            each.leads and each.start <= start and end <= each.end and each[:2] != (start, end)
-            for each in rivals
-            for start, end in labels
-        ):
-            return 0.0
-        if len(rivals) == 1 and not name.leads and name.offers & Offer.KNOWN:
-            return _PARTIAL_WEIGHT * bool(labels or _is_only_a_place(name, reading))
+        types = spans.type_probabilities
+        return np.asarray(is_labelled | (types[:, OTHER] < _SURE * types.sum(axis=1)), float)
     # With only its right names labelled, a text can say which of several rivals is right, and nothing else.
-    is_plain = all(_is_plain_name(reading.clean.text[start:end], reading) for start, end in labels)
-    return _PARTIAL_WEIGHT * (bool(labels) and len(rivals) > 1 and is_plain)
+    has_rival = np.bincount(spans.overlaps[0], minlength=len(spans)) > 0
+    is_contested = is_labelled & has_rival
+    is_odd = np.asarray(touches[is_contested].any(axis=0))
+    is_odd[is_odd] = [
+        not _is_plain_name(text[start:end], batch.kb, batch.lang)
+        for start, end in zip(starts[is_odd], ends[is_odd], strict=True)
+    ]
+    is_told = is_contested & ~touches[:, is_odd].any(axis=1)
+    if covers is Covers.PLACES:
+        for row in (~has_rival & ~spans.leads & (spans.offers & Offer.KNOWN > 0)).nonzero()[0]:
+            is_told[row] = is_labelled[row] or _is_only_a_place(
+                text[spans.start[row] : spans.end[row]], batch.kb
+            )
+        # Such corpora also label the place within a longer name.
+        start, end = spans.start[spans.leads, None], spans.end[spans.leads, None]
+        is_within = ((start <= starts) & (ends <= end) & (end - start > ends - starts)).any(axis=0)
+        is_told &= ~touches[:, is_within].any(axis=1)
+    return np.asarray(_PARTIAL_WEIGHT * is_told)
 
 
-def _is_only_a_place(name: Name, reading: Reading) -> bool:
-    postings = reading.kb.named(name_key(reading.clean.text[name.start : name.end]))
-    return bool(reading.kb.facts(postings[:, ENTITY])["level"].all())
+def _is_only_a_place(name: str, kb: KnowledgeBase) -> bool:
+    return bool(kb.facts(kb.named(name_key(name))[:, ENTITY])["level"].all())
 
 
-def _is_plain_name(anchor: str, reading: Reading) -> bool:
+def _is_plain_name(anchor: str, kb: KnowledgeBase, lang: Language) -> bool:
     """A link's text may also be a common noun, or take in a title, an article or a town's region."""
-    first, lang = fold(anchor).partition(" ")[0], reading.lang
+    first = fold(anchor).partition(" ")[0]
     town, _, region = anchor.partition(", ")
-    is_qualified = (
-        bool(region) and reading.kb.facts(reading.kb.named(name_key(region))[:3, ENTITY])["level"].any()
-    )
+    is_qualified = bool(region) and kb.facts(kb.named(name_key(region))[:3, ENTITY])["level"].any()
     return (
         town[:1].isupper()
         and first not in lang.honorifics

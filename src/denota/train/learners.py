@@ -6,14 +6,24 @@ from typing import Any
 import numpy as np
 
 from denota.models.scorers import Linear, Scorer
+from denota.pipeline.draft import FEATURES as OF_THE_DRAFT
+from denota.pipeline.features import spans as span_evidence
+from denota.pipeline.registry import GROUPS
 from denota.support.arrays import Array, run_starts
 from denota.train import linear
 from denota.train.data import Data
-from denota.train.trees import RISING, fit_forest
+from denota.train.trees import fit_forest
 
 # Few trees, with leaves held towards 0, so that it takes many labels to overrule the base.
 _BOOSTING_ON = {"trees": 60, "lambda_l2": 20.0}
-_RISING_FOR_SPANS = ("chance", "chance_elsewhere", "in_own_list")
+_DECLARED = OF_THE_DRAFT, *(group.declared for group in GROUPS.values())
+RISING = frozenset(
+    name
+    for declared in _DECLARED
+    for features in declared.values()
+    for name, feature in features.items()
+    if feature.rises
+)
 
 
 def _forest(data: Data, labels: Array, **parameters: Any) -> Scorer:
@@ -57,7 +67,9 @@ def random_forest(data: Data) -> Scorer:
 
 
 def spans(data: Data) -> Scorer:
-    return _forest(data, data.labels, trees=150, rising=_RISING_FOR_SPANS, learning_rate=0.15, num_leaves=64)
+    return _forest(
+        data, data.labels, trees=150, rising=span_evidence.RISING, learning_rate=0.15, num_leaves=64
+    )
 
 
 RANKERS: dict[str, Callable[[Data], Scorer]] = {

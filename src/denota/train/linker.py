@@ -12,12 +12,11 @@ import numpy as np
 
 from denota.errors import DenotaError
 from denota.models.scorers import Table
-from denota.pipeline.features.spans import with_verdicts
+from denota.pipeline.draft import Cut, cut
+from denota.pipeline.features import spans as span_evidence
 from denota.pipeline.model import Model
-from denota.pipeline.rank import Pruning, prune
-from denota.pipeline.registry import Selection
+from denota.pipeline.registry import Chosen
 from denota.pipeline.settings import Settings
-from denota.pipeline.tables import Verdicts
 from denota.pipeline.validate import decide, winner_features
 from denota.support.arrays import Array
 from denota.support.progress import Progress, counted
@@ -38,7 +37,7 @@ class CaseSource(Protocol):
     """Has the cases, in parts."""
 
     def tables(
-        self, names: Sequence[str], progress: Progress, prunings: Sequence[Pruning] | None = None
+        self, names: Sequence[str], progress: Progress, cuts: Sequence[Cut] | None = None
     ) -> list[Tables]:
         """What `tabulate` gives for each part."""
 
@@ -53,13 +52,13 @@ class InMemory:
     _known: Tables = field(default_factory=dict)
 
     def tables(
-        self, names: Sequence[str], progress: Progress, prunings: Sequence[Pruning] | None = None
+        self, names: Sequence[str], progress: Progress, cuts: Sequence[Cut] | None = None
     ) -> list[Tables]:
         if not self.cases:
             raise DenotaError(_TOO_FEW)
         cases = counted(self.cases, "Computing features", progress)
-        if prunings:
-            return [tabulate(cases, names, *prunings)]
+        if cuts:
+            return [tabulate(cases, names, *cuts)]
         self._known.update(tabulate(cases, [name for name in names if name not in self._known]))
         return [self._known]
 
@@ -72,7 +71,7 @@ class _Shortlist(NamedTuple):
 
     tables: Tables
     rows: Array  # the candidates that stay
-    belief: Array
+    draft_probability: Array
     features: Table
 
     def column(self, name: str) -> Array:
@@ -97,15 +96,15 @@ def fit(
     base: Model | None = None,
 ) -> Model:
     """`seed` varies the stages after the draft. With a `base`, its draft stays and its other forests get more trees."""
-    local = settings.features(collective=False)
-    parts = source.tables([*FOR_LINKS, *(FOR_SPANS if with_spans else ()), *_groups(local)], progress)
+    first = settings.first_features
+    parts = source.tables([*FOR_LINKS, *(FOR_SPANS if with_spans else ()), *first], progress)
 
     progress.update("Training the draft", 0.0)
     draft = None
     if base and base.draft:
         draft = Stage.fixed(base.draft)
     elif settings.draft:
-        draft = source.draft(lambda: _all_candidates(parts, local), progress)
+        draft = source.draft(lambda: _all_candidates(parts, first), progress)
     lists = _shortlists(source, parts, settings, draft, progress)
 
     progress.update("Training the ranker", 0.3)
@@ -131,18 +130,14 @@ def fit(
     return replace(model, spans=calibrated(learners.spans, rows, tuple(rows[0].table), seed)[0])
 
 
-def _groups(selection: Selection) -> list[str]:
-    return [group.name for group, _ in selection]
+def _selected(tables: Tables, chosen: Chosen) -> Table:
+    return {name: tables[group][name] for group, names in chosen.items() for name in names}
 
 
-def _selected(tables: Tables, selection: Selection) -> Table:
-    return {name: tables[group.name][name] for group, names in selection for name in names}
-
-
-def _all_candidates(parts: Sequence[Tables], local: Selection) -> Data:
+def _all_candidates(parts: Sequence[Tables], first: Chosen) -> Data:
     # A stored column is then read only when its part's turn comes.
-    rows = [_candidate_rows(each, ChainMap(*(each[name] for name in _groups(local)))) for each in parts]  # type: ignore[arg-type]
-    return _enough(stacked(rows, tuple(name for _, names in local for name in names)))
+    rows = [_candidate_rows(each, ChainMap(*(each[name] for name in first))) for each in parts]  # type: ignore[arg-type]
+    return _enough(stacked(rows, tuple(name for names in first.values() for name in names)))
 
 
 def _candidate_rows(tables: Tables, features: Table, kept: Array | None = None) -> PartRows:
@@ -162,21 +157,21 @@ def _enough(data: Data) -> Data:
 def _shortlists(
     source: CaseSource, parts: Sequence[Tables], settings: Settings, draft: Stage | None, progress: Progress
 ) -> list[_Shortlist]:
-    local, collective = (settings.features(collective=each) for each in (False, True))
-    prunings = []
+    first, later = settings.first_features, settings.later_features
+    cuts = []
     for tables in parts:
-        query, features = tables["candidates"]["query"], _selected(tables, local)
+        query, features = tables["candidates"]["query"], _selected(tables, first)
         scores = draft.score(features, tables["queries"]["fold"][query]) if draft else None
-        prunings.append(prune(query, features, scores))
-    further = source.tables(_groups(collective), progress, prunings)
+        cuts.append(cut(query, features, scores))
+    further = source.tables(list(later), progress, cuts)
     return [
         _Shortlist(
             tables,
-            pruning.stays.nonzero()[0],
-            pruning.belief[pruning.stays],
-            {**pruning.kept(_selected(tables, local)), **_selected(own, collective)},
+            drafted.stays.nonzero()[0],
+            drafted.probability[drafted.stays],
+            {**drafted.kept_rows(_selected(tables, first)), **_selected(own, later)},
         )
-        for tables, pruning, own in zip(parts, prunings, further, strict=True)
+        for tables, drafted, own in zip(parts, cuts, further, strict=True)
     ]
 
 
@@ -185,7 +180,7 @@ def _winners(kept: _Shortlist, ranker: Stage) -> _Winners:
     by_row = {**kept.features, "answerable": kept.column("answerable")}
     scores = ranker.score(kept.features, folds[query])
     winner, table = winner_features(
-        query, len(folds), by_row, kept.belief, scores, kept.tables["unanswered queries"]
+        query, len(folds), by_row, kept.draft_probability, scores, kept.tables["unanswered queries"]
     )
     return _Winners(kept.tables, np.append(kept.rows, -1)[winner], table)
 
@@ -210,16 +205,16 @@ def _nil_rows(winners: _Winners) -> PartRows:
 def _span_rows(winners: _Winners, without: Sequence[Model]) -> PartRows:
     tables, spans, folds = winners.tables, winners.tables["spans"], winners.tables["queries"]["fold"]
     by_fold = [decide(model, winners.winner, winners.features) for model in without]
-    linked, right, nil = (
-        np.choose(folds, [getattr(each, name) for each in by_fold]) for name in ("linked", "right", "nil")
+    by_query = span_evidence.of_queries(
+        tables["features of spans' candidates"], winners.winner, winners.features
     )
-    table = with_verdicts(
-        dict(tables["features of spans"]),
-        tables["features of spans' candidates"],
-        np.column_stack([spans["query"], spans["start"], spans["end"]]),
-        (tables["overlaps"]["one"], tables["overlaps"]["other"]),
-        winners.features,
-        Verdicts(winners.winner, linked, right, nil),
+    by_query |= {
+        name: np.choose(folds, [getattr(each, name) for each in by_fold]) for name in ("right", "nil")
+    }
+    overlaps = tables["overlaps"]["one"], tables["overlaps"]["other"]
+    edges = spans["start"], spans["end"]
+    table = span_evidence.span_features(
+        dict(tables["features of spans"]), by_query, spans["query"], edges, overlaps
     )
     weights, query = spans["weight"], spans["query"]
     return PartRows(table, spans["is_name"], weights, query, folds[query])

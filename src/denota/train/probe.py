@@ -12,11 +12,10 @@ from denota.build.options import BuildOptions
 from denota.build.sources.discover import find_sources
 from denota.documents import Document
 from denota.kb.catalog.opening import Stack
-from denota.pipeline.features.spans import span_features
+from denota.pipeline.choose import span_features
 from denota.pipeline.model import Model
 from denota.pipeline.pipeline import Pipeline
 from denota.pipeline.presets import indexes_for
-from denota.pipeline.recognize.reader import Reader
 from denota.pipeline.registry import GROUPS
 from denota.support.progress import Progress
 
@@ -55,13 +54,15 @@ def fingerprint(model: Model) -> dict[str, float]:
     }
     sums: Counter[str] = Counter()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        pipeline = Pipeline(Reader(_probe_kb(Path(folder), model).kb), model)
-        for outcome in (each for text in _TEXTS for each in pipeline.link(text)[1]):
-            table = {name: values for name, values in outcome.shortlist.table.items() if name not in unsteady}
+        pipeline = Pipeline(_probe_kb(Path(folder), model).kb, model)
+        for outcome in (
+            each for text in _TEXTS for each in pipeline.outcomes([pipeline.check(text, str(text.lang))])
+        ):
+            table = {
+                name: values for name, values in outcome.candidates.features.items() if name not in unsteady
+            }
             if model.spans:
-                spans = span_features(
-                    outcome.passage, outcome.shortlist.candidates, outcome.validation, outcome.verdicts
-                )
+                spans = span_features(outcome.batch, outcome.candidates, outcome.verdicts)
                 table |= {f"span {name}": values for name, values in spans.items()}
             for name, values in table.items():
                 sums.update(

@@ -14,7 +14,7 @@ from denota.errors import DenotaError
 
 _PACKAGE = Path(__file__).parents[1]
 # They only list the feature groups, each of which has its own digest.
-_NOT_FOLLOWED = {"denota.pipeline.registry", "denota.pipeline.settings"}
+_NOT_FOLLOWED = {"denota.pipeline.registry", "denota.pipeline.settings", "denota.pipeline.model"}
 # Any other file of data counts for every module of its package. No stored thing is made with a linker.
 _READ_ONLY_BY = {
     "frames.toml": "denota.train.generation.frames",

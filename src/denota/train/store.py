@@ -4,7 +4,7 @@ Each file is named by a digest of all that it was made from, so a stale one is n
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 from denota.errors import DenotaError
 from denota.models.archive import load_archive, save_archive
 from denota.models.scorers import Forest, Table, scorer_arrays, stored_scorer
-from denota.pipeline.rank import Pruning
+from denota.pipeline.draft import Cut
 from denota.pipeline.registry import GROUPS
 from denota.pipeline.settings import Settings
 from denota.support.arrays import Array
@@ -30,9 +30,6 @@ from denota.train.stages import Stage, stage
 from denota.train.staleness import code_digest, digest, module_digest
 from denota.train.tables import maker_of, tabulate
 
-# These settings have no say in which names and candidates a text has.
-_AFTER_RETRIEVAL = ("groups", "only", "draft", "ranker", "validator", "clustering")
-
 
 @dataclass(frozen=True)
 class Store:
@@ -45,10 +42,10 @@ class Store:
     keep_draft: bool = False
 
     def tables(
-        self, names: Sequence[str], progress: Progress, prunings: Sequence[Pruning] | None = None
+        self, names: Sequence[str], progress: Progress, cuts: Sequence[Cut] | None = None
     ) -> list[dict[str, Table]]:
         wanted = [
-            _PartTables(self.folder / name, part, self.settings, names, prunings[at] if prunings else None)
+            _PartTables(self.folder / name, part, self.settings, names, cuts[at] if cuts else None)
             for at, (name, part) in enumerate(self.parts.items())
         ]
         stale = [each for each in wanted if each.missing()]
@@ -83,33 +80,26 @@ class _PartTables:
     part: RecipePart
     settings: Settings
     names: Sequence[str]
-    pruning: Pruning | None
+    cut: Cut | None
 
     def __reduce__(self) -> tuple[object, ...]:
         """A worker makes its own digests, of the code that it runs."""
-        return _PartTables, (self.folder, self.part, self.settings, self.names, self.pruning)
+        return _PartTables, (self.folder, self.part, self.settings, self.names, self.cut)
 
     @cached_property
     def _of_cases(self) -> str:
-        settings = {
-            name: value for name, value in asdict(self.settings).items() if name not in _AFTER_RETRIEVAL
-        }
-        return digest(
-            self.folder.name,
-            self.part.digest(),
-            settings,
-            self.settings.compares_parts,
-            code_digest(recorded),
-        )
+        # No other setting has a say in which spans and candidates a text has.
+        method = self.settings.name, "parts" in self.settings.groups
+        return digest(self.folder.name, self.part.digest(), method, code_digest(recorded))
 
     @cached_property
-    def _of_pruning(self) -> str:
-        return digest(self.pruning.belief.data, self.pruning.stays.data) if self.pruning else ""
+    def _of_cut(self) -> str:
+        return digest(self.cut.probability.data, self.cut.stays.data) if self.cut else ""
 
     def file(self, name: str) -> Path:
         features = list(GROUPS[name].features) if name in GROUPS else None
         code = code_digest(maker_of(name)), module_digest(tabulate)
-        made_from = digest(self._of_cases, self._of_pruning, code, features)
+        made_from = digest(self._of_cases, self._of_cut, code, features)
         return self.folder / f"{name}.{made_from}.parquet"
 
     def missing(self) -> list[str]:
@@ -117,7 +107,7 @@ class _PartTables:
 
     def update(self) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
-        for name, table in tabulate(self._cases(), self.missing(), self.pruning).items():
+        for name, table in tabulate(self._cases(), self.missing(), self.cut).items():
             with replacing(self.file(name)) as temporary, temporary.open("wb") as file:
                 pq.write_table(pa.table(dict(table)), file, compression="zstd")
             _remove_others(self.file(name))

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from denota.models.scorers import Table
-from denota.pipeline.features import registry, spans
-from denota.pipeline.rank import Pruning
+from denota.pipeline import registry
+from denota.pipeline.draft import Cut
+from denota.pipeline.features import spans
 from denota.pipeline.validate import unanswered_features
 from denota.train.cases import Case
 from denota.train.data import FOLDS
@@ -20,12 +21,17 @@ class _Before(NamedTuple):
 
     queries: int = 0
     candidates: int = 0
-    names: int = 0
+    spans: int = 0
 
 
 def _queries(case: Case, _: _Before) -> Table:
     fold = np.full(len(case.answers), fold_of(case.origin, FOLDS, "stacking"), np.int8)
-    return {"weight": case.weights, "is_nil": case.is_nil(), "fold": fold}
+    return {
+        "weight": case.weights,
+        "is_nil": case.is_nil(),
+        "fold": fold,
+        "style": np.full(len(fold), case.style),
+    }
 
 
 def _candidates(case: Case, before: _Before) -> Table:
@@ -37,42 +43,47 @@ def _candidates(case: Case, before: _Before) -> Table:
     }
 
 
-def _names(case: Case, before: _Before) -> Table:
-    query, start, end = case.passage.occurrences.T
-    is_name, weight = np.array([(truth.is_name, truth.span_weight) for truth in case.truths], float).T
-    return {"query": query + before.queries, "start": start, "end": end, "is_name": is_name, "weight": weight}
+def _spans(case: Case, before: _Before) -> Table:
+    own, truths = case.batch.spans, case.truths
+    return {
+        "query": own.query + before.queries,
+        "start": own.start,
+        "end": own.end,
+        "is_name": truths.is_name,
+        "weight": truths.weight,
+    }
 
 
 def _overlaps(case: Case, before: _Before) -> Table:
-    one, other = case.passage.overlaps
-    return {"one": one + before.names, "other": other + before.names}
+    one, other = case.batch.spans.overlaps
+    return {"one": one + before.spans, "other": other + before.spans}
 
 
 FOR_LINKS: dict[str, Callable[[Case, _Before], Table]] = {
     "queries": _queries,
     "candidates": _candidates,
-    "unanswered queries": lambda case, _: unanswered_features(case.passage, case.candidates),
+    "unanswered queries": lambda case, _: unanswered_features(case.batch, case.candidates),
 }
 FOR_SPANS: dict[str, Callable[[Case, _Before], Table]] = {
-    "spans": _names,
+    "spans": _spans,
     "overlaps": _overlaps,
-    "features of spans": lambda case, _: spans.of_names(case.passage),
+    "features of spans": lambda case, _: spans.of_spans(case.batch),
     "features of spans' candidates": lambda case, _: spans.of_candidates(case.candidates),
 }
 _OTHER_THAN_GROUPS = FOR_LINKS | FOR_SPANS
 
 
-def tabulate(cases: Iterable[Case], names: Sequence[str], pruning: Pruning | None = None) -> dict[str, Table]:
-    """Each name is a feature group's, or one of those above. With a pruning, they are of the candidates that stay."""
+def tabulate(cases: Iterable[Case], names: Sequence[str], cut: Cut | None = None) -> dict[str, Table]:
+    """Each name is a feature group's, or one of those above. With a cut, they are of the candidates that stay."""
     pieces: dict[str, list[Table]] = {name: [] for name in names}
     before = _Before()
     for case in cases:
         after = _Before(
             before.queries + len(case.answers),
             before.candidates + len(case.candidates),
-            before.names + len(case.truths),
+            before.spans + len(case.batch.spans),
         )
-        own = _pruned(case, pruning, slice(before.candidates, after.candidates)) if pruning else case
+        own = _kept(case, cut, slice(before.candidates, after.candidates)) if cut else case
         for name in names:
             pieces[name].append(_table(name, own, before))
         before = after
@@ -83,15 +94,13 @@ def maker_of(name: str) -> Callable[..., object]:
     return registry.GROUPS[name].compute if name in registry.GROUPS else tabulate
 
 
-def _pruned(case: Case, pruning: Pruning, rows: slice) -> Case:
-    return replace(
-        case, candidates=case.candidates.believing(pruning.belief[rows]).where(pruning.stays[rows])
-    )
+def _kept(case: Case, cut: Cut, rows: slice) -> Case:
+    return replace(case, candidates=Cut(cut.probability[rows], cut.stays[rows], {}).kept(case.candidates))
 
 
 def _table(name: str, case: Case, before: _Before) -> Table:
     if group := registry.GROUPS.get(name):
-        return registry.compute(((group, tuple(group.features)),), case.passage, case.candidates)
+        return registry.compute({name: tuple(group.features)}, case.batch, case.candidates)
     return _OTHER_THAN_GROUPS[name](case, before)
 
 

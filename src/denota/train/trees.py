@@ -9,31 +9,6 @@ import numpy as np
 from denota.models.scorers import Forest
 from denota.support.arrays import Array
 
-# More of these never speaks against a candidate. Saying so keeps a model sane on KBs unlike those it saw.
-RISING = frozenset(
-    """
-    prior pooled_prior prior_folded prior_long_form prior_variant external_prior external_prior_folded name_links
-    on_disambiguation_page
-    match match_long_form match_qualified match_qualified_elsewhere match_gap match_best match_best_gap
-    life_fit life_fit_gap life_share date_fit born_by_date born_by_last_year
-    levenshtein long_form_jaccard type_agrees type_share setting_agrees role_fits
-    links_share named_in_share popularity_share popularity_gap
-    title_rest_in_passage title_rest_adjacent owns_word best_text best_text_share
-    body_passage body_window body_adjacent body_gap lead_passage lead_window lead_adjacent lead_gap
-    context_passage context_window context_adjacent context_gap
-    links_out links_in cited_together cited_together_gap same_subject same_subject_gap same_title_words named_elsewhere
-    population_gap town_population_gap unplaced_town_gap is_unit_named in_country_of_language near_gap
-    in_qualifier holds_qualified in_stated_region stated_region_gap could_be_stated_region
-    in_region_elsewhere words_to_holder_gap
-    same_region same_district same_region_gap region_named country_named
-    likely_same_region likely_same_region_gap likely_region_named likely_country_named
-    within_30km within_150km within_150km_gap could_be_near could_be_near_gap
-    is_listed_name is_listed_long_form is_listed_in_text described_like_namesake
-    name_likeness name_likeness_gap same_ordinal same_gender
-    draft draft_gap
-    """.split()  # noqa: SIM905
-)
-
 
 def fit_forest(
     features: tuple[str, ...],

@@ -78,7 +78,7 @@ def _by_row(pairs: Iterable[Sequence[Any]]) -> dict[int, list[Any]]:
 
 def _twins_of(row: int, layering: Layering) -> list[int]:
     head = int(layering.twins.head(np.array([row]))[0])
-    return [each for each in (head, *layering.twins.followers_of(head)) if each != row]
+    return [each for each in (head, *layering.twins.followers(np.array([head]))[0].tolist()) if each != row]
 
 
 def _row(

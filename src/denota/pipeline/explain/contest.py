@@ -86,7 +86,7 @@ class Contest:
 
     @property
     def has_text(self) -> bool:
-        return self.evidence.vectors("body").sizes[self.winner.row] > 0
+        return bool(self.evidence.vectors("body").sizes[self.winner.row])
 
     def role(self, *, fitting: bool) -> str | None:
         """A trade or a calling in the text that is among the main words of the winner's page, or that is not."""

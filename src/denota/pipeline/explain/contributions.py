@@ -91,8 +91,8 @@ class Contributions:
         in_contest = in_contest & self._has_rival & self.by_model
         added, own = np.where(in_contest[:, None], self.lead, self._right), matrix(self._winners, self.names)
         other = np.full(own.shape, np.inf, np.float32)  # for none
-        other[np.ix_(self._has_rival, _places(tuple(self._rivals), self.names))] = matrix(
-            self._rivals, tuple(self._rivals)
+        other[np.ix_(self._has_rival.nonzero()[0].tolist(), _places(tuple(self._rivals), self.names))] = (
+            matrix(self._rivals, tuple(self._rivals))
         )
         other[~in_contest] = np.inf
         # Values that would make sense to a reader go first.

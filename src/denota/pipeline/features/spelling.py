@@ -32,16 +32,24 @@ FEATURES = {
 
 def compare(mentions: Sequence[str], names: Sequence[str]) -> dict[str, Array]:
     """For each pair of folded names."""
-    own, others = (list(map(set, map(str.split, each))) for each in (mentions, names))
-    shared, together = (
-        np.fromiter(map(len, map(combine, own, others)), np.intp) for combine in (set.intersection, set.union)
+    counts = (
+        count
+        for mention, name in zip(mentions, names, strict=True)
+        for count in ((mention.count(" ") + 1,) * 2 if mention == name else _shared_words(mention, name))
     )
+    shared, together = np.fromiter(counts, np.intp).reshape(-1, 2).T
     return {
         "shared_words": shared,
         "jaccard": shared / np.maximum(together, 1),
         "levenshtein": cpdist(mentions, names, scorer=Levenshtein.normalized_similarity),
         "jaro_winkler": cpdist(mentions, names, scorer=JaroWinkler.similarity),
     }
+
+
+def _shared_words(mention: str, name: str) -> tuple[int, int]:
+    """And how many they have together."""
+    own, others = set(mention.split()), name.split()
+    return len(own.intersection(others)), len(own.union(others))
 
 
 def _is_respelling(text: str, title: str, is_place: bool, lang: Language) -> bool:

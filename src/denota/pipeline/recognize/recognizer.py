@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import nan
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from denota.documents import Document, Span
 from denota.errors import DenotaError
+from denota.kb.near import locate
 from denota.kb.protocol import KnowledgeBase
 from denota.pipeline.recognize.crf import Crf, crf_for
 from denota.pipeline.recognize.given import in_context, with_known_names
@@ -59,7 +61,10 @@ class Checked(NamedTuple):
 class SpanFinder:
     recognizer: Crf | Recognizer | None = None
 
-    def check(self, document: Document, lang: str, near: tuple[float, float]) -> Checked:
+    def check(self, kb: KnowledgeBase, document: Document, lang: str, near: str | None = None) -> Checked:
+        """`near` is for a document that does not say where it comes from."""
+        place = document.near or near
+        position = locate(place, kb) if place else (nan, nan)
         self._crf(lang)  # which refuses a language that has none
         clean, spans = CleanText(document.text), document.spans
         if spans is not None:
@@ -70,7 +75,7 @@ class SpanFinder:
         elif self.recognizer and not isinstance(self.recognizer, Crf):
             found = self.recognizer.find(clean.text, lang)
             spans = Document(clean.text, spans=found).spans or ()  # which checks them
-        return Checked(document, lang, clean, spans, near)
+        return Checked(document, lang, clean, spans, position)
 
     def tokenize(self, documents: Sequence[Checked]) -> Tokens:
         texts = Texts([each.document for each in documents], [each.clean for each in documents])

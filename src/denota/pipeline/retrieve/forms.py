@@ -1,12 +1,12 @@
 """The other forms that a name may have in the KB. Each function asks for one kind."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 
 import numpy as np
 
 from denota.kb.lists import LONGEST_FOR_TEXT, indexed_lists
-from denota.kb.schema import FULL_NAME, KINDS, LINKS
+from denota.kb.schema import FULL_NAME, KINDS, LINKS, PERSON
 from denota.names.parse import parse
 from denota.names.variants import variants
 from denota.pipeline.expand.regions import titled_with
@@ -17,7 +17,7 @@ from denota.pipeline.tables import Batch, Lookup, Trait, has
 from denota.support.arrays import Array, over_ranges, run_starts
 from denota.text.normalize import name_key
 
-_LIKELY_NAME = 0.2
+_LIKELY_NAME, _SURELY_PERSON = 0.2, 0.9
 
 
 class _Standing(IntEnum):
@@ -58,15 +58,26 @@ def titles_with_regions(batch: Batch) -> Iterator[Ask]:
 
 
 def other_spellings(batch: Batch) -> Iterator[Ask]:
-    rows = zip(batch.queries.text, batch.queries.read_as, batch.once(_standings).tolist(), strict=True)
-    for query, (text, kind, standing) in enumerate(rows):
-        same, shorter = variants(text, kind, batch.lang)
-        if standing < _Standing.FULL_NAME and "." in text:
-            same = tuple(dict.fromkeys([*same, *completions(text, batch.lang, batch.kb)]))
-        for key in same:
-            yield Ask(query, Lookup.VARIANT, key, Kept.KNOWN_AS if standing else Kept.ALL)
-        for key in shorter if standing < _Standing.LINKED else ():
-            yield Ask(query, Lookup.SHORTER, key, Kept.KNOWN_AS)
+    standings, queries = batch.once(_standings), batch.queries
+    is_unknown, is_weak, is_unlinked = (
+        standings < each.value for each in (_Standing.IMPLIED, _Standing.FULL_NAME, _Standing.LINKED)
+    )
+    found = [
+        variants(text, kind, batch.lang) for text, kind in zip(queries.text, queries.read_as, strict=True)
+    ]
+    same = [each.same for each in found]
+    for query in (is_weak & (batch.type_probabilities[:, PERSON] < _SURELY_PERSON)).nonzero()[0].tolist():
+        if "." in queries.text[query]:
+            same[query] = tuple(
+                dict.fromkeys([*same[query], *completions(queries.text[query], batch.lang, batch.kb)])
+            )
+    yield from _asks(is_unknown, same, Lookup.VARIANT, Kept.ALL)
+    yield from _asks(~is_unknown, same, Lookup.VARIANT, Kept.KNOWN_AS)
+    yield from _asks(is_unlinked, [each.shorter for each in found], Lookup.SHORTER, Kept.KNOWN_AS)
+
+
+def _asks(is_asked: Array, keys: Sequence[Sequence[str]], lookup: Lookup, kept: Kept) -> list[Ask]:
+    return [Ask(query, lookup, key, kept) for query in is_asked.nonzero()[0].tolist() for key in keys[query]]
 
 
 def near_spellings(batch: Batch) -> Iterator[Ask]:

@@ -151,7 +151,7 @@ def _traits(texts: list[str], keys: list[str], capitals: Array, lang: Language) 
     by_lower, by_key = _listed(lang)
     traits = np.fromiter(map(by_lower.get, map(str.lower, texts), repeat(0)), np.int64)
     traits |= np.fromiter(map(by_key.get, keys, repeat(0)), np.int64)
-    return traits | np.array([trait.value for trait in holds]) @ np.array(list(holds.values()))
+    return np.asarray(traits | np.array([trait.value for trait in holds]) @ np.array(list(holds.values())))
 
 
 def _is_legal_form(word: str, key: str) -> bool:

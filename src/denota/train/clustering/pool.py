@@ -10,10 +10,9 @@ from denota.documents import Document, Span
 from denota.kb.layer import Layer
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.space import Space
-from denota.pipeline.mentions import Detail, answers
+from denota.pipeline.mentions import Detail
 from denota.pipeline.model import shipped_model
 from denota.pipeline.pipeline import Pipeline
-from denota.pipeline.recognize.reader import Reader
 from denota.pipeline.tables import Unknown
 from denota.text.normalize import name_key
 from denota.train.excerpts import Link, excerpt
@@ -48,7 +47,7 @@ def linked_excerpts(wiki: Space, gazetteer: KnowledgeBase, count: int, seed: int
     for article, times in zip(articles, drawn, strict=False):
         against_wiki = chance.random() < _AGAINST_WIKI
         kb = _without_its_people(wiki, layer, article) if against_wiki else gazetteer
-        pipeline = Pipeline(Reader(kb), shipped_model("default"))
+        pipeline = Pipeline(kb, shipped_model("default"))
         for lengths in chance.choices(list(_LENGTHS), list(_LENGTHS.values()), k=times):
             text, links = excerpt(article, chance.randint(*lengths), chance, lengths[0] > _BRIEF / 10)
             links = [link for link in links if text[link[0]].isupper()]
@@ -83,13 +82,10 @@ def _unknowns(
         written += text[position:start] + anchor
         spans.append(Span(len(written) - len(anchor), len(written)))
         position = end
-    reading, outcomes = pipeline.link(Document(written + text[position:], lang=lang, spans=spans))
-    found = {
-        name: answer.unknown
-        for outcome in outcomes
-        for _, name, answer in answers(outcome, pipeline.model, Detail(), reading.kb.entity)
-    }
-    return [found.get(name) for name in reading.names[: len(spans)]]
+    checked = pipeline.check(Document(written + text[position:], spans=spans), lang)
+    ((document, unknowns),) = pipeline.link([checked], Detail())
+    following = iter(unknowns)
+    return [None if mention.entity else next(following) for mention in document.mentions]
 
 
 def _is_misread(unknown: Unknown, target: str) -> bool:
