@@ -10,7 +10,7 @@ from denota.kb.columns import OffsetWriter
 from denota.kb.mapping import append_array, read_array
 from denota.kb.numbers import Numbers, NumberWriter
 from denota.names.trigrams import trigrams
-from denota.support.arrays import Array, group_ranks, owners, ranges, run_starts
+from denota.support.arrays import Array, owners, queue_places, ranges, run_starts
 from denota.support.bags import Bags
 from denota.support.packing import pack, unpack
 
@@ -46,7 +46,7 @@ class TrigramIndex:
         self._offsets, self._keys = Numbers(stem.with_suffix(".offsets")), Numbers(stem.with_suffix(".keys"))
 
     def nearest(self, keys: Sequence[str], count: int, slack: int) -> tuple[Array, Array]:
-        """For each key, those that share most trigrams with it, within `slack` of its length: its place, and their numbers."""
+        """The keys that share most trigrams with each, within `slack` of its length: its place, and their numbers."""
         hashes, owner = trigrams([key if len(key) <= LONGEST_KEY else "" for key in keys])
         length = np.bincount(owner, minlength=len(keys))
         shortest, longest = (
@@ -64,10 +64,14 @@ class TrigramIndex:
         found = np.sort(pack(owner.repeat(sizes), self._keys.take(ranges(starts, sizes))))
         runs = run_starts(found)
         shared, (own, number) = np.diff(runs, append=len(found)), unpack(found[runs])
-        # One edit spoils at most four trigrams.
-        likely = (shared >= (np.bincount(owner, is_read, len(keys)) - 4 * slack)[own]).nonzero()[0]
-        likely = likely[group_ranks(own[likely], shared[likely]) < count]
-        likely = likely[np.lexsort((-shared[likely], own[likely]))]
+        # One edit spoils at most four trigrams. And one in common says nothing, where other keys have more.
+        least = np.maximum(
+            np.bincount(owner, is_read, len(keys)) - 4 * slack,
+            2 * (np.bincount(own[shared > 1], minlength=len(keys)) > 0),
+        )
+        likely = (shared >= least[own]).nonzero()[0]
+        likely = likely[pack(own[likely], shared.max(initial=0) - shared[likely]).argsort(kind="stable")]
+        likely = likely[queue_places(own[likely]) < count]
         return own[likely], number[likely]
 
 

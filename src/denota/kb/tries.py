@@ -2,7 +2,7 @@
 
 import hashlib
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
@@ -59,24 +59,26 @@ class NameTable:
 
     def __getitem__(self, key: str) -> Array:
         """Postings, the likeliest entity first."""
-        if (number := self._number(key)) < 0:
+        if (number := next(self._numbers([key]))) < 0:
             return NO_POSTINGS
         if (postings := self._recent.get(number)) is None:
             postings = self._recent.keep(number, self._unpacked(self._postings.run(*self._offsets[number])))
         return postings
 
     def take(self, keys: Sequence[str]) -> Listed:
-        found = {key: self._number(key) for key in set(keys)}
-        numbers = np.fromiter(map(found.__getitem__, keys), np.int64, len(keys))
+        numbers = np.fromiter(self._numbers(keys), np.int64, len(keys))
         if not len(known := (numbers >= 0).nonzero()[0]):
             return NOTHING_LISTED
         positions, owner = self._offsets.entries(numbers[known])
         return Listed(self._unpacked(self._postings.take(positions)), known[owner])
 
-    def _number(self, key: str) -> int:
-        trie = bisect_right(self._first_keys, key) - 1
-        number: int | None = self._tries[trie].checked.get(key) if trie >= 0 else None
-        return -1 if number is None else number + self._bases[trie]
+    def _numbers(self, keys: Iterable[str]) -> Iterator[int]:
+        """With -1 for one that it lacks."""
+        first_keys, tries, bases = self._first_keys, self._tries, self._bases
+        for key in keys:
+            trie = bisect_right(first_keys, key) - 1
+            number = tries[trie].checked.get(key) if trie >= 0 else None
+            yield -1 if number is None else number + bases[trie]
 
     def _unpacked(self, stored: Array) -> Array:
         trait, entity = np.divmod(stored, self._entities)

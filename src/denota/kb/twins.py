@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from denota.support.arrays import Array, owners, ranges
+from denota.support.arrays import Array, ranges
+from denota.support.joins import KeyIndex
 
 NO_PAIRS = np.zeros((0, 2), np.int64)
 
@@ -14,31 +15,27 @@ class Twins:
         followers, heads = rows[heads != rows], heads[heads != rows]
         by_head = heads.argsort(kind="stable")
         self._heads, self._followers = heads[by_head], followers[by_head]
-        self._heads_and_none = np.append(np.unique(heads), -1)
-        self.heads = self._heads_and_none[:-1]
-        # A last row that is no entity's spares `head` a check of bounds.
-        self._sorted_followers, self._their_heads = np.append(followers, 1 << 62), np.append(heads, -1)
+        self.heads, self._their_heads = np.unique(heads), heads
+        self._as_head, self._as_follower = KeyIndex(self.heads), KeyIndex(followers)
 
     def __len__(self) -> int:
         return len(self._followers)
 
     def head(self, rows: Array) -> Array:
-        if rows.max(initial=0) < self._sorted_followers[0]:  # as the first layer's mostly are
-            return rows
-        at = self._sorted_followers.searchsorted(rows)
-        return np.where(self._sorted_followers[at] == rows, self._their_heads[at], rows)
+        (at, follower), heads = self._as_follower.matches(rows.ravel()), rows.astype(np.int64)
+        heads.put(at, self._their_heads[follower])
+        return heads
 
     def followers(self, heads: Array) -> tuple[Array, Array]:
         """The further rows of these entities in ascending order, and which of the entities each belongs to."""
-        starts = self._heads.searchsorted(heads)
-        lengths = self._heads.searchsorted(heads, "right") - starts
-        return self._followers[ranges(starts, lengths)], owners(lengths)
+        at, _ = self.among_heads(heads)
+        starts = self._heads.searchsorted(heads[at])
+        lengths = self._heads.searchsorted(heads[at], "right") - starts
+        return self._followers[ranges(starts, lengths)], at.repeat(lengths)
 
     def among_heads(self, entities: Array) -> tuple[Array, Array]:
         """The places of those that have followers, and theirs among the `heads`."""
-        number = self.heads.searchsorted(entities)
-        at = (self._heads_and_none[number] == entities).nonzero()[0]
-        return at, number[at]
+        return self._as_head.matches(entities.astype(np.int64))
 
     def all_rows(self) -> tuple[Array, Array]:
         """Every follower, and its head."""

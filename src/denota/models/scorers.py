@@ -33,7 +33,10 @@ def sigmoid(logits: Array) -> Array:
 
 def _both_ways(rows: Array) -> Array:
     """The columns with NaN below every threshold, and then with it above."""
-    return np.vstack([np.fmax(rows.T, -np.inf), np.fmin(rows.T, np.inf)])
+    columns = np.empty((2, *rows.T.shape), np.float32)
+    np.fmax(rows.T, -np.inf, out=columns[0])
+    np.fmin(rows.T, np.inf, out=columns[1])
+    return columns.reshape(2 * rows.shape[1], len(rows))
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,7 @@ def _readings(lang: Language) -> dict[str, tuple[str, ...]]:
 def shortened_words(name: str, lang: Language) -> tuple[ShortWord, ...]:
     """All the name's words if any may be abbreviated, and else none."""
     table = _readings(lang)
-    if name.isascii() and name.replace(" ", "").isalpha() and table.keys().isdisjoint(name.lower().split()):
+    if "." not in name and table.keys().isdisjoint(fold(name).split()):
         return ()  # as for most names
     words = [
         ShortWord(word, () if written in lang.stop_words and not stop else table.get(word, ()), bool(stop))

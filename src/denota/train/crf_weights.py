@@ -32,9 +32,9 @@ class Fitted(NamedTuple):
 
 @dataclass(frozen=True)
 class Fitting:
-    passes: int = 10
-    last_passes: int = 3  # after pruning
-    kept: int = 220_000  # weights
+    passes: int = 20
+    last_passes: int = 5  # after pruning
+    kept: int = 260_000  # weights
 
 
 class _Batch(NamedTuple):

@@ -137,8 +137,7 @@ def _of_descriptions(pairs: Sequence[NamesakePair], layer: Layer) -> dict[str, A
 
 def _cells(rows: Array, terms: Array) -> Array:
     """One number for each row and term."""
-    cells = pack(rows, terms)
-    return cells
+    return pack(rows, terms)
 
 
 def _says_kind(description: str, lang: str) -> bool:

@@ -38,6 +38,10 @@ class Pairs:
         """For each pair. Both have a vector for every candidate."""
         theirs = of_others.where(self._is_chosen[of_others.rows].nonzero()[0])
         index = KeyIndex(grouped(self._section[theirs.rows], theirs.keys))
-        own, other = index.matches(grouped(self._section[of_rows.rows], of_rows.keys))
-        numbers = self._by_row[of_rows.rows[own]] + self._by_other[theirs.rows[other]]
-        return np.bincount(numbers, of_rows.weights[own] * theirs.weights[other], len(self.row))
+        own, starts, lengths = index.runs(grouped(self._section[of_rows.rows], of_rows.keys))
+        other = ranges(starts, lengths)
+        numbers = self._by_row[of_rows.rows[own]].repeat(lengths)
+        numbers += self._by_other[theirs.rows[index.order]].take(other)
+        products = of_rows.weights[own].repeat(lengths)
+        products *= theirs.weights[index.order].take(other)
+        return np.bincount(numbers, products, len(self.row))
