@@ -23,7 +23,7 @@ from denota.train.crf_weights import Fitting
 from denota.train.generated import generate
 from denota.train.large_crf import Lesson, train_large_crf
 
-GENERATED = 8000
+GENERATED = 12_000
 RECASED = 0.07
 # How often a corpus is read in each of the first passes and of the last, if not once.
 SHARES = {

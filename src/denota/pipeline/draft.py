@@ -10,7 +10,7 @@ from denota.pipeline.features.group import Ground, rising
 from denota.pipeline.tables import Candidates
 from denota.support.arrays import Array, group_max, group_ranks
 
-_ALWAYS_KEPT = 3
+_ALWAYS_KEPT = 2
 _MOST_KEPT = 20
 # In log odds behind the draft's best.
 _HOPELESS = -6.0

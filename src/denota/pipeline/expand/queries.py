@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import cache
+from itertools import repeat
 
 import numpy as np
 
@@ -10,15 +12,15 @@ from denota.kb.schema import ORGANISATION, PERSON, Level
 from denota.names.tables import tables
 from denota.pipeline.tables import Batch, Queries, Sections, Spans, Tokens, Trait, has
 from denota.support.arrays import Array, group_max, run_starts
-from denota.support.columns import column, distinct, strings
-from denota.text.normalize import fold
+from denota.support.columns import distinct, strings
+from denota.text.languages import Language
+from denota.text.normalize import fold, name_key
 
 Expansion = Callable[[KnowledgeBase, Tokens, Spans, Queries], Queries]
 """Adds to queries that have a row for each span."""
 
 # A section's bounded size keeps long documents linear.
 _SECTION_QUERIES, _SECTION_CHARACTERS, _MARGIN = 100, 8000, 2000
-_LEVELS = {"town": Level.TOWN, "district": Level.DISTRICT, "region": Level.REGION}
 
 
 def expand(
@@ -91,14 +93,23 @@ def _genders(tokens: Tokens, spans: Spans) -> Array:
 
 
 def _units(tokens: Tokens, spans: Spans) -> Array:
-    levels = {word: _LEVELS[kind] for word, kind in tokens.lang.units.items()}
-    unit = column(lambda key: levels.get(key, 0), tokens.words.key, np.int8)
+    """A name's own last or first word may say it, or the words before it: `state of Texas`, `calle Toledo`."""
+    unit = np.fromiter(map(_levels(tokens.lang).get, tokens.words.key, repeat(0)), np.int8)
     last, first = (unit[tokens.word[each]] * (spans.first < spans.last) for each in (spans.last, spans.first))
-    particle = tokens.words.traits[tokens.beside(spans.first, -1)]
-    before = unit[tokens.beside(spans.first, -2)] * (
-        has(particle, Trait.PARTICLE) & has(particle, Trait.LOWER_CASE)
+    before, further = tokens.beside(spans.first, -1), tokens.beside(spans.first, -2)
+    is_particle = has(tokens.words.traits[before], Trait.PARTICLE) & has(
+        tokens.words.traits[before], Trait.LOWER_CASE
     )
-    return np.where(last, last, np.where(first, first, before))
+    is_street = unit[before] == Level.FEATURE.value
+    return np.select(
+        [last > 0, first > 0, is_particle, is_street], [last, first, unit[further], unit[before]]
+    )
+
+
+@cache
+def _levels(lang: Language) -> dict[str, Level]:
+    streets = dict.fromkeys(map(name_key, lang.street_words), Level.FEATURE)
+    return streets | {word: Level[kind.upper()] for word, kind in lang.units.items()}
 
 
 def _sections(document: Array, spans: Spans, sense: Array) -> Iterator[int]:

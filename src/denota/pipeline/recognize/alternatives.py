@@ -47,24 +47,26 @@ def pieces(tokens: Tokens, first: Array, last: Array) -> Runs:
 
 def unions(tokens: Tokens, first: Array, last: Array) -> Runs:
     """Of neighbours with a hyphen, an ampersand or an abbreviation between them, or with a nickname."""
+    name = np.full(len(tokens), -1)
+    name[ranges(first, last + 1 - first)] = owners(last + 1 - first)
     is_hyphen = tokens.is_beside(last, 1, Trait.HYPHEN) & (tokens.gap_after(last) == 0)
-    joins = is_hyphen | tokens.is_beside(last, 1, Trait.AMPERSAND | Trait.ABBREVIATED)
-    found = [_with_name_at(tokens, first[joins], last[joins] + 2, first, last)]
+    left = last[
+        (is_hyphen | tokens.is_beside(last, 1, Trait.AMPERSAND | Trait.ABBREVIATED))
+        & (tokens.remaining[last] > 1)
+    ]
+    sides = [(left[name[left + 2] >= 0], left[name[left + 2] >= 0] + 2)]
+    opening = tokens.are(Trait.OPENING).nonzero()[0]
+    opening = opening[
+        tokens.is_beside(opening, -1, Trait.CAPITALISED) & tokens.is_beside(opening, 1, Trait.TITLE_CASE)
+    ]
     for words in range(1, _LONGEST_NICKNAME + 1):
-        has_nickname = (
-            tokens.is_beside(last, 1, Trait.OPENING)
-            & tokens.is_beside(last, 2, Trait.TITLE_CASE)
-            & tokens.is_beside(last, words + 2, Trait.CLOSING)
+        closes = tokens.is_beside(opening, words + 1, Trait.CLOSING) & tokens.is_beside(
+            opening, words + 2, Trait.CAPITALISED
         )
-        found.append(_with_name_at(tokens, first[has_nickname], last[has_nickname] + words + 3, first, last))
-    return all_of(*found)
-
-
-def _with_name_at(tokens: Tokens, start: Array, following: Array, first: Array, last: Array) -> Runs:
-    """From each start to the end of the name that begins at its `following` token, where one does."""
-    name = np.minimum(first.searchsorted(following), len(first) - 1)
-    is_there = (first[name] == following) & (tokens.sentence[start] == tokens.sentence[first[name]])
-    return start[is_there], last[name[is_there]]
+        sides.append((opening[closes] - 1, opening[closes] + words + 2))
+    left, right = all_of(*sides)
+    left, right = left[name[left] >= 0], right[name[left] >= 0]
+    return first[name[left]], np.where(name[right] >= 0, last[name[right]], right)
 
 
 def with_endings(tokens: Tokens, first: Array, last: Array) -> Runs:

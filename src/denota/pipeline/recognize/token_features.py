@@ -51,7 +51,7 @@ def token_features(written: Tokens, tokens: Tokens, casing: Array, role: Array) 
     of_named = [
         *_word_pairs(tokens, [each[named] for each in around], role),
         *_usage(written, tokens, named, casing[named]),
-        *_layout(tokens, named, role),
+        *_layout(tokens, named),
     ]
     return Seen(
         is_read.nonzero()[0],
@@ -80,6 +80,7 @@ def context_features(tokens: Tokens, first: Array, last: Array) -> Seen:
         feature("sss", words.shape[before], _UNKNOWN_SHAPE, words.shape[after]),
         feature("{ww", words.lower[far_before], words.lower[before]),
         feature("}ww", words.lower[after], words.lower[far_after]),
+        *_layout(tokens, first),
     ]
     return Seen(rows, [(rows[:0], rows[:0]), *((rows, each) for each in around)], [Block(rows, features)])
 
@@ -115,7 +116,7 @@ def _usage(written: Tokens, tokens: Tokens, rows: Array, casing: Array) -> list[
     ]
 
 
-def _layout(tokens: Tokens, rows: Array, role: Array) -> list[Array]:
+def _layout(tokens: Tokens, rows: Array) -> list[Array]:
     """A letter's signature is told by the line before it, and a form's value by its label."""
     lower, everywhere = tokens.words.lower[tokens.word], np.arange(len(tokens))
     opening, size = rows - tokens.position[rows], tokens.position[rows] + tokens.remaining[rows] + 1
@@ -129,7 +130,7 @@ def _layout(tokens: Tokens, rows: Array, role: Array) -> list[Array]:
     return [
         feature("line", np.where(is_first, EDGE, lower[earlier]), size) * (size < _LONG_LINE),
         feature("label", lower[colon - 1]) * has_label,
-        feature("labels", role[tokens.word[rows]], np.minimum(size, 2 * _LONG_LINE) // 3) * is_label,
+        feature("labels", np.minimum(size, 2 * _LONG_LINE) // 3) * is_label,
     ]
 
 

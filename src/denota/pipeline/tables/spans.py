@@ -86,7 +86,7 @@ class Queries(Columns):
     key: Array
     is_person: Array  # by its first span
     gender: Array  # by its title
-    unit: Array  # the `Level` that the text says, in "Lamar County" or "the state of Texas", or 0
+    unit: Array  # the `Level` that the text says, as in "Lamar County", or 0. A street is a feature
     long_form: Array  # a fuller name for it in the document
     acronym: Array  # that the document defines for it
     region: Array  # stated right after it: Texas, in "Paris, Texas"

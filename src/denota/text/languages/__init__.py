@@ -133,6 +133,7 @@ class Language:
     calendar: Words = frozenset()
     district_words: Words = frozenset()
     town_words: Words = frozenset()
+    street_words: Words = frozenset()
     region_words: Words = frozenset()
     area_words: Words = frozenset()
     place_words: Words = frozenset()

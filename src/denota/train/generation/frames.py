@@ -14,7 +14,7 @@ from denota.text.languages import Language
 _LAYOUTS = Path(__file__).with_name("layouts.toml")
 _TOKEN = re.compile(r">\*|[<>|\[\]]|\{[^{}]+\}|\$[a-z_]+|\$|[^<>|\[\]{$]+|\{")
 _SLOT = re.compile(r"([+^]?)([a-z_]+)(\d?)(?:@([A-Z,]+))?((?:\.[a-z]+)*)")
-_ESCAPES = {r"\n": "\n", r"\t": "\t", "¦": "|"}
+_ESCAPES = {r"\n": "\n", r"\t": "\t", "¦": "|", "‹": "<", "›": ">"}
 
 
 class Slot(NamedTuple):

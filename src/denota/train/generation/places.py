@@ -248,6 +248,8 @@ class Places:
                 return famous
             case "short":
                 return replace(place, text=self._one_of(self._short_names(row)))
+            case "namesake":
+                return Filler(place.text, "LOC", NIL)
             case "tag":
                 return replace(place, text=re.sub(r"\W+(\w?)", lambda gap: gap[1].upper(), place.text))
             case "near":
