@@ -71,7 +71,7 @@ matcher: kbs
 	$(BIN)/denota train matcher $(DATA) $(WORK)
 	cp $(WORK)/matcher.npz src/denota/models/
 
-# Afterwards raise EDITION in align/pairs.py.
+# Afterwards raise EDITION in kb/align/pairs.py.
 joiner: kbs
 	$(BIN)/denota train joiner $(DATA) $(WORK)
 	cp $(WORK)/joiner.npz src/denota/models/

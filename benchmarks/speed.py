@@ -35,19 +35,22 @@ def words_per_second(system: str, kb: Path, texts: list[str]) -> float:
             return list(nlp.pipe(batch, batch_size=256 if len(batch) > 1000 else 16))
     else:
         from denota import Document, Linker
-        from denota.pipeline.recognize.reader import Reader
-        from denota.run.texts import in_batches
+        from denota.pipeline.recognize.recognizer import SpanFinder
+        from denota.support.batching import in_batches
 
-        linker = Linker(kb if system == "the sample alone" else [kb, "gazetteer"])
-        reader = Reader(linker.kb)
+        linker = Linker(
+            kb if system == "the sample alone" else [kb, "gazetteer"], explain=system == "explaining"
+        )
+        finder = SpanFinder()
 
         def work(batch: list[str]) -> object:
             if system != "recognition":
                 return linker.link_all(Document(text, lang="en") for text in batch)
-            return [
-                reader.read_all([reader.open(Document(text, lang="en")) for text in texts])
-                for texts in in_batches(batch, len)
-            ]
+            checked = (
+                [finder.check(linker.kb, Document(text), "en") for text in own]
+                for own in in_batches(batch, len)
+            )
+            return [finder.propose(linker.kb, finder.tokenize(each), each) for each in checked]
 
     work([SENTENCE])
     started = time.perf_counter()
@@ -81,7 +84,7 @@ def main(data: str, work: str) -> None:
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     kb, texts = Path(work) / "kb-en", [document["text"] for document in gold(Path(data), "wiki-en")]
     sentences = [sentence for text in texts[:100] for sentence in SENTENCE_END.split(text)]
-    systems = "spaCy", "recognition", "linking", "the sample alone"
+    systems = "spaCy", "recognition", "linking", "explaining", "the sample alone"
     for name, own in {"articles": texts, "single sentences": sentences}.items():
         rounds = [{system: in_new_process(system, kb, own) for system in systems} for _ in range(3)]
         rates = {system: median(each[system] for each in rounds) for system in systems}

@@ -29,8 +29,8 @@ from denota.formats.labelled.gold import GoldDocument
 from denota.kb.catalog.naming import KbNames
 from denota.kb.catalog.opening import Stack
 from denota.kb.space import Space
+from denota.pipeline.draft import Cut
 from denota.pipeline.model import Model
-from denota.pipeline.rank import Pruning
 from denota.pipeline.settings import Settings
 from denota.support.progress import Progress
 from denota.train import learners
@@ -109,11 +109,9 @@ class WithSomeNews:
     store: Store
     news: InMemory
 
-    def tables(
-        self, names: Sequence[str], progress: Progress, prunings: Sequence[Pruning] = ()
-    ) -> list[Tables]:
-        stored = self.store.tables(names, progress, prunings[:-1])
-        return stored + self.news.tables(names, progress, prunings[-1:])
+    def tables(self, names: Sequence[str], progress: Progress, cuts: Sequence[Cut] = ()) -> list[Tables]:
+        stored = self.store.tables(names, progress, cuts[:-1])
+        return stored + self.news.tables(names, progress, cuts[-1:])
 
     def draft(self, data: Callable[[], Data], progress: Progress) -> Stage:
         """The model's own is new. The stored ones prune its training rows, whose features are then stored too."""

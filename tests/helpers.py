@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -19,10 +20,10 @@ from denota.build.options import BuildOptions
 from denota.build.sources.discover import find_sources
 from denota.documents import Document
 from denota.kb.built import BuiltKb
+from denota.pipeline.presets import method_for
+from denota.pipeline.recognize.recognizer import SpanFinder
 from denota.pipeline.registry import GROUPS
-from denota.pipeline.passages import passages_of
-from denota.pipeline.recognize.reader import Reader
-from denota.pipeline.retrieve import retrieve
+from denota.pipeline.retrieve.candidates import retrieve
 from denota.pipeline.settings import Settings
 from denota.support.progress import Progress
 
@@ -102,17 +103,23 @@ def numbered(clusters):
     return [numbers.setdefault(cluster, len(numbers) + 1) for cluster in clusters]
 
 
+def batch_of(kb, *documents, settings=Settings(), alone=False):  # noqa: B008
+    """Of short documents of one kind. `alone` leaves out the names that were not asked for."""
+    finder = SpanFinder()
+    checked = [finder.check(kb, each, each.lang or "en") for each in documents]
+    tokens = finder.tokenize(checked)
+    spans = finder.propose(kb, tokens, checked)
+    (batch,) = method_for(settings).batches(kb, tokens, spans.where(spans.is_asked | (not alone)), checked)
+    return batch
+
+
 def feature_table(kb, text, spans, *groups, alone=False):
     """Each candidate's features, by its id. Every candidate counts as a provisional winner."""
-    reading = Reader(kb).read(Document(text, lang="en", spans=spans))
-    reading.names[:] = [name for name in reading.names if name.asked or not alone]
-    (passage,) = passages_of(reading, "all")
-    candidates = retrieve(passage, Settings())
-    candidates = candidates.believing(np.ones(len(candidates)))
+    batch = batch_of(kb, Document(text, spans=spans), alone=alone)
+    candidates = retrieve(batch)
+    candidates = replace(candidates, draft_probability=np.ones(len(candidates)))
     table = {
-        name: values
-        for group in groups
-        for name, values in GROUPS[group].compute(passage, candidates).items()
+        name: values for group in groups for name, values in GROUPS[group].compute(batch, candidates).items()
     }
     return {
         kb.id(entity): {name: float(values[row]) for name, values in table.items()}

@@ -20,12 +20,14 @@ kb
 documents
 formats.read pipeline.tables
 pipeline.recognize formats.write
-pipeline.features build.sources kb.align
+pipeline.expand pipeline.features build.sources kb.align
+pipeline.retrieve
 pipeline build
 resolve.cluster
 resolve.match
 resolve.correct
 kb.catalog
+run.runner
 run.texts
 run.frames run.cells
 linker build.install

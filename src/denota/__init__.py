@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from denota.resolve.match.answers import Match
 
 __all__ = ["DenotaError", "Document", "LinkedDocument", "Linker", "Match", "Mention", "Span"]
-_MODULES = {"DenotaError": "errors", "Linker": "linker", "Match": "match.answers"}
+_MODULES = {"DenotaError": "errors", "Linker": "linker", "Match": "resolve.match.answers"}
 
 
 def __getattr__(name: str) -> "Any":

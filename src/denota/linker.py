@@ -28,6 +28,7 @@ from denota.resolve.correct.row import is_cluster
 from denota.resolve.correct.rules import Corrections
 from denota.resolve.correct.table import Given, read_corrections
 from denota.run.frames import Frame
+from denota.run.runner import Runner
 from denota.run.texts import (
     Input,
     Result,
@@ -156,7 +157,7 @@ class Linker:
 
     def link_all(self, texts: Iterable[Input], *, jobs: int = 1) -> list[LinkedDocument]:
         """NILs are clustered across all the texts. One in another language comes back with only an `error`."""
-        return self._clustered(collected(link_each(self.link_batch, by_index(texts), jobs)))
+        return self._clustered(collected(link_each(self.link_batch, by_index(texts), Runner(jobs))))
 
     def pipe(
         self, texts: Iterable[Input], *, jobs: int = 1, read_ahead: bool | None = None
@@ -166,13 +167,13 @@ class Linker:
         Short texts are linked faster together. By default one job reads ahead only in what has a length, as a list has.
         """
         read_ahead = jobs != 1 or isinstance(texts, Sized) if read_ahead is None else read_ahead
-        linked = link_each(self.link_batch, by_index(texts), jobs, together=read_ahead)
+        linked = link_each(self.link_batch, by_index(texts), Runner(jobs, read_ahead=read_ahead))
         return streamed(linked, lambda each: self._clustered([each])[0])
 
     def link_frame(self, frame: DataFrame, column: Hashable, *, jobs: int = 1) -> DataFrame:
         """The mentions in a column of a pandas or Polars frame, as another. `row` is each one's position in `frame`."""
         texts = Frame(frame, column)
-        linked = collected(link_each(self.link_batch, texts.documents(), jobs))
+        linked = collected(link_each(self.link_batch, texts.documents(), Runner(jobs)))
         return cast(
             DataFrame, texts.of_mentions(list(map(self.corrected, cluster_all(linked, self.clustering))))
         )

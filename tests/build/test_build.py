@@ -105,7 +105,7 @@ def test_names_are_found_across_many_tries(tmp_path, example_kb, monkeypatch):
     assert sum("keys.trie" in name for name in kb.manifest.files) > 5
     assert sorted(kb.keys_starting("")) == keys
     assert all(meanings(kb, key) == meanings(example_kb, key) for key in keys)
-    assert kb.keys_near("neilarmstrnog", 1, 1) == ["neilarmstrong"]
+    assert kb.keys_near(["neilarmstrnog"], 1, 1) == [["neilarmstrong"]]
 
 
 def test_contexts_are_the_same_from_many_files(tmp_path, example_kb, monkeypatch):

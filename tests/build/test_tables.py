@@ -150,7 +150,7 @@ def test_an_obscure_page_is_found_by_its_whole_name_alone(kb):
         {},
         {"Angela Merkel": 0},
     ]
-    assert [kb.keys_near(key, 1, 1) for key in ("doraohara", "angelamerkal")] == [[], ["angelamerkel"]]
+    assert kb.keys_near(["doraohara", "angelamerkal"], 1, 1) == [[], ["angelamerkel"]]
 
 
 def test_training_has_private_people_with_the_names_of_obscure_pages(tmp_path, monkeypatch):

@@ -15,13 +15,13 @@ from denota import Span
 from denota.kb import minhash
 from denota.kb.ngrams import ngram_vectors
 from denota.kb.topics import infer
-from denota.pipeline.features import aliases, geometry, spelling, topics
+from denota.pipeline.published import aliases, geometry, topics
 from denota.pipeline.registry import GROUPS
 from denota.pipeline.validate import score_features
 from denota.support.bags import Bags
 from denota.support.globe import distance_km, midpoint, unit_vectors
 from denota.text.normalize import fold
-from denota.train.trees import RISING
+from denota.train.learners import RISING
 
 PAGES = {
     "Mercury (planet)": "orbit orbit crater [[Sun|star]]",
@@ -116,9 +116,7 @@ def test_coherence_counts_links_with_the_other_names_winners(kb):
 
 
 def test_name_measures():
-    measured = {
-        name: values[0] for name, values in spelling.compare(["new york"], ["new york times"]).items()
-    }
+    measured = {name: values[0] for name, values in aliases.compare(["new york"], ["new york times"]).items()}
     assert measured == pytest.approx(
         {"equal": 0, "contains": 1, "starts_name": 1, "ends_name": 0, "starts_mention": 0, "ends_mention": 0}
         | {"shared_words": 2, "jaccard": 2 / 3, "levenshtein": 8 / 14, "jaro_winkler": 6 / 7 + 0.4 / 7}
@@ -214,7 +212,7 @@ def test_geometry_and_the_documents_position(tmp_path):
     )
     assert (texan["shared_places"], french["shared_places"], french["missing_places"]) == (1, 0, 1)
     assert texan["document_km"] < french["document_km"]
-    assert (texan["within_700km"], french["within_700km"]) == pytest.approx((1, 0), abs=0.01)
+    assert (texan["within_150km"], french["within_150km"]) == pytest.approx((0.5, 0), abs=0.05)
 
 
 def test_feature_names_are_unique():

@@ -8,15 +8,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 from helpers import EXAMPLES, list_kb
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from denota import DenotaError, Document, Linker
-from denota.pipeline import batch
-from denota.pipeline.features.spans import span_features
-from denota.pipeline.passages import passages_of
+from denota.pipeline.choose import span_features
+from denota.pipeline.mentions import Detail
 from denota.pipeline.pipeline import Pipeline
-from denota.pipeline.recognize.reader import Reader
-from denota.pipeline.tables import Passage
-from denota.run.texts import in_batches
+from denota.pipeline.recognize.crf import Crf, crf_for
+from denota.support.batching import in_batches
 from denota.text.normalize import name_key
 
 CASES = list(
@@ -60,20 +60,15 @@ def documents():
 
 
 def test_every_feature_is_the_same_in_company(layered, documents):
-    pipeline = Pipeline(Reader(layered.kb), layered.model)
-    passages = [
-        passage
-        for each in documents
-        if each.lang == "en"
-        for passage in passages_of(pipeline.reader.read(each), "all")
-    ]
+    pipeline = Pipeline(layered.kb, layered.model)
+    checked = [pipeline.check(each, "en") for each in documents if each.lang == "en" and each.spans is None]
 
-    def tables(passage):
-        outcome = pipeline.link_passage(passage)
-        spans = span_features(passage, outcome.shortlist.candidates, outcome.validation, outcome.verdicts)
-        return {**outcome.shortlist.table, **{f"span {name}": values for name, values in spans.items()}}
+    def tables(outcome):
+        spans = span_features(outcome.batch, outcome.candidates, outcome.verdicts)
+        return {**outcome.candidates.features, **{f"span {name}": values for name, values in spans.items()}}
 
-    alone, together = list(map(tables, passages)), tables(Passage([each.only for each in passages]))
+    alone = [tables(outcome) for each in checked for outcome in pipeline.outcomes([each])]
+    (together,) = map(tables, pipeline.outcomes(checked))
     assert not np.isnan(together["life_fit"]).all()
     for name, values in together.items():
         expected = np.concatenate([each[name] for each in alone])
@@ -88,7 +83,7 @@ def test_answers_and_errors_are_those_that_each_has_alone(layered, documents):
     assert isinstance(error, DenotaError)
 
 
-@pytest.mark.parametrize(("read_ahead", "read"), [(None, 1), (True, 20)])
+@pytest.mark.parametrize(("read_ahead", "read"), [(None, 1), (True, 97)])
 def test_a_stream_is_read_ahead_only_if_asked(wiki, read_ahead, read):
     texts = iter(["NASA"] * 100)
     next(wiki.pipe(texts, read_ahead=read_ahead))
@@ -96,25 +91,37 @@ def test_a_stream_is_read_ahead_only_if_asked(wiki, read_ahead, read):
 
 
 def test_batches_grow_with_the_run_up_to_a_limit():
-    batches = list(in_batches(range(5000), lambda _: 0))
+    batches = list(in_batches(range(20_000), lambda _: 0))
     sizes = [len(each) for each in batches[:-1]]
-    assert [each for batch in batches for each in batch] == list(range(5000))
-    assert (sizes[0], sizes[-1], sizes) == (20, 200, sorted(sizes))
+    assert [each for batch in batches for each in batch] == list(range(20_000))
+    assert (sizes[0], sizes[-1], sizes) == (100, 1000, sorted(sizes))
 
 
-def test_a_failure_in_a_shared_stage_is_only_its_own_documents(layered, monkeypatch):
-    real = Pipeline.link_passage
+def test_a_crash_in_a_stage_is_not_hidden(layered, monkeypatch):
+    real = Pipeline.decide
 
-    def link_passage(self, passage):
-        if any(query.text == "Dallas" for query in passage.queries):
+    def decide(self, batch):
+        if len(batch.sections) > 1:
             raise ZeroDivisionError
-        return real(self, passage)
+        return real(self, batch)
 
-    monkeypatch.setattr(Pipeline, "link_passage", link_passage)
-    results = layered.link_batch(
-        [Document(f"She flew to {town}.", lang="en") for town in ("Oslo", "Dallas", "Lima")]
-    )
-    assert [isinstance(each, ZeroDivisionError) for each in results] == [False, True, False]
+    monkeypatch.setattr(Pipeline, "decide", decide)
+    with pytest.raises(ZeroDivisionError):
+        layered.link_all([Document(f"She flew to {town}.", lang="en") for town in ("Oslo", "Dallas", "Lima")])
+
+
+def test_explanations_are_those_that_each_has_alone(layered, documents):
+    detail = Detail(explain=True)
+    assert layered.link_batch(documents, detail) == [
+        layered.link_unclustered(each, detail) for each in documents
+    ]
+
+
+def test_answers_do_not_depend_on_the_words_that_are_remembered(layered, documents):
+    forgetful = Crf.load(crf_for("en").lang.recognizer_path)
+    forgetful.tokenizer.words._size = forgetful._word_scores._size = 40
+    linker = Linker(layered.stacks.names, recognizer=forgetful, top_k=3)
+    assert list(map(linker.link_unclustered, documents)) == layered.link_batch(documents)
 
 
 def test_names_looked_up_together_have_the_postings_that_each_has_alone(layered):
@@ -127,14 +134,42 @@ def test_names_looked_up_together_have_the_postings_that_each_has_alone(layered)
         assert together == [each.tolist() for each in alone]
 
 
-def test_a_crowded_passage_is_split_and_answers_the_same(layered, documents, monkeypatch):
-    whole, real, sizes = layered.link_batch(documents), Pipeline.link_passage, []
+def test_a_crowded_batch_is_split_and_answers_the_same(layered, documents, monkeypatch):
+    whole, real, sizes = layered.link_batch(documents), Pipeline.decide, []
 
-    def link_passage(self, passage):
-        sizes.append((len(passage.stretches), len(passage.named.postings)))
-        return real(self, passage)
+    def decide(self, batch):
+        sizes.append((len(batch.sections), len(batch.named.postings)))
+        return real(self, batch)
 
-    monkeypatch.setattr(batch, "_PASSAGE_POSTINGS", 200)
-    monkeypatch.setattr(Pipeline, "link_passage", link_passage)
+    monkeypatch.setattr("denota.pipeline.tables.batch._MOST_POSTINGS", 200)
+    monkeypatch.setattr(Pipeline, "decide", decide)
     assert layered.link_batch(documents) == whole
-    assert 0 < max(postings for stretches, postings in sizes if stretches > 1) <= 200
+    assert 0 < max(postings for sections, postings in sizes if sections > 1) <= 200
+
+
+PIECES = [
+    *("Paris", "Texas", "Ana", "Reis", "ANA REIS", "Armstrong", "NASA", "St.", "Dr.", "Ltd.", "III", "Jr.", "Zorblatt", "OR"),
+    *("the", "The", "of", "and", "in", "painter", "street", "34", "1890", "²", "é", "'s", "@ana", "#NewYork", "&amp;", "東京"),
+    *",,..-()\"':;&/|\t\n\r\u00ad\ud800",
+    *" " * 25,
+]
+TEXTS = st.lists(st.sampled_from(PIECES), max_size=14).map("".join) | st.lists(st.sampled_from(PIECES), max_size=9).map(" ".join)
+
+
+@st.composite
+def odd_documents(draw):
+    text = draw(TEXTS)
+    edges = st.tuples(st.integers(0, len(text)), st.integers(0, len(text))).map(sorted)
+    spans = draw(st.none() | st.lists(edges, max_size=3))
+    return Document(text, lang="en", spans=spans and [each for each in spans if each[0] < each[1]])
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.lists(odd_documents(), min_size=2, max_size=4))
+def test_no_odd_text_fails_or_hears_its_neighbours(layered, odd):
+    detail = Detail(top_k=2, explain=True)
+    together = layered.link_batch(odd, detail)
+    assert together == [layered.link_unclustered(each, detail) for each in odd]
+    for document, (linked, _) in zip(odd, together, strict=True):
+        if document.spans is not None:
+            assert [(each.start, each.end) for each in linked.mentions] == [(each.start, each.end) for each in document.spans]

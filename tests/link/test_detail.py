@@ -1,12 +1,9 @@
 import pytest
-from helpers import meanings, wiki_kb
+from helpers import batch_of, meanings, wiki_kb
 
 from denota import Document, Linker, Span
-from denota.pipeline.passages import passages_of
 from denota.pipeline.pipeline import Pipeline
-from denota.pipeline.presets import PRESETS
-from denota.pipeline.recognize.reader import Reader
-from denota.pipeline.retrieve import retrieve
+from denota.pipeline.presets import PRESETS, method_for
 from denota.pipeline.tables import Lookup
 
 TEXT = "Armstrong joined NASA in 1962"
@@ -14,9 +11,8 @@ TEXT = "Armstrong joined NASA in 1962"
 
 def retrieved(kb, text, name, preset="default"):
     start = text.rindex(name)
-    (passage,) = passages_of(Reader(kb).read(Document(text, spans=[Span(start, start + len(name))])), "all")
-    found = retrieve(passage, PRESETS[preset])
-    asked = [any(each.asked for each in query.names) for query in passage.queries]
+    batch = batch_of(kb, Document(text, spans=[Span(start, start + len(name))]), settings=PRESETS[preset])
+    found, asked = method_for(PRESETS[preset]).retrieve(batch), batch.total(batch.spans.is_asked)
     return {
         kb.id(entity): {source for source in Lookup if found.found[row, source]}
         for row, entity in enumerate(found.entity)
@@ -81,9 +77,8 @@ def test_a_link_under_the_minimum_becomes_a_nil(example_kb, wiki):
 def test_reasons_add_up_to_the_winners_real_lead(example_kb):
     linker = Linker(example_kb.folder, explain=True)
     why = linker.link(TEXT).mentions[0].explanation
-    (passage,) = passages_of(Reader(example_kb).read(Document(TEXT)), "all")
-    outcome = Pipeline(Reader(example_kb), linker.model).link_passage(passage)
-    *_, second, first = sorted(outcome.scores[outcome.shortlist.candidates.query == 0])
+    outcome = Pipeline(example_kb, linker.model).decide(batch_of(example_kb, Document(TEXT)))
+    *_, second, first = sorted(outcome.scores[outcome.candidates.query == 0])
     assert sum(reason.weight for reason in why.reasons) == pytest.approx(first - second, abs=0.05)
     assert "Neil Armstrong rather than L" in why.summary
     assert why.reasons[0].evidence in ("text", "coherence")

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 from math import inf
 
 import numpy as np
@@ -9,35 +10,46 @@ import pytest
 
 from denota import Document, Linker, Span
 from denota.documents import Mention
-from denota.pipeline.explain import Explainer
-from denota.pipeline.registry import GROUPS
+from denota.pipeline import validate
+from denota.pipeline.explain.contest import Contest
+from denota.pipeline.explain.doubts import DOUBTS
+from denota.pipeline.explain.evidence import Evidence
+from denota.pipeline.explain.explainer import SUPPORTS, Explainer, weightiest
+from denota.pipeline.explain.wording import about
+from denota.pipeline.features.group import Ground
 from denota.pipeline.pipeline import Pipeline
-from denota.pipeline.reasons import by_name, by_place, by_text, doubts
-from denota.pipeline.reasons.case import Case, Contender, Ground, about, weightiest
-from denota.pipeline.recognize.reader import Reader
+from denota.pipeline.registry import GROUPS
 
-SUPPORTS = (*by_name.GROUNDS, *by_text.GROUNDS, *by_place.GROUNDS)
 TEXT = "Armstrong played jazz on his trumpet in New Orleans. Jane Okafor drove from Dallas to Paris, Texas."
 
 
-def case_of(linker, marked, label):
+def contest_of(linker, marked, label):
     """For the first of the names in braces, with this candidate as the winner and no rival."""
     spans = [
         Span(found.start() - 2 * count, found.end() - 2 * count - 2)
         for count, found in enumerate(re.finditer("{.*?}", marked))
     ]
     document = Document(re.sub("[{}]", "", marked), lang="en", spans=spans)
-    _, (outcome,) = Pipeline(Reader(linker.kb), linker.model).link(document)
-    rows = (Contender(outcome, row, linker.stack.entity_at) for row in range(len(outcome.scores)))
-    winner = next(
-        each for each in rows if each.query.names[0].start == spans[0].start and each.entity.label == label
+    pipeline = Pipeline(linker.kb, linker.model)
+    (outcome,) = pipeline.outcomes([pipeline.check(document, "en")])
+    query = outcome.batch.spans.query[outcome.batch.spans.given == 0]
+    (row,) = (
+        row
+        for row in (outcome.candidates.query == query).nonzero()[0]
+        if linker.kb.entity(outcome.candidates.entity[row]).label == label
     )
-    return Case(outcome, int(outcome.shortlist.candidates.query[winner.row]), winner, None)
+    outcome.verdicts.winner[query] = row
+    evidence = Evidence(outcome, query, partial(entities_of, linker))
+    return Contest(evidence, evidence.contenders[row], None)
 
 
-def facts(linker, marked, label, grounds=SUPPORTS):
-    case = case_of(linker, marked, label)
-    return "\n".join(filter(None, (ground.words(case) for ground in grounds)))
+def entities_of(linker, rows):
+    return {row: linker.kb.entity(row) for row in rows}
+
+
+def facts(linker, marked, label, statements=SUPPORTS):
+    contest = contest_of(linker, marked, label)
+    return "\n".join(filter(None, (statement(contest) for statement in statements)))
 
 
 def test_shared_words_and_links_are_those_of_that_very_article(wiki):
@@ -83,15 +95,13 @@ def test_a_region_stated_for_another_mention_is_told_as_that(world):
 
 
 def test_doubts_name_what_the_text_says_against_the_match(wiki, world):
-    private = facts(wiki, "{Neil Armstrong}, 34, a plumber, was fined.", "Neil Armstrong", doubts.GROUNDS)
+    private = facts(wiki, "{Neil Armstrong}, 34, a plumber, was fined.", "Neil Armstrong", DOUBTS)
     assert "“plumber” of this person, which is no main word of the closest match's article" in private
     assert "an age, 34," in private
     famous = "The astronaut {Neil Armstrong} spoke."
     assert "“astronaut” of this person" in facts(wiki, famous, "Neil Armstrong")
-    assert "astronaut" not in facts(wiki, famous, "Neil Armstrong", doubts.GROUNDS)
-    elsewhere = facts(
-        world, "A fire broke out in {Paris}, {Texas}.", "Paris, Île-de-France, France", doubts.GROUNDS
-    )
+    assert "astronaut" not in facts(wiki, famous, "Neil Armstrong", DOUBTS)
+    elsewhere = facts(world, "A fire broke out in {Paris}, {Texas}.", "Paris, Île-de-France, France", DOUBTS)
     assert "The text names Texas right after it, and the closest match does not lie there" in elsewhere
 
 
@@ -105,35 +115,31 @@ def test_a_short_name_is_explained_by_the_full_one(example_kb):
 
 @pytest.mark.parametrize(("span", "is_told"), [(0.45, True), (0.99, False)])
 def test_a_doubtful_span_is_told(wiki, span, is_told):
-    case = case_of(wiki, "{Buzz Aldrin} flew to the Moon.", "Buzz Aldrin")
-    (name,) = case.query.names
-    explainer = Explainer(
-        replace(case.outcome, chosen=[{name: span}]), case.number, wiki.model, wiki.stack.entity_at
+    outcome = contest_of(wiki, "{Buzz Aldrin} flew to the Moon.", "Buzz Aldrin").outcome
+    doubted = replace(outcome, span_probability=np.where(outcome.batch.spans.is_asked, span, np.nan))
+    (why,) = Explainer(doubted, np.array([0]), partial(entities_of, wiki)).explain(
+        np.array([True]), np.array([False])
     )
-    why = explainer.explain(name, linked=True)
     assert ("It is not sure that just these words are a name" in why.because) == is_told
     assert why.summary.startswith("This may be") == is_told
 
 
 def test_reasons_follow_the_models_weights_and_must_be_true(wiki):
-    case = case_of(wiki, "{Buzz Aldrin} flew.", "Buzz Aldrin")
-    grounds = [
-        Ground(lambda _: "light", "prior"),
-        Ground(lambda _: None, "population"),
-        Ground(lambda _: "heavy", "body_"),
-        Ground(lambda _: "against", "links$"),
-        Ground(lambda _: "unknown to the model", "role_"),
+    contest = contest_of(wiki, "{Buzz Aldrin} flew.", "Buzz Aldrin")
+    weights = {"light": 0.6, None: 9, "heavy": 1, "against": -1, "unknown to the model": 0}
+    statements = [lambda _, words=words: words for words in weights]
+    assert weightiest(contest, statements, [*weights.values()]) == ["heavy", "light"]
+    assert weightiest(contest, statements, [*weights.values()], -inf) == [
+        "heavy",
+        "light",
+        "unknown to the model",
     ]
-    added = {"prior": 0.6, "population": 9, "body_gap": 0.5, "body_rank": 0.5, "links": -1, "links_out": 5}
-    assert weightiest(case, grounds, added) == ["heavy", "light"]
-    assert weightiest(case, grounds, added, -inf) == ["heavy", "light", "unknown to the model"]
 
 
-def test_every_feature_that_a_reason_rests_on_exists():
-    known = [f"{name}$" for group in GROUPS.values() for name in group.features]
-    known += ["score_margin", "score_share", "score_lead", "dixon_q"]
-    starts = {start for ground in (*SUPPORTS, *doubts.GROUNDS) for start in ground.features.split()}
-    assert {start for start in starts if not any(name.startswith(start) for name in known)} == set()
+def test_every_ground_has_features_and_words():
+    declared = {ground for group in GROUPS.values() for ground in group.declared} | set(validate.FEATURES)
+    worded = {*SUPPORTS.values(), *(ground for own in DOUBTS.values() for ground in own)}
+    assert declared == worded | {Ground.NONE} == set(Ground)
 
 
 @pytest.mark.parametrize("preset", ["default", "santos", "websail"])
@@ -157,8 +163,8 @@ def test_a_stored_explanation_without_plain_reasons_still_opens(example_kb):
 
 def test_no_reason_is_made_up_for_a_users_own_ranker(example_kb):
     class Cyclists:
-        def rank(self, passage, shortlist):
-            titles = passage.kb.titles(shortlist.candidates.entity)
+        def rank(self, batch, candidates):
+            titles = batch.kb.titles(candidates.entity)
             return 9.0 * np.array([title == "lance armstrong" for title in titles])
 
     linker = Linker(example_kb.folder, ranker=Cyclists(), explain=True)

@@ -1,17 +1,14 @@
 """Who is who, within a text and under a list."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
-from helpers import list_kb
+from helpers import batch_of, list_kb
 
 from denota import Document, Linker, Span
-from denota.pipeline.features import own_list
+from denota.pipeline.features import parts
 from denota.pipeline.model import shipped_model
-from denota.pipeline.passages import passages_of
-from denota.pipeline.recognize.reader import Reader
-from denota.pipeline.retrieve import retrieve
+from denota.pipeline.presets import method_for
+from denota.pipeline.retrieve.candidates import retrieve
 
 LIST = """id,name,aliases,type
 p1,Osmar Quintanilha Vasques Teodoro,OSMAR VASQUES,PER
@@ -81,8 +78,8 @@ def test_a_listed_name_is_its_entry_and_the_next_in_a_series_is_not(listed, name
 
 
 def candidates_for(name, kb, settings):
-    (passage,) = passages_of(Reader(kb).read(with_spans(f"We crossed the {name}.", (name, "LOC"))), "all")
-    return list(map(kb.id, retrieve(passage, settings).entity.tolist()))
+    batch = batch_of(kb, with_spans(f"We crossed the {name}.", (name, "LOC")))
+    return list(map(kb.id, method_for(settings).retrieve(batch).entity.tolist()))
 
 
 def test_a_listed_place_is_found_without_its_head_and_by_its_sound(listed):
@@ -96,7 +93,7 @@ def test_a_listed_place_is_found_without_its_head_and_by_its_sound(listed):
 
 def test_a_model_that_compares_no_parts_is_offered_no_name_that_only_sounds_alike(listed):
     settings = shipped_model("default").settings
-    older = replace(settings, groups=tuple(each for each in settings.groups if each != "parts"))
+    older = settings.keeping(set(settings.groups) - {"parts"})
     assert candidates_for("Sambesi", listed.kb, older) == []
 
 
@@ -105,8 +102,8 @@ def test_a_model_that_compares_no_parts_is_offered_no_name_that_only_sounds_alik
 )
 def test_a_name_is_proposed_whole(listed, name):
     text = f"The court wrote to {name} on Monday."
-    reading = Reader(listed.kb).read(Document(text, lang="en"))
-    assert name in [text[each.start : each.end] for each in reading.names]
+    spans = batch_of(listed.kb, Document(text)).spans
+    assert name in [text[start:end] for start, end in zip(spans.start, spans.end, strict=True)]
 
 
 def test_an_entrys_description_is_held_against_its_namesakes_article(tmp_path, example_kb):
@@ -118,11 +115,9 @@ def test_an_entrys_description_is_held_against_its_namesakes_article(tmp_path, e
     rows += ["echo,Neil Armstrong,Neil Armstrong"]
     parted = "id,name,description,not_same_as\n" + "".join(f"{row},Neil Armstrong\n" for row in rows)
     kb = Linker([list_kb(tmp_path / "kb", parted), example_kb.folder]).kb
-    (passage,) = passages_of(
-        Reader(kb).read(with_spans("Neil Armstrong came.", ("Neil Armstrong", "PER"))), "all"
-    )
-    candidates = retrieve(passage, shipped_model("default").settings)
-    values = own_list.compute(passage, candidates)["described_like_namesake"]
+    batch = batch_of(kb, with_spans("Neil Armstrong came.", ("Neil Armstrong", "PER")))
+    candidates = retrieve(batch)
+    values = parts.compute(batch, candidates)["described_like_namesake"]
     likeness = dict(zip(map(kb.id, candidates.entity.tolist()), values, strict=True))
     assert likeness["pilot"] > likeness["plumber"] == 0
     assert np.isnan([likeness["bare"], likeness["echo"], likeness["Neil Armstrong"]]).all()

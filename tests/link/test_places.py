@@ -2,15 +2,13 @@ import json
 import zipfile
 
 import pytest
-from helpers import DATA, build_kb, denota, links, needs_data
+from helpers import DATA, batch_of, build_kb, denota, links, needs_data
 
 from denota import Document, Linker, Span
 from denota.errors import UsageError
 from denota.formats.labelled.corpora import read_gold
 from denota.formats.labelled.toponyms import parse_position
 from denota.kb.search import namesakes
-from denota.pipeline.passages import passages_of
-from denota.pipeline.recognize.reader import Reader
 
 
 def places(document):
@@ -219,5 +217,5 @@ def test_lgls_xml_reads_as_its_json_lines():
     ],
 )
 def test_only_places_make_a_list_of_a_town_and_its_region(world, text, in_list):
-    (passage,) = passages_of(Reader(world.kb).read(Document(text, lang="en")), "all")
-    assert [query.region.in_list for query in passage.queries if query.text == "Moscow"] == [in_list]
+    queries = batch_of(world.kb, Document(text)).queries
+    assert queries.region_in_list[queries.text == "Moscow"].tolist() == [in_list]

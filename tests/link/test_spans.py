@@ -4,30 +4,42 @@ from itertools import combinations, product
 
 import numpy as np
 import pytest
-from helpers import links, list_kb
+from helpers import batch_of, links, list_kb
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from denota import Document, Linker, Span
-from denota.pipeline.choose import _best_apart
-from denota.pipeline.passages import passages_of
+from denota.pipeline.choose import best_apart
 from denota.pipeline.recognize.crf import crf_for
-from denota.pipeline.recognize.features import inner_words
-from denota.pipeline.recognize.reader import Reader
+from denota.pipeline.recognize.recognizer import SpanFinder
 from denota.pipeline.recognize.weights import TAGS
-from denota.pipeline.tables import Offer
+from denota.pipeline.tables import Offer, Texts
+from denota.train.crf_examples import tagged_sentences
 
 
 def proposals(linker, text, lang="en"):
-    names = Reader(linker.kb).read(Document(text, lang=lang)).names
-    return {text[name.start : name.end]: name for name in names}
+    """Each one's offers, by its text."""
+    finder = SpanFinder()
+    checked = [finder.check(linker.kb, Document(text), lang)]
+    spans = finder.propose(linker.kb, finder.tokenize(checked), checked)
+    return {
+        text[start:end]: offers
+        for start, end, offers in zip(spans.start, spans.end, spans.offers, strict=True)
+    }
 
 
 def test_a_spans_probability_is_that_of_the_tag_sequences_that_have_it():
     crf = crf_for("en")
-    (sentence,) = crf.split("Orange Jordan Group")
-    tagging, (_, rows) = crf.tag([[sentence]]), crf.features.sentence(sentence, inner_words([sentence]))
-    own, step = crf.weights.alone(rows), np.exp(crf.weights.transitions)
+    document = Document("Orange Jordan Group")
+    tagging, (sentence,) = (
+        crf.tag(crf.tokenizer(Texts.of([document]))),
+        tagged_sentences([document], crf.tokenizer),
+    )
+    by_token = np.split(sentence.features[:, None], sentence.counts.cumsum()[:-1])
+    own, step = (
+        crf.weights.alone(np.vstack(list(map(crf.weights.scores, by_token)))),
+        np.exp(crf.weights.transitions),
+    )
     weights = {
         (TAGS[a], TAGS[b], TAGS[c]): own[0, a] * step[a, b] * own[1, b] * step[b, c] * own[2, c]
         for a, b, c in product(range(len(TAGS)), repeat=3)
@@ -42,7 +54,7 @@ def test_a_spans_probability_is_that_of_the_tag_sequences_that_have_it():
             if "".join(tag[0] for tag in tags[first : last + 1]) == roles
             and len({tag[2:] for tag in tags[first : last + 1]}) == 1
         )
-        ((found, _),) = tagging.weigh([(0, (first, last))])
+        (found,), _ = tagging.weigh(np.array([first]), np.array([last]))
         assert found == pytest.approx(exact, abs=0.06)
 
 
@@ -56,7 +68,7 @@ def test_the_chosen_spans_are_the_best_that_do_not_overlap(spans):
         return all(edges[a, 1] <= edges[b, 0] or edges[b, 1] <= edges[a, 0] for a, b in combinations(rows, 2))
 
     subsets = (rows for size in range(len(spans) + 1) for rows in combinations(range(len(spans)), size))
-    chosen = _best_apart(edges, gains)
+    chosen = best_apart(*edges.T, gains).nonzero()[0]
     assert are_apart(chosen)
     assert gains[chosen].sum() == max(gains[list(rows)].sum() for rows in subsets if are_apart(rows))
 
@@ -67,11 +79,17 @@ def test_the_chosen_spans_are_the_best_that_do_not_overlap(spans):
         ("They sailed to Trinidad and Tobago.", "Trinidad and Tobago", Offer.KNOWN),
         ("She was born in Bend, OR and stayed.", "OR", Offer.KNOWN),
         ("Okafor, Helen", "Okafor, Helen", Offer.INVERTED),
+        ("We met Ana (Nita) Zorblatt there.", "Ana (Nita) Zorblatt", Offer.JOINED | Offer.FIRST_GUESS),
+        (
+            "It was sold to Zorblatt (Chile) Co., Ltd. in May.",
+            "Zorblatt (Chile) Co., Ltd.",
+            Offer.JOINED | Offer.FIRST_GUESS,
+        ),
         ("Ana Zorblatt spoke first. Later Zorblatt left.", "Zorblatt", Offer.REPEATED),
     ],
 )
 def test_rules_propose(world, text, span, offer):
-    assert proposals(world, text)[span].offers & offer
+    assert proposals(world, text)[span] & offer
 
 
 @pytest.mark.parametrize(
@@ -85,12 +103,12 @@ def test_an_address_is_never_proposed(world, text):
 
 
 def test_rival_spans_are_no_evidence_for_each_other(world):
-    (passage,) = passages_of(Reader(world.kb).read(Document("Curitiba-Londrina e Maringá", lang="pt")), "all")
-    queries = passage.queries
-    for (one, first), (other, second) in product(enumerate(queries), repeat=2):
-        overlap = first.names[0].start < second.names[0].end and second.names[0].start < first.names[0].end
-        assert passage.company.voices[one, other] == (0 if overlap else second.names[0].presence)
-    assert len(queries) > 3
+    batch = batch_of(world.kb, Document("Curitiba-Londrina e Maringá", lang="pt"))
+    spans = batch.spans
+    for one, other in product(range(len(spans)), repeat=2):
+        overlap = spans.start[one] < spans.end[other] and spans.start[other] < spans.end[one]
+        assert batch.voices[spans.query[one], spans.query[other]] == (0 if overlap else spans.presence[other])
+    assert len(batch.queries) > 3
 
 
 def test_confidence_covers_the_span(tmp_path):
@@ -105,9 +123,9 @@ def test_confidence_covers_the_span(tmp_path):
 
 def test_a_region_stated_for_one_mention_is_only_evidence_for_another(world):
     text = "Paris, Texas voted. Paris will get a bridge."
-    (passage,) = passages_of(Reader(world.kb).read(Document(text, spans=[Span(0, 5), Span(20, 25)])), "all")
-    stated, bare = (query for query in passage.queries if query.text == "Paris")
-    assert (stated.qualifier, bare.qualifier, bare.region_elsewhere) == ("Texas", None, "Texas")
+    queries = batch_of(world.kb, Document(text, spans=[Span(0, 5), Span(20, 25)])).queries
+    paris = queries.where(queries.text == "Paris")
+    assert (paris.region.tolist(), paris.region_elsewhere.tolist()) == (["Texas", ""], ["", "Texas"])
     assert [each.region for each in world.link(text).mentions if each.text == "Paris"] == ["Texas", "Texas"]
 
 

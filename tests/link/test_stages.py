@@ -6,9 +6,10 @@ from helpers import links, list_kb
 
 from denota import DenotaError, Linker, Span
 from denota.documents import Document
-from denota.pipeline.passages import passages_of
+from denota.pipeline.model import shipped_model
+from denota.pipeline.pipeline import Pipeline
 from denota.pipeline.recognize.crf import Crf, crf_for
-from denota.pipeline.recognize.reader import Reader
+from denota.pipeline.recognize.recognizer import SpanFinder
 
 
 class Fixed:
@@ -46,20 +47,19 @@ def test_a_recognisers_type_probabilities_count_and_do_not_bind(world):
 
 def test_linking_reads_the_lexicon_of_the_recogniser_in_use(example_kb):
     own = Crf.load(crf_for("en").lang.recognizer_path)
-    (passage,) = passages_of(Reader(example_kb, own).read(Document("He left Dallas.")), "all")
-    assert passage.lexicon is own.features.lexicon is not crf_for("en").lexicon
+    pipeline = Pipeline(example_kb, shipped_model("default"), SpanFinder(own))
+    (outcome,) = pipeline.outcomes([pipeline.check(Document("He left Dallas."), "en")])
+    assert outcome.batch.tokens.lexicon is own.lexicon is not crf_for("en").lexicon
 
 
-def test_a_ranker_gets_the_passage_and_the_features(example_kb):
+def test_a_ranker_gets_the_text_and_the_features(example_kb):
     class Cyclists:
-        def rank(self, passage, shortlist):
-            assert (passage.text, len(shortlist.table["prior"])) == (
+        def rank(self, batch, candidates):
+            assert (batch.text(), len(candidates.features["prior"])) == (
                 "Armstrong joined NASA in 1962",
-                len(shortlist.candidates),
+                len(candidates),
             )
-            return np.array(
-                [5.0 * title.startswith("lance") for title in passage.kb.titles(shortlist.candidates.entity)]
-            )
+            return np.array([5.0 * title.startswith("lance") for title in batch.kb.titles(candidates.entity)])
 
     linker = Linker(example_kb.folder, ranker=Cyclists(), top_k=1, explain=True)
     assert linker.link("Armstrong joined NASA in 1962").mentions[0].candidates[0].entity == "Lance Armstrong"

@@ -12,10 +12,12 @@ import spacy
 from helpers import EXAMPLES, ROOT, denota, json_lines, links, list_kb
 
 from denota import DenotaError, Linker, Span
+from denota.documents import Document
 from denota.formats.read.conll import read_conll
 from denota.models.archive import SHIPPED
+from denota.pipeline.recognize.alternatives import pieces
 from denota.pipeline.recognize.crf import crf_for
-from denota.pipeline.recognize.spans import pieces
+from denota.pipeline.tables import Texts
 
 
 def names(linker, text, **options):
@@ -192,17 +194,16 @@ def test_a_known_name_may_have_a_possessive_inside(tmp_path):
 
 
 def test_a_span_that_ends_its_sentence_with_a_conjunction_has_pieces():
-    crf = crf_for("en")
-    (sentence,) = crf.split("We met Johnson And")
-    assert list(pieces(sentence, (2, 3), crf.features)) == [(2, 2)]
+    tokens = crf_for("en").tokenizer(Texts.of([Document("We met Johnson And")]))
+    assert np.transpose(pieces(tokens, np.array([2]), np.array([3]))).tolist() == [[2, 2]]
 
 
 def test_a_names_setting_is_told_without_the_name():
     crf = crf_for("en")
 
     def setting(text, word):
-        (sentence,) = crf.split(text)
-        return crf.settings([(sentence, (sentence.words.index(word),) * 2)])[0]
+        at = np.array([text.split().index(word)])
+        return crf.context_probabilities(crf.tokenizer(Texts.of([Document(text)])), at, at)[0].tolist()
 
     speaker = setting("Victoria said she was tired.", "Victoria")
     assert speaker == setting("Tesco said she was tired.", "Tesco")

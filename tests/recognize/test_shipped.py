@@ -1,9 +1,8 @@
-import numpy as np
 import pytest
 
-from denota.kb.schema import TYPES
+from denota import Document
+from denota.evaluate.folds import tagged
 from denota.pipeline.recognize.crf import crf_for
-from denota.pipeline.recognize.proposals import Proposer
 
 
 @pytest.mark.parametrize(
@@ -20,5 +19,5 @@ from denota.pipeline.recognize.proposals import Proposer
     ],
 )
 def test_first_guesses_without_a_kb(lang, text, expected):
-    (names,) = Proposer(crf_for(lang), [text]).first_guesses()
-    assert {text[name.start : name.end]: TYPES[np.argmax(name.odds)] for name in names} == expected
+    names = tagged(crf_for(lang), Document(text)).mentions
+    assert {text[name.start : name.end]: name.type for name in names} == expected

@@ -11,8 +11,8 @@ from helpers import build_kb, denota, dump_xml, list_kb, wait_until, wiki_kb
 
 from denota import Document
 from denota.kb.additions import changing_additions
-from denota.pipeline import pipeline
 from denota.pipeline.mentions import Detail
+from denota.pipeline.pipeline import Pipeline
 from denota.serve.service import Watcher
 
 
@@ -59,23 +59,23 @@ def test_a_client_that_leaves_frees_its_place(example_kb, serve):
 
 
 def test_linking_stops_within_a_long_text(example_kb, monkeypatch):
-    retrieve, passages = pipeline.retrieve, []
+    decide, batches = Pipeline.decide, []
 
     async def request():
         service = await Watcher([str(example_kb.folder)]).current()
         with anyio.CancelScope() as scope:
 
-            def leave_during(passage, settings):
-                passages.append(passage)
+            def leave_during(self, batch):
+                batches.append(batch)
                 anyio.from_thread.run_sync(scope.cancel)
-                return retrieve(passage, settings)
+                return decide(self, batch)
 
-            monkeypatch.setattr(pipeline, "retrieve", leave_during)
+            monkeypatch.setattr(Pipeline, "decide", leave_during)
             await anyio.to_thread.run_sync(service.link, [Document("He left Dallas. " * 5000)], Detail())
             pytest.fail("it went on to the end")
 
     anyio.run(request)
-    assert len(passages) == 1
+    assert len(batches) == 1
 
 
 def test_a_text_gets_its_languages_kbs_and_those_that_have_none(tmp_path, example_kb, serve):

@@ -3,8 +3,8 @@ from itertools import product
 import numpy as np
 
 from denota.documents import Document, Span
-from denota.pipeline.recognize.features import Featurizer
-from denota.pipeline.recognize.proposals import Proposer
+from denota.evaluate.folds import tagged
+from denota.pipeline.tables import Tokenizer
 from denota.text.languages import language
 from denota.text.lexicon import Lexicon, Word
 from denota.train.crf_weights import Fitting, marginals
@@ -32,7 +32,7 @@ def test_a_pruned_model_types_new_names_by_their_context():
         for name in ("Abe", "Bea Cox", "Cyd", "Dee Dow") * 100
     ]
     lexicon = Lexicon.of({word: Word(1) for word in ("we", "thanked", "visited", "today")}, {})
-    crf = train_large_crf([Lesson(documents)], Featurizer(language("en"), lexicon), Fitting(kept=300))
-    (found,) = Proposer(crf, ["we thanked Zed today\n\nwe visited Yew Vale today"]).first_guesses()
-    assert [(name.end - name.start, np.argmax(name.odds)) for name in found] == [(3, 0), (8, 2)]
-    assert np.count_nonzero(crf.weights.states) <= 300
+    crf = train_large_crf([Lesson(documents)], Tokenizer(language("en"), lexicon), Fitting(kept=300))
+    found = tagged(crf, Document("we thanked Zed today\n\nwe visited Yew Vale today")).mentions
+    assert [(each.end - each.start, each.type) for each in found] == [(3, "PER"), (8, "LOC")]
+    assert len(crf.weights.arrays["states"]) <= 300

@@ -1,8 +1,8 @@
 import pytest
 
-from denota.pipeline.registry import GROUPS
 from denota.pipeline.model import shipped_model
 from denota.pipeline.presets import PRESETS
+from denota.pipeline.registry import GROUPS
 from denota.train.probe import fingerprint
 
 

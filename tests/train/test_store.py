@@ -20,7 +20,7 @@ from denota.train.parts import Kb, RecipePart
 from denota.train.recipe import made_up
 from denota.train.store import Store
 
-SETTINGS = Settings(groups=("mention", "priors", "text", "coherence"))
+SETTINGS = Settings(first_groups=("mention", "priors", "text"), later_groups=("coherence",))
 
 
 def recipe(kb, second=30):
@@ -101,7 +101,7 @@ def test_a_changed_part_is_computed_alone(folder, generated_kb):
 
 
 def test_a_new_group_is_computed_alone(folder, generated_kb):
-    more = replace(SETTINGS, groups=(*SETTINGS.groups, "shared names"))
+    more = replace(SETTINGS, later_groups=(*SETTINGS.later_groups, "shared names"))
     assert written_by(lambda: trained(folder, recipe(generated_kb), more), folder) == {
         "raw/shared names",
         "given/shared names",

@@ -91,7 +91,7 @@ def link(
         top_k, explain = top_k or VIEW_CANDIDATES, True
     check_outputs([out, new_entities, summary], lists_among(kbs))
     name_unread_sheets(corrections)
-    recipe = LinkerOptions.of(
+    options = LinkerOptions.of(
         kb=tuple(each.portable for each in addresses(kbs)) if scheduler else kbs and tuple(kbs),
         lang=lang,
         preset=preset,
@@ -103,7 +103,7 @@ def link(
         corrections=corrections and corrections.absolute(),
     )
     job = Job(
-        recipe=recipe,
+        options=options,
         files=files or ([Path("-")] if text is None else []),
         text=text,
         text_column=text_column,

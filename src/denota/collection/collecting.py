@@ -19,6 +19,7 @@ from denota.documents import Document, LinkedDocument, id_text
 from denota.linker import Linker
 from denota.pipeline.mentions import Unclustered
 from denota.run.reading import Read, Unread
+from denota.run.runner import Runner
 from denota.run.texts import Placed, Result, is_own_fault, link_each
 from denota.support.progress import Progress
 
@@ -173,7 +174,9 @@ class Collector:
 
         batch: list[tuple[_Item, Unclustered]] = []
         size = 0
-        with closing(link_each(partial(_linked_or_refused, self._linker), sent(), self._jobs)) as results:
+        with closing(
+            link_each(partial(_linked_or_refused, self._linker), sent(), Runner(self._jobs))
+        ) as results:
             for where, linked in results:
                 item = waiting.popleft()
                 if linked[0].error:

@@ -3,7 +3,7 @@
 import json
 import os
 from array import array
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from operator import attrgetter
@@ -17,11 +17,10 @@ from denota.pipeline.tables import Unknown
 from denota.resolve.cluster.clusterer import Clusterer
 from denota.resolve.cluster.documents import cluster_all, with_clusters
 from denota.run.reading import placed_message
+from denota.run.runner import Runner
 from denota.run.spool import Spool
 from denota.run.texts import Result, each_or_its_error, is_own_fault
-from denota.support.batching import in_batches
 from denota.support.files import fingerprint
-from denota.support.workers import Workers
 from denota.text.languages import all_languages
 
 
@@ -38,7 +37,7 @@ class LinkerOptions:
         return cls(tuple(arguments.items()))
 
 
-def identity(linker: Linker, recipe: LinkerOptions, files: list[Path], reading: list[Any]) -> list[Any]:
+def identity(linker: Linker, options: LinkerOptions, files: list[Path], reading: list[Any]) -> list[Any]:
     """Everything that a run's results depend on. A file's name, as it was given, is its document's id."""
     package = Path(__file__).parent.parent
     code = sorted(path for pattern in ("*.py", "*.npz", "*.toml") for path in package.rglob(pattern))
@@ -49,43 +48,39 @@ def identity(linker: Linker, recipe: LinkerOptions, files: list[Path], reading: 
         [*code, *recognizers, *(path for part in parts for path in part.address.made_for()), *files],
     )
     kbs = [*(part.built.manifest.tables for part in parts), *(each.revision() for each in wikipedias)]
-    return [recipe.arguments, reading, kbs, files, *stamps]
+    return [options.arguments, reading, kbs, files, *stamps]
 
 
 @lru_cache(2)
-def linker_for(recipe: LinkerOptions) -> Linker:
-    return Linker(**dict(recipe.arguments))
+def linker_for(options: LinkerOptions) -> Linker:
+    return Linker(**dict(options.arguments))
 
 
 def link_lines(
-    inputs: Iterable[Pending], recipe: LinkerOptions, workers: Workers, *, together: bool
-) -> Iterator[bytes]:
+    inputs: Iterable[Pending], options: LinkerOptions, runner: Runner
+) -> Generator[bytes, None, None]:
     """A line of JSON for each input, in order: its language, its NILs and the document, or why it was refused."""
-    tasks = (
-        in_batches(inputs, attrgetter("size"))
-        if together or workers.executor
-        else ([each] for each in inputs)
-    )
-    for lines in workers.map(partial(_link_task, recipe), tasks):
-        yield from lines
+    return runner.run(partial(_link_task, options), inputs, attrgetter("size"))
 
 
-def _link_task(recipe: LinkerOptions, task: list[Pending]) -> list[bytes]:
+def _link_task(options: LinkerOptions, task: list[Pending]) -> list[bytes | Exception]:
     read = each_or_its_error(lambda pending: pending.read(), task)
-    linked = iter(linker_for(recipe).link_batch([each for each in read if isinstance(each, Document)]))
+    linked = iter(linker_for(options).link_batch([each for each in read if isinstance(each, Document)]))
     return [
-        _line(pending, each if isinstance(each, Exception) else next(linked)).encode() + b"\n"
+        _line(pending, each if isinstance(each, Exception) else next(linked))
         for pending, each in zip(task, read, strict=True)
     ]
 
 
-def _line(pending: Pending, result: Result) -> str:
+def _line(pending: Pending, result: Result) -> bytes | Exception:
     if not isinstance(result, Exception):
         document, unknowns = result
-        return f"{json.dumps([document.lang, unknowns])}\t{json.dumps(document.to_dict())}"
-    if not is_own_fault(result):
-        raise result
-    return json.dumps(placed_message(pending.where, result)) + "\t"
+        return f"{json.dumps([document.lang, unknowns])}\t{json.dumps(document.to_dict())}\n".encode()
+    return (
+        f"{json.dumps(placed_message(pending.where, result))}\t\n".encode()
+        if is_own_fault(result)
+        else result
+    )
 
 
 def _parsed(

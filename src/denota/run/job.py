@@ -1,7 +1,7 @@
 """Link a collection's files, and write what was asked of them."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
@@ -17,16 +17,16 @@ from denota.formats.write.files import check_outputs
 from denota.formats.write.formats import RECORD_FORMATS, format_of
 from denota.formats.write.tally import Tallies
 from denota.run.batches import LinkerOptions, clustered, identity, link_lines, linker_for, streamed
+from denota.run.runner import Runner
 from denota.run.spool import spool_beside, temporary_spool
 from denota.run.verdict import Verdict
-from denota.support.workers import workers
 
 
 @dataclass(frozen=True, kw_only=True)
 class Job:
     """The options of `denota link`."""
 
-    recipe: LinkerOptions
+    options: LinkerOptions
     files: list[Path]
     text: str | None = None
     text_column: str | None = None
@@ -54,21 +54,22 @@ def run(job: Job, note: Callable[[str], None]) -> Ending:
     read = [*paths, *_also_read(job)]
     check_outputs([job.out, job.new_entities, job.summary], read)
     resumable = _can_resume(job, paths)
-    linker, inputs, tallies = linker_for(job.recipe), Inputs(paths, job.text_column, job.tac_docs), Tallies()
+    linker, inputs, tallies = linker_for(job.options), Inputs(paths, job.text_column, job.tac_docs), Tallies()
     verdict, method = Verdict(inputs, job.files, note), linker.clustering
     languages: set[str] = set()
 
     with ExitStack() as stack:
-        pool = stack.enter_context(workers(job.jobs, job.scheduler))
         if job.out and resumable:
-            depends_on = identity(linker, job.recipe, read, [job.text, job.text_column])
+            depends_on = identity(linker, job.options, read, [job.text, job.text_column])
             spool = stack.enter_context(spool_beside(job.out, depends_on, note, insist=job.resume))
         else:
             spool = stack.enter_context(temporary_spool())
         pending = chain([] if job.text is None else [given_text(job.text)], inputs)
-        # A live stream's answers must not wait for texts that have yet to come.
-        together = job.cluster or all(path.is_file() for path in paths)
-        lines = link_lines(islice(pending, spool.done, None), job.recipe, pool, together=together)
+        is_live = not (job.cluster or job.jobs > 1 or job.scheduler or all(path.is_file() for path in paths))
+        runner = Runner(job.jobs, job.scheduler, read_ahead=not is_live)
+        lines: Iterator[bytes] = stack.enter_context(
+            closing(link_lines(islice(pending, spool.done, None), job.options, runner))
+        )
         lines = spool.extended(lines) if job.cluster or resumable else lines
         documents = (
             clustered(lines, spool, method, verdict.report)
@@ -107,7 +108,7 @@ def _also_read(job: Job) -> list[Path]:
 
 
 def _options_files(job: Job) -> list[Path]:
-    arguments = dict(job.recipe.arguments)
+    arguments = dict(job.options.arguments)
     return [Path(file) for file in map(arguments.get, ("recognizer", "corrections")) if file]
 
 

@@ -4,14 +4,12 @@ import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from functools import partial
-from itertools import chain
 from typing import Any, TypeVar
 
 from denota.documents import Document, LinkedDocument
 from denota.errors import DamagedKb, DenotaError, UnsupportedLanguage, UsageError
 from denota.pipeline.mentions import Unclustered
-from denota.support.batching import in_batches
-from denota.support.embedded_workers import map_in_processes
+from denota.run.runner import Runner
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -45,12 +43,12 @@ def placed(where: str, text: Input) -> Placed:
         raise type(error)(f"{where}: {error}") from None
 
 
-def each_or_its_error(work: Callable[[T], R], items: Iterable[T | Exception]) -> list[R | Exception]:
-    """An item that is an error already stays one."""
+def each_or_its_error(work: Callable[[T], R], items: Iterable[T]) -> list[R | Exception]:
+    """For work that reads or checks one document."""
     results: list[R | Exception] = []
     for item in items:
         try:
-            results.append(item if isinstance(item, Exception) else work(item))
+            results.append(work(item))
         except Exception as error:
             results.append(error)
     return results
@@ -62,45 +60,28 @@ def is_own_fault(result: Result) -> bool:
 
 
 def link_each(
-    link: Link, documents: Iterable[Placed], jobs: int, *, together: bool = True
+    link: Link, documents: Iterable[Placed], runner: Runner
 ) -> Generator[tuple[str, Unclustered], None, None]:
-    """Whatever goes wrong is raised in its turn, after the results of all that came before."""
-    if not isinstance(jobs, int) or jobs < 1:
-        raise UsageError(f"jobs must be a number of processes, from 1 up, and not {jobs!r}.")
-    batches = (
-        in_batches(documents, lambda each: len(each[1].text)) if together else ([each] for each in documents)
-    )
-    work = partial(_link_placed, link)
-    return _in_turn((work(each) for each in batches) if jobs == 1 else map_in_processes(work, batches, jobs))
+    return runner.run(partial(_link_placed, link), documents, lambda each: len(each[1].text))
 
 
-def _link_placed(link: Link, batch: Sequence[Placed]) -> list[tuple[str, Result]]:
+def _link_placed(link: Link, batch: Sequence[Placed]) -> list[tuple[str, Unclustered] | Exception]:
     results = link([document for _, document in batch])
     return [
-        (where, _as_told(where, document, result))
-        for (where, document), result in zip(batch, results, strict=True)
+        _as_told(where, document, result) for (where, document), result in zip(batch, results, strict=True)
     ]
 
 
-def _as_told(where: str, document: Document, result: Result) -> Result:
+def _as_told(where: str, document: Document, result: Result) -> tuple[str, Unclustered] | Exception:
+    if not isinstance(result, Exception):
+        return where, result
     if isinstance(result, UnsupportedLanguage):
-        return LinkedDocument.refused(document, result), []
-    if isinstance(result, DenotaError) and is_own_fault(result):
+        return where, (LinkedDocument.refused(document, result), [])
+    if is_own_fault(result):
         return type(result)(f"{where}: {result}")
-    # Any other may come from the user's own recogniser.
-    if isinstance(result, Exception) and not isinstance(result, DenotaError):
+    if not isinstance(result, DenotaError):  # It may come from the user's own recogniser.
         result.add_note(f"{where} was being linked.")
     return result
-
-
-def _in_turn(
-    batches: Generator[list[tuple[str, Result]], None, None],
-) -> Generator[tuple[str, Unclustered], None, None]:
-    with closing(batches):
-        for where, result in chain.from_iterable(batches):
-            if isinstance(result, Exception):
-                raise result
-            yield where, result
 
 
 def collected(results: Generator[tuple[str, Unclustered], None, None]) -> list[Unclustered]:

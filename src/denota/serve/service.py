@@ -17,6 +17,7 @@ from denota.pipeline.recognize.recognizer import choose_recognizer
 from denota.resolve.cluster.documents import cluster_all
 from denota.resolve.correct.obey import Obeyer
 from denota.resolve.correct.rules import Corrections
+from denota.run.runner import Runner
 from denota.run.texts import link_each
 from denota.support.cancel import cancellable
 
@@ -51,7 +52,8 @@ class Service:
         placed = ((_called(number, each), each) for number, each in enumerate(documents, 1))
         with cancellable(anyio.from_thread.check_cancelled):
             linked = [
-                each for _, each in link_each(partial(self.linker.link_batch, detail=detail), placed, 1)
+                each
+                for _, each in link_each(partial(self.linker.link_batch, detail=detail), placed, Runner())
             ]
         return list(map(self.obeyer().corrected, cluster_all(linked, self.linker.clustering)))
 

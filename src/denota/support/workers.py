@@ -1,23 +1,36 @@
-"""Run work on any executor, in order, with a bounded amount in flight."""
+"""Run work in other processes or on a cluster, in order, with a bounded amount in flight.
 
-import multiprocessing
+The processes are loky's. The standard library's would run the caller's script again, and cannot be sent what a
+notebook defined.
+"""
+
 import os
+import pickle
 import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures import Executor, Future
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
-from multiprocessing import resource_tracker
+from functools import cache
+from multiprocessing import Pipe, resource_tracker
+from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
-from denota.errors import DenotaError, require_extra
+from denota.errors import DenotaError, UsageError, require_extra
 from denota.support.cancel import checkpoint
 
 T = TypeVar("T")
 R = TypeVar("R")
+
+_ENVIRONMENT = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e18",  # It would take the pages of a mapped KB for a leak.
+}
+_pickled_work = b""  # in a worker
 
 
 def cores() -> int:
@@ -55,19 +68,68 @@ class Workers:
 
 
 @contextmanager
-def workers(jobs: int, scheduler: str | None = None) -> Iterator[Workers]:
+def workers(jobs: int, scheduler: str | None = None, pickled_work: bytes = b"") -> Iterator[Workers]:
     if scheduler:
         with _cluster(scheduler) as cluster:
             yield cluster
-        return
-    if jobs == 1:
+    elif jobs == 1:
         yield Workers()
-        return
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _follow_parent)
+    else:
+        with _processes(jobs, pickled_work) as pool:
+            yield pool
+
+
+def map_in_order(
+    work: Callable[[T], R], tasks: Iterable[T], jobs: int, scheduler: str | None = None
+) -> Generator[R, None, None]:
+    """Like `map`, down to when an error is raised, but a few tasks ahead. A process of ours is sent `work` once."""
+    failures: list[Exception] = []
+
+    def until_failure() -> Iterator[T]:
+        try:
+            yield from tasks
+        except Exception as error:
+            failures.append(error)
+
+    is_sent = jobs > 1 and not scheduler
+    with (
+        workers(jobs, scheduler, _pickled(work) if is_sent else b"") as pool,
+        closing(pool.map(_do_sent_work if is_sent else work, until_failure())) as done,
+    ):
+        yield from done
+    if failures:
+        raise failures[0]
+
+
+def _pickled(work: Callable[[T], R]) -> bytes:
+    import cloudpickle
+
     try:
-        yield Workers(pool, jobs)
-    finally:
-        pool.shutdown(cancel_futures=True)
+        return bytes(cloudpickle.dumps(work))
+    except (pickle.PicklingError, TypeError) as error:
+        raise UsageError(
+            f"With jobs, your own recogniser or ranker is sent to other processes, and this cannot be: {error}."
+        ) from error
+
+
+@contextmanager
+def _processes(jobs: int, pickled_work: bytes) -> Iterator[Workers]:
+    from loky import ProcessPoolExecutor
+
+    lifeline, held = Pipe(duplex=False)
+    with lifeline, held:
+        environment = {name: os.environ.get(name, value) for name, value in _ENVIRONMENT.items()}
+        pool = ProcessPoolExecutor(
+            jobs, initializer=_start, initargs=(pickled_work, lifeline), env=environment
+        )
+        interrupted = False
+        try:
+            yield Workers(pool, jobs)
+        except KeyboardInterrupt:
+            interrupted = True
+            raise
+        finally:
+            pool.shutdown(kill_workers=interrupted)
 
 
 @contextmanager
@@ -108,13 +170,25 @@ def children_deaf_to_ctrl_c() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _follow_parent() -> None:
-    """Leave Ctrl-C to the parent, and do not outlive it when it is killed."""
+def _start(pickled_work: bytes, lifeline: Connection) -> None:
+    """Leave Ctrl-C to the parent, and do not outlive it when it is killed, as a notebook's kernel often is."""
+    global _pickled_work
+    _pickled_work = pickled_work
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
+        with suppress(EOFError, OSError):
+            lifeline.recv_bytes()
+        os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
+
+
+@cache
+def _sent_work() -> Any:
+    """Loaded by the first task, since an error as a worker starts would not reach the caller."""
+    return pickle.loads(_pickled_work)
+
+
+def _do_sent_work(task: Any) -> Any:
+    return _sent_work()(task)

@@ -129,7 +129,7 @@ def _layout(tokens: Tokens, rows: Array) -> list[Array]:
     )
     return [
         feature("line", np.where(is_first, EDGE, lower[earlier]), size) * (size < _LONG_LINE),
-        feature("label", lower[colon - 1]) * has_label,
+        feature("label", lower[np.maximum(colon - 1, 0)]) * has_label,
         feature("labels", np.minimum(size, 2 * _LONG_LINE) // 3) * is_label,
     ]
 

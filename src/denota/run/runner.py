@@ -1,0 +1,37 @@
+"""The one way that many documents go through a linker: in batches, in order, here or in other processes."""
+
+from collections.abc import Callable, Generator, Iterable
+from contextlib import closing
+from dataclasses import dataclass
+from typing import TypeVar
+
+from denota.errors import UsageError
+from denota.support.batching import in_batches
+from denota.support.workers import map_in_order
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+@dataclass(frozen=True)
+class Runner:
+    jobs: int = 1
+    scheduler: str | None = None
+    # Without it, a live source's answers do not wait for texts that have yet to come.
+    read_ahead: bool = True
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.jobs, int) or self.jobs < 1:
+            raise UsageError(f"jobs must be a number of processes, from 1 up, and not {self.jobs!r}.")
+
+    def run(
+        self, work: Callable[[list[T]], list[R | Exception]], items: Iterable[T], size: Callable[[T], int]
+    ) -> Generator[R, None, None]:
+        """`work` gives a batch's results. An error among them is raised in its turn, after all that came before."""
+        batches = in_batches(items, size) if self.read_ahead else ([each] for each in items)
+        with closing(map_in_order(work, batches, self.jobs, self.scheduler)) as done:
+            for results in done:
+                for result in results:
+                    if isinstance(result, Exception):
+                        raise result
+                    yield result
