@@ -83,7 +83,7 @@ def travel(data: Path, work: Path) -> None:
     def row(label: str, lang: str, training: list[Case]) -> tuple:
         labelled, model = (
             read_gold(data / "gold" / f"wiki-{lang}.jsonl"),
-            fit(InMemory(training), Settings(), Progress()),
+            fit(InMemory(training), Settings(), Progress()).model,
         )
         return (
             label,
@@ -125,7 +125,7 @@ def without_each_fold(data: Path, work: Path) -> Iterator[Model]:
     store = Store(work / "store" / settings.name, parts, settings, keep_draft=True)
     for fold in range(FOLDS):
         rest = InMemory([case for case in cases if fold_of(case.origin, FOLDS) != fold])
-        yield fit(WithSomeNews(store, rest), settings, Progress(), with_spans=True)
+        yield fit(WithSomeNews(store, rest), settings, Progress(), with_spans=True).model
 
 
 def place_rows(data: Path, work: Path, label: str, models: list[Model | None]) -> Iterator[tuple]:

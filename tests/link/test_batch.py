@@ -148,12 +148,46 @@ def test_a_crowded_batch_is_split_and_answers_the_same(layered, documents, monke
 
 
 PIECES = [
-    *("Paris", "Texas", "Ana", "Reis", "ANA REIS", "Armstrong", "NASA", "St.", "Dr.", "Ltd.", "III", "Jr.", "Zorblatt", "OR"),
-    *("the", "The", "of", "and", "in", "painter", "street", "34", "1890", "²", "é", "'s", "@ana", "#NewYork", "&amp;", "東京"),
+    *(
+        "Paris",
+        "Texas",
+        "Ana",
+        "Reis",
+        "ANA REIS",
+        "Armstrong",
+        "NASA",
+        "St.",
+        "Dr.",
+        "Ltd.",
+        "III",
+        "Jr.",
+        "Zorblatt",
+        "OR",
+    ),
+    *(
+        "the",
+        "The",
+        "of",
+        "and",
+        "in",
+        "painter",
+        "street",
+        "34",
+        "1890",
+        "²",
+        "é",
+        "'s",
+        "@ana",
+        "#NewYork",
+        "&amp;",
+        "東京",
+    ),
     *",,..-()\"':;&/|\t\n\r\u00ad\ud800",
     *" " * 25,
 ]
-TEXTS = st.lists(st.sampled_from(PIECES), max_size=14).map("".join) | st.lists(st.sampled_from(PIECES), max_size=9).map(" ".join)
+TEXTS = st.lists(st.sampled_from(PIECES), max_size=14).map("".join) | st.lists(
+    st.sampled_from(PIECES), max_size=9
+).map(" ".join)
 
 
 @st.composite
@@ -172,4 +206,6 @@ def test_no_odd_text_fails_or_hears_its_neighbours(layered, odd):
     assert together == [layered.link_unclustered(each, detail) for each in odd]
     for document, (linked, _) in zip(odd, together, strict=True):
         if document.spans is not None:
-            assert [(each.start, each.end) for each in linked.mentions] == [(each.start, each.end) for each in document.spans]
+            assert [(each.start, each.end) for each in linked.mentions] == [
+                (each.start, each.end) for each in document.spans
+            ]

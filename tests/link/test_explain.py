@@ -1,6 +1,7 @@
 """Reasons in plain words. Which ones a model weighs most may change, so the facts are tested one by one."""
 
 import re
+from unittest.mock import patch
 from dataclasses import replace
 from functools import partial
 from math import inf
@@ -31,7 +32,8 @@ def contest_of(linker, marked, label):
     ]
     document = Document(re.sub("[{}]", "", marked), lang="en", spans=spans)
     pipeline = Pipeline(linker.kb, linker.model)
-    (outcome,) = pipeline.outcomes([pipeline.check(document, "en")])
+    with patch("denota.pipeline.draft._ALWAYS_KEPT", 100):  # so that a loser can be asked about
+        (outcome,) = pipeline.outcomes([pipeline.check(document, "en")])
     query = outcome.batch.spans.query[outcome.batch.spans.given == 0]
     (row,) = (
         row

@@ -32,7 +32,7 @@ def recipe(kb, second=30):
 
 
 def trained(folder, parts, settings=SETTINGS, seed=0, **options):
-    return fit(Store(folder, parts, settings, **options), settings, Progress(), seed=seed)
+    return fit(Store(folder, parts, settings, **options), settings, Progress(), seed=seed).model
 
 
 def files(folder):
@@ -79,9 +79,11 @@ def edit(monkeypatch):
 def test_a_store_that_other_processes_fill_gives_the_model_that_memory_does(tmp_path, generated_kb):
     parts = recipe(generated_kb) | {"made up": RecipePart(made_up, Kb((generated_kb.folder,)), "en", 40)}
     with workers(2) as pool:
-        stored = fit(Store(tmp_path, parts, SETTINGS, pool), SETTINGS, Progress(), with_spans=True)
+        stored = fit(Store(tmp_path, parts, SETTINGS, pool), SETTINGS, Progress(), with_spans=True).model
     examples = (each for name, part in parts.items() for each in part.made(name))
-    in_memory = fit(InMemory(list(make_cases(examples, SETTINGS))), SETTINGS, Progress(), with_spans=True)
+    in_memory = fit(
+        InMemory(list(make_cases(examples, SETTINGS))), SETTINGS, Progress(), with_spans=True
+    ).model
     assert leaves(stored) == leaves(in_memory)
     assert stored.spans.scorer.value.tolist() == in_memory.spans.scorer.value.tolist()
 

@@ -64,7 +64,7 @@ def ablate(
         progress.update(f"Ablating: {label}", number / len(chosen))
         results: dict[str, list[Result]] = {name: [] for name in corpora}
         for fold, training in enumerate(sources):
-            trained = Linker(linker.stacks.names, model=fit(training, variation, Progress()))
+            trained = Linker(linker.stacks.names, model=fit(training, variation, Progress()).model)
             for name, gold in corpora.items():
                 tested = [each for each in gold if fold_of(each.origin, folds) == fold]
                 paired = pair_up(tested, trained.link_all([untyped(each.document) for each in tested]))

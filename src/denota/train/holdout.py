@@ -61,7 +61,7 @@ def train_for(
     cases = list(make_cases(counted(examples, "Finding candidates", progress), settings))
     # A few labels would not teach anew what the shipped model knows of other text. Other settings cannot build on it.
     base = shipped_model("default") if settings == shipped_model("default").settings else None
-    return fit(InMemory(cases), settings, progress, seed=seed, base=base), held_out
+    return fit(InMemory(cases), settings, progress, seed=seed, base=base).model, held_out
 
 
 def score(examples: Sequence[Example], model: Model, *, baseline: bool = False) -> Scores:

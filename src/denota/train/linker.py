@@ -22,7 +22,7 @@ from denota.support.arrays import Array
 from denota.support.progress import Progress, counted
 from denota.train import learners
 from denota.train.cases import Case
-from denota.train.data import Data
+from denota.train.data import FOLDS, Data
 from denota.train.stages import LEAST_QUERIES, PartRows, Stage, calibrated, stacked, stage
 from denota.train.tables import FOR_LINKS, FOR_SPANS, tabulate
 
@@ -66,7 +66,7 @@ class InMemory:
         return stage(learners.draft, data())
 
 
-class _Shortlist(NamedTuple):
+class Shortlist(NamedTuple):
     """Of one part."""
 
     tables: Tables
@@ -78,12 +78,17 @@ class _Shortlist(NamedTuple):
         return np.asarray(self.tables["candidates"][name][self.rows])
 
 
-class _Winners(NamedTuple):
+class Winners(NamedTuple):
     """Of one part, with a row for each query."""
 
     tables: Tables
     winner: Array  # among all the candidates, or -1
     features: Table
+
+
+class Fitted(NamedTuple):
+    model: Model
+    without: list[Model]  # each fold of the cases
 
 
 def fit(
@@ -94,7 +99,7 @@ def fit(
     with_spans: bool = False,
     seed: int = 0,
     base: Model | None = None,
-) -> Model:
+) -> Fitted:
     """`seed` varies the stages after the draft. With a `base`, its draft stays and its other forests get more trees."""
     first = settings.first_features
     parts = source.tables([*FOR_LINKS, *(FOR_SPANS if with_spans else ()), *first], progress)
@@ -105,7 +110,7 @@ def fit(
         draft = Stage.fixed(base.draft)
     elif settings.draft:
         draft = source.draft(lambda: _all_candidates(parts, first), progress)
-    lists = _shortlists(source, parts, settings, draft, progress)
+    lists = shortlists(source, parts, settings, draft, progress)
 
     progress.update("Training the ranker", 0.3)
     rows = [_candidate_rows(each.tables, each.features, each.rows) for each in lists]
@@ -114,20 +119,25 @@ def fit(
     del rows, data
 
     progress.update("Training the validator", 0.7)
-    winners = [_winners(lists.pop(0), ranker) for _ in parts]  # which frees each shortlist in turn
+    winners = [winners_of(lists.pop(0), ranker) for _ in parts]  # which frees each shortlist in turn
     learner, features = learners.VALIDATORS[settings.validator], tuple(winners[0].features)
     right, rights = calibrated(
         learner, list(map(_right_rows, winners)), features, seed, base.right if base else None
     )
     nil, nils = calibrated(learner, list(map(_nil_rows, winners)), features, seed, base.nil if base else None)
     model = Model(settings, draft.whole if draft else None, ranker.whole, right, nil)
+    drafts = draft.without if draft else [None] * FOLDS
+    without = [Model(settings, *each) for each in zip(drafts, ranker.without, rights, nils, strict=True)]
     if not with_spans:
-        return model
+        return Fitted(model, without)
 
     progress.update("Training the choice of spans", 0.9)
-    without = [replace(model, right=one, nil=other) for one, other in zip(rights, nils, strict=True)]
-    rows = [_span_rows(each, without) for each in winners if each.tables["spans"]["weight"].any()]
-    return replace(model, spans=calibrated(learners.spans, rows, tuple(rows[0].table), seed)[0])
+    rows = [span_rows(each, without) for each in winners if each.tables["spans"]["weight"].any()]
+    spans, by_fold = calibrated(learners.spans, rows, tuple(rows[0].table), seed)
+    return Fitted(
+        replace(model, spans=spans),
+        [replace(own, spans=each) for own, each in zip(without, by_fold, strict=True)],
+    )
 
 
 def _selected(tables: Tables, chosen: Chosen) -> Table:
@@ -154,9 +164,9 @@ def _enough(data: Data) -> Data:
     return data
 
 
-def _shortlists(
+def shortlists(
     source: CaseSource, parts: Sequence[Tables], settings: Settings, draft: Stage | None, progress: Progress
-) -> list[_Shortlist]:
+) -> list[Shortlist]:
     first, later = settings.first_features, settings.later_features
     cuts = []
     for tables in parts:
@@ -165,7 +175,7 @@ def _shortlists(
         cuts.append(cut(query, features, scores))
     further = source.tables(list(later), progress, cuts)
     return [
-        _Shortlist(
+        Shortlist(
             tables,
             drafted.stays.nonzero()[0],
             drafted.probability[drafted.stays],
@@ -175,23 +185,23 @@ def _shortlists(
     ]
 
 
-def _winners(kept: _Shortlist, ranker: Stage) -> _Winners:
+def winners_of(kept: Shortlist, ranker: Stage) -> Winners:
     query, folds = kept.column("query"), kept.tables["queries"]["fold"]
     by_row = {**kept.features, "answerable": kept.column("answerable")}
     scores = ranker.score(kept.features, folds[query])
     winner, table = winner_features(
         query, len(folds), by_row, kept.draft_probability, scores, kept.tables["unanswered queries"]
     )
-    return _Winners(kept.tables, np.append(kept.rows, -1)[winner], table)
+    return Winners(kept.tables, np.append(kept.rows, -1)[winner], table)
 
 
-def _right_rows(winners: _Winners) -> PartRows:
+def _right_rows(winners: Winners) -> PartRows:
     right = np.append(winners.tables["candidates"]["grade"], 0)[winners.winner] > 0
     rows = _nil_rows(winners)
     return rows._replace(labels=right, weights=rows.weights * (winners.winner >= 0))
 
 
-def _nil_rows(winners: _Winners) -> PartRows:
+def _nil_rows(winners: Winners) -> PartRows:
     queries = winners.tables["queries"]
     return PartRows(
         winners.features,
@@ -202,7 +212,7 @@ def _nil_rows(winners: _Winners) -> PartRows:
     )
 
 
-def _span_rows(winners: _Winners, without: Sequence[Model]) -> PartRows:
+def span_rows(winners: Winners, without: Sequence[Model]) -> PartRows:
     tables, spans, folds = winners.tables, winners.tables["spans"], winners.tables["queries"]["fold"]
     by_fold = [decide(model, winners.winner, winners.features) for model in without]
     by_query = span_evidence.of_queries(

@@ -74,7 +74,7 @@ class Recipe:
             store = Store(
                 self.work / "store" / settings.name, self.parts(settings), settings, pool, keep_draft
             )
-            model = fit(store, settings, progress, with_spans=settings.name == "default", seed=seed)
+            model = fit(store, settings, progress, with_spans=settings.name == "default", seed=seed).model
         return replace(model, fingerprint=fingerprint(model))
 
     def parts(self, settings: Settings) -> dict[str, RecipePart]:

@@ -36,9 +36,9 @@ class People:
             faker = Faker(locale, use_weighting=False)
             faker.seed_instance(chance.getrandbits(32))
             for _ in range(_NAMES_DRAWN):
-                self._given[False].append(faker.first_name_male())
-                self._given[True].append(faker.first_name_female())
-                self._surnames.append(faker.last_name())
+                self._given[False].append(faker.first_name_male().strip())
+                self._given[True].append(faker.first_name_female().strip())  # Some have a stray space.
+                self._surnames.append(faker.last_name().strip())
         women, men = set(self._given[True]), set(self._given[False])
         self._is_woman = dict.fromkeys(women - men, True) | dict.fromkeys(men - women, False)
         self._known, self._like_places = cache(self._read), cache(self._find_like_places)
