@@ -23,7 +23,7 @@ from denota.pipeline.earlier_formats import without_features
 from denota.pipeline.model import Calibrated, Model
 from denota.pipeline.settings import Settings
 from denota.pipeline.validate import decide, winner_features
-from denota.support.arrays import Array
+from denota.support.arrays import Array, group_softmax
 from denota.support.progress import Progress
 from denota.train.data import Data
 from denota.train.generated import KINDS, OVERSHADOWED_KINDS
@@ -64,7 +64,7 @@ def recall_at_cut(data: Path, work: Path) -> None:
         classes = {
             re.split(r",| in ..$", name)[0]: is_right,
             "all: small towns": is_right & (people < SMALL_TOWN),
-            "all: entries of a list": is_right & (kept.tables["own list"]["in_own_list"] == 1),
+            "all: entries of a list": is_right & (kept.tables["own list"]["in_your_list"] == 1),
             "all": is_right,
         }
         for label, rows in classes.items():
@@ -103,26 +103,28 @@ def sample_of(lists: Sequence[Shortlist], fold: int) -> Sample:
     return Sample(joined, np.concatenate(weights), np.concatenate(nils))
 
 
-def log_losses(right: Array, nil: Array, is_right: Array, is_nil: Array) -> Array:
-    """Where the winner is wrong and the KB has the answer, the best that can be said is that it is neither."""
-    return -1000 * np.log(np.select([is_nil, is_right], [nil, right], 1 - right - nil).clip(0.001))
+def log_losses(probability: Array, is_so: Array) -> Array:
+    return -1000 * np.log(np.where(is_so, probability, 1 - probability).clip(0.001))
 
 
 def link_loss(model: Model, sample: Sample) -> float:
-    table, query = sample.candidates, sample.candidates["query"]
+    """The sum of the ranker's and the two validators'."""
+    table, query, queries = sample.candidates, sample.candidates["query"], len(sample.weight)
     drafted = cut(query, table, model.draft.score(table))
     table = {**table, **drafted.features}
-    scores = model.ranker.score(table)
-    verdicts = decide(
-        model, *winner_features(query, len(sample.weight), table, drafted.probability, scores, {})
+    scores, is_right = model.ranker.score(table), table["grade"] > 0
+    winner, of_winner = winner_features(query, queries, table, drafted.probability, scores, {})
+    share = np.bincount(query, group_softmax(query, scores, queries) * is_right)
+    losses = (
+        log_losses(share, np.bincount(query, is_right) > 0),
+        log_losses(model.right.probability(of_winner), is_right[winner]),
+        log_losses(model.nil.probability(of_winner), sample.is_nil),
     )
-    losses = log_losses(verdicts.right, verdicts.nil, table["grade"][verdicts.winner] > 0, sample.is_nil)
-    return float(np.average(losses, weights=sample.weight))
+    return float(np.average(sum(losses), weights=sample.weight))
 
 
-def span_losses(model: Calibrated, table: Table, is_name: Array) -> Array:
-    probability = model.probability(table)
-    return -1000 * np.log(np.where(is_name, probability, 1 - probability).clip(0.001))
+def span_loss(model: Calibrated, table: Table, is_name: Array) -> float:
+    return float(log_losses(model.probability(table), is_name).mean())
 
 
 def knocked_out(model: Model, feature: str) -> Model:
@@ -169,12 +171,9 @@ def features(data: Path, work: Path) -> None:
         name: np.concatenate([each.table[name][rows] for each, rows in parts]) for name in parts[0][0].table
     }
     is_name = np.concatenate([each.labels[rows] for each, rows in parts])
-    base, scorer = span_losses(model.spans, table, is_name).mean(), model.spans.scorer
+    base, scorer = span_loss(model.spans, table, is_name), model.spans.scorer
     added = {
-        name: span_losses(
-            replace(model.spans, scorer=without_features(scorer, {name})), table, is_name
-        ).mean()
-        - base
+        name: span_loss(replace(model.spans, scorer=without_features(scorer, {name})), table, is_name) - base
         for name in scorer.features
     }
     print_table(

@@ -1,10 +1,10 @@
 """Reasons in plain words. Which ones a model weighs most may change, so the facts are tested one by one."""
 
 import re
-from unittest.mock import patch
 from dataclasses import replace
 from functools import partial
 from math import inf
+from unittest.mock import patch
 
 import numpy as np
 import pytest

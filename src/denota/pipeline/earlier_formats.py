@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from denota.models.scorers import Forest, Linear, Scorer
+from denota.support.arrays import Array
 
 _NAMES_IN_FORMAT_1 = {
     "fame": "named_in",
@@ -14,20 +15,16 @@ _NAMES_IN_FORMAT_1 = {
     "is_listed": "on_disambiguation_page",
 }
 # The other groups were computed for every candidate.
-_AFTER_THE_DRAFT = {"shared names", "coherence", "distances", "parts", "graph", "geometry", "position"}
+_AFTER_THE_DRAFT = {"shared names", "coherence", "distances", "graph", "geometry", "position"}
 _KEPT_SETTINGS = ("name", "only", "draft", "ranker", "validator", "clustering")
 _DELETED = frozenset(
     """
     has_long_form has_qualifier is_typed long_form_known prior_long_form match_qualified_elsewhere is_bold is_code
-    equal contains starts_name ends_name starts_mention ends_mention long_form_jaccard is_named_after
-    lead_window lead_adjacent lead_gap any_in_qualifier region_joint region_came_first outside_stated_region
-    calling_said role_offset within_700km could_be_near could_be_near_gap
-    same_first same_last own_unpaired_heads own_unpaired_generation other_unpaired_surnames
-    other_unpaired_generation own_east_asian
+    equal contains starts_name ends_name starts_mention ends_mention long_form_jaccard is_named_after lead_window
+    lead_adjacent lead_gap any_in_qualifier region_joint region_came_first outside_stated_region calling_said
+    role_offset within_700km could_be_near could_be_near_gap holds_places likely_holds_places is_acronym
+    is_abbreviation has_honorific names_place from_list
     """.split()  # noqa: SIM905
-)
-_DELETED_FOR_SPANS = frozenset(
-    ["opens_sentence", "has_region", "match_long_form", "outside", "is_demonym", "in_stated_region"]
 )
 
 
@@ -41,13 +38,8 @@ def migrated(
     renamed, current = _NAMES_IN_FORMAT_1 if model_format == 1 else {}, {}
     for role, scorer in scorers.items():
         named = replace(scorer, features=tuple(map(renamed.get, scorer.features, scorer.features)))
-        gone = (
-            _DELETED_FOR_SPANS
-            if role == "spans"
-            else _DELETED | ({"described_like_namesake"} if role == "draft" else set())
-        )
-        current[role] = without_features(named, gone)
-    return stages | {name: settings[name] for name in _KEPT_SETTINGS}, current
+        current[role] = without_features(named, _DELETED)
+    return stages | {name: settings[name] for name in _KEPT_SETTINGS} | {"least_confidence": 0.0}, current
 
 
 def without_features(scorer: Scorer, gone: Collection[str]) -> Scorer:
@@ -58,7 +50,7 @@ def without_features(scorer: Scorer, gone: Collection[str]) -> Scorer:
     return scorer if is_kept.all() else _without_splits(scorer, features, is_kept)
 
 
-def _without_splits(forest: Forest, features: tuple[str, ...], is_kept: Any) -> Forest:
+def _without_splits(forest: Forest, features: tuple[str, ...], is_kept: Array) -> Forest:
     """Where a feature is gone, every row goes the way that most took. The leaves there shift, to keep their mean."""
     column, threshold, value = forest.column.copy(), forest.threshold.copy(), forest.value.copy()
     new_column = np.append(is_kept.cumsum() - 1, is_kept.cumsum() - 1 + len(features))

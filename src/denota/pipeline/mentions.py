@@ -71,7 +71,8 @@ class Answerer:
         right, nil = (
             as_confidence(span_probability * each[query]) for each in (verdicts.right, verdicts.nil)
         )
-        is_unsure = verdicts.linked[query] & (right < self.least_confidence)
+        # Whoever gives a span asks for the likeliest answer.
+        is_unsure = verdicts.linked[query] & (right < self.least_confidence) & (spans.given < 0)
         is_link = verdicts.linked[query] & ~is_unsure & (right >= self.detail.min_confidence)
         row = np.where(is_link, np.append(outcome.candidates.entity, -1)[winner], -1)
         entities = self.entities(np.unique(row[is_link]).tolist())

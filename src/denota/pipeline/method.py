@@ -20,7 +20,6 @@ class Method(NamedTuple):
     retrieve: Callable[[Batch], Candidates] = retrieve
     # More would take more memory, and be no quicker. With 0, each section is linked alone.
     queries_at_once: int = 1500
-    least_confidence: float = 1 / 3  # of a link. Below it, the winner is a NIL's runner-up
 
     def batches(
         self, kb: KnowledgeBase, tokens: Tokens, spans: Spans, documents: Sequence[Checked]

@@ -47,7 +47,7 @@ class Pipeline:
 
     def link(self, documents: Sequence[Checked], detail: Detail) -> list[Unclustered]:
         """They are of one `kind`. Each has the answers that it would have alone."""
-        answerer = Answerer(self._entities, detail, self.method.least_confidence)
+        answerer = Answerer(self._entities, detail, self.model.settings.least_confidence)
         return answerer.documents(documents, self.outcomes(documents))
 
     def outcomes(self, documents: Sequence[Checked]) -> Iterator[Outcome]:

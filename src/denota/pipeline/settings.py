@@ -28,6 +28,7 @@ class Settings:
     draft: bool = True
     ranker: str = "lambdamart"
     validator: str = "boosting"  # "none" links every winner that may be answered
+    least_confidence: float = 1 / 3  # to link a name that was found. Below it, the winner is a runner-up
     clustering: Literal["variants", "names", "outside"] = "variants"
 
     @property

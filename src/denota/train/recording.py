@@ -91,7 +91,8 @@ def replayed(
     for example, own_digest in zip_longest((each for each in examples if each.teaches), digests):
         if not example or own_digest != _digest(example):
             raise DenotaError(
-                f"The part {described.parent.name!r} gave other examples than last time. All its chance must come from its seed."
+                f"The part {described.parent.name!r} gave other examples than last time. "
+                "All its chance must come from its seed."
             )
         yield from cases_of(example, Reading.of(example), Spans(**next(stored["spans"])), method)
 

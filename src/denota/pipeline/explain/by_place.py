@@ -188,7 +188,7 @@ SUPPORTS: dict[Statement, Ground] = {
     _stated_region: Ground.STATED_REGION,
     _region_elsewhere: Ground.REGION_ELSEWHERE,
     _holder_named: Ground.HOLDER_NAMED,
-    _holds_places: Ground.HOLDS_PLACES,
+    _holds_places: Ground.SAME_AREA,
     _near_another: Ground.DISTANCE,
     _same_area: Ground.SAME_AREA,
     _near_source: Ground.NEAR_SOURCE,

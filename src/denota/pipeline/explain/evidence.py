@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from math import dist
 from typing import Any, NamedTuple
 
@@ -81,7 +82,7 @@ class Vectors:
     def __init__(self, bags: Bags, sizes: Array, rows: Array) -> None:
         self._keys, self._weights = bags.keys, bags.weights
         bounds = bags.rows.searchsorted(np.arange(bags.count + 1)).tolist()
-        self._bounds = dict(zip(rows.tolist(), zip(bounds, bounds[1:], strict=False), strict=True))
+        self._bounds = dict(zip(rows.tolist(), pairwise(bounds), strict=True))
         self.sizes = dict(zip(rows.tolist(), sizes.tolist(), strict=True))  # before any key was left out
         self._made: dict[int, dict[int, float]] = {}
 
@@ -180,7 +181,7 @@ class Evidence:
 
     @cached_property
     def namesakes(self) -> tuple[Array, list[int]]:
-        """The facts of what has each query's whole name, candidate or not, but for its winner; and where each query's start."""
+        """The facts of all but the winner that have each query's whole name, and where each query's start."""
         named, winners = (
             self.batch.named,
             np.append(self.outcome.candidates.entity, -1)[self.outcome.verdicts.winner],

@@ -41,7 +41,6 @@ class Ground(Enum):
     STATED_REGION = auto()
     REGION_ELSEWHERE = auto()
     HOLDER_NAMED = auto()
-    HOLDS_PLACES = auto()
     DISTANCE = auto()
     SAME_AREA = auto()
     NEAR_SOURCE = auto()

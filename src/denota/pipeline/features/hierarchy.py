@@ -30,7 +30,6 @@ HIERARCHY = {
         "region_named": rising("the text names its region"),
         "country_named": rising("the text names its country"),
     },
-    Ground.HOLDS_PLACES: {"holds_places": Feature("other places of the text that lie in it")},
 }
 
 
@@ -95,7 +94,5 @@ def hierarchy_evidence(
             table["region_could_hold"] = unless(
                 area < 0, np.bincount(beside.row, beside.weight > 1e-6, count)
             )
-    held = _Votes(batch, candidates, candidates.ancestors, weights).support(candidates.entity)
-    table["holds_places"] = unless(candidates.facts["level"] == 0, held.total(count))
     table["same_region_gap"] = candidates.gap(table["same_region"])
     return table

@@ -6,7 +6,6 @@ from denota.models.scorers import Table
 from denota.pipeline.features.group import Feature, FeatureGroup, Ground, as_count, flag
 from denota.pipeline.tables import Batch, Candidates, Trait, has
 from denota.support.columns import column
-from denota.text.lexicon import CITY, COUNTRY, REGION, TOWN
 
 UNSEEN = 8  # A word that the lexicon lacks is more surely a name than any that it has.
 _MOST_OCCURRENCES = 5
@@ -24,9 +23,7 @@ FEATURES = {
         "upper_case": flag("the name is in capitals"),
         "occurrences": Feature("times the name occurs"),
         "is_given": flag("the span was given, and not found"),
-        "has_honorific": flag("a title such as Mr. stands before it"),
         "unit_said": Feature("the kind of place that the text says: street, town, district or region"),
-        "names_place": Feature("the largest kind of place that has the name, whatever the KB has"),
         "passage_words": Feature("length of the text", as_count),
         "passage_names": Feature("names in the text"),
         "name_in_kb_text": Feature("how common the name is in the KB's text", as_count),
@@ -54,9 +51,7 @@ def of_queries(batch: Batch) -> Table:
         "occurrences": leading.clip(1, _MOST_OCCURRENCES),
         "modifies": batch.total(modifies) / np.bincount(spans.query),
         "is_given": spans.given[batch.first_spans] >= 0,
-        "has_honorific": batch.total(spans.has_honorific) > 0,
         "unit_said": queries.unit,
-        "names_place": np.frexp(tokens.lexicon.lists_each(queries.key) & (TOWN | CITY | REGION | COUNTRY))[1],
         "passage_words": np.log1p(np.diff(batch.section_terms.bounds))[queries.section],
         "passage_names": np.bincount(queries.section, leading > 0)[queries.section],
         "name_in_kb_text": np.log1p(batch.kb.occurrences(queries.text.tolist()), dtype=np.float64),

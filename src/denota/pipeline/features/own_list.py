@@ -26,9 +26,6 @@ FEATURES = {
         "listed_namesakes": Feature("entries of your list whose whole name this is"),
     },
     Ground.NONE: {
-        "is_listed_long_form": rising(
-            "the name's fuller form is one of its whole names, and your list has it", yes_or_no
-        ),
         "is_listed_in_text": rising("the text has one of its whole names, and your list has it", yes_or_no),
         "listed_rivals": Feature("entries of your list that are candidates for the name"),
         "listed_share": Feature("share of the text's other names that are whole names in your list"),
@@ -55,7 +52,6 @@ def compute(batch: Batch, candidates: Candidates) -> Table:
         others, share = _listed_company(batch, candidates, is_named)
         rarity, rarest = _rarities(batch, np.unique(candidates.query[is_own]))[candidates.query].T
         table = {
-            "is_listed_long_form": is_own & (candidates.kinds[:, Lookup.LONG_FORM] & FULL_NAME > 0),
             "listed_namesakes": candidates.sum(is_named),
             "listed_rivals": rivals,
             "is_listed_in_text": among(entities, entities[is_named]),

@@ -80,9 +80,6 @@ FEATURES = {
     Ground.SAME_AREA: {
         **HIERARCHY[Ground.SAME_AREA],
         "region_could_hold": Feature("other names that could be places in its region"),
-    },
-    Ground.HOLDS_PLACES: {
-        **HIERARCHY[Ground.HOLDS_PLACES],
         "holds_qualified": rising("it holds the place named right before it", yes_or_no),
     },
 }

@@ -34,7 +34,6 @@ FEATURES = {
     },
     Ground.NONE: {
         "has_article": flag("it has an article or an entry"),
-        "from_list": flag("it comes from a list, with no link counts"),
     },
 }
 
@@ -59,7 +58,6 @@ def compute(batch: Batch, candidates: Candidates) -> Table:
         "other_names": np.log1p(names),
         "other_names_rank": candidates.rank(names),
         "has_article": ~facts["outside"] | (facts["length"] > 0) | facts["from_list"],
-        "from_list": facts["from_list"],
         "popularity_share": popularity_share,
         "popularity_gap": candidates.gap(popularity_share),
     }

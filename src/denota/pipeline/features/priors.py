@@ -26,9 +26,7 @@ _KINDS = {
     "on_disambiguation_page": NameKind.DISAMBIGUATED,
     "is_surname": NameKind.SURNAME,
     "is_part": NameKind.PART,
-    "is_acronym": NameKind.ACRONYM,
     "is_demonym": NameKind.DEMONYM,
-    "is_abbreviation": NameKind.ABBREVIATION,
 }
 FEATURES = {
     Ground.SHARE_OF_LINKS: {
@@ -67,9 +65,7 @@ FEATURES = {
         "on_disambiguation_page": rising("the name's disambiguation page lists it", yes_or_no),
         "is_surname": flag("the name is the end of its name"),
         "is_part": flag("the name is part of its name"),
-        "is_acronym": flag("the name is its initials"),
         "is_demonym": flag("the name is that of its people"),
-        "is_abbreviation": flag("the name is its abbreviation"),
     },
     Ground.FULLER_NAME: {
         "match_long_form": rising("how directly the name's fuller form leads to it", as_directness),

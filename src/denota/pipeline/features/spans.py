@@ -11,7 +11,7 @@ from denota.pipeline.features.group import of_winners, unless
 from denota.pipeline.features.mention import UNSEEN
 from denota.pipeline.features.name_types import neighbours_in_series
 from denota.pipeline.tables import EDGE, Batch, Candidates, Lookup, Offer, Trait, has
-from denota.support.arrays import Array, group_max, group_ranks, over_ranges, owners, ranges
+from denota.support.arrays import Array, group_max, group_ranks, over_ranges, owners
 from denota.support.packing import pairs_among, unique_pairs
 
 RISING = ("chance", "chance_elsewhere", "in_own_list")
@@ -51,7 +51,6 @@ def of_spans(batch: Batch) -> Table:
         },
         "follows_person": before[:, PERSON],
         "listed_with_places": np.fmax(before[:, PLACE], after[:, PLACE]),
-        "has_long_form": (batch.queries.long_form != "")[spans.query],
         **_form(batch),
         **_elsewhere(batch),
     }
@@ -67,34 +66,23 @@ def _form(batch: Batch) -> Table:
     capitals = np.where(has(words.traits, Trait.WORD) & (words.capitals > 0), words.capitals, UNSEEN)[
         tokens.word
     ]
-    traits, inner = over_ranges(np.bitwise_or, tokens.traits, first, last), ranges(first, last - first)
+    traits = over_ranges(np.bitwise_or, tokens.traits, first, last)
     return {
         "words": over_ranges(np.add, tokens.are(Trait.WORD).astype(np.intp), first, last),
         "letters": batch.spans.end - batch.spans.start,
         "first_case": case[tokens.word[first]],
         "last_case": case[tokens.word[last]],
         "first_capitals": capitals[first],
-        "last_capitals": capitals[last],
         "least_capitals": over_ranges(np.minimum, capitals, first, last),
         "opens_small": has(tokens.traits[first], Trait.STOP_WORD),
         "has_comma": has(traits, Trait.COMMA),
         "has_mark": has(traits, Trait.HYPHEN | Trait.DASH | Trait.SLASH | Trait.OPENING),
         "has_stop": has(traits, Trait.STOP | Trait.ABBREVIATED),
-        "has_gap": np.bincount(owners(last - first), _is_wide(batch, inner), len(first)) > 0,
         "has_conjunction": has(traits, Trait.CONJUNCTION),
-        "is_possessive": has(tokens.traits[last], Trait.POSSESSIVE),
         "has_legal_form": has(tokens.traits[last], Trait.LEGAL_FORM),
         "before": kind[tokens.beside(first, -1)],
         "after": kind[tokens.beside(last, 1)],
     }
-
-
-def _is_wide(batch: Batch, rows: Array) -> Array:
-    """Of the gap after each token. A name that goes on in the next line is written as any other."""
-    is_wide = batch.tokens.gap_after(rows) > 1
-    edges = zip(batch.tokens.end[rows[is_wide]], batch.tokens.start[rows[is_wide] + 1], strict=True)
-    is_wide[is_wide] = ["\n" not in batch.tokens.texts.joined[start:end] for start, end in edges]
-    return is_wide
 
 
 def _elsewhere(batch: Batch) -> Table:
@@ -124,9 +112,7 @@ def of_candidates(candidates: Candidates) -> Table:
         "match": np.maximum(match[:, Lookup.FOLDED], match[:, Lookup.VARIANT]),
         "spelled": candidates.found[:, Lookup.SPELLED],
         "fame": np.fmax(np.log1p(facts["links"] + facts["mentions"]), np.log1p(facts["population"] / 5000)),
-        "name_links": np.log1p(candidates.total_links[:, Lookup.FOLDED]),
         "level": unless(facts["level"] == Level.NONE.value, facts["level"]),
-        "has_text": facts["length"] > 0,
         "in_own_list": facts["in_own_list"],
         "entity_type": facts["type"],
         "is_code": kinds & int(NameKind.CODE | NameKind.ABBREVIATION) > 0,
@@ -136,8 +122,7 @@ def of_candidates(candidates: Candidates) -> Table:
 def of_queries(by_candidate: Table, winner: Array, validation: Table) -> dict[str, Array]:
     """What concerns the winner is NaN where there is none, or where the linker has no such feature."""
     unknown = np.full(len(winner), np.nan)
-    shared = {name: validation.get(name, unknown) for name in ("holds_qualified", "name_in_kb_text")}
-    return of_winners(by_candidate, winner) | shared
+    return of_winners(by_candidate, winner) | {"name_in_kb_text": validation.get("name_in_kb_text", unknown)}
 
 
 def span_features(
@@ -166,11 +151,7 @@ def _of_rivals(starts: Array, ends: Array, overlaps: tuple[Array, Array], table:
         for side, pairs in sides.items()
         for name in _OF_RIVALS
     }
-    is_whole = table["match"][other] >= 3
-    lengths = (ends - starts).astype(np.float64)
-    known_inside = np.bincount(one, is_inner * is_whole * lengths[other], len(starts))
     return rivals | {
-        "inner_known_share": known_inside / np.maximum(lengths, 1),
         "outer_by_one_word": group_max(
             one[is_outer], table["words"][one[is_outer]] - table["words"][other[is_outer]], len(starts)
         ),

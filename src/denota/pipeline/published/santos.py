@@ -53,9 +53,7 @@ def _retrieve(batch: Batch) -> Candidates:
     return as_candidates(batch, found, is_meant & has_room(found, places_in_queue(found), _ANCHORS))
 
 
-METHOD = Method(
-    (with_regions, with_acronyms, with_long_forms), _retrieve, queries_at_once=0, least_confidence=0
-)
+METHOD = Method((with_regions, with_acronyms, with_long_forms), _retrieve, queries_at_once=0)
 SETTINGS = Settings(
     name="santos",
     first_groups=("popularity", "text", "places", "topics", "aliases", "types"),
@@ -63,5 +61,6 @@ SETTINGS = Settings(
     only=tuple(_FEATURES.split()),
     draft=False,
     validator="forest",
+    least_confidence=0,
     clustering="names",
 )

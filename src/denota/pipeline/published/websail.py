@@ -23,9 +23,7 @@ def _retrieve(batch: Batch) -> Candidates:
     return as_candidates(batch, found, found.is_known_as & has_room(found, places_in_queue(found), _ANCHORS))
 
 
-METHOD = Method(
-    [partial(with_long_forms, forms={PERSON: {Form.END}})], _retrieve, queries_at_once=0, least_confidence=0
-)
+METHOD = Method([partial(with_long_forms, forms={PERSON: {Form.END}})], _retrieve, queries_at_once=0)
 SETTINGS = Settings(
     name="websail",
     first_groups=("priors", "sketches by idf"),
@@ -34,5 +32,6 @@ SETTINGS = Settings(
     draft=False,
     ranker="logistic",
     validator="none",
+    least_confidence=0,
     clustering="outside",
 )
