@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from isal import isal_zlib  # which inflates twice as fast
 
 from denota.kb.mapping import mapped
 from denota.kb.numbers import Numbers, NumberWriter
@@ -109,7 +110,7 @@ class Objects:
         return (json.loads(line) for block in range(len(self._offsets)) for line in self._lines(block))
 
     def _lines(self, block: int) -> list[bytes]:
-        return zlib.decompress(self._bytes[slice(*self._offsets[block])]).split(b"\n")
+        return isal_zlib.decompress(self._bytes[slice(*self._offsets[block])]).split(b"\n")
 
 
 def pack_objects(objects: Sequence[dict[str, Any]], per_block: int) -> list[bytes]:

@@ -23,6 +23,7 @@ from denota.pipeline.tables import Batch, Candidates
 from denota.pipeline.validate import decide, validation_features
 from denota.support.arrays import Array
 from denota.support.cancel import checkpoint
+from denota.support.garbage import collected_afterwards
 from denota.support.recent import Recent
 
 _ENTITIES_REMEMBERED = 4000
@@ -48,7 +49,8 @@ class Pipeline:
     def link(self, documents: Sequence[Checked], detail: Detail) -> list[Unclustered]:
         """They are of one `kind`. Each has the answers that it would have alone."""
         answerer = Answerer(self._entities, detail, self.model.settings.least_confidence)
-        return answerer.documents(documents, self.outcomes(documents))
+        with collected_afterwards():
+            return answerer.documents(documents, self.outcomes(documents))
 
     def outcomes(self, documents: Sequence[Checked]) -> Iterator[Outcome]:
         tokens = self.finder.tokenize(documents)

@@ -28,7 +28,8 @@ class Runner:
         self, work: Callable[[list[T]], list[R | Exception]], items: Iterable[T], size: Callable[[T], int]
     ) -> Generator[R, None, None]:
         """`work` gives a batch's results. An error among them is raised in its turn, after all that came before."""
-        batches = in_batches(items, size) if self.read_ahead else ([each] for each in items)
+        shared = self.jobs > 1 or bool(self.scheduler)
+        batches = in_batches(items, size, shared=shared) if self.read_ahead else ([each] for each in items)
         with closing(map_in_order(work, batches, self.jobs, self.scheduler)) as done:
             for results in done:
                 for result in results:
