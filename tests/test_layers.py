@@ -2,6 +2,7 @@ import ast
 import re
 import sys
 import tomllib
+from collections import Counter
 from importlib.metadata import packages_distributions
 
 from helpers import ROOT
@@ -75,3 +76,9 @@ def test_every_library_that_is_imported_is_declared():
     distributions = packages_distributions()
     tops = {name.partition(".")[0] for _, name in imported_names()} - {"denota", *sys.stdlib_module_names}
     assert {distributions[top][0].lower().replace("_", "-") for top in tops} - declared == set()
+
+
+def test_no_class_name_is_defined_twice():
+    trees = (ast.parse(path.read_bytes()) for path in (ROOT / "src" / "denota").rglob("*.py"))
+    names = Counter(node.name for tree in trees for node in ast.walk(tree) if isinstance(node, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1] == []

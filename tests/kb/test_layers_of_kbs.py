@@ -163,7 +163,7 @@ def test_a_place_is_not_misled_by_its_qualifier_its_own_name_or_a_borrowed_one(t
     kb = Linker([wiki_kb(tmp_path, pages).folder, "default"]).kb
 
     def twin(title):
-        followers = kb.layering.twins.followers_of(kb.find(title))
+        followers = kb.layering.members(np.array([kb.find(title)]))[0].tolist()
         gazetteer, start = kb.layering.layers[1], kb.layering.starts[1]
         return [gazetteer.card(row - start)["description"] for row in followers if row >= start]
 
@@ -250,3 +250,16 @@ def test_a_place_is_aligned_by_its_hashed_region(tmp_path):
     rows = f"id,name,type,contexts\n1,Paris,LOC,{hashed('Texas')}\n2,London,LOC,{hashed('Atlantis')}\n"
     linker = Linker([list_kb(tmp_path / "own", rows), "gazetteer"])
     assert (linker.entity("1").region, linker.entity("2").ids) == ("Texas", ("2",))
+
+
+def test_the_facts_of_twins_are_merged_once_and_again_when_a_layer_changes(tmp_path, monkeypatch):
+    def population(rows):
+        top = list_kb(tmp_path / "top", rows) if rows else tmp_path / "top"
+        return Linker([top, "gazetteer"]).entity(PARIS_TEXAS).population
+
+    rows = f"id,name,same_as,population\n1,Paris,{PARIS_TEXAS},{{}}\n"
+    assert population(rows.format(7)) == 7
+    with monkeypatch.context() as patched:
+        patched.setattr("denota.kb.layering.Layering.merge", lambda *_: pytest.fail("merged again"))
+        assert population(None) == 7
+    assert population(rows.format(8)) == 8

@@ -1,5 +1,6 @@
 """A document's answers do not depend on the documents that it is linked with."""
 
+import gc
 import json
 import random
 from dataclasses import replace
@@ -90,8 +91,9 @@ def test_a_stream_is_read_ahead_only_if_asked(wiki, read_ahead, read):
     assert 100 - len(list(texts)) == read
 
 
-def test_batches_grow_with_the_run_up_to_a_limit():
-    batches = list(in_batches(range(20_000), lambda _: 0))
+def test_batches_that_processes_share_grow_with_the_run_up_to_a_limit():
+    assert set(map(len, in_batches(range(20_000), lambda _: 0))) == {1000}
+    batches = list(in_batches(range(20_000), lambda _: 0, shared=True))
     sizes = [len(each) for each in batches[:-1]]
     assert [each for batch in batches for each in batch] == list(range(20_000))
     assert (sizes[0], sizes[-1], sizes) == (100, 1000, sorted(sizes))
@@ -209,3 +211,13 @@ def test_no_odd_text_fails_or_hears_its_neighbours(layered, odd):
             assert [(each.start, each.end) for each in linked.mentions] == [
                 (each.start, each.end) for each in document.spans
             ]
+
+
+@pytest.mark.parametrize("is_on", [True, False])
+def test_the_collector_of_cycles_is_left_as_it_was(wiki, is_on):
+    (gc.enable if is_on else gc.disable)()
+    try:
+        wiki.link("Armstrong joined NASA.")
+        assert gc.isenabled() == is_on
+    finally:
+        gc.enable()

@@ -1,3 +1,6 @@
+from dataclasses import replace
+from math import log
+
 import pytest
 from helpers import batch_of, meanings, wiki_kb
 
@@ -89,3 +92,19 @@ def test_nils_are_explained_too(example_kb):
     unknown, outside = Linker(example_kb.folder, explain=True).link("Jane Okafor met Miles Davis.").mentions
     assert "nothing with this name" in unknown.explanation.summary
     assert "no entry" in outside.explanation.summary
+
+
+def test_a_name_that_was_found_is_not_linked_under_a_third_but_a_given_span_is(wiki):
+    def always(stage, probability):
+        return replace(stage, slope=0.0, offset=log(probability / (1 - probability)))
+
+    own = wiki.model
+    model = replace(
+        own, right=always(own.right, 0.3), nil=always(own.nil, 0.1), spans=always(own.spans, 0.999)
+    )
+    doubtful, text = Linker(wiki.stacks.names, model=model, explain=True), "She joined NASA."
+    (found,), (given,) = (doubtful.link(text, spans=spans).mentions for spans in (None, [(11, 15)]))
+    assert (found.entity, [each.entity for each in found.candidates]) == (None, ["NASA"])
+    assert found.cluster
+    assert "too unsure to link" in found.explanation.summary
+    assert (given.entity, given.confidence) == ("NASA", 0.3)

@@ -31,7 +31,8 @@ def assert_has_entities(linker, said):
         assert {field: new[field] for field in old} == old
 
 
-def test_the_kb_its_additions_and_its_models_open(said):
+def test_the_kb_its_additions_and_its_models_open_and_stay_as_they_were(said):
+    models = {path: path.read_bytes() for path in Path().rglob("*.npz")}
     linker = Linker("kb", lang="en")
     assert_has_entities(linker, said)
     for old, new in zip(said["linked"], linker.link_all(said["texts"]), strict=True):
@@ -40,6 +41,8 @@ def test_the_kb_its_additions_and_its_models_open(said):
         assert {name: entity for name, entity in links(new).items() if entity} == linked
     (ship,) = Linker("kb", recognizer="ships.npz").link(said["ships"]["text"]).mentions
     assert (ship.text, ship.type) == ("Florence", "ORG")
+    assert linker.model.settings.least_confidence == 0
+    assert {path: path.read_bytes() for path in models} == models
 
 
 def test_the_archive_installs(said):

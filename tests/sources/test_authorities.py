@@ -4,7 +4,7 @@ import pytest
 from helpers import links, list_kb
 
 from denota import Document, Linker
-from denota.build.sources.entity_columns import Columns
+from denota.build.sources.entity_columns import ChosenColumns
 from denota.build.sources.entity_file import EntityFile
 from denota.build.sources.entries import as_record
 from denota.errors import DenotaError
@@ -20,7 +20,7 @@ a4;Salazar, António de Oliveira, 1889-1970;;;Presidente do Conselho
 
 def read(folder, content, *columns):
     (folder / "list.csv").write_text(content, encoding="utf-8")
-    return list(EntityFile(folder / "list.csv", Columns.parse(columns)))
+    return list(EntityFile(folder / "list.csv", ChosenColumns.parse(columns)))
 
 
 @pytest.fixture(scope="module")

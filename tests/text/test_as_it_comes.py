@@ -149,3 +149,18 @@ def test_only_a_sure_gap_parts_names(text, expected):
 )
 def test_a_surname_first_is_put_last(name, natural):
     assert natural_order(name) == natural
+
+
+@pytest.mark.parametrize("read_as", ["cp1252", "latin-1"])
+def test_utf_8_that_was_once_read_as_a_western_encoding_is_mended(read_as):
+    text = "João’s flight from Belém to São Paulo – and Málaga."
+    misread = text.encode().decode(read_as)
+    clean = CleanText(misread)
+    assert clean.text == text
+    start = text.index("Belém")
+    assert misread[slice(*clean.to_given(start, start + 5))] == "BelÃ©m"
+
+
+@pytest.mark.parametrize("text", ["SÃO PAULO", "“ATÉ AMANHÃ”", "A IRMÃ… e Â"])
+def test_capitals_with_a_tilde_are_not_taken_for_that(text):
+    assert CleanText(text).text == text

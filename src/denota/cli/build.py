@@ -57,7 +57,7 @@ def build(
     from denota.build.options import BuildOptions, parse_memory
     from denota.build.publish import check_destination
     from denota.build.sources.discover import find_sources
-    from denota.build.sources.entity_columns import Columns
+    from denota.build.sources.entity_columns import ChosenColumns
     from denota.build.sources.wikipedia.runs import WIKI_NAME
     from denota.build.sources.wikipedia.web import Server
     from denota.kb.schema import TYPES
@@ -77,7 +77,7 @@ def build(
     )
     if not options.types <= set(TYPES):
         raise UsageError(f"--types takes some of {','.join(TYPES)}.")
-    chosen_columns = Columns.parse(columns)
+    chosen_columns = ChosenColumns.parse(columns)
     check_destination(out)
     # The KB's own folder may be named after its wiki.
     wikis = {

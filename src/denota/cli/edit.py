@@ -28,14 +28,14 @@ def add(
 
     A row with the id and a like name of an entity that is there amends it, and keeps what the row leaves out.
     """
-    from denota.build.sources.entity_columns import Columns
+    from denota.build.sources.entity_columns import ChosenColumns
     from denota.build.sources.entity_file import EntityFile
     from denota.kb.catalog.adding import add_file
     from denota.kb.catalog.changing import unlike_their_pages
 
     if file is None and not Path(kb).is_file():
         raise UsageError("Give a KB and an entity file, or only the file to add it to the default KB.")
-    listed = EntityFile(file or Path(kb), Columns.parse(columns))
+    listed = EntityFile(file or Path(kb), ChosenColumns.parse(columns))
     entries = list(listed)
     if note := listed.note():
         complain(note)

@@ -86,7 +86,7 @@ class Winners(NamedTuple):
     features: Table
 
 
-class Fitted(NamedTuple):
+class FittedLinker(NamedTuple):
     model: Model
     without: list[Model]  # each fold of the cases
 
@@ -99,7 +99,7 @@ def fit(
     with_spans: bool = False,
     seed: int = 0,
     base: Model | None = None,
-) -> Fitted:
+) -> FittedLinker:
     """`seed` varies the stages after the draft. With a `base`, its draft stays and its other forests get more trees."""
     first = settings.first_features
     parts = source.tables([*FOR_LINKS, *(FOR_SPANS if with_spans else ()), *first], progress)
@@ -129,12 +129,12 @@ def fit(
     drafts = draft.without if draft else [None] * FOLDS
     without = [Model(settings, *each) for each in zip(drafts, ranker.without, rights, nils, strict=True)]
     if not with_spans:
-        return Fitted(model, without)
+        return FittedLinker(model, without)
 
     progress.update("Training the choice of spans", 0.9)
     rows = [span_rows(each, without) for each in winners if each.tables["spans"]["weight"].any()]
     spans, by_fold = calibrated(learners.spans, rows, tuple(rows[0].table), seed)
-    return Fitted(
+    return FittedLinker(
         replace(model, spans=spans),
         [replace(own, spans=each) for own, each in zip(without, by_fold, strict=True)],
     )

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from denota.build.sources import crosswikis, dbpedia, wikidata
 from denota.build.sources.chunks import read_chunks, read_start
-from denota.build.sources.entity_columns import Columns
+from denota.build.sources.entity_columns import ChosenColumns
 from denota.build.sources.entity_file import EntityFile
 from denota.build.sources.gazetteer.aliases import names_for_wikipedia
 from denota.build.sources.gazetteer.geonames import geonames_source, table_kind
@@ -37,7 +37,7 @@ def find_sources(
     lang: str | None,
     threads: int = 1,
     subset: Path | None = None,
-    columns: Columns | None = None,
+    columns: ChosenColumns | None = None,
 ) -> list[Source]:
     found: dict[str, list[Path]] = defaultdict(list)
     for file in {file.resolve(): file for path in paths for file in _files(path)}.values():

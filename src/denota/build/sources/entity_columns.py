@@ -69,13 +69,13 @@ _OWN_KEYS, _OTHER_KEYS = _keys(_OWN), _keys(_OTHER)
 
 
 @dataclass(frozen=True)
-class Columns:
+class ChosenColumns:
     """`chosen` has the user's headers for some fields. With none for a field, it has no column."""
 
     chosen: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     @classmethod
-    def parse(cls, options: Iterable[str] | None) -> "Columns":
+    def parse(cls, options: Iterable[str] | None) -> "ChosenColumns":
         """From `name=Designação,id=Cota`."""
         chosen: dict[str, list[str]] = {}
         for pair in (pair for option in options or () for pair in _NEXT_PAIR.split(option)):

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from denota.build.sources import entity_cells as cells
-from denota.build.sources.entity_columns import Columns
+from denota.build.sources.entity_columns import ChosenColumns
 from denota.build.sources.entries import as_record
 from denota.build.sources.records import Source, batched
 from denota.errors import DenotaError
@@ -35,8 +35,8 @@ Cells = dict[str, dict[str, Any]]
 
 
 class EntityFile:
-    def __init__(self, path: Path, columns: Columns | None = None) -> None:
-        self.path, self._columns = path, columns or Columns()
+    def __init__(self, path: Path, columns: ChosenColumns | None = None) -> None:
+        self.path, self._columns = path, columns or ChosenColumns()
         self._fields = lru_cache(64)(self._columns.of)
         self.made_ids: set[str] = set()  # of the rows that had none. It is known once all is read.
         self._undated: list[int] = []  # the lines whose dates could not be read

@@ -32,7 +32,7 @@ SHORT_FORMS = {
 }
 
 
-class _Name(NamedTuple):
+class _ParsedSpan(NamedTuple):
     span: int
     document: int
     start: int
@@ -86,7 +86,7 @@ def _fuller_names(
     is_full = spans.leads & (spans.first < spans.last) & among(spans.type, np.array(list(forms)))
     is_short, is_full = _sharing_a_word(tokens, spans, queries, is_full)
     is_ordinary_word = (spans.first == spans.last) & has(tokens.traits[spans.first], Trait.PLAIN)
-    by_short_form: dict[tuple[int, str], list[_Name]] = defaultdict(list)
+    by_short_form: dict[tuple[int, str], list[_ParsedSpan]] = defaultdict(list)
     for name in _parsed(tokens, spans, queries, is_full):
         for key, form in short_forms(name.parsed).items():
             if form in forms[name.type]:
@@ -130,7 +130,7 @@ def _sharing_a_word(tokens: Tokens, spans: Spans, queries: Queries, is_full: Arr
     return is_short, is_full & (np.bincount(span, wanted_by, len(spans)) > 0)
 
 
-def _parsed(tokens: Tokens, spans: Spans, queries: Queries, chosen: Array) -> Iterator[_Name]:
+def _parsed(tokens: Tokens, spans: Spans, queries: Queries, chosen: Array) -> Iterator[_ParsedSpan]:
     rows = chosen.nonzero()[0]
     first, kind = spans.first[rows], spans.type[rows]
     # A small first word that only a sentence's start made capital is left out.
@@ -152,6 +152,6 @@ def _parsed(tokens: Tokens, spans: Spans, queries: Queries, chosen: Array) -> It
     ):
         text = (opens and written.partition(" ")[2]) or written
         parsed = parse(text, TYPES[as_type], tokens.lang)
-        yield _Name(
+        yield _ParsedSpan(
             row, document, start, own_type, text, parsed._replace(gender=Gender(gender)) if gender else parsed
         )

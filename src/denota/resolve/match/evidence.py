@@ -26,7 +26,7 @@ _OF_CONTEXT = ("context_words", "context_years", "in_areas", "finest_area", "out
 
 
 @dataclass(frozen=True)
-class Contest:
+class CellCandidates:
     """A row for each cell and entity, ordered by cell."""
 
     cells: Sequence[Cell]
@@ -51,7 +51,7 @@ class Contest:
         return leads
 
 
-def evidence(contest: Contest, finder: Finder) -> Table:
+def evidence(contest: CellCandidates, finder: Finder) -> Table:
     facts, chance = contest.facts, sigmoid(contest.likeness)
     is_cut, kinds, uses = (
         np.array([getattr(pair, name) for pair in contest.pairs], np.int64)
@@ -103,7 +103,7 @@ def evidence(contest: Contest, finder: Finder) -> Table:
     }
 
 
-def _among_namesakes(contest: Contest, finder: Finder, chance: Array) -> Table:
+def _among_namesakes(contest: CellCandidates, finder: Finder, chance: Array) -> Table:
     """A town and the area that is named after it: the share of the area's people that the town has."""
     own = pack(contest.cell, contest.entity)  # in ascending order
     holders = pack(contest.cell[:, None], finder.kb.ancestors(contest.entity))
@@ -122,7 +122,7 @@ def _given_aside(cell: str) -> float:
     return shipped_vocabulary().word(words[0]).given if words else nan
 
 
-def _context(contest: Contest, finder: Finder) -> Table:
+def _context(contest: CellCandidates, finder: Finder) -> Table:
     table = np.full((len(contest.pairs), len(_OF_CONTEXT)), np.nan)
     by_reading = defaultdict(list)
     for row, (number, pair) in enumerate(zip(contest.cell.tolist(), contest.pairs, strict=True)):

@@ -10,7 +10,7 @@ from denota.kb.space import Space
 from denota.models.scorers import Forest, Table
 from denota.names.compare import compare
 from denota.resolve.match.candidates import Cell, Finder, NameMatch
-from denota.resolve.match.evidence import Contest, evidence
+from denota.resolve.match.evidence import CellCandidates, evidence
 from denota.resolve.match.model import MatchModel
 from denota.support.arrays import Array, owners, run_starts
 from denota.support.packing import pack
@@ -26,7 +26,7 @@ class Matcher:
     def __init__(self, kb: Space, model: MatchModel) -> None:
         self.model, self.finder = model, Finder(kb)
 
-    def weigh(self, cells: Sequence[Cell], types: Collection[str] = ()) -> tuple[Contest, Table]:
+    def weigh(self, cells: Sequence[Cell], types: Collection[str] = ()) -> tuple[CellCandidates, Table]:
         """The candidates and their evidence. With `types`, only the entities of those types or of none compete."""
         found = self.finder.find(cells)
         table = compare(pair.names for pair in chain(*found))
@@ -59,7 +59,7 @@ def contest_of(
     names: Forest,
     finder: Finder,
     types: Collection[str] = (),
-) -> Contest:
+) -> CellCandidates:
     """Each entity stands by its likeliest name."""
     pairs, cell = list(chain(*found)), owners(np.array(list(map(len, found)), np.int64))
     entity, likeness = np.array([pair.entity for pair in pairs], np.int64), names.score(table)
@@ -74,4 +74,6 @@ def contest_of(
     fits = may_be_of(facts, types)
     rows, facts = rows[fits], facts[fits]
     kept = {name: values[rows] for name, values in table.items()}
-    return Contest(cells, cell[rows], [pairs[row] for row in rows.tolist()], facts, likeness[rows], kept)
+    return CellCandidates(
+        cells, cell[rows], [pairs[row] for row in rows.tolist()], facts, likeness[rows], kept
+    )
