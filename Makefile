@@ -96,6 +96,7 @@ $(WORK)/taught:
 # Needs the peer: .venv/bin/python -m spacy download en_core_web_sm
 bench: $(WORK)/kb-en | .venv/.dev
 	$(BIN)/python benchmarks/speed.py $(DATA) $(WORK)
+	$(BIN)/python benchmarks/interfaces.py
 	$(BIN)/python benchmarks/load.py $(DATA) $(WORK)
 	$(BIN)/python benchmarks/layers.py $(DATA) $(WORK)
 	$(BIN)/python benchmarks/matching.py $(DATA) speed

@@ -82,10 +82,8 @@ def collecting(folder: Path, count: int) -> None:
 
 
 @contextmanager
-def served(collection: Path) -> Iterator[str]:
-    with subprocess.Popen(
-        [*DENOTA, "serve", "--collection", collection, "--port", "0"], stderr=subprocess.PIPE
-    ) as server:
+def served(*options: object) -> Iterator[str]:
+    with subprocess.Popen([*DENOTA, "serve", *options, "--port", "0"], stderr=subprocess.PIPE) as server:
         try:
             url = server.stderr.readline().split()[3].decode()
             while server.poll() is None:
@@ -113,7 +111,7 @@ def exploring(collection: Path) -> None:
         "the review queue": ("review", {}),
         "corrections": ("corrections", {}),
     }
-    with served(collection) as url:
+    with served("--collection", collection) as url:
 
         def milliseconds(path: str, parameters: dict) -> int:
             started = time.perf_counter()

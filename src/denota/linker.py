@@ -192,7 +192,7 @@ class Linker:
 
         stack, wanted = self.stack, Wanted(types_named(type), runners_up, self._detail.min_confidence)
         with stack.blaming_damage():
-            found = matches(as_cells(names, context), stack.matcher, stack.entity_at, wanted)
+            found = matches(as_cells(names, context), stack.matcher, wanted)
             return list(map(self.corrected_match, found))
 
     def _clustered(self, linked: Sequence[Unclustered]) -> list[LinkedDocument]:

@@ -1,4 +1,5 @@
 import json
+import random
 from pathlib import Path
 
 import polars
@@ -8,6 +9,8 @@ from lxml import etree
 from playwright.sync_api import expect
 
 from denota.collection.timeline import timeline
+
+SURNAMES = "Okafor", "Brandt", "Vasques", "Keller", "Lindgren", "Moreau"
 
 
 def cells(rows, *columns):
@@ -77,6 +80,23 @@ def test_pairs_as_a_table_and_a_network(news):
     assert [(edge.get("source") in nodes, edge[0].text) for edge in graph.iter("{*}edge")] == [
         (True, "2")
     ] * 3
+
+
+def test_the_top_pairs_are_the_first_of_all(empty):
+    chance, people = random.Random(0), [f"{a} {b}" for a in ("Ana", "Rui", "Eva") for b in SURNAMES]
+    # The commonest are named alone, so the best pairs are not theirs.
+    casts = [[name] for name in people[:6] * 9] + [chance.sample(people[6:], 4) for _ in range(12)]
+    empty.collect(
+        {
+            str(at): (None, f"Day {at}. " + " ".join(f"{name} spoke." for name in cast))
+            for at, cast in enumerate(casts)
+        }
+    )
+    for options in (), ("--min-documents", 2), ("--entity", casts[-1][0]):
+        every = empty.report("--of", "pairs", *options)
+        assert len(every) > 2
+        for top in 1, 2, 5, 30, 500:
+            assert empty.report("--of", "pairs", "--top", top, *options) == every[:top]
 
 
 def test_demonyms_are_counted_apart(empty, world):

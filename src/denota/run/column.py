@@ -96,7 +96,7 @@ def match_table(
 
     def answered() -> Iterator[list[Any]]:
         rows, again = tee(checked())
-        found = matches(map(names.cell, again), stack.matcher, stack.entity_at, wanted)
+        found = matches(map(names.cell, again), stack.matcher, wanted)
         for row, match in zip(rows, map(correct, found) if correct else found, strict=True):
             counts.rows += 1
             counts.matched += match.entity is not None

@@ -62,26 +62,56 @@ def places(selection: Selection, by: str | None, least: int) -> ReportTable:
     return entities(selection, by, least, placed=True)
 
 
-def pairs(selection: Selection, by: str | None, least: int, among: int = -1) -> ReportTable:
+def pairs(selection: Selection, by: str | None, least: int, among: int | None = None) -> ReportTable:
     """Of the `among` commonest entities. One that was asked for is on the left, and may be of any type."""
+    entities = _place_entities(selection, least)
+    return _pairs_among(selection, by, least, among or entities)
+
+
+def top_pairs(selection: Selection, least: int, count: int) -> ReportTable:
+    """The first of `pairs`. A book has millions, so they are sought among ever more of the commonest entities."""
+    database, entities, among = selection.database, _place_entities(selection, least), 2 * count
+    while True:
+        table = _pairs_among(selection, None, least, among)
+        found = ReportTable(table.header, list(islice(table.rows, count)))
+        rows = list(found.records())
+        if among >= entities:
+            return found
+        if len(rows) == count:
+            query = "SELECT sum(place) FROM paired JOIN entities ON key = entity WHERE id IN (?, ?)"
+            places = value(database, query, rows[-1]["id_1"], rows[-1]["id_2"])
+            # The best that a pair with any other entity could do.
+            documents = value(database, "SELECT max(documents) FROM paired WHERE place > ?", among)
+            if (rows[-1]["documents"], -places) > (documents, -(among + 2)):
+                return found
+        among *= 4
+
+
+def _place_entities(selection: Selection, least: int) -> int:
+    """Fills the table `paired`, and returns its size."""
     database = selection.database
-    database.execute("CREATE TEMP TABLE paired (entity INTEGER PRIMARY KEY, place INTEGER)")
     database.execute(
-        """INSERT INTO paired SELECT entity, row_number() OVER (ORDER BY wanted DESC, count(*) DESC, entity) place
-        FROM counted WHERE mentions AND (of_type OR (wanted AND :by_entity))
-        GROUP BY entity HAVING count(*) >= :least ORDER BY place LIMIT :among""",
-        {"least": least, "among": among, "by_entity": bool(selection.filters.entities)},
+        "CREATE TEMP TABLE paired (entity INTEGER PRIMARY KEY, documents INTEGER, place INTEGER)"
     )
+    return database.execute(
+        """INSERT INTO paired SELECT entity, count(*), row_number() OVER (ORDER BY wanted DESC, count(*) DESC, entity)
+        FROM counted WHERE mentions AND (of_type OR (wanted AND :by_entity))
+        GROUP BY entity HAVING count(*) >= :least""",
+        {"least": least, "by_entity": bool(selection.filters.entities)},
+    ).rowcount
+
+
+def _pairs_among(selection: Selection, by: str | None, least: int, among: int) -> ReportTable:
     query = """SELECT period, a.id id_1, a.name name_1, a.type type_1, b.id id_2, b.name name_2, b.type type_2, s.documents
     FROM (
         SELECT {period} period, x.entity one, y.entity other, count(*) documents, p.place + q.place places
         FROM counted x CROSS JOIN paired p ON p.entity = x.entity CROSS JOIN dated d ON d.document = x.document
         CROSS JOIN counted y ON y.document = x.document CROSS JOIN paired q ON q.entity = y.entity
-        WHERE x.wanted AND x.mentions AND y.mentions AND p.place < q.place
+        WHERE x.wanted AND x.mentions AND y.mentions AND p.place < :among AND q.place BETWEEN p.place + 1 AND :among
         GROUP BY 1, 2, 3 HAVING count(*) >= :least
     ) s JOIN entities a ON a.key = one JOIN entities b ON b.key = other
     ORDER BY period NULLS LAST, s.documents DESC, places, one"""
-    return _queried(selection, by, query, least=least)
+    return _queried(selection, by, query, least=least, among=among)
 
 
 def counts_by_id(selection: Selection) -> dict[str, dict[str, int]]:

@@ -81,6 +81,8 @@ class Report:
             table = tables.counts_by_date(selection, self.by)
         elif self._is_of_texts:
             table = (tables.documents if self.of == "documents" else tables.mentions)(selection)
+        elif self.of == "pairs" and self.top and not self.by:
+            table = tables.top_pairs(selection, self.min_documents, self.top)
         else:
             make = {"entities": tables.entities, "places": tables.places, "pairs": tables.pairs}[self.of]
             table = make(selection, self.by, self.min_documents)

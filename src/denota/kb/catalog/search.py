@@ -25,8 +25,9 @@ def ranked(stacks: Sequence[Stack], cells: Sequence[Cell], types: Collection[str
     for stack in stacks:
         with stack.blaming_damage():
             asked = [cell for cell in cells if not is_blank(cell.name, stack.kb, types)]
-            for cell, ranking in zip(asked, stack.matcher.rank(asked, types), strict=True):
-                found.setdefault(cell, []).extend(map(Hit._make, shown(ranking, stack.entity_at)))
+            hits = shown(stack.matcher.rank(asked, types), stack.matcher.finder.kb)
+            for cell, own in zip(asked, hits, strict=True):
+                found.setdefault(cell, []).extend(map(Hit._make, own))
     return [_distinct(sorted(found.get(cell, ()), key=lambda hit: -hit.score), stacks) for cell in cells]
 
 

@@ -1,12 +1,13 @@
 """A stream of cells, and an answer for each."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import islice
 
 from denota.documents import Candidate, standard_type
 from denota.errors import UsageError
+from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import TYPES, Entity
 from denota.pipeline.mentions import as_confidence
 from denota.resolve.cluster.stored import StoredClusters
@@ -53,17 +54,15 @@ def types_named(labels: str | Iterable[str] | None) -> frozenset[str]:
     return frozenset(filter(None, found.values()))
 
 
-def matches(
-    cells: Iterable[Cell], matcher: Matcher, entity_at: Callable[[int], Entity], wanted: Wanted
-) -> Iterator[Match]:
+def matches(cells: Iterable[Cell], matcher: Matcher, wanted: Wanted) -> Iterator[Match]:
     remaining, recent = iter(cells), Recent[Cell, Match](_CELLS_REMEMBERED)
     kb = matcher.finder.kb
     with closing(StoredClusters()) as earlier:
         while batch := list(islice(remaining, BATCH)):
             found = {cell: recent.get(cell) or Match(cell.name) for cell in batch}
             new = [cell for cell in found if cell not in recent and not is_blank(cell.name, kb, wanted.types)]
-            for cell, ranking in zip(new, matcher.rank(new, wanted.types), strict=True):
-                found[cell] = _match(cell.name, ranking, entity_at, wanted)
+            for cell, best in zip(new, shown(matcher.rank(new, wanted.types), kb), strict=True):
+                found[cell] = _match(cell.name, best, wanted)
             unmatched = [cell for cell in new if wanted.cluster and found[cell].entity is None]
             for cell, cluster in zip(unmatched, duplicates(unmatched, earlier), strict=True):
                 found[cell] = replace(found[cell], cluster=cluster)
@@ -72,16 +71,17 @@ def matches(
             yield from map(found.__getitem__, batch)
 
 
-def shown(ranking: Ranking, entity_at: Callable[[int], Entity]) -> Iterator[tuple[Entity, float]]:
-    """Those that may be answered, and are worth a look."""
-    likely = (
-        (entity_at(row), float(as_confidence(chance))) for row, chance in ranking if chance >= _LEAST_SHOWN
-    )
-    return ((entity, chance) for entity, chance in likely if not entity.outside)
+def shown(rankings: Sequence[Ranking], kb: KnowledgeBase) -> list[list[tuple[Entity, float]]]:
+    """Of each, those that may be answered, and are worth a look."""
+    likely = [[(row, chance) for row, chance in ranking if chance >= _LEAST_SHOWN] for ranking in rankings]
+    rows = sorted({row for ranking in likely for row, _ in ranking})
+    known = {row: each for row, each in zip(rows, kb.entities(rows), strict=True) if not each.outside}
+    return [
+        [(known[row], float(as_confidence(chance))) for row, chance in own if row in known] for own in likely
+    ]
 
 
-def _match(name: str, ranking: Ranking, entity_at: Callable[[int], Entity], wanted: Wanted) -> Match:
-    best = list(shown(ranking, entity_at))
+def _match(name: str, best: list[tuple[Entity, float]], wanted: Wanted) -> Match:
     none = as_confidence(1 - sum(chance for _, chance in best))
     others = [Candidate(entity.id, entity.label, chance) for entity, chance in best[: 1 + wanted.runners_up]]
     # A row goes on into a join, where a wrong id does more harm than a blank. So a toss-up is left open.

@@ -29,6 +29,7 @@ _LONGEST_INDEXED = 250_000
 _NAMESAKES, _BY_PARTS, _NEAR_KEYS = 12, 4, 6
 _LISTED_NAMESAKES = 100
 _LEAST_RATIO = 55
+_LONG = 12  # letters
 
 
 class Cell(NamedTuple):
@@ -89,8 +90,15 @@ class Finder:
                         NameMatch(NamePair(text, name.form, name.type), each, aside) for each in bearers
                     )
         if len(self._lists) < len(self._layering.layers):
-            for number, reading in asked:
-                found[number] += self._in_tables(cells[number], *reading)
+            filed = [list(self._filed(cells[number], *reading)) for number, reading in asked]
+            # A name that they have, with nothing more to go on, is not sought by its spelling.
+            sought = [
+                parse(text).key if not own or cells[number].context or aside else ""
+                for (number, (text, aside)), own in zip(asked, filed, strict=True)
+            ]
+            near = self._near_keys(set(sought) - {""})
+            for (number, reading), own, key in zip(asked, filed, sought, strict=True):
+                found[number] += [*own, *self._alike(cells[number], *reading, own, near.get(key, []))]
         return found
 
     def fit(self, entity: int, context: Context) -> tuple[float, float]:
@@ -114,17 +122,30 @@ class Finder:
             namesakes = np.take(namesakes, (-fits).argsort(kind="stable")).tolist()
         return namesakes[:_LISTED_NAMESAKES]
 
-    def _in_tables(self, cell: Cell, reading: str, aside: str | None) -> Iterator[NameMatch]:
-        kb, name, seen = self.kb, parse(reading), set[int]()
-        own_keys = dict.fromkeys([name_key(reading if aside else cell.name), name_key(reading), name.key])
-        for key in own_keys:
+    def _filed(self, cell: Cell, reading: str, aside: str | None) -> Iterator[NameMatch]:
+        """What the stored tables have under this very name."""
+        seen = set[int]()
+        for key in _own_keys(cell, reading, aside):
             for (entity, links, kinds, external), kind in self._best(key, _NAMESAKES, cell, aside):
                 if entity not in seen and (links or external or kinds & (WHOLE_NAME | NameKind.CODE)):
                     seen.add(entity)
                     yield NameMatch(NamePair(reading, reading, kind), entity, aside, kinds, links + external)
-        is_settled = seen and not cell.context and not aside
-        near = [] if is_settled else kb.keys_near([name.key], _NEAR_KEYS, 2 + (len(name.key) > 12))[0]
-        for key in dict.fromkeys([*own_keys, *_other_keys(reading), *near]):
+
+    def _near_keys(self, keys: set[str]) -> dict[str, list[str]]:
+        near: dict[str, list[str]] = {}
+        for slack, own in (
+            (2, [key for key in keys if len(key) <= _LONG]),
+            (3, [key for key in keys if len(key) > _LONG]),
+        ):
+            near.update(zip(own, self.kb.keys_near(own, _NEAR_KEYS, slack), strict=True))
+        return near
+
+    def _alike(
+        self, cell: Cell, reading: str, aside: str | None, filed: list[NameMatch], near: list[str]
+    ) -> Iterator[NameMatch]:
+        """What they have under its other forms, and under the keys that are `near` it."""
+        name, seen = parse(reading), {each.entity for each in filed}
+        for key in dict.fromkeys([*_own_keys(cell, reading, aside), *_other_keys(reading), *near]):
             for (entity, *_), kind in self._best(key, _BY_PARTS, cell, aside):
                 if entity not in seen:
                     seen.add(entity)
@@ -158,6 +179,12 @@ class Finder:
 def _ratio(one: ParsedName, other: ParsedName) -> float:
     return max(
         fuzz.token_set_ratio(" ".join(one.words), " ".join(other.words)) - 5, fuzz.ratio(one.key, other.key)
+    )
+
+
+def _own_keys(cell: Cell, reading: str, aside: str | None) -> list[str]:
+    return list(
+        dict.fromkeys([name_key(reading if aside else cell.name), name_key(reading), parse(reading).key])
     )
 
 

@@ -13,6 +13,7 @@ from denota.resolve.match.candidates import Cell, Finder, NameMatch
 from denota.resolve.match.evidence import CellCandidates, evidence
 from denota.resolve.match.model import MatchModel
 from denota.support.arrays import Array, owners, run_starts
+from denota.support.garbage import collected_afterwards
 from denota.support.packing import pack
 
 # In log odds. Such a name is not worth the second model's time.
@@ -34,7 +35,8 @@ class Matcher:
         return contest, evidence(contest, self.finder)
 
     def rank(self, cells: Sequence[Cell], types: Collection[str] = ()) -> list[Ranking]:
-        contest, table = self.weigh(cells, types)
+        with collected_afterwards():
+            contest, table = self.weigh(cells, types)
         chances = against_none(contest.cell, self.model.choice.score(table))
         rankings: list[Ranking] = [[] for _ in cells]
         order = (-chances).argsort(kind="stable")
