@@ -84,7 +84,7 @@ def test_answers_and_errors_are_those_that_each_has_alone(layered, documents):
     assert isinstance(error, DenotaError)
 
 
-@pytest.mark.parametrize(("read_ahead", "read"), [(None, 1), (True, 97)])
+@pytest.mark.parametrize(("read_ahead", "read"), [(None, 1), (True, 100)])
 def test_a_stream_is_read_ahead_only_if_asked(wiki, read_ahead, read):
     texts = iter(["NASA"] * 100)
     next(wiki.pipe(texts, read_ahead=read_ahead))

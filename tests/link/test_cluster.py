@@ -67,7 +67,7 @@ def test_variants_of_a_name_join_in_one_story(wiki, kind, names):
             "Agents of the Border Patrol detained ten migrants.",
             "Oil major BP raised its dividend after a strong quarter.",
             "Defence Minister Ngo Xuan Lich arrived on Monday.",
-            "He works for an NGO that digs wells.",
+            Document("He works for an NGO that digs wells.", spans=[(16, 19)]),
         ],
         [
             "O PSD votou a favor do orçamento.",

@@ -35,12 +35,12 @@ def contest_of(linker, marked, label):
     with patch("denota.pipeline.draft._ALWAYS_KEPT", 100):  # so that a loser can be asked about
         (outcome,) = pipeline.outcomes([pipeline.check(document, "en")])
     query = outcome.batch.spans.query[outcome.batch.spans.given == 0]
-    (row,) = (
+    rows = (
         row
         for row in (outcome.candidates.query == query).nonzero()[0]
         if linker.kb.entity(outcome.candidates.entity[row]).label == label
     )
-    outcome.verdicts.winner[query] = row
+    outcome.verdicts.winner[query] = row = max(rows, key=outcome.scores.__getitem__)
     evidence = Evidence(outcome, query, partial(entities_of, linker))
     return Contest(evidence, evidence.contenders[row], None)
 

@@ -50,7 +50,8 @@ def test_spans_are_whole_typed_names_in_order(examples):
     assert len(examples) == 1200
     for example in examples:
         text, end = example.document.text, 0
-        assert not re.search(r"[{}<>\[\]¦]|\$[a-z]|\\[nt]", text)
+        without_mail = re.sub(r"<\w+@[\w.]+>|^> ", "", text, flags=re.M)
+        assert not re.search(r"[{}<>‹›\[\]¦]|\$[a-z]|\\[nt]", without_mail)
         for name, span, _ in labels(example):
             assert end <= span.start < span.end <= len(text)
             assert span.type in ("PER", "ORG", "LOC", "MISC")
@@ -202,7 +203,8 @@ def test_a_list_fills_the_kinds_that_it_can(tmp_path):
     found = list(generate(kb, "en", 200, part="linker"))
     assert len(found) == 200
     assert {answer.entity for each in found for answer in each.answers} == {0, None}
-    assert "LOC" not in {span.type for each in found for span in each.document.spans}
+    assert {"private person", "firm"} & {each.style for each in found}
+    assert not {"plain place", "town and region", "dateline"} & {each.style for each in found}
 
 
 def test_a_language_without_frames_gives_nothing(monkeypatch, gazetteer, tmp_path):

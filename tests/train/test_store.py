@@ -52,6 +52,13 @@ def leaves(model):
     return [each.value.tolist() for each in scorers]
 
 
+@pytest.fixture(scope="module", autouse=True)
+def with_a_draft():
+    """Though the examples are few."""
+    with patch("denota.train.linker.LEAST_FOR_A_DRAFT", 0):
+        yield
+
+
 @pytest.fixture(scope="module")
 def first(tmp_path_factory, generated_kb):
     folder = tmp_path_factory.mktemp("store")
@@ -113,7 +120,7 @@ def test_a_new_group_is_computed_alone(folder, generated_kb):
 @pytest.mark.parametrize(
     ("module", "stale"),
     [
-        ("features.priors", {"priors"}),
+        ("pipeline.features.priors", {"priors"}),
         ("names.variants", {"examples", "retrieved", "priors", "text"}),
         ("train.rewrite", {"examples", "retrieved", "priors", "text"}),
         ("train.generated", set()),

@@ -184,12 +184,13 @@ def test_convert_gives_what_link_would_have(tmp_path, example_kb, name):
         {"id": [2], "text": "Okafor saw Houston.\x1b"},
     ]
     (source := tmp_path / "in.jsonl").write_text("\n".join(map(json.dumps, documents)))
-    recipe = LinkerOptions(
+    options = LinkerOptions(
         LinkerOptions.of(kb=example_kb.folder, top_k=4, explain=True).arguments, run="shared"
     )
     for each in {"jsonl", name}:
         run(
-            Job(recipe=recipe, files=[source], out=tmp_path / f"linked.{each}", format_name=each), pytest.fail
+            Job(options=options, files=[source], out=tmp_path / f"linked.{each}", format_name=each),
+            pytest.fail,
         )
     convert([tmp_path / "linked.jsonl"], tmp_path / "converted", name, [str(example_kb.folder)])
     assert (tmp_path / "converted").read_bytes() == (tmp_path / f"linked.{name}").read_bytes()

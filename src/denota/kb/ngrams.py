@@ -64,11 +64,7 @@ class TrigramIndex:
         found = np.sort(pack(owner.repeat(sizes), self._keys.take(ranges(starts, sizes))))
         runs = run_starts(found)
         shared, (own, number) = np.diff(runs, append=len(found)), unpack(found[runs])
-        # One edit spoils at most four trigrams. And one in common says nothing, where other keys have more.
-        least = np.maximum(
-            np.bincount(owner, is_read, len(keys)) - 4 * slack,
-            2 * (np.bincount(own[shared > 1], minlength=len(keys)) > 0),
-        )
+        least = np.bincount(owner, is_read, len(keys)) - 4 * slack  # One edit spoils at most four trigrams.
         likely = (shared >= least[own]).nonzero()[0]
         likely = likely[pack(own[likely], shared.max(initial=0) - shared[likely]).argsort(kind="stable")]
         likely = likely[queue_places(own[likely]) < count]

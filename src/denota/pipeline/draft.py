@@ -11,9 +11,8 @@ from denota.pipeline.tables import Candidates
 from denota.support.arrays import Array, group_max, group_ranks
 
 _ALWAYS_KEPT = 2
-_MOST_KEPT = 20
 # In log odds: under 1%. Where the facts cannot tell many namesakes apart all are, so those near the best stay too.
-_HOPELESS, _NEAR_THE_BEST = -4.8, -1.0
+_HOPELESS, _NEAR_THE_BEST = -4.6, -2.0
 FEATURES = {
     Ground.NONE: {
         "draft": rising("its score from the first pass"),
@@ -45,7 +44,6 @@ def cut(query: Array, features: Table, scores: Array | None) -> Cut:
         return Cut(np.asarray(group_ranks(query, likeness) == 0, np.float64), np.ones(len(query), bool), {})
     probability, ranks = sigmoid(scores), group_ranks(query, scores)
     gaps = scores - group_max(query, scores, query.max(initial=0) + 1)[query]
-    has_hope = (scores > _HOPELESS) | (gaps > _NEAR_THE_BEST)
-    stays = (ranks < _ALWAYS_KEPT) | ((ranks < _MOST_KEPT) & has_hope)
+    stays = (ranks < _ALWAYS_KEPT) | (scores > _HOPELESS) | (gaps > _NEAR_THE_BEST)
     probability /= np.maximum(np.bincount(query, probability)[query], 1)
     return Cut(probability, stays, {"draft": scores, "draft_gap": gaps})

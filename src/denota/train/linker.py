@@ -26,6 +26,8 @@ from denota.train.data import FOLDS, Data
 from denota.train.stages import LEAST_QUERIES, PartRows, Stage, calibrated, stacked, stage
 from denota.train.tables import FOR_LINKS, FOR_SPANS, tabulate
 
+# Of candidates. A draft would learn fewer by heart from their facts, and then cut the right ones.
+LEAST_FOR_A_DRAFT = 10_000
 _TOO_FEW = (
     f"Training needs at least {LEAST_QUERIES} labelled names that have several candidates in the KB. "
     "Give more labelled documents, or keep the shipped model."
@@ -108,7 +110,7 @@ def fit(
     draft = None
     if base and base.draft:
         draft = Stage.fixed(base.draft)
-    elif settings.draft:
+    elif settings.draft and sum(len(each["candidates"]["query"]) for each in parts) >= LEAST_FOR_A_DRAFT:
         draft = source.draft(lambda: _all_candidates(parts, first), progress)
     lists = shortlists(source, parts, settings, draft, progress)
 

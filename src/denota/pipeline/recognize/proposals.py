@@ -99,17 +99,20 @@ class Proposer:
         is_honorific = has(tokens.words.traits, Trait.HONORIFIC) & has(tokens.words.traits, Trait.CAPITALISED)
         # As its first word, only an abbreviation is one: `General Motors` has none.
         opens_with_one = is_honorific[tokens.word[first]] & has(tokens.traits[first], Trait.ABBREVIATED)
+        has_honorific = is_honorific[tokens.beside(first, -1)] | opens_with_one
+        # Mrs. Houston is no town, however often her text names one.
+        swayed = self._usage.swayed(first, last, guesses.type_probabilities)
         return Spans(
             first=first,
             last=last,
             start=tokens.start[first],
             end=tokens.end[last],
             probability=guesses.probability,
-            type_probabilities=self._usage.swayed(first, last, guesses.type_probabilities),
+            type_probabilities=np.where(has_honorific[:, None], guesses.type_probabilities, swayed),
             context_probabilities=self._crf.context_probabilities(tokens, first, last),
             offers=guesses.offers,
             leads=guesses.leads,
-            has_honorific=is_honorific[tokens.beside(first, -1)] | opens_with_one,
+            has_honorific=has_honorific,
             given=np.full(len(first), -1),
             is_typed=np.zeros(len(first), bool),
             is_asked=np.ones(len(first), bool),

@@ -91,6 +91,7 @@ def near_spellings(batch: Batch) -> Iterator[Ask]:
         has(tokens.words.traits, Trait.LETTERED) & (tokens.words.capitals == 0) & (tokens.words.lists == 0)
     )
     is_lone_name = (first == last) & ~has(tokens.traits[first], Trait.ORDINARY)
+    is_lone_name &= np.array([" " not in each for each in batch.queries.text])  # It may stand for a full one.
     may_be_misspelt = is_lone_name | over_ranges(np.logical_or, is_strange[tokens.word], first, last)
     asked = (
         may_be_misspelt & (batch.once(_standings) < _Standing.FULL_NAME) & (batch.presence > _LIKELY_NAME)
