@@ -35,6 +35,8 @@ def test_its_documents_are_those_that_link_gives(news):
     stored = json_lines(news.denota("report", "news.db", "--of", "documents").out)
     for mention in (each for document in stored for each in document["mentions"] if not each["entity"]):
         assert mention.pop("name")
+    for mention in (each for document in linked for each in document["mentions"]):
+        mention.pop("candidates", None)  # A collection stores none.
     assert stored == linked
 
 

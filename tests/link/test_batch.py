@@ -84,11 +84,11 @@ def test_answers_and_errors_are_those_that_each_has_alone(layered, documents):
     assert isinstance(error, DenotaError)
 
 
-@pytest.mark.parametrize(("read_ahead", "read"), [(None, 1), (True, 100)])
+@pytest.mark.parametrize(("read_ahead", "read"), [(None, 1), (True, 962)])
 def test_a_stream_is_read_ahead_only_if_asked(wiki, read_ahead, read):
-    texts = iter(["NASA"] * 100)
+    texts = iter(["NASA"] * 2000)
     next(wiki.pipe(texts, read_ahead=read_ahead))
-    assert 100 - len(list(texts)) == read
+    assert 2000 - len(list(texts)) == read
 
 
 def test_batches_that_processes_share_grow_with_the_run_up_to_a_limit():

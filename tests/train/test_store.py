@@ -1,5 +1,6 @@
 import shutil
 from dataclasses import replace
+from unittest.mock import patch
 
 import numpy as np
 import pyarrow.parquet as pq

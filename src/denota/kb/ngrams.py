@@ -65,6 +65,8 @@ class TrigramIndex:
         runs = run_starts(found)
         shared, (own, number) = np.diff(runs, append=len(found)), unpack(found[runs])
         least = np.bincount(owner, is_read, len(keys)) - 4 * slack  # One edit spoils at most four trigrams.
+        # Most share only one, and need no sorting where enough share more.
+        least = np.maximum(least, 2 * (np.bincount(own[shared > 1], minlength=len(keys)) >= count))
         likely = (shared >= least[own]).nonzero()[0]
         likely = likely[pack(own[likely], shared.max(initial=0) - shared[likely]).argsort(kind="stable")]
         likely = likely[queue_places(own[likely]) < count]

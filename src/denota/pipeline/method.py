@@ -19,7 +19,7 @@ class Method(NamedTuple):
     expansions: Sequence[Expansion] = (with_regions, with_acronyms, with_people_in_full)
     retrieve: Callable[[Batch], Candidates] = retrieve
     # More would take more memory, and be no quicker. With 0, each section is linked alone.
-    queries_at_once: int = 1500
+    queries_at_once: int = 1000
 
     def batches(
         self, kb: KnowledgeBase, tokens: Tokens, spans: Spans, documents: Sequence[Checked]

@@ -68,8 +68,10 @@ def ratio(numerator: Array, denominator: Array) -> Array:
 def queue_places(queues: Array) -> Array:
     """For each value, how many equal ones come before it."""
     order = queues.argsort(kind="stable")
-    ordered, before = queues[order], np.empty(len(queues), np.int64)
-    before[order] = np.arange(len(queues)) - ordered.searchsorted(ordered)
+    starts, firsts = run_starts(queues[order]), np.zeros(len(queues), np.int64)
+    firsts[starts] = starts
+    before = np.empty(len(queues), np.int64)
+    before[order] = np.arange(len(queues)) - np.maximum.accumulate(firsts)
     return before
 
 

@@ -6,8 +6,10 @@ from dataclasses import replace
 from denota.documents import LinkedDocument
 from denota.pipeline.mentions import Unclustered
 from denota.resolve.cluster.clusterer import Clusterer
+from denota.support.garbage import collected_afterwards
 
 
+@collected_afterwards()
 def cluster_all(linked: Sequence[Unclustered], method: str) -> list[LinkedDocument]:
     clusterer = Clusterer(method)
     tickets = [clusterer.add(unknowns, document.lang) for document, unknowns in linked]
