@@ -65,7 +65,7 @@ class _Side(NamedTuple):
     alone: Evidence
 
 
-@lru_cache(10_000)
+@lru_cache(2000)
 def _side(text: str, entity_type: str | None) -> _Side:
     name = parse(text, entity_type)
     core = name.core or _NO_NAME
@@ -186,7 +186,7 @@ def _unpaired(core: Sequence[Part], places: list[int]) -> Evidence:
     return _of_parts(tuple([core[at] for at in places]), 0 in places, len(core) - 1 in places)
 
 
-@lru_cache(10_000)
+@lru_cache(2000)
 def _of_parts(parts: tuple[Part, ...], has_first: bool, has_last: bool) -> Evidence:
     known, tags = [shipped_vocabulary().word(part.word) for part in parts], [part.tag for part in parts]
     rarities, givens, personals, spares, *_ = zip(*known, strict=True) if known else [[nan]] * 4

@@ -39,7 +39,7 @@ class _Token(NamedTuple):
     as_word: Part | None  # where no table has it, so that its place in a body's name changes nothing
 
 
-@lru_cache(20_000)
+@lru_cache(6000)
 def parse(name: str, entity_type: str | None = None, lang: Language | None = None) -> ParsedName:
     """The type only settles what could be read two ways: General in `General Motors`, or Sá in `EDUARDO SA`.
 
@@ -78,7 +78,7 @@ def _in_latin(name: str) -> str:
     return _CYRILLIC_OR_GREEK.sub(lambda found: anyascii(found[0]), unicodedata.normalize("NFC", name))
 
 
-@lru_cache(50_000)
+@lru_cache(10_000)
 def _token(written: str, stop: str) -> _Token:
     word = written.lower() if written.isascii() and written.isalpha() else fold(written).replace(" ", "")
     known, is_listed = shipped_vocabulary().word(word), word in tables().generic or word in tables().particles

@@ -26,7 +26,7 @@ from denota.support.cancel import checkpoint
 from denota.support.garbage import collected_afterwards
 from denota.support.recent import Recent
 
-_ENTITIES_REMEMBERED = 4000
+_ENTITIES_REMEMBERED = 2000
 
 
 class Ranker(Protocol):

@@ -11,7 +11,7 @@ from denota.text.terms import text_hash
 
 _MIXER = -0x61C8864680B583EB  # odd, with its bits in no pattern
 _POWERS = np.full(64, _MIXER).cumprod()
-_BUCKET_SHIFT = 14
+_BUCKET_SHIFT = 15
 
 
 def text_hashes(texts: Iterable[str]) -> Array:

@@ -1,5 +1,7 @@
 """Each candidate, paired with chosen candidates of its own section."""
 
+from itertools import pairwise, starmap
+
 import numpy as np
 
 from denota.pipeline.tables import Batch, Candidates
@@ -7,6 +9,8 @@ from denota.support.arrays import Array, owners, ranges
 from denota.support.bags import Bags
 from denota.support.joins import KeyIndex
 from denota.support.packing import grouped
+
+_PRODUCTS_AT_ONCE = 30_000  # so that they stay in the processor's cache
 
 
 class Pairs:
@@ -39,9 +43,12 @@ class Pairs:
         theirs = of_others.where(self._is_chosen[of_others.rows].nonzero()[0])
         index = KeyIndex(grouped(self._section[theirs.rows], theirs.keys))
         own, starts, lengths = index.runs(grouped(self._section[of_rows.rows], of_rows.keys))
-        other = ranges(starts, lengths)
-        numbers = self._by_row[of_rows.rows[own]].repeat(lengths)
-        numbers += self._by_other[theirs.rows[index.order]].take(other)
-        products = of_rows.weights[own].repeat(lengths)
-        products *= theirs.weights[index.order].take(other)
-        return np.bincount(numbers, products, len(self.row))
+        by_row, own_weights = self._by_row[of_rows.rows[own]], of_rows.weights[own]
+        by_other, their_weights = self._by_other[theirs.rows[index.order]], theirs.weights[index.order]
+        sums, ends = np.zeros(len(self.row)), lengths.cumsum()
+        cuts = ends.searchsorted(np.arange(_PRODUCTS_AT_ONCE, lengths.sum(), _PRODUCTS_AT_ONCE)).tolist()
+        for piece in starmap(slice, pairwise([0, *cuts, len(own)])):
+            other, sizes = ranges(starts[piece], lengths[piece]), lengths[piece]
+            products = own_weights[piece].astype(np.float64).repeat(sizes) * their_weights.take(other)
+            np.add.at(sums, by_row[piece].repeat(sizes) + by_other.take(other), products)
+        return sums

@@ -110,7 +110,7 @@ class Sense:
         _extend(self.company, other.company, _MOST_COMPANY)
 
 
-@lru_cache(20_000)
+@lru_cache(2000)
 def _short_forms(name: str, entity_type: str) -> dict[str, Form]:
     """Few people go by their initials, and a place or a work is seldom cut short."""
     forms = short_forms(parse(name, entity_type))
