@@ -90,6 +90,7 @@ KINDS = (
     SentenceKind("other name", 3.5, ("others",)),
     SentenceKind("place named like a person", 2, ("series", "series", "plain"), among="personal"),
     SentenceKind("firm's registered name", 7, ("registered",), _IN_PAPERS),
+    SentenceKind("employer", 7, ("employers",)),
     SentenceKind("person's full name", 3.5, ("full_names",)),
     SentenceKind("roster", 3, ("rosters",), is_prose=False),
     SentenceKind("form", 3, ("forms",), is_prose=False),
