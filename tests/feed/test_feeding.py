@@ -11,7 +11,7 @@ import pytest
 from denota import DenotaError, Linker
 
 FRENCH = "Le gouvernement a annoncé hier que les nouvelles mesures seront appliquées dans toutes les régions du pays."
-BODIES = ["Ana Okafor left Dallas.", None, "", "ANA OKAFOR saw Houston."]
+BODIES = ["Maria Okafor left Dallas.", None, "", "MARIA OKAFOR saw Houston."]
 
 
 def test_pipe_reads_no_further_than_it_is_asked(wiki):
@@ -106,9 +106,9 @@ def test_a_frame_gives_a_frame_of_mentions(wiki, kind):
     mentions = wiki.link_frame(frame, "body")
     assert type(mentions) is kind
     assert list(zip(*(mentions[name] for name in ("row", "id", "text", "name")), strict=True)) == [
-        (0, 10, "Ana Okafor", "Ana Okafor"),
+        (0, 10, "Maria Okafor", "Maria Okafor"),
         (0, 10, "Dallas", "Dallas"),
-        (3, 13, "ANA OKAFOR", "Ana Okafor"),
+        (3, 13, "MARIA OKAFOR", "Maria Okafor"),
         (3, 13, "Houston", "Houston"),
     ]
     nothing = wiki.link_frame(kind({"id": [1], "body": [float("nan")]}), "body")

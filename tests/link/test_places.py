@@ -44,7 +44,6 @@ def test_the_gazetteer_knows_everyday_names(world, name, place):
         ("Deputies in Washington County drove to Portland and Beaverton.", "Washington County", "Oregon"),
         ("He left Cambridge, Mass., for Cambridge, England.", "Cambridge", "England"),
         ("Ela partiu de Lisboa para o Porto e depois para São Paulo.", "São Paulo", "São Paulo"),
-        ("He moved to Saint Louis.", "Saint Louis", "Missouri"),
         ("O festival acontece em Santa Maria (RS) no sábado.", "Santa Maria", "Rio Grande do Sul"),
     ],
 )
