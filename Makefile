@@ -116,4 +116,5 @@ figures: $(KBS)
 	$(BIN)/python benchmarks/matching.py $(DATA) accuracy
 	$(BIN)/python benchmarks/alignment.py $(DATA) $(WORK)
 	$(BIN)/python benchmarks/studies.py $(DATA) $(WORK)
+	$(BIN)/python benchmarks/ablation.py $(DATA) $(WORK) cut
 	$(BIN)/denota evaluate $(DATA)/gold/news-en.jsonl --kb $(WORK)/kb-en --ablate --examples 1000

@@ -21,10 +21,11 @@ from denota.pipeline.mentions import Unclustered
 from denota.run.reading import Read, Unread
 from denota.run.runner import Runner
 from denota.run.texts import Placed, Result, is_own_fault, link_each
+from denota.support.garbage import collected_afterwards
 from denota.support.progress import Progress
 
 # A kill costs the linking of one batch. Names cluster a little better within a batch than across two.
-_BATCH_DOCUMENTS, _BATCH_CHARACTERS = 2000, 400_000
+_BATCH_DOCUMENTS, _BATCH_CHARACTERS = 6000, 1_200_000
 _NEW_IDS_NAMED = 10
 
 
@@ -57,7 +58,7 @@ class Collector:
         self._identities = Identities(self._database)
         for batch in self._linked(self._new_or_changed(read)):
             self._refresh()  # A file that has moved must not look gone to a newcomer of its name.
-            with changing(self._database, self._linker, self._stamp):
+            with collected_afterwards(), changing(self._database, self._linker, self._stamp):
                 saved = [self._saved(arrival, linked) for arrival, linked in batch]
                 self._write(dict(filter(None, saved)))
         self._refresh()
