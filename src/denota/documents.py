@@ -16,6 +16,8 @@ from denota.text.normalize import fold, without_surrogates
 MAX_CHARACTERS = 10_000_000
 """The longest document: about three times War and Peace."""
 MAX_NAME_CHARACTERS = 1000
+OCR_PAGES = "ocr_pages"
+"""The field that lists those of a document's pages whose text is from OCR."""
 _DRIFT = 500  # how far offsets in another unit may be from the name
 
 # What other recognisers and corpora call the same types.
@@ -65,6 +67,12 @@ class Span:
 SpanLike = Span | tuple[int, int] | tuple[int, int, str | None]
 
 
+def ocr_pages(extra: Mapping[str, Any]) -> set[int]:
+    """Users' own field of that name may hold anything."""
+    pages = extra.get(OCR_PAGES)
+    return {each for each in pages if type(each) is int} if isinstance(pages, list) else set()
+
+
 class Position(NamedTuple):
     """The page, or the time in a recording, of the text from `start` on."""
 
@@ -84,6 +92,7 @@ class Document:
     near: str | None
     extra: Mapping[str, Any]
     positions: Sequence[Position] = field(repr=False)  # in the text's order
+    marked: Sequence[Span] = field(repr=False)  # names that stand, among those that are found
 
     def __init__(
         self,
@@ -94,10 +103,20 @@ class Document:
         near: str | None = None,
         extra: Mapping[str, Any] | None = None,
         positions: Sequence[Position] = (),
+        marked: Iterable[SpanLike] = (),
     ) -> None:
         code = None if lang is None else language_code(str(lang))
         given = None if spans is None else [_as_span(span) for span in spans]
-        values = text, id, code, given, near, {} if extra is None else extra, positions
+        values = (
+            text,
+            id,
+            code,
+            given,
+            near,
+            {} if extra is None else extra,
+            positions,
+            [*map(_as_span, marked)],
+        )
         for name, value in zip(self.__slots__, values, strict=True):
             object.__setattr__(self, name, value)
         if not isinstance(self.text, str):
@@ -107,7 +126,7 @@ class Document:
                 f"the text has {len(self.text):,} characters, and the limit is {MAX_CHARACTERS:,}. "
                 "Split it into chapters or articles."
             )
-        for span in self.spans or ():
+        for span in *(self.spans or ()), *self.marked:
             self._check(span)
 
     def position_at(self, offset: int) -> Position:
@@ -265,6 +284,7 @@ class Mention:
     explanation: Explanation | None = None
     page: int | None = None  # from 1
     time: str | None = None  # in a recording, as in 00:01:02.500
+    ocr: bool | None = None  # True if its page was read by OCR
     correction: int | None = None  # the number of the user's row that decided it
 
     @classmethod

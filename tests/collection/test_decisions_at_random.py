@@ -13,7 +13,7 @@ from denota.collection.collecting import Collector
 from denota.collection.correcting import decide, undo_corrections
 from denota.collection.database import opened, value
 from denota.collection.linking import Linking
-from denota.formats.read.decoding import Held
+from denota.formats.read.containers.opening import Held
 from denota.resolve.cluster.ids import cluster_id
 from denota.run.reading import Read
 from denota.support.progress import Progress

@@ -13,8 +13,8 @@ from openpyxl import Workbook
 from samples import PICTURE, docx, lines, pdf, run, zipped
 
 from denota import DenotaError, Document, Linker, Span
-from denota.formats.read.decoding import Held
-from denota.formats.read.folders import input_files
+from denota.formats.read.containers.folders import input_files
+from denota.formats.read.containers.opening import Held
 from denota.formats.read.inputs import Inputs
 
 SENTENCE = "Ele saiu de Évora de manhã."

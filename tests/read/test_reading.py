@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 from denota import DenotaError, Document
 from denota.build.sources.entity_file import EntityFile
-from denota.formats.read.decoding import decode, read_lines
+from denota.formats.read.decoding import decode
 from denota.formats.read.tables import open_table
+from denota.formats.read.text_files import read_lines
 
 
 def rows_of(path, content):

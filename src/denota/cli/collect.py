@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -42,9 +43,11 @@ def collect(
     from denota.collection.database import opened, own_files, value
     from denota.collection.linking import Linking
     from denota.collection.removing import erase, remove_documents
-    from denota.formats.read.folders import input_files
+    from denota.collection.scans import StoredScans
+    from denota.formats.read.containers.folders import input_files
+    from denota.formats.read.paged.ocr import Ocr
     from denota.run.reading import read_each
-    from denota.support.progress import shown
+    from denota.support.progress import lending, shown
     from denota.text.languages import language_code
 
     if not (files or relink or remove):
@@ -73,8 +76,10 @@ def collect(
                     f"correction {number} is for all documents, so it stays, with a name from what was removed."
                 )
             erase(database)
-        with shown(is_slow=sys.stderr.isatty()) as progress:
-            collector.add(read_each(_in_progress(paths, progress), text_column, lang))
+        ocr = Ocr(lang, jobs, shows_progress=True, memory=StoredScans(collection))
+        is_seen = sys.stderr.isatty()
+        with shown(is_slow=is_seen) as progress, lending(progress) if is_seen else nullcontext():
+            collector.add(read_each(_in_progress(paths, progress), text_column, ocr))
             if relink:
                 collector.relink(progress)
         done = ", ".join(f"{collector.counts[each]:,} {each}" for each in _OUTCOMES if collector.counts[each])

@@ -21,7 +21,7 @@ from denota.cli.common import (
 from denota.errors import UsageError
 
 _FORMATS = (
-    "jsonl, text, csv, tsv, xlsx, parquet, geojson, tei, xml, html, tac, tac13 or neleval. "
+    "jsonl, text, csv, tsv, xlsx, parquet, geojson, tei, conll, annotations, xml, html, tac, tac13 or neleval. "
     "Default: by the output's suffix."
 )
 Output = Annotated[Path | None, typer.Option("-o", "--output", help="Write to this file.")]
@@ -34,8 +34,8 @@ def link(
         list[Path] | None,
         typer.Argument(
             metavar="[FILE]...",
-            help="Text, HTML, e-mail, Word, ODT, RTF, PDF, subtitles, Markdown, JSON, JSON Lines or tables "
-            "(CSV, Excel, ODS, Parquet); folders of them; or - for standard input.",
+            help="Text, HTML, e-mail, Word, ODT, RTF, PDF, scans, TEI, subtitles, Markdown, JSON, JSON Lines or tables "
+            "(CSV, Excel, ODS, Parquet); folders and ZIP files of them; or - for standard input.",
         ),
     ] = None,
     text: Annotated[str | None, typer.Option(help="Link this text.")] = None,

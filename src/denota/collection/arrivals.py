@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from denota.collection.dates import Date, date_of, day_orders
 from denota.documents import Document, id_text
-from denota.formats.read.decoding import Source
+from denota.formats.read.containers.opening import Source
 from denota.formats.write.pages import with_page_starts
 from denota.run.reading import Read, Unread
 from denota.support.on_disk import kept_on_disk
@@ -63,9 +63,14 @@ def arrivals(read: Iterable[Read | Unread]) -> Iterator[Arrival | Unread]:
 def digest_of(document: Document) -> bytes:
     """Of all that is stored of it but its id and its language."""
     spans = None if document.spans is None else [(span.start, span.end, span.type) for span in document.spans]
-    # What a reader could not read is no change to the document.
-    fields = sorted((name, cell) for name, cell in with_page_starts(document).items() if name != "unread")
-    return _digest(without_surrogates(document.text), fields, spans, document.near, document.positions)
+    # What a reader could not read is no change to the document, and neither is its container's new place.
+    is_inner = id_text(document.id).startswith(f"{document.extra.get('parent')}/")
+    passed_over = ("unread", "parent") if is_inner else ("unread",)
+    fields = sorted(each for each in with_page_starts(document).items() if each[0] not in passed_over)
+    marked = [(span.start, span.end, span.type) for span in document.marked]
+    return _digest(
+        without_surrogates(document.text), fields, spans, document.near, document.positions, *marked
+    )
 
 
 def content_of(document: Document) -> bytes:
@@ -89,9 +94,13 @@ def _arrival(read: Read, origin: SourceFile, day_first: bool | None) -> Arrival:
     file_name = without_surrogates(str(read.file))
     called: str | None
     is_piped = not origin.is_on_disk and isinstance(read.file, Path)
-    if given == file_name and not is_piped:
-        kind, called = DocumentKind.FILE, PurePath(given).name
-    elif f"{given}:".startswith(f"{file_name}:"):
+    # An attachment or a member has its container's id, a slash and its own name.
+    within = (
+        given.removeprefix(file_name) if f"{given}/".startswith((f"{file_name}/", f"{file_name}:")) else None
+    )
+    if within is not None and ":" not in within and not is_piped:
+        kind, called = DocumentKind.FILE, PurePath(file_name).name + within
+    elif within is not None:
         kind, called = DocumentKind.ROW, None
     else:
         kind, called = DocumentKind.WITH_ID, given

@@ -52,6 +52,7 @@ class Collector:
         self._stamp = Linking.of(database).stamp()
         self._doubted_date, self._new_ids = False, 0
         self._refreshed: list[StoredDocument] = []
+        self._renamed: dict[str, str] = {}  # the stored ids of messages that came under others
         self.counts: Counter[str] = Counter()
 
     def add(self, read: Iterable[Read | Unread]) -> None:
@@ -106,7 +107,9 @@ class Collector:
                 self._note(f"{each.where}: {unread}")
             if isinstance(each, Unread):
                 self._refuse(each.message)
-            elif not each.document.text.strip() and "unread" not in each.document.extra:
+            elif not each.document.text.strip() and each.document.extra.keys().isdisjoint(
+                ["unread", "attachments"]
+            ):
                 self._pass_over_blank(each)
             elif earlier := self._identities.earlier_use_of_id(each):
                 self._pass_over_repeated(each, *earlier)
@@ -143,8 +146,23 @@ class Collector:
             self.counts["superseded"] += 1
         else:
             return False
-        self._identities.claim(stored.key, arrival)
+        self._claim(stored.key, stored.id, arrival)
         return True
+
+    def _claim(self, key: int, stored_id: str, arrival: Arrival) -> None:
+        self._identities.claim(key, arrival)
+        if "attachments" in arrival.document.extra and stored_id != (given := id_text(arrival.document.id)):
+            self._renamed[given] = stored_id
+
+    def _under_stored_parent(self, arrival: Arrival) -> Arrival:
+        """A message keeps its id when its mailbox is saved again in another order."""
+        document, parent = arrival.document, str(arrival.document.extra.get("parent"))
+        if not (stored := self._renamed.get(parent)):
+            return arrival
+        own_id = stored + id_text(document.id).removeprefix(parent)
+        return replace(
+            arrival, document=replace(document, id=own_id, extra={**document.extra, "parent": stored})
+        )
 
     def _refresh_later(self, arrival: Arrival, stored: StoredDocument) -> None:
         """An unchanged document's file may have moved, and a longer column may have settled its date."""
@@ -196,7 +214,12 @@ class Collector:
         stored = self._identities.find(arrival)
         if self._is_stored(arrival, stored):
             return None
+        given, arrival = arrival, self._under_stored_parent(arrival)
         document, unknowns = linked
+        if arrival is not given:
+            document = replace(
+                document, id=arrival.document.id, extra={**document.extra, **arrival.document.extra}
+            )
         own_id = stored.id if stored else self._identities.free_id(arrival)
         if own_id != id_text(document.id):
             document = replace(document, id=own_id)
@@ -206,7 +229,7 @@ class Collector:
             arrival = replace(arrival, date=Date(stored.date))
         self._check_date(arrival)
         key = save_document(self._database, arrival, document, self._stamp)
-        self._identities.claim(key, arrival)
+        self._claim(key, own_id, given)
         self.counts["replaced" if stored else "added"] += 1
         return key, (document, unknowns)
 

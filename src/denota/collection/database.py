@@ -14,7 +14,7 @@ from denota.errors import DenotaError
 
 Database = sqlite3.Connection
 
-VERSION = 2
+VERSION = 3
 APPLICATION = int.from_bytes(b"Dnta")
 _SECONDS_FOR_A_TURN = 600
 _CACHE_KILOBYTES = 32_000
@@ -90,8 +90,8 @@ def _migrate(database: Database) -> None:
     from denota.collection.format_1 import migrate  # which imports this module
 
     with writing(database):
-        if value(database, "PRAGMA user_version") != VERSION:  # Another process may have come first.
-            migrate(database)
+        # Another process may have come first. Later formats only lack tables.
+        (migrate if value(database, "PRAGMA user_version") == 1 else create_missing_tables)(database)
 
 
 @lru_cache(maxsize=1)

@@ -10,7 +10,7 @@ from denota.collection.arrivals import Arrival
 from denota.collection.database import Database, value
 from denota.collection.entities import stored_entity
 from denota.collection.mentions import shown_mentions
-from denota.documents import Document, LinkedDocument, Position, id_text
+from denota.documents import Document, LinkedDocument, Position, id_text, ocr_pages
 from denota.support.safe import to_json
 from denota.text.normalize import without_surrogates
 
@@ -28,6 +28,7 @@ def _given(document: Document) -> dict[str, object]:
         "spans": spans,
         "near": document.near,
         "positions": document.positions,
+        "marked": [(span.start, span.end, span.type) for span in document.marked],
     }
 
 
@@ -96,4 +97,7 @@ def linked_documents(database: Database, keys: Iterable[int]) -> Iterator[Linked
             for (each,) in database.execute("SELECT entity FROM appearances WHERE document = ?", (key,))
         )
         entities = {each.entity.id: each.entity for each in held if not each.unknown}
-        yield replace(without_mentions(database, key), mentions=tuple(mentions), entities=entities)
+        document = without_mentions(database, key)
+        if scanned := ocr_pages(document.extra):
+            mentions = [replace(each, ocr=each.page in scanned or None) for each in mentions]
+        yield replace(document, mentions=tuple(mentions), entities=entities)

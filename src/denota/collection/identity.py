@@ -196,4 +196,4 @@ def _is_another_file(stored: StoredDocument, arrival: Arrival) -> bool:
     if stored.origin == arrival.origin.address or not (file := stored.file):
         return False
     is_same_text = (stored.digest, stored.called) == (arrival.digest, arrival.called)
-    return not is_same_text or filecmp.cmp(file, str(arrival.document.id), shallow=False)
+    return not is_same_text or filecmp.cmp(file, arrival.origin.address, shallow=False)

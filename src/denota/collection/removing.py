@@ -11,6 +11,7 @@ from denota.collection.database import Database, column, save_setting, setting, 
 from denota.collection.documents import key_of
 from denota.collection.entities import keys_called
 from denota.collection.linking import Linking
+from denota.collection.scans import forget_unused_scans
 from denota.collection.stored_corrections import (
     decisions,
     delete_decisions,
@@ -74,6 +75,7 @@ def remove_documents(database: Database, linker: Linker, ids: Iterable[str]) -> 
         unused = set(column(database, _WITHOUT_MENTIONS))  # which has those of their earlier versions too
         _forget_names(database, Unknowns(database, writer.entities), entities | unused, _hashes_of(texts))
         _drop_entities(database, unused)
+        forget_unused_scans(database)
         save_setting(database, _NOT_YET_ERASED, True)
         return Removal(len(keys), _quoting(database, texts))
 

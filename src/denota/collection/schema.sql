@@ -33,6 +33,9 @@ CREATE VIRTUAL TABLE IF NOT EXISTS texts USING fts5 (
     title, text, fields UNINDEXED, given UNINDEXED, tokenize = 'unicode61 remove_diacritics 2'
 );
 
+-- What OCR read on each page of a file. See scans.py.
+CREATE TABLE IF NOT EXISTS scans (sha256 TEXT, page INTEGER, lang TEXT NOT NULL, words BLOB NOT NULL, PRIMARY KEY (sha256, page));
+
 -- A row stays when its mentions are gone, so that its id is never someone else's. Only removing.py deletes any.
 CREATE TABLE IF NOT EXISTS entities (
     key INTEGER PRIMARY KEY,

@@ -18,7 +18,9 @@ GENERATED_PREFIX = "new:"
 """Of the ids that `--new-entities` makes up."""
 NAMED_PREFIX = "name:"
 """Of the ids that a list without any gets from its names."""
-ENTITY_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".parquet", ".jsonl", ".ndjson", ".json")
+JSON_SUFFIXES, TEI_SUFFIXES = (".jsonl", ".ndjson", ".json", ".ijson", ".ftm"), (".xml", ".tei")
+ENTITY_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".parquet", *JSON_SUFFIXES, *TEI_SUFFIXES)
+LONGEST_NAME = 200
 _CHANGES_KEPT = 20
 
 Entry = dict[str, Any]

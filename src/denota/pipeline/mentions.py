@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from denota.documents import LinkedDocument, Mention
+from denota.documents import LinkedDocument, Mention, ocr_pages
 from denota.formats.write.pages import with_page_starts
 from denota.kb.schema import FULL_NAME, OTHER, TYPES, Entity, NameKind, type_code
 from denota.pipeline.explain.explainer import Explainer
@@ -85,6 +85,7 @@ class Answerer:
             if self.detail.explain
             else [None] * len(rows)
         )
+        scanned = [ocr_pages(each.extra) for each in texts.documents]
         columns = batch.tokens.document[spans.first], spans.given, spans.start, spans.end, query, row
         told = _types(outcome, rows, np.where(is_link, winner, -1)), np.where(is_link, right, nil)
         for number, given, start, end, own, entity_row, kind, confidence, candidates, explanation in zip(
@@ -108,6 +109,7 @@ class Answerer:
                 explanation=explanation,
                 page=position.page,
                 time=position.time,
+                ocr=position.page in scanned[number] or None,
                 **(link_fields(entity) if entity else {"entity": None}),
             )
             yield _Answer(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from denota.documents import LinkedDocument
 from denota.errors import DenotaError
-from denota.formats.read.decoding import STDIN
+from denota.formats.read.containers.opening import STDIN
 from denota.formats.read.linked import read_linked
 from denota.formats.write.documents import write_documents
 from denota.formats.write.files import check_outputs

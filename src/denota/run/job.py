@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from denota.documents import LinkedDocument
 from denota.errors import UsageError
-from denota.formats.read.folders import files_in, input_files
+from denota.formats.read.containers.folders import files_in, input_files
 from denota.formats.read.inputs import Inputs, given_text
+from denota.formats.read.paged.ocr import Ocr
 from denota.formats.write.documents import write_documents
 from denota.formats.write.files import check_outputs
 from denota.formats.write.formats import RECORD_FORMATS, format_of
@@ -20,6 +21,7 @@ from denota.run.batches import LinkerOptions, clustered, identity, link_lines, l
 from denota.run.runner import Runner
 from denota.run.spool import spool_beside, temporary_spool
 from denota.run.verdict import Verdict
+from denota.text.languages import language_code
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,7 +56,7 @@ def run(job: Job, note: Callable[[str], None]) -> Ending:
     read = [*paths, *_also_read(job)]
     check_outputs([job.out, job.new_entities, job.summary], read)
     resumable = _can_resume(job, paths)
-    linker, inputs, tallies = linker_for(job.options), Inputs(paths, job.text_column, job.tac_docs), Tallies()
+    linker, inputs, tallies = linker_for(job.options), _inputs(job, paths), Tallies()
     verdict, method = Verdict(inputs, job.files, note), linker.clustering
     languages: set[str] = set()
 
@@ -83,13 +85,26 @@ def run(job: Job, note: Callable[[str], None]) -> Ending:
         verdict.linked_nothing = first is None or not (paths or (job.text or "").strip())
         if first or not verdict.failed:
             destination = partial(verdict.unless_short, job.out) if job.out else None
-            write_documents(chain([first] if first else [], documents), job.out, job.format_name, destination)
+            write_documents(
+                chain([first] if first else [], documents),
+                job.out,
+                job.format_name,
+                destination,
+                inputs.editions,
+            )
             if path := job.summary:
                 tallies.write_summary(path, partial(verdict.unless_short, path))
             if path := job.new_entities:
                 kbs = [linker.stacks.for_language(lang).kb for lang in languages]
                 tallies.write_new_entities(path, partial(verdict.unless_there, path), kbs)
     return Ending(verdict.failed, sorted(filter(linker.stacks.lacks_wikipedia, languages)))
+
+
+def _inputs(job: Job, paths: list[Path]) -> Inputs:
+    lang = dict(job.options.arguments).get("lang")
+    # A cluster has a worker for each core already.
+    ocr = Ocr(lang and language_code(lang), 1 if job.scheduler else job.jobs, shows_progress=True)
+    return Inputs(paths, job.text_column, job.tac_docs, ocr, keeps_editions=job.format_name == "tei")
 
 
 def _noting(

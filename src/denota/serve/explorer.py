@@ -12,6 +12,7 @@ from denota.collection.correcting import Change, decide, undo_corrections
 from denota.collection.database import Database, opened, reading
 from denota.collection.explore import choices, listings, pages, review
 from denota.collection.linking import Linking
+from denota.collection.scans import StoredScans
 from denota.collection.stored_corrections import revision, stored_corrections
 from denota.formats.write.assets import assemble
 from denota.linker import Linker
@@ -171,5 +172,5 @@ def add_files(explored: Written, upload: Files) -> Response:
     faults: list[str] = []
     with opened(explored.path) as database:
         collector = Collector(database, explored.linker(database), faults.append)
-        collector.add(upload.read())
+        collector.add(upload.read(StoredScans(explored.path)))
     return json_response({"counts": collector.counts, "faults": faults})

@@ -1,6 +1,7 @@
 """Files as a request brings them: several in a form, or one as the whole body."""
 
 import logging
+from collections.abc import Iterable, Iterator
 from typing import Annotated
 
 import anyio.from_thread
@@ -8,11 +9,13 @@ from fastapi import Depends, HTTPException, Request
 
 from denota.documents import LinkedDocument
 from denota.errors import DenotaError, require_extra
-from denota.formats.read.decoding import Held
+from denota.formats.read.containers.opening import Held
+from denota.formats.read.paged.ocr import Ocr, RecentScans, ScanMemory
 from denota.pipeline.mentions import Detail
 from denota.run.reading import Read, Unread, read_each
 from denota.serve.config import Config
 from denota.serve.service import Service
+from denota.support.cancel import cancellable, checkpoint
 from denota.text.languages import language_code
 
 # It would log each malformed request, which has its answer already.
@@ -20,6 +23,7 @@ logging.getLogger("python_multipart").setLevel(logging.CRITICAL)
 
 UNREAD = "und"
 """The `lang` of what could not be read: BCP 47's code for a language that is not known."""
+_MOST_FILES = 10_000
 _LEAST_COST = 20  # in characters, of a document that is empty or bad
 
 
@@ -41,12 +45,16 @@ class Upload:
             raise DenotaError(results[0].error)
         return results
 
-    def read(self) -> list[Read | Unread]:
+    def read(self, memory: ScanMemory | None = None) -> list[Read | Unread]:
         """All at once, so that too much is refused before any is linked or stored."""
-        read, room = [], self._config.max_body
-        for each in read_each(self._files, self._text_column, self._lang):
-            anyio.from_thread.check_cancelled()
-            read.append(each)
+        ocr = Ocr(self._lang, memory=memory or RecentScans())
+        with cancellable(anyio.from_thread.check_cancelled):
+            return list(self._within_limit(read_each(self._files, self._text_column, ocr)))
+
+    def _within_limit(self, read: Iterable[Read | Unread]) -> Iterator[Read | Unread]:
+        room = self._config.max_body
+        for each in read:
+            checkpoint()
             room -= max(len(each.document.text) if isinstance(each, Read) else 0, _LEAST_COST)
             if room < 0:
                 raise HTTPException(
@@ -54,7 +62,7 @@ class Upload:
                     f"These files hold over {self._config.max_body:,} characters of text. "
                     "Send less, raise --max-body, or use the command line.",
                 )
-        return read
+            yield each
 
 
 def _as_refused(unread: Unread) -> LinkedDocument:
@@ -67,7 +75,7 @@ async def _upload(
     config: Config = request.app.state.config
     if request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
         require_extra("serve", "python_multipart")
-        async with request.form() as form:
+        async with request.form(max_files=_MOST_FILES) as form:
             parts = [part for _, part in form.multi_items() if not isinstance(part, str)]
             files = [(part.filename or name, await part.read()) for part in parts]
             fields = {key: part for key, part in form.items() if isinstance(part, str)}

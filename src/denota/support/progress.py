@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import accumulate, pairwise
+from multiprocessing import current_process
 from typing import TYPE_CHECKING, TypeVar
 
 from denota.support.safe import without_controls
@@ -130,7 +131,8 @@ def shown(*, is_slow: bool = True) -> Iterator[Progress]:
     if (lent := _lent.get()) or not is_slow:
         yield lent if lent and is_slow else Progress()
         return
-    if not sys.stderr.isatty():
+    # Several workers cannot share a bar.
+    if not sys.stderr.isatty() or current_process().name != "MainProcess":
         yield _Lines()
         return
     from rich import progress

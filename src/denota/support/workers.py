@@ -12,7 +12,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from multiprocessing import Pipe, resource_tracker
@@ -30,11 +30,19 @@ _ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     "LOKY_MAX_MEMORY_LEAK_SIZE": "1e18",  # It would take the pages of a mapped KB for a leak.
 }
-_pickled_work = b""  # in a worker
+# In a worker.
+_pickled_work = b""
+_cores_of_pool: AbstractContextManager[Any] | None = None
 
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@cache
+def spare_cores(jobs: int) -> AbstractContextManager[Any]:
+    """Hold it while another program runs. No more than `jobs` then do, among all the processes of a pool."""
+    return _cores_of_pool or threading.Semaphore(jobs)
 
 
 @dataclass(frozen=True)
@@ -115,12 +123,16 @@ def _pickled(work: Callable[[T], R]) -> bytes:
 @contextmanager
 def _processes(jobs: int, pickled_work: bytes) -> Iterator[Workers]:
     from loky import ProcessPoolExecutor
+    from loky.backend import get_context
 
     lifeline, held = Pipe(duplex=False)
     with lifeline, held:
         environment = {name: os.environ.get(name, value) for name, value in _ENVIRONMENT.items()}
         pool = ProcessPoolExecutor(
-            jobs, initializer=_start, initargs=(pickled_work, lifeline), env=environment
+            jobs,
+            initializer=_start,
+            initargs=(pickled_work, lifeline, get_context().Semaphore(jobs)),
+            env=environment,
         )
         interrupted = False
         try:
@@ -170,10 +182,10 @@ def children_deaf_to_ctrl_c() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _start(pickled_work: bytes, lifeline: Connection) -> None:
+def _start(pickled_work: bytes, lifeline: Connection, cores_of_pool: AbstractContextManager[Any]) -> None:
     """Leave Ctrl-C to the parent, and do not outlive it when it is killed, as a notebook's kernel often is."""
-    global _pickled_work
-    _pickled_work = pickled_work
+    global _pickled_work, _cores_of_pool
+    _pickled_work, _cores_of_pool = pickled_work, cores_of_pool
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def watch() -> None:

@@ -11,6 +11,7 @@ _INVISIBLE = "\u00ad\u200b\u200c\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufe
 _SPACES = "\u00a0\u1680\u2000-\u200a\u202f\u205f\u3000"
 _LINE_ENDS = "\r\v\f\x85\u2028\u2029"
 _HYPHENS = "\u2010\u2011"
+_OLD_HYPHENS = "¬⸗"  # as OCR and transcribers give those at the ends of lines
 _LIGATURES = "\ufb00-\ufb06"
 _RAISED = "⁰¹²³⁴-⁹"
 _SIGNS = rf"{_PICTOGRAPHS}{_INVISIBLE}{_SPACES}{_LINE_ENDS}{_HYPHENS}{_LIGATURES}{_RAISED}&\x1b*_~`\[\]†‡™®"
@@ -25,13 +26,13 @@ _LATER_BYTES = {chr(byte): byte for byte in range(0x80, 0xC0)} | {
 # Words in capitals end in Ã too, as AMANHÃ does, so before a closing mark it must follow a small letter.
 _MISREAD = f"""(?:(?<![A-Z])Ã|Ã(?![”’»…–—\u00a0™®]))[{"".join(_LATER_BYTES)}]|â[€\x80][“”˜™œ\x93\x94\x98\x99\x9c\x9d]"""
 
-ANY_MARK = re.compile(f"[{_SIGNS}{ACCENTS}]|{_MISREAD}|-[ \t]{{0,3}}\n")
+ANY_MARK = re.compile(f"[{_SIGNS}{ACCENTS}]|{_MISREAD}|[-{_OLD_HYPHENS}][ \t]{{0,3}}\n")
 MARK = re.compile(
     rf"""
-    (?=[{_SIGNS}Ãâ!-]|.[{ACCENTS}])(?:
+    (?=[{_SIGNS}{_OLD_HYPHENS}Ãâ!-]|.[{ACCENTS}])(?:
       (?P<misread> {_MISREAD} )
-    | (?P<broken_word> (?<=[^\W\d_]|[{ACCENTS}]) [-\u00ad{_HYPHENS}] [ \t]{{0,3}}+ (?:\r\n?|\n) [ \t]{{0,40}}+ -?
-        (?=[^\W\d_]) )
+    | (?P<broken_word> (?<=[^\W\d_]|[{ACCENTS}]) [-\u00ad{_HYPHENS}{_OLD_HYPHENS}]
+        [ \t]{{0,3}}+ (?:\r\n?|\n) [ \t]{{0,40}}+ -? (?=[^\W\d_]) )
     | (?P<line_end> \r\n | [{_LINE_ENDS}] )
     | (?P<entity> &(?:amp;(?=(?:amp|quot|nbsp|\#\d{{2,5}});))?
         (?P<name>\#[0-9]{{1,7}}|\#[xX][0-9a-fA-F]{{1,6}}|\w{{2,31}}+); )

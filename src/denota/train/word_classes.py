@@ -8,8 +8,8 @@ from pathlib import Path
 from denota.build.sources.records import Record
 from denota.build.sources.wikipedia.dump import dump_source
 from denota.documents import Document
-from denota.formats.read.decoding import read_lines
-from denota.formats.read.folders import files_in
+from denota.formats.read.containers.folders import files_in
+from denota.formats.read.text_files import read_lines
 from denota.pipeline.recognize.crf import crf_for
 from denota.pipeline.tables import Tokenizer
 from denota.text.languages import Language, all_languages

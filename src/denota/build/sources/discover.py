@@ -21,10 +21,11 @@ from denota.build.sources.wikipedia.folders import DUMP_NAME, INDEX, RUN_NAME, d
 from denota.build.sources.wikipedia.index import INDEX_LINE, index_source
 from denota.build.sources.wikipedia.sql import declared_table, sql_source
 from denota.errors import DenotaError
-from denota.formats.read.decoding import content_suffix
-from denota.kb.additions import ENTITY_SUFFIXES
+from denota.formats.read.containers.opening import content_suffix
+from denota.kb.additions import ENTITY_SUFFIXES, TEI_SUFFIXES
 
 _GIVEN_BY = {"page_props": "Wikidata ids", "geo_tags": "many positions"}
+_TEI = re.compile(r"<(?:\w+:)?(?:TEI|teiCorpus|list(?:Person|Place|Org))\b")
 _SIDE_READERS: dict[str, Callable[[bytes, str], Iterable[Item]]] = {
     "wikidata": wikidata.read_items,
     "dbpedia": dbpedia.read_types,
@@ -125,7 +126,9 @@ def _kind(path: Path) -> str:
         "dbpedia": dbpedia.TRIPLE.search(start),
         "crosswikis": len(crosswikis.ENTRY.findall(start)) > start.count("\n") / 2
         or re.search(r"\t0\.\d+ \S+ W:\d+/", start),
-        "entities": content_suffix(path) in ENTITY_SUFFIXES,
+        "entities": _TEI.search(start)
+        if content_suffix(path) in TEI_SUFFIXES
+        else content_suffix(path) in ENTITY_SUFFIXES,
     }
     if kind := next((kind for kind, sign in signs.items() if sign), None):
         return kind

@@ -1,4 +1,4 @@
-"""A user's own entities, as a table or as JSON Lines."""
+"""A user's own entities, as a table, as JSON Lines or as TEI."""
 
 import re
 from collections import Counter
@@ -10,14 +10,16 @@ from pathlib import Path
 from typing import Any
 
 from denota.build.sources import entity_cells as cells
+from denota.build.sources import follow_the_money
 from denota.build.sources.entity_columns import ChosenColumns
 from denota.build.sources.entries import as_record
 from denota.build.sources.records import Source, batched
+from denota.build.sources.tei_lists import tei_rows
 from denota.errors import DenotaError
-from denota.formats.read.decoding import content_suffix
+from denota.formats.read.containers.opening import content_suffix
 from denota.formats.read.jsonl import numbered_lines, parse_line
 from denota.formats.read.tables import Row, open_table, without_errors
-from denota.kb.additions import NAMED_PREFIX, Entry
+from denota.kb.additions import JSON_SUFFIXES, LONGEST_NAME, NAMED_PREFIX, TEI_SUFFIXES, Entry
 from denota.kb.described import described_text
 from denota.kb.hashed import readable
 from denota.kb.unnumbered import named_id
@@ -25,8 +27,6 @@ from denota.support.cells import as_typed
 from denota.text.detection import detect
 from denota.text.normalize import fold
 
-JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
-_LONGEST_NAME = 200
 _DATES = ("dates", "born", "died")
 _LOOSE_SEPARATOR = re.compile(r"[;\r\n]")
 
@@ -49,7 +49,7 @@ class EntityFile:
         unnumbered, self._undated = _Unnumbered(), []
         for line, row in self._rows():
             try:
-                given = self._cells(row())
+                given = self._cells(row)
                 entry = _entry(given, self._has_fractions)
                 if "dates" not in entry and not all(cells.is_blank(_text(given, each)) for each in _DATES):
                     self._undated.append(line)
@@ -78,7 +78,7 @@ class EntityFile:
         )
 
     def _note_on_ids(self) -> str | None:
-        headers = tuple(next(self._rows())[1]())
+        headers = tuple(next(self._rows())[1])
         if "id" in (fields := self._fields(headers)):
             return None
         note = f"{self.path} has no column of ids, so each is {NAMED_PREFIX} and the name."
@@ -86,13 +86,26 @@ class EntityFile:
         unused = ", ".join(repr(header) for header in headers if header not in used)
         return f"{note} Not read: {unused}. Use --columns id=HEADER if one has them." if unused else note
 
-    def _rows(self) -> Iterator[tuple[int, Callable[[], dict[str, Any]]]]:
+    def _rows(self) -> Iterator[tuple[int, dict[str, Any]]]:
+        """Each with its line."""
+        for line, row in self._as_written():
+            try:
+                read = row()
+            except DenotaError as error:
+                raise DenotaError(f"{self.path}, line {line}: {error}") from None
+            if read is not None:
+                yield line, read
+
+    def _as_written(self) -> Iterator[tuple[int, Callable[[], dict[str, Any] | None]]]:
         """Each row's line, and what reads its cells or says what is wrong with it."""
         if content_suffix(self.path) in JSON_SUFFIXES:
             return ((line, partial(_object, text)) for line, text in numbered_lines(self.path))
+        if content_suffix(self.path) in TEI_SUFFIXES:
+            return ((line, row.copy) for line, row in tei_rows(self.path))
         table = open_table(self.path, self._columns.is_header, self._columns.wanted)
         self._unread = table.unread
-        return ((line, partial(_typed_cells, row)) for line, row in table.rows)
+        is_targets = follow_the_money.is_simple_csv(table.header) and not self._columns.chosen
+        return ((line, partial(_target if is_targets else _typed_cells, row)) for line, row in table.rows)
 
     def _cells(self, row: dict[str, Any]) -> Cells:
         fields = self._fields(tuple(row))
@@ -101,7 +114,7 @@ class EntityFile:
     def _popularity_has_fractions(self, mark: str) -> bool:
         for _, row in self._rows():
             with suppress(DenotaError):  # which its own turn will report
-                if cells.is_fraction(_text(self._cells(row()), "popularity"), mark):
+                if cells.is_fraction(_text(self._cells(row), "popularity"), mark):
                     return True
         return False
 
@@ -122,10 +135,14 @@ class _Unnumbered:
         return {"id": named_id(name, self._names[name]), **entry}
 
 
-def _object(line: str) -> dict[str, Any]:
+def _object(line: str) -> dict[str, Any] | None:
     if not isinstance(row := parse_line(line), dict):
         raise DenotaError('each line must be one JSON object, such as {"id": "a1", "name": "Acme"}.')
-    return row
+    return follow_the_money.from_entity(row) if follow_the_money.is_entity(row) else row
+
+
+def _target(row: Row | str) -> dict[str, Any] | None:
+    return follow_the_money.from_simple_csv(_typed_cells(row))
 
 
 def _typed_cells(row: Row | str) -> Row:
@@ -176,9 +193,9 @@ def _entry(given: Cells, has_fractions: Callable[[str], bool]) -> Entry:
         raise DenotaError("it has no id.")
     if not entry["name"]:
         raise DenotaError("it has no name.")
-    if any(len(name) > _LONGEST_NAME for name in [entry["name"], *entry["aliases"]]):
+    if any(len(name) > LONGEST_NAME for name in [entry["name"], *entry["aliases"]]):
         raise DenotaError(
-            f"a name is over {_LONGEST_NAME} characters long. Put longer text in the description."
+            f"a name is over {LONGEST_NAME} characters long. Put longer text in the description."
         )
     if (entry["lat"] is None) != (entry["lon"] is None):
         raise DenotaError("it has only one of lat and lon.")

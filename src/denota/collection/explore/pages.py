@@ -81,7 +81,7 @@ def document_page(database: Database, document_id: str, at: int) -> Shown:
     part = max(number for number, cut in enumerate(cuts) if cut <= at)
     start, end = [*cuts, len(text)][part : part + 2]
     inside = [row for row in rows if start <= row.start < end]
-    stretch = shown.stretch(database, text, start, max([end, *(row.end for row in inside)]), inside)
+    stretch = shown.stretch(database, key, text, start, max([end, *(row.end for row in inside)]), inside)
     return shown.heading(database, key) | stretch | {"parts": cuts, "part": part}
 
 

@@ -1,5 +1,6 @@
 """Entities and stretches of text, in the shapes that the page's scripts take."""
 
+import json
 from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
@@ -8,6 +9,7 @@ from denota.collection.database import Database
 from denota.collection.mentions import Row, rows_of
 from denota.collection.stored_corrections import decisions
 from denota.collection.wording import worded
+from denota.documents import ocr_pages
 from denota.support.safe import web_url
 
 Shown = dict[str, Any]
@@ -37,9 +39,16 @@ def text_of(database: Database, key: int) -> str:
     return str(database.execute("SELECT text FROM texts WHERE rowid = ?", (key,)).fetchone()[0])
 
 
-def stretch(database: Database, text: str, start: int, end: int, rows: Sequence[Row]) -> Shown:
+def scanned_pages(database: Database, key: int) -> set[int]:
+    return ocr_pages(
+        json.loads(database.execute("SELECT fields FROM texts WHERE rowid = ?", (key,)).fetchone()[0])
+    )
+
+
+def stretch(database: Database, document: int, text: str, start: int, end: int, rows: Sequence[Row]) -> Shown:
     """Offsets count from `offset`. A mention's `group` is its entity's key."""
     groups = {key: entity(database, key) for key in {row.entity for row in rows}}
+    scanned = scanned_pages(database, document) if any(row.page for row in rows) else set()
 
     @cache
     def in_words(number: int) -> str:
@@ -53,6 +62,7 @@ def stretch(database: Database, text: str, start: int, end: int, rows: Sequence[
             "type": row.type if row.demonym or row.typed else groups[row.entity]["type"],
             "group": row.entity,
             **{field: getattr(row, field) for field in ("confidence", "page", "time", "correction")},
+            "ocr": row.page in scanned,
             "corrections": [
                 (each, in_words(each)) for each in dict.fromkeys([row.correction, row.typed]) if each
             ],
@@ -73,7 +83,7 @@ def in_context(database: Database, document: int, own: Sequence[Row]) -> Shown:
     while left and len(excerpts) < _EXCERPTS:
         start, end = around(text, left[0].start, left[0].end, _MARGIN)
         inside = [row for row in own if start <= row.start and row.end <= end]
-        excerpts.append(stretch(database, text, start, end, inside) | {"isCut": end < len(text)})
+        excerpts.append(stretch(database, document, text, start, end, inside) | {"isCut": end < len(text)})
         left = [row for row in left if not (start <= row.start and row.end <= end)]
     return heading(database, document) | {"excerpts": excerpts, "more": len(left)}
 

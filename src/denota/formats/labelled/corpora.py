@@ -7,8 +7,8 @@ from denota.errors import DenotaError, UnsupportedLanguage, require_extra
 from denota.formats.labelled.gold import GoldDocument, Label, read_labelled_lines
 from denota.formats.labelled.toponyms import read_lgl, read_spatialml
 from denota.formats.read.conll import read_conll
-from denota.formats.read.decoding import content_suffix, opened
-from denota.formats.read.folders import files_in
+from denota.formats.read.containers.folders import files_in
+from denota.formats.read.containers.opening import content_suffix, opened
 from denota.formats.read.xml import parse_xml
 from denota.kb.protocol import KnowledgeBase
 from denota.text.detection import supported_language

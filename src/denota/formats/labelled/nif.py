@@ -6,8 +6,8 @@ from pathlib import Path
 
 from denota.errors import DenotaError
 from denota.formats.labelled.gold import GoldDocument, Label
-from denota.formats.read.decoding import read_text
 from denota.formats.read.nif import ITS, Nif
+from denota.formats.read.text_files import read_text
 from denota.formats.read.uris import entity_id
 from denota.kb.protocol import KnowledgeBase
 from denota.kb.schema import ENTITY, KINDS, NameKind

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from denota.documents import Document, Span, standard_type
 from denota.errors import DenotaError
-from denota.formats.read.decoding import read_text
+from denota.formats.read.text_files import read_text
 
 Tagged = list[tuple[str, str]]
 

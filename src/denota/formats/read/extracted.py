@@ -52,9 +52,7 @@ class Extracted:
             self._length += len(self._pieces[-1])
             self._gap = Gap.SPACE if text[-1].isspace() else Gap.NONE
         if self._length > MAX_CHARACTERS:
-            raise DenotaError(
-                f"{self.name} is past the limit of {MAX_CHARACTERS:,} characters. Split it into smaller files."
-            )
+            raise too_long(self.name)
 
     def add_block(self, text: str) -> None:
         self.part(Gap.BLOCK)
@@ -69,6 +67,10 @@ class Extracted:
         self._positions.append(Position(self._length, page, time))
 
     @property
+    def page(self) -> int | None:
+        return self._positions[-1].page if self._positions else None
+
+    @property
     def text(self) -> str:
         return "".join(self._pieces)
 
@@ -77,6 +79,12 @@ class Extracted:
         extra = {"title": title.lower() not in _NO_TITLES and title, "date": iso_date(date), **others}
         extra = {key: value for key, value in extra.items() if value}
         return Document(self.text, self.name, extra=extra, positions=self._positions)
+
+
+def too_long(name: str) -> DenotaError:
+    return DenotaError(
+        f"{name} is past the limit of {MAX_CHARACTERS:,} characters. Split it into smaller files."
+    )
 
 
 def raised(text: str) -> str:

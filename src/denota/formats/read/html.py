@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterator
 from itertools import accumulate
+from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from denota.documents import Document
 from denota.errors import DenotaError
-from denota.formats.read.decoding import decode
 from denota.formats.read.extracted import Extracted, Gap, iso_date
+from denota.formats.read.styles import declarations, with_styles_inline
+from denota.formats.read.text_files import as_text
 
 _UNSEEN_TAGS = """head title script style template noscript noembed noframes iframe select datalist
     audio video canvas desc metadata defs annotation annotation-xml rp rt"""
@@ -25,9 +27,12 @@ _GAPS = {
 _NESTING = re.compile(r"<(/?)(?:article|aside|blockquote|dl|div|figure|nav|ol|section|ul)\b", re.I)
 _DEEPEST = 20_000
 _SPACES = re.compile(r"[ \t\r\n\f]+")
-_HIDING = re.compile(r"(?<![\w-])(?:display\s*+:\s*+none|visibility\s*+:\s*+hidden)", re.I)
-_SHOWING = re.compile(r"(?<![\w-])(?:display\s*+:\s*+(?!none)|visibility\s*+:\s*+visible)", re.I)
-_CLASS_OR_ID = re.compile(r"[.#][\w-]+")
+_BLOCK_DISPLAYS = ("block", "flex", "grid", "flow-root", "list-item", "table", "table-row")
+# Of one, two or four sides. Less than this only spaces letters.
+_SOME_WIDTH = re.compile(
+    r"(?:\S+ +)?(?:(?:[3-9]|[1-9]\d+)(?:\.\d+)?p[xt]|(?:0?\.[2-9]|[1-9]\.?)\d*r?em)(?: +\S+ +\S+)?"
+)
+_QUOTED = re.compile(r"""["']#?([\w:-]{1,80})["']""")
 _CHARSET = re.compile(rb"<(?:meta|\?xml)\s[^<>]{0,200}?(?:charset|encoding) ?= ?[\"']?([\w:-]+)", re.I)
 _DATE_NAMES = (
     *("article:published_time", "datepublished", "citation_publication_date", "citation_date", "pubdate"),
@@ -36,11 +41,17 @@ _DATE_NAMES = (
 _LINKED_DATA_DATE = re.compile(r'"datePublished"\s*:\s*"([^"]{4,40})"')
 
 
+class _Inherited(NamedTuple):
+    within: str = ""  # the tag that styles its text
+    is_visible: bool = True
+    parts_children: bool = False
+
+
 def read_html(data: bytes, name: str) -> Document:
     declared = _CHARSET.search(data[:20_000])
     # A declaration that could be read as ASCII is not in UTF-16, whatever it says.
     charset = declared[1].decode() if declared and b"16" not in declared[1] else None
-    page, out = parse_html(decode(data, name, charset), name), Extracted(name)
+    page, out = parse_html(as_text(data, name, charset), name), Extracted(name)
     add_visible(page, out)
     title = page.css_first("title:not(svg title)")
     return out.document(title.text() if title else None, next(filter(iso_date, _dates(page)), None))
@@ -51,29 +62,76 @@ def parse_html(source: str, name: str) -> LexborHTMLParser:
     depths = accumulate(-1 if closes else 1 for closes in _NESTING.findall(source))
     if max(depths, default=0) > _DEEPEST:
         raise DenotaError(f"{name} has HTML that nests over {_DEEPEST:,} deep. It is not read.")
-    return LexborHTMLParser(source)
+    return with_styles_inline(LexborHTMLParser(source), source)
 
 
 def add_visible(page: LexborHTMLParser, out: Extracted) -> None:
-    hidden = _hidden_by_style_sheets(page)
-    # A stack, since old pages nest deeper than Python recurses. Each node comes with the tag that styles its text.
-    waiting: list[tuple[LexborNode | Gap, str]] = [(page.body, "")] if page.body else []
+    scripted = {name for script in page.css("script") for name in _QUOTED.findall(script.text())}
+    # A stack, since old pages nest deeper than Python recurses.
+    waiting: list[tuple[LexborNode | Gap, _Inherited]] = [(page.body, _Inherited())] if page.body else []
     while waiting:
-        node, within = waiting.pop()
+        node, around = waiting.pop()
         if isinstance(node, Gap):
             out.part(node)
         elif node.is_text_node:
-            text = node.text_content or ""
-            add = out.add_raised if within == "sup" else out.add
-            add(text if within == "pre" else _SPACES.sub(" ", text))
-        elif node.is_element_node and not _is_hidden(node, hidden):
-            tag = node.tag or ""
-            out.part(Gap.CELL if tag == "a" and _follows_link(node) else _GAPS.get(tag, Gap.NONE))
-            if tag == "br" and _element_before(node, "br"):
-                out.part(Gap.BLOCK)
-            waiting.append((_GAPS.get(tag, Gap.NONE), within))
-            within = tag if tag in ("pre", "sup") else within
-            waiting += ((child, within) for child in reversed(list(node.iter(include_text=True))))
+            text = (node.text_content or "") if around.is_visible else " "
+            add = out.add_raised if around.within == "sup" else out.add
+            add(text if around.within == "pre" else _SPACES.sub(" ", text))
+        elif node.is_element_node:
+            tag, style = node.tag or "", declarations(node.attributes.get("style") or "")
+            if tag != "body" and _is_hidden(
+                node, style, scripted
+            ):  # A body is only hidden until a script has run.
+                continue
+            gap = _gap_around(tag, style, around)
+            out.part(max(gap, _gap_before(node, style)))
+            waiting.append((max(gap, _margin(style, "right", "inline-end")), around))
+            inherited = _Inherited(
+                within=tag if tag in ("pre", "sup") else around.within,
+                is_visible=tag == "body"
+                or style.get("visibility", "visible" if around.is_visible else "") == "visible",
+                parts_children=style.get("display", "").endswith(("flex", "grid")),
+            )
+            waiting += ((child, inherited) for child in reversed(list(node.iter(include_text=True))))
+
+
+def _is_hidden(node: LexborNode, style: dict[str, str], scripted: set[str]) -> bool:
+    """What is hidden under an id that a script names is there for the script to show."""
+    attributes = node.attributes
+    if node.tag in _UNSEEN or "display" in style:
+        return node.tag in _UNSEEN or style["display"] == "none"
+    is_marked = "hidden" in attributes and attributes["hidden"] != "until-found"
+    return (is_marked and attributes.get("id") not in scripted) or (
+        node.tag == "dialog" and "open" not in attributes
+    )
+
+
+def _gap_around(tag: str, style: dict[str, str], around: _Inherited) -> Gap:
+    display = style.get("display", "")
+    if display in _BLOCK_DISPLAYS:
+        return Gap.BLOCK
+    is_boxed = style.get("float") in ("left", "right") or style.get("position") in ("absolute", "fixed")
+    is_cell = is_boxed or around.parts_children or display == "table-cell"
+    return max(_GAPS.get(tag, Gap.NONE), Gap.CELL if is_cell else Gap.NONE)
+
+
+def _gap_before(node: LexborNode, style: dict[str, str]) -> Gap:
+    if node.tag == "br" and _element_before(node, "br"):
+        return Gap.BLOCK
+    if (node.tag == "a" and _follows_link(node)) or _is_glued(node):
+        return Gap.CELL
+    return _margin(style, "left", "inline-start")
+
+
+def _margin(style: dict[str, str], *sides: str) -> Gap:
+    names = (
+        f"{kind}{side}"
+        for kind in ("margin", "padding")
+        for side in ("", "-inline", *(f"-{each}" for each in sides))
+    )
+    return (
+        Gap.SPACE if style and any(_SOME_WIDTH.fullmatch(style.get(name, "")) for name in names) else Gap.NONE
+    )
 
 
 def _element_before(node: LexborNode, tag: str) -> LexborNode | None:
@@ -89,36 +147,13 @@ def _follows_link(link: LexborNode) -> bool:
     return before is not None and "href" in before.attributes and "href" in link.attributes
 
 
-def _is_hidden(node: LexborNode, hidden: set[str]) -> bool:
-    if node.tag == "body":  # which is only ever hidden until a script has run
+def _is_glued(node: LexborNode) -> bool:
+    """Whether it starts a word where another element's word ends. A style sheet that we do not have parts those."""
+    before = node.prev
+    if not (before and before.is_element_node and before.last_child and node.child):
         return False
-    attributes = node.attributes
-    style = attributes.get("style") or ""
-    names = [f"#{attributes.get('id')}", *(f".{each}" for each in (attributes.get("class") or "").split())]
-    return (
-        node.tag in _UNSEEN
-        or (node.tag == "dialog" and "open" not in attributes)
-        or ("hidden" in attributes and attributes["hidden"] != "until-found")
-        or bool(_HIDING.search(style))
-        or not (hidden.isdisjoint(names) or _SHOWING.search(style))
-    )
-
-
-def _hidden_by_style_sheets(page: LexborHTMLParser) -> set[str]:
-    """The classes and ids that the page's own rules hide on every screen, and that no rule shows again."""
-    hidden: set[str] = set()
-    shown: set[str] = set()
-    for sheet in page.css("style:not([media]), style[media=all], style[media=screen]"):
-        depth = 0
-        for rule in re.sub(r"/\*.*?(?:\*/|\Z)", "", sheet.text(), flags=re.S).split("}"):
-            *heads, declarations = rule.split("{")
-            depth += len(heads)
-            if heads and _SHOWING.search(declarations):
-                shown.update(_CLASS_OR_ID.findall(heads[-1]))
-            elif heads and depth == 1 and _HIDING.search(declarations):
-                hidden.update(selector.strip() for selector in heads[-1].split(","))
-            depth = max(depth - 1, 0)
-    return hidden - shown
+    ending, start = (each.text_content or "" for each in (before.last_child, node.child))
+    return len(ending) > 3 and ending[-3:].isalpha() and ending[-3:].islower() and start[:1].isupper()
 
 
 def _dates(page: LexborHTMLParser) -> Iterator[str | None]:

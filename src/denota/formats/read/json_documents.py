@@ -8,9 +8,10 @@ from typing import Any
 
 from denota.documents import Document
 from denota.errors import DenotaError
-from denota.formats.read.decoding import MOST_BYTES, Held, Source, decode, read_bytes
+from denota.formats.read.containers.opening import MOST_BYTES, Held, Source, read_bytes
 from denota.formats.read.jsonl import numbered_lines, parse_line
 from denota.formats.read.pending import Pending
+from denota.formats.read.text_files import as_text
 
 
 def line_documents(path: Source) -> Iterator[Pending]:
@@ -27,7 +28,7 @@ def line_documents(path: Source) -> Iterator[Pending]:
 def listed_documents(path: Source) -> Iterator[Pending]:
     data = read_bytes(path, MOST_BYTES, "Save it as JSON Lines, which has no limit.")
     try:
-        value = json.loads(decode(data, path).strip() or "[]", parse_constant=lambda _: None)
+        value = json.loads(as_text(data, path).strip() or "[]", parse_constant=lambda _: None)
     except (ValueError, RecursionError) as error:
         if getattr(error, "msg", None) != "Extra data":
             raise DenotaError(f"{path} is not valid JSON ({error}).") from None

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from denota.errors import DenotaError
-from denota.formats.read.decoding import Source, bad_byte, read_lines
+from denota.formats.read.containers.opening import Source
+from denota.formats.read.decoding import bad_byte
+from denota.formats.read.text_files import read_lines
 
 
 def numbered_lines(path: Source) -> Iterator[tuple[int, str]]:

@@ -5,9 +5,9 @@ import re
 from markdown_it import MarkdownIt
 
 from denota.documents import Document
-from denota.formats.read.decoding import decode
 from denota.formats.read.extracted import Extracted
 from denota.formats.read.html import add_visible, parse_html
+from denota.formats.read.text_files import as_text
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n([\w-]+ *[:=].{0,20000}?)\n(?:\1|\.\.\.) *(?:\n|\Z)", re.S)
 _FIELD = re.compile(r"^(title|date) *[:=](.*)", re.M | re.I)
@@ -16,7 +16,7 @@ _FOOTNOTE = re.compile(r"^(?=\[\^[^\]\n]{1,40}\]:)", re.M)
 
 
 def read_markdown(data: bytes, name: str) -> Document:
-    source, fields = re.sub(r"\r\n?", "\n", decode(data, name)), {}
+    source, fields = re.sub(r"\r\n?", "\n", as_text(data, name)), {}
     if front := _FRONT_MATTER.match(source):
         fields = {key.lower(): value.strip().strip("\"'") for key, value in _FIELD.findall(front[2])}
         source = source[front.end() :]

@@ -4,9 +4,9 @@ from lxml import etree
 
 from denota.documents import Document
 from denota.errors import DenotaError
+from denota.formats.read.containers.zipped import open_office_file, xml_member
 from denota.formats.read.extracted import Extracted, Gap
 from denota.formats.read.xml import local_name, parse_xml
-from denota.formats.read.zipped import open_zip, xml_member
 
 _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 _STYLE = "{urn:oasis:names:tc:opendocument:xmlns:style:1.0}"
@@ -28,7 +28,7 @@ def read_odt(data: bytes, name: str) -> Document:
 
 
 def _roots(data: bytes, name: str) -> list[etree._Element]:
-    archive = open_zip(data, name)
+    archive = open_office_file(data, name)
     members = archive.namelist()
     if "META-INF/manifest.xml" in members:
         manifest = xml_member(archive, "META-INF/manifest.xml", name)

@@ -6,8 +6,9 @@ from itertools import islice
 from pathlib import Path
 
 from denota.errors import DenotaError
-from denota.formats.read.decoding import content_suffix, opened, read_lines
+from denota.formats.read.containers.opening import content_suffix, opened
 from denota.formats.read.tables import open_tables
+from denota.formats.read.text_files import read_lines
 
 # How each format that Denota writes begins. A spreadsheet may have saved a table with other delimiters.
 _OUTPUT_STARTS = (
@@ -28,6 +29,8 @@ _OUTPUT_STARTS = (
     r'<\?xml version="1.0" encoding="UTF-8"\?>\n<!-- Written by Denota -->',
     r"<\?xml [^\n]*\n<graphml [^\n]*\n<desc>Written by Denota",
     r"(?s:<!doctype html>.*<title>Denota(?: evaluation| report)?</title>)",
+    r"-DOCSTART- -X- O O\n\n\S+\t\S+\t(?:O|B-[A-Z]+)\n",
+    r'\{"@context": [^\n]*#taConfidence"\}\], "type": "AnnotationPage"',
     r"[^\n]* · [a-z]{2} ─",
     r"\S+\t\S+\t(?:PER|ORG|GPE|UKN)\t0\.\d+\n",
     r"\S+\t\d+\t\d+\t\S+\t0\.\d+\t(?:PER|ORG|GPE|UKN)\n",

@@ -9,8 +9,8 @@ from zipfile import ZipFile
 from lxml import etree
 
 from denota.errors import DenotaError
+from denota.formats.read.containers.zipped import open_office_file, opened_member, xml_member
 from denota.formats.read.sheet_sizes import column_number
-from denota.formats.read.zipped import open_zip, opened_member, xml_member
 
 Padded = dict[tuple[int, int], str]
 """What a sheet's cells show, by row and column, both from 1."""
@@ -25,7 +25,7 @@ _OFFICE, _TABLE = (f"{{urn:oasis:names:tc:opendocument:xmlns:{part}:1.0}}" for p
 
 def padded_numbers(data: bytes, name: object) -> dict[str, Padded]:
     """By sheet."""
-    archive = open_zip(data, name)
+    archive = open_office_file(data, name)
     try:
         if "content.xml" in archive.namelist():
             return dict(_in_open_document(archive, name))

@@ -12,7 +12,7 @@ import duckdb
 
 from denota.errors import DenotaError
 from denota.formats.read.cells import cell_text
-from denota.formats.read.decoding import Source, opened
+from denota.formats.read.containers.opening import Source, opened
 
 _BATCH_ROWS = 256
 _FROM = "FROM read_parquet(?, hive_partitioning = false)"

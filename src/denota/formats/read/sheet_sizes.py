@@ -8,7 +8,7 @@ from typing import IO
 from lxml import etree
 
 from denota.errors import DenotaError
-from denota.formats.read.zipped import open_zip, opened_member
+from denota.formats.read.containers.zipped import open_office_file, opened_member
 
 _MOST_CELLS = 30_000_000
 _REFERENCE = re.compile(
@@ -19,7 +19,7 @@ _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 def check_sizes(data: bytes, name: object) -> None:
     """Reading each part to its end also shows that it is no larger than the archive says."""
-    archive = open_zip(data, name)
+    archive = open_office_file(data, name)
     cells = 0
     for member in archive.namelist():
         if member.endswith((".xml", ".rels")):

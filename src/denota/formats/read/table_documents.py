@@ -6,7 +6,7 @@ from functools import partial
 from itertools import chain, islice
 
 from denota.documents import Document
-from denota.formats.read.decoding import Source
+from denota.formats.read.containers.opening import Source
 from denota.formats.read.pending import Pending, refusal
 from denota.formats.read.tables import InputTable, Row, column_key, open_tables, without_errors
 

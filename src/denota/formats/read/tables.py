@@ -11,9 +11,11 @@ from itertools import chain, dropwhile, islice
 from pathlib import PurePath
 
 from denota.errors import DenotaError
-from denota.formats.read.decoding import Source, bad_byte, content_suffix, first_bytes, read_lines
+from denota.formats.read.containers.kinds import OFFICE_START, PARQUET_START
+from denota.formats.read.containers.opening import Source, content_suffix, first_bytes
+from denota.formats.read.decoding import bad_byte
 from denota.formats.read.delimited import Cells, DelimitedRows, split_cells
-from denota.formats.read.kinds import OFFICE_START, PARQUET_START
+from denota.formats.read.text_files import read_lines
 from denota.support.cells import is_error
 
 _ROWS_ABOVE_HEADER = 30

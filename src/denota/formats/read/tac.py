@@ -7,7 +7,8 @@ from pathlib import Path
 
 from denota.documents import Document, Span
 from denota.errors import DenotaError
-from denota.formats.read.decoding import opened, read_text
+from denota.formats.read.containers.opening import opened
+from denota.formats.read.text_files import read_text
 from denota.formats.read.xml import parse_xml
 
 _TAG = re.compile(r"<[^<>]*+>")

@@ -15,7 +15,7 @@ from python_calamine import (
 
 from denota.errors import DenotaError
 from denota.formats.read.cells import cell_text
-from denota.formats.read.decoding import MOST_BYTES, Source, read_bytes
+from denota.formats.read.containers.opening import MOST_BYTES, Source, read_bytes
 from denota.formats.read.padded_numbers import Padded, padded_numbers
 from denota.formats.read.sheet_sizes import check_sizes
 

@@ -56,6 +56,7 @@ function buildCard(mention, entity) {
     element("p", { class: "quiet" }, `${TYPE_NAMES[mention.type]} · ${identity}`),
     certainty(mention),
     (mention.page || mention.time) && element("p", { class: "quiet" }, mention.page ? `Page ${mention.page}` : `At ${mention.time}`),
+    mention.ocr && element("p", { class: "quiet" }, "Read by OCR, so its spelling may be wrong"),
     boot.photos && entity.image && photoButton(entity.image),
     cardsEnd(mention, entity),
     close,

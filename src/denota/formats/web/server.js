@@ -26,18 +26,31 @@ async function fetched(path, body, signal) {
 
 function asForm(files, fields) {
   const body = new FormData();
-  for (const file of files) body.append("file", file);
+  for (const file of files) body.append("file", file, file.pathInFolder ?? file.name);
   for (const [name, value] of Object.entries(fields)) body.append(name, value);
   return body;
+}
+
+// As the command line reads a folder: in name order, and without hidden files.
+async function filesUnder(entry) {
+  if (entry.isFile) return [Object.assign(await new Promise((...ends) => entry.file(...ends)), { pathInFolder: entry.fullPath.slice(1) })];
+  const [reader, inside] = [entry.createReader(), []];
+  // Each call gives only some of them.
+  for (let some; (some = await new Promise((...ends) => reader.readEntries(...ends))).length; ) inside.push(...some);
+  const seen = inside.filter(({ name }) => !/^(\.|~\$)/.test(name)).sort((one, other) => (one.name < other.name ? -1 : 1));
+  return (await Promise.all(seen.map(filesUnder))).flat();
 }
 
 // Anywhere on the page, or the browser would leave it to show the file.
 function takeFiles(input, take) {
   addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
-  addEventListener("drop", (event) => {
+  addEventListener("drop", async (event) => {
     if (!event.dataTransfer.files.length) return;
     event.preventDefault();
-    take([...event.dataTransfer.files]);
+    const items = [...event.dataTransfer.items].filter(({ kind }) => kind === "file");
+    const dropped = items.map((item) => (item.webkitGetAsEntry()?.isDirectory ? filesUnder(item.webkitGetAsEntry()) : item.getAsFile()));
+    const files = (await Promise.all(dropped)).flat();
+    if (files.length) take(files);
   });
   input.addEventListener("change", () => {
     if (input.files.length) take([...input.files]);

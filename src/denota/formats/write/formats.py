@@ -7,7 +7,7 @@ from typing import TextIO
 
 from denota.documents import LinkedDocument
 from denota.errors import UsageError
-from denota.formats.read.decoding import content_suffix
+from denota.formats.read.containers.opening import content_suffix
 from denota.support.safe import to_json
 
 Writer = Callable[[Iterable[LinkedDocument], TextIO], None]
@@ -20,7 +20,7 @@ BINARY_FORMATS = ("xlsx", "parquet")
 RECORD_FORMATS = ("csv", "tsv", "jsonl", *BINARY_FORMATS)
 """Of any table, such as a summary or an entity file."""
 
-_OTHER_SUFFIXES = {"ndjson": "jsonl", "htm": "html", "txt": "text"}
+_OTHER_SUFFIXES = {"ndjson": "jsonl", "htm": "html", "txt": "text", "jsonld": "annotations"}
 # Module and function, so that only the format in use is imported.
 _WRITERS = {
     "jsonl": ("formats", "write_jsonl"),
@@ -31,6 +31,8 @@ _WRITERS = {
     "neleval": ("tac", "write_neleval"),
     "xml": ("xml", "write_xml"),
     "tei": ("tei", "write_tei"),
+    "conll": ("conll", "write_conll"),
+    "annotations": ("annotations", "write_annotations"),
     "html": ("html", "write_html"),
     "geojson": ("geojson", "write_geojson"),
     "text": ("terminal", "write_terminal"),

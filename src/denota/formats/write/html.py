@@ -23,7 +23,7 @@ _SCRIPTS = (
 )
 _DOWNLOADS = {"JSON": "jsonl", "XML": "xml", "CSV": "csv", "GeoJSON": "geojson"}
 _OF_ENTITY = ("id", "name", "type", "description", "image", "lat", "lon", "region", "country")
-_OF_MENTION = ("start", "end", "type", "confidence", "page", "time", "correction")
+_OF_MENTION = ("start", "end", "type", "confidence", "page", "time", "ocr", "correction")
 _ALIASES_SHOWN = 5
 _MOST_UNPACKED = 200_000  # characters of a result
 

@@ -32,7 +32,7 @@ COLUMN_TYPES: dict[str, type] = {
     "country": str,
     "ids": str,
 }
-PLACES = ("page", "time")
+PLACES = ("page", "time", "ocr")
 """Fields that only some kinds of file give their mentions."""
 _NAME, _CLUSTER, _IDS = map(list(COLUMN_TYPES).index, ("name", "cluster", "ids"))
 _BYTES_IN_MEMORY = 1 << 22

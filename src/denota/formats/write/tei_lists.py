@@ -54,6 +54,8 @@ class _Entry:
 
 class Lists:
     def __init__(self) -> None:
+        self.taken: set[str] = set()  # ids, with those that editions have
+        self.spans: list[str] = []  # of editions' names that no tag can go around
         self._entries: dict[Key, _Entry] = {}
         self._stems: Counter[str] = Counter()
 
@@ -73,15 +75,20 @@ class Lists:
     def _new_id(self, mention: Mention) -> str:
         """It starts with a letter, and so is no anchor's."""
         stem = "-".join(re.findall("[a-z0-9]+", fold(mention.entity or mention.cluster or "")))[:_LONGEST_ID]
-        stem = stem if stem[:1].isalpha() else f"id-{stem}"
-        self._stems[stem] += 1
-        return stem if self._stems[stem] == 1 else f"{stem}.{self._stems[stem]}"
+        return self.new_id(stem if stem[:1].isalpha() else f"id-{stem}")
 
-    def stand_off(self) -> Iterator[str]:
+    def new_id(self, stem: str) -> str:
+        while True:
+            self._stems[stem] += 1
+            if (new := stem if self._stems[stem] == 1 else f"{stem}.{self._stems[stem]}") not in self.taken:
+                self.taken.add(new)
+                return new
+
+    def stand_off(self, xmlns: str | None = None) -> Iterator[str]:
         """Neither it nor a list may be empty."""
-        if not self._entries:
+        if not (self._entries or self.spans):
             return
-        yield "<standOff>\n"
+        yield f"{tag('standOff', xmlns=xmlns)}\n"
         for kind, (outer, inner) in _LIST_TAGS.items():
             if entries := [entry for entry in self._entries.values() if entry.type == kind]:
                 yield f"<{outer}>\n"
@@ -89,4 +96,6 @@ class Lists:
                     f"{tag(inner, xml_id=each.id)}{''.join(each.content())}</{inner}>\n" for each in entries
                 )
                 yield f"</{outer}>\n"
+        if self.spans:
+            yield from (f"{each}\n" for each in ["<spanGrp>", *self.spans, "</spanGrp>"])
         yield "</standOff>\n"

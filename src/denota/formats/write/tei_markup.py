@@ -2,6 +2,8 @@
 
 from denota.support.safe import xml_text
 
+NAMESPACE = "http://www.tei-c.org/ns/1.0"
+
 # A parser would turn a bare CR into LF, and in an attribute any of the three into a space.
 _IN_TEXT = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"}
 _TEXT_TABLE = str.maketrans(_IN_TEXT)

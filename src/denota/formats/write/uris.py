@@ -10,8 +10,8 @@ from denota.support.safe import web_url
 _NOT_IN_WIKI = "http://aksw.org/notInWiki/"
 
 
-def _escaped(text: str, also: str = "") -> str:
-    """As an IRI: letters with accents stay as they are."""
+def as_iri(text: str, also: str = "") -> str:
+    """Letters with accents stay as they are."""
     return re.sub(
         rf'[\x00-\x20"<>\\^`{{|}}\x7f-\x9f\ud800-\udfff{also}]',
         lambda found: quote(found[0], errors="replace"),
@@ -26,5 +26,5 @@ def entity_uri(mention: Mention) -> str:
     url = web_url(mention.url)
     if page := WIKIPEDIA_URL.fullmatch(url or ""):
         host = "dbpedia.org" if page[1] in (None, "en") else f"{page[1]}.dbpedia.org"
-        return f"http://{host}/resource/{_escaped(unquote(page[2]), '%?#')}"
-    return _escaped(url) if url else OWN_URI + quote(mention.entity, errors="replace")
+        return f"http://{host}/resource/{as_iri(unquote(page[2]), '%?#')}"
+    return as_iri(url) if url else OWN_URI + quote(mention.entity, errors="replace")

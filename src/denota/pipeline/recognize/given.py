@@ -37,6 +37,14 @@ def with_known_names(proposer: Proposer, spans: Sequence[Sequence[Span]], kb: Kn
     return Spans.joined([found, others]).in_order()
 
 
+def around_marked(proposer: Proposer, marked: Sequence[Sequence[Span]], found: Spans) -> Spans:
+    """The names that an editor has marked, and those of `found` that touch none."""
+    if not any(marked):
+        return found
+    given = proposer.given(marked).in_order()
+    return Spans.joined([given, found.where(~_is_taken(given, found.start, found.end))]).in_order()
+
+
 def _is_taken(given: Spans, start: Array, end: Array) -> Array:
     """Whether a given span overlaps each stretch of text, or, if that is empty, lies on both sides of it."""
     reach = np.append(0, np.maximum.accumulate(given.end))

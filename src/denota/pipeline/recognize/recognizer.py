@@ -11,7 +11,7 @@ from denota.errors import DenotaError
 from denota.kb.near import locate
 from denota.kb.protocol import KnowledgeBase
 from denota.pipeline.recognize.crf import Crf, crf_for
-from denota.pipeline.recognize.given import in_context, with_known_names
+from denota.pipeline.recognize.given import around_marked, in_context, with_known_names
 from denota.pipeline.recognize.proposals import Proposer
 from denota.pipeline.tables import Spans, Texts, Tokens
 from denota.text.normalize import CleanText
@@ -50,6 +50,7 @@ class Checked(NamedTuple):
     clean: CleanText
     spans: Sequence[Span] | None  # that it gives, or that another recogniser found, in the clean text
     near: tuple[float, float]  # where it comes from, or NaN
+    marked: Sequence[Span] = ()  # in the clean text too
 
     @property
     def kind(self) -> tuple[str, bool]:
@@ -68,14 +69,11 @@ class SpanFinder:
         self._crf(lang)  # which refuses a language that has none
         clean, spans = CleanText(document.text), document.spans
         if spans is not None:
-            edges = (clean.to_clean(span.start, span.end) for span in spans)
-            spans = [
-                replace(span, start=start, end=end) for span, (start, end) in zip(spans, edges, strict=True)
-            ]
+            spans = _in_clean_text(spans, clean)
         elif self.recognizer and not isinstance(self.recognizer, Crf):
             found = self.recognizer.find(clean.text, lang)
             spans = Document(clean.text, spans=found).spans or ()  # which checks them
-        return Checked(document, lang, clean, spans, position)
+        return Checked(document, lang, clean, spans, position, _in_clean_text(document.marked, clean))
 
     def tokenize(self, documents: Sequence[Checked]) -> Tokens:
         texts = Texts([each.document for each in documents], [each.clean for each in documents])
@@ -86,12 +84,18 @@ class SpanFinder:
             Proposer(self._crf(documents[0].lang), tokens),
             [each.spans or () for each in documents],
         )
-        if documents[0].spans is None:
-            return proposer.proposals(kb)
-        if documents[0].document.spans is None:
-            return with_known_names(proposer, spans, kb)
-        return in_context(proposer, spans)
+        if documents[0].document.spans is not None:
+            return in_context(proposer, spans)
+        found = (
+            proposer.proposals(kb) if documents[0].spans is None else with_known_names(proposer, spans, kb)
+        )
+        return around_marked(proposer, [each.marked for each in documents], found)
 
     def _crf(self, lang: str) -> Crf:
         own = self.recognizer
         return own if isinstance(own, Crf) and own.lang.code == lang else crf_for(lang)
+
+
+def _in_clean_text(spans: Sequence[Span], clean: CleanText) -> list[Span]:
+    edges = (clean.to_clean(span.start, span.end) for span in spans)
+    return [replace(span, start=start, end=end) for span, (start, end) in zip(spans, edges, strict=True)]

@@ -112,6 +112,7 @@ class Language:
     name: str
     stop_words: Words
     stemmer: str | None = None  # Snowball's
+    tesseract: str | None = None  # its name for the language
     locales: list[str] = field(default_factory=list)  # of CLDR, for the names of countries
     airport_names: list[str] = field(default_factory=list)  # with {} for a town or a namesake
     countries: list[str] = field(default_factory=list)

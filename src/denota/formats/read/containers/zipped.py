@@ -1,4 +1,4 @@
-"""The ZIP archives that office files are."""
+"""ZIP archives, which office files are too."""
 
 import io
 import zipfile
@@ -19,12 +19,16 @@ _MOST_EXPANSION = 200
 _HARMLESS_BYTES = 10_000_000
 
 
-def open_zip(data: bytes, name: object) -> zipfile.ZipFile:
-    """`zipfile` reads no more of a member than the size that is checked here."""
+def open_zip(file: IO[bytes], name: object) -> zipfile.ZipFile:
     try:
-        archive = zipfile.ZipFile(io.BytesIO(data))
+        return zipfile.ZipFile(file)
     except (zipfile.BadZipFile, NotImplementedError, ValueError):
         raise DenotaError(f"{name} is damaged or cut short: its ZIP archive does not open.") from None
+
+
+def open_office_file(data: bytes, name: object) -> zipfile.ZipFile:
+    """`zipfile` reads no more of a member than the size that is checked here."""
+    archive = open_zip(io.BytesIO(data), name)
     size = sum(member.file_size for member in archive.infolist())
     if size > min(_MOST_BYTES, _HARMLESS_BYTES + _MOST_EXPANSION * len(data)):
         raise DenotaError(f"{name} would expand to {size // 10**6:,} MB, which is too much. It is not read.")
@@ -32,12 +36,19 @@ def open_zip(data: bytes, name: object) -> zipfile.ZipFile:
 
 
 @contextmanager
-def opened_member(archive: zipfile.ZipFile, member: str, name: object) -> Iterator[IO[bytes]]:
+def opened_member(
+    archive: zipfile.ZipFile, member: str | zipfile.ZipInfo, name: object
+) -> Iterator[IO[bytes]]:
+    path = member if isinstance(member, str) else member.filename
     try:
-        with archive.open(member) as file:
+        entry = archive.getinfo(member) if isinstance(member, str) else member
+        # `zipfile` would inflate the others all at once, whatever size they state.
+        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise DenotaError(f"{name} is packed in a way other than Deflate. Unpack it first.")
+        with archive.open(entry) as file:
             yield file
     except (KeyError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
-        raise DenotaError(f"{name} is damaged or locked: its {member} cannot be read.") from None
+        raise DenotaError(f"{name} is damaged or locked: its {path} cannot be read.") from None
 
 
 def member_bytes(archive: zipfile.ZipFile, member: str, name: object) -> bytes:

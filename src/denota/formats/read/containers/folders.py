@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from denota.errors import DenotaError
-from denota.formats.read.decoding import STDIN
+from denota.formats.read.containers.opening import STDIN
 from denota.formats.read.own_outputs import is_own_output
 
 

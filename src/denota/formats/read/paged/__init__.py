@@ -1,0 +1,1 @@
+"""Files that are pages: PDFs, and pictures of text."""
