@@ -1,23 +1,33 @@
 import gzip
 import io
 import json
-import pickle
 import sys
 import zlib
-from email.message import EmailMessage
 from pathlib import Path
 
 import numpy as np
 import pytest
 from openpyxl import Workbook
-from samples import PICTURE, docx, lines, pdf, run, zipped
+from samples import (
+    PICTURE,
+    SENTENCE,
+    WORD,
+    attempt,
+    docx,
+    lines,
+    mail,
+    one,
+    pdf,
+    read,
+    relations,
+    run,
+    zipped,
+)
 
 from denota import DenotaError, Document, Linker, Span
 from denota.formats.read.containers.folders import input_files
-from denota.formats.read.containers.opening import Held
 from denota.formats.read.inputs import Inputs
 
-SENTENCE = "Ele saiu de Évora de manhã."
 OPEN = " ".join(
     f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "text", "style")
 )
@@ -39,23 +49,6 @@ SRT = """1
 """
 
 
-def attempt(pending):
-    try:
-        return pickle.loads(pickle.dumps(pending)).read()
-    except DenotaError as error:
-        return str(error)
-
-
-def read(name, content, column=None):
-    data = content if isinstance(content, bytes) else content.encode()
-    return [attempt(each) for each in Inputs([Held(name, data)], column, None)]
-
-
-def one(name, content):
-    (document,) = read(name, content)
-    return document
-
-
 def odt(body, manifest="<a/>"):
     content = f"<office:d {OPEN}><office:body><office:text>{body}</office:text></office:body></office:d>"
     return zipped(
@@ -66,14 +59,6 @@ def odt(body, manifest="<a/>"):
             "meta.xml": "<d><meta><title>Carta</title><creation-date>1931-03-03</creation-date></meta></d>",
         }
     )
-
-
-def mail(subtype="plain", body=SENTENCE):
-    message = EmailMessage()
-    message["From"], message["Subject"] = "João <j@example.org>", "Espólio de José"
-    message["Date"] = "Mon, 03 Mar 2003 10:00:00 +0100"
-    message.set_content(body, subtype, charset="iso-8859-1", cte="quoted-printable")
-    return message
 
 
 def workbook(**sheets):
@@ -96,6 +81,10 @@ KINDS = {
     "a.mbox": b"From j@example.org Mon Mar  3 10:00:00 2003\n" + bytes(mail()),
     "a.srt": f"1\r\n00:00:01,000 --> 00:00:02,000\r\n{SENTENCE}\r\n".encode("cp1252"),
     "a.vtt": f"WEBVTT\n\n00:01.000 --> 00:02.000\n{SENTENCE}".encode("utf-8-sig"),
+    "a.xml": f'<?xml version="1.0"?><TEI><text><p>{SENTENCE}</p></text></TEI>'.encode("utf-16"),
+    "a.emlx": b"%-10d\n%s<?xml version='1.0'?>\n<!DOCTYPE plist><plist/>"
+    % (len(bytes(mail())), bytes(mail())),
+    "a.zip": zipped({"a.txt": SENTENCE}),
     "a.json": json.dumps([{"text": SENTENCE}], indent=1).encode(),
     "a.xlsx": workbook(a={"A1": "Letters", "A3": "n", "B3": "carta", "A4": 1, "B4": SENTENCE}),
 }
@@ -139,6 +128,41 @@ def test_html_gives_what_a_browser_shows():
     assert one("a.htm", "<font>" * 3000 + "Beja").text == "Beja"
 
 
+@pytest.mark.parametrize(
+    ("style", "body", "text"),
+    [
+        (
+            ".no{display:none!important}@media(min-width:9em){.md{display:block!important}}",
+            "<p class='no md'>Beja<p class=no>Paris",
+            "Beja",
+        ),
+        (
+            ".tab>*{display:none}.tab>.on{display:block}",
+            "<div class=tab><p class=on>Beja<p>Paris</div>",
+            "Beja",
+        ),
+        (
+            "#a p{display:none}p{display:block}a:hover p{display:block}",
+            "Beja<div id=a><p>Paris</div>",
+            "Beja",
+        ),
+        ("@media(max-width:9em){p{display:none}}@media print{b{display:block}}", "<p>B<b>ej</b>a", "Beja"),
+        ("p{visibility:hidden}b{visibility:visible}", "<p>Paris<b>Beja</b>", "Beja"),
+        ("", "<p hidden id='S:0'>Beja<p hidden id=b>Paris<script>$RC('B:0','S:0')</script>", "Beja"),
+        ("p{display:inline-flex}", "<p><b>BEJA</b><b>FARO</b>", "BEJA\tFARO"),
+        ("b{margin:0 .5em}i{margin:1em 0}", "<b>BEJA</b><i>FA</i><i>RO</i>", "BEJA FARO"),
+        ("", "<span>Beja</span><span>Faro</span> <b>Mac</b><b>Leod</b>", "Beja\tFaro MacLeod"),
+        ("p{color:red;;}}} ?{display:none} @import url(http://127.0.0.1:9/a.css);", "<p>Beja", "Beja"),
+    ],
+)
+def test_html_is_shown_and_parted_as_its_styles_say(style, body, text):
+    assert one("a.html", f"<!doctype html><style>{style}</style>{body}").text == text
+
+
+def test_a_chat_is_no_markup():
+    assert one("log.txt", "<ana> Porto?\n<rui> Beja").text == "<ana> Porto?\n<rui> Beja"
+
+
 def test_markdown_gives_its_text_and_front_matter():
     source = (
         "---\ntitle: 'Notas'\ndate: 1931-03-03\n---\n# Fundo\n**Ana** em [Évora](/Lisboa)[^1]\n\n[^1]: Beja\n"
@@ -153,14 +177,14 @@ def test_mail_gives_its_body_once_and_names_its_attachments():
     message.add_alternative(f"<style>p {{font: Georgia}}</style><p>{SENTENCE}", "html")
     message.add_attachment(b"%PDF-Paris", "application", "pdf", filename="relatório.pdf")
     message.add_attachment(mail(body="> Vila Nova\n> de Gaia"))
-    document = one("a.eml", bytes(message))
-    assert document.text == f"{SENTENCE}\n\nVila Nova\nde Gaia"
+    document, attached, forwarded = read("a.eml", bytes(message))
+    assert (document.text, forwarded.text) == (SENTENCE, "Vila Nova\nde Gaia")
+    assert attached.extra == {"unread": "It is a PDF that is damaged or cut short.", "parent": "a.eml"}
     assert document.extra == {
         "title": "Espólio de José",
         "date": "2003-03-03T10:00:00+01:00",
         "from": "João <j@example.org>",
-        "attachments": ["relatório.pdf"],
-        "unread": "Attachments were not read: relatório.pdf. Save them to link them.",
+        "attachments": ["relatório.pdf", "attachment.eml"],
     }
 
 
@@ -196,6 +220,36 @@ def test_word_gives_every_visible_story_with_its_changes_accepted():
     assert document.text.split("\n\n") == ["Vila Nova¹ é", "Ana", "Porto", "Viseu", "Luanda", "Braga"]
     assert document.extra == {"title": "Carta", "date": "2019-05-04T10:11:12+00:00"}
     assert "date" not in one("a.docx", docx(body, created="2013-12-23T23:15:00Z")).extra
+
+
+def test_word_gives_its_drop_downs_charts_diagrams_and_chunks_but_not_what_a_style_hides():
+    entries = '<w:listEntry w:val="Paris"/><w:listEntry w:val="Beja"/>'
+    body = f"""<w:p>{run("Em ")}<w:r><w:ddList><w:result w:val="1"/>{entries}</w:ddList></w:r>
+        {run("Paris", '<w:rStyle w:val="Child"/>')}</w:p><w:altChunk w:id="c"/>"""
+    styles = """<w:style w:styleId="Draft"><w:rPr><w:vanish/></w:rPr></w:style>
+        <w:style w:styleId="Child"><w:basedOn w:val="Draft"/></w:style>"""
+    related = relations(styles="s.xml", chart="c.xml", diagramData="d.xml")
+    members = {
+        "word/_rels/document.xml.rels": related.replace(
+            "<Relationships>", '<Relationships><R Id="c" Target="a.htm"/>'
+        ),
+        "word/s.xml": f"<w:styles {WORD}>{styles}</w:styles>",
+        "word/c.xml": "<c><strRef><f>A1</f><pt><v>Braga</v></pt></strRef><numRef><pt><v>7</v></pt></numRef></c>",
+        "word/d.xml": "<d><pt><t><p><r><t>Ana</t></r></p></t></pt><pt><t><p><r><t>Rui</t></r></p></t></pt></d>",
+        "word/a.htm": "<html><p>Faro",
+    }
+    assert one("a.docx", docx(body, members=members)).text.split("\n\n") == [
+        "Em Beja",
+        "Faro",
+        "Ana",
+        "Rui",
+        "Braga",
+    ]
+
+
+def test_word_2003_gives_its_text():
+    body = f'<w:fonts><w:font w:name="Georgia"/></w:fonts><w:body><w:p>{run("Be")}{run("ja")}</w:p></w:body>'
+    assert one("a.xml", f'<?xml version="1.0"?><w:wordDocument {WORD}>{body}</w:wordDocument>').text == "Beja"
 
 
 def test_odt_keeps_notes_out_of_their_sentence():
@@ -237,8 +291,9 @@ def test_a_pdf_joins_its_lines_and_pages_but_not_its_cells():
     assert document.extra == {"title": "Report", "date": "2019-05-04T10:11:12+01:00"}
 
 
-def test_a_scan_has_no_date_and_its_unread_pages_are_named():
-    document = one("a.pdf", pdf(f"{PICTURE} {lines(SENTENCE * 2)}", PICTURE, ""))
+def test_a_scan_has_no_date_and_its_unread_pages_are_named(monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    document = one("a.pdf", pdf(f"{PICTURE} 3 Tr {lines(SENTENCE * 2)}", PICTURE, ""))
     assert "date" not in document.extra
     assert "were not read: 2." in document.extra["unread"]
 
@@ -249,6 +304,22 @@ def test_webvtt_gives_only_what_is_said():
     document = one("a.vtt", source)
     assert document.text == "Vila Nova de Gaia & Beja\n\nPorto"
     assert document.extra == {"speakers": ["Ana Costa", "Rui"]}
+
+
+@pytest.mark.parametrize(
+    ("cues", "text"),
+    [
+        (
+            ["Ana Costa: I saw Rui", "Eva Lind: and I saw Ana"],
+            "Ana Costa: I saw Rui\n\nEva Lind: and I saw Ana",
+        ),
+        (["I went to Buenos...", "...Aires in May"], "I went to Buenos Aires in May"),
+        (["I said to Ana", "Costa: go home", "and she went"], "I said to Ana Costa: go home and she went"),
+    ],
+)
+def test_a_name_goes_on_in_the_next_cue_but_not_into_its_speaker(cues, text):
+    source = "".join(f"\n\n00:0{at}.000 --> 00:0{at + 1}.000\n{cue}" for at, cue in enumerate(cues))
+    assert one("a.vtt", f"WEBVTT{source}").text == text
 
 
 def test_a_line_that_is_said_twice_is_kept():
@@ -308,11 +379,14 @@ REPEATED = """<a xmlns:t="urn:oasis:names:tc:opendocument:xmlns:table:1.0"><t:ta
 REFUSED = {
     "title', 'body'. Say which": lambda: ("a.csv", "title,body\nA long day out,He left for Dallas\n"),
     "seems to be 'He left Dallas.'": lambda: ("a.csv", "He left Dallas.\nShe came to Houston.\n"),
-    "it is scanned": lambda: ("a.pdf", pdf(PICTURE)),
+    "a.pdf has no text to read": lambda: ("a.pdf", pdf(PICTURE)),
     "PDF that is locked": lambda: ("a.pdf", pdf(lines("Dallas"), trailer=LOCK)),
     "a.odt is locked": lambda: ("a.odt", odt("", manifest="<a><encryption-data/></a>")),
     "Save it as .docx": lambda: ("a.doc", b"\xd0\xcf\x11\xe0" + "WordDocument".encode("utf-16-le")),
-    "is a ZIP archive": lambda: ("a.zip", zipped({"a.txt": "Dallas"})),
+    "is a presentation": lambda: ("a.pptx", zipped({"[Content_Types].xml": "", "ppt/a.xml": "Dallas"})),
+    "a.ics is markup": lambda: ("a.ics", "BEGIN:VCALENDAR\r\nLOCATION:Dallas"),
+    "a.txt is markup": lambda: ("a.txt", '<?xml version="1.0"?><rss><title>Dallas</title></rss>'),
+    "a is markup": lambda: ("a", "<DOC><TEXT>Dallas</TEXT></DOC>"),
     "has no text to read": lambda: ("a.html", "<script>Dallas</script>"),
     "nests over": lambda: ("a.html", "<div>" * 30_000),
     "declares XML entities": lambda: (

@@ -66,7 +66,7 @@ def test_a_table_is_not_held_in_memory(tmp_path):
 
 
 def test_a_line_past_the_limit_is_refused_with_its_number(tmp_path, monkeypatch):
-    monkeypatch.setattr("denota.formats.read.decoding._LONGEST_LINE", 200_000)
+    monkeypatch.setattr("denota.formats.read.text_files._LONGEST_LINE", 200_000)
     (tmp_path / "in.jsonl").write_bytes(b"a\r\n" + b"b" * 150_000 + b"\n" + b"c" * 400_000)
     lines = read_lines(tmp_path / "in.jsonl")
     assert [next(lines), next(lines)] == ["a\r\n", "b" * 150_000 + "\n"]

@@ -8,6 +8,7 @@ from openpyxl import Workbook
 
 from denota import DenotaError
 from denota.build.sources.entity_file import EntityFile
+from denota.formats.read.paged.ocr import Ocr
 from denota.formats.read.tables import open_table, without_errors
 from denota.run.reading import read_each
 
@@ -59,13 +60,13 @@ PASSED_OVER = "Sheets of in.xlsx that were not read: 'hidden' (hidden), 'Q2' (an
 def test_sheets_that_are_passed_over_are_named(tmp_path):
     rows = [["name", "text"], ["Ana", None], ["Rui", "In Faro"], ["Eva", "In Beja"]]
     path = save_sheets(tmp_path / "in.xlsx", Q1=rows, Q2=[["nom"], ["Gil"]], empty=[], hidden=rows)
-    assert [each.document.extra.get("unread") for each in read_each([path], "text", None)] == [
+    assert [each.document.extra.get("unread") for each in read_each([path], "text", Ocr())] == [
         *(None, PASSED_OVER, None)
     ]
     assert EntityFile(path).note().endswith(PASSED_OVER)
 
     save_sheets(path, Q1=rows[:1], Q2=[["nom"], ["Gil"]], hidden=rows)
-    (only,) = read_each([path], "text", None)
+    (only,) = read_each([path], "text", Ocr())
     assert only.message.endswith(PASSED_OVER)
     with pytest.raises(DenotaError, match=r"no entities.*'hidden' \(hidden\)"):
         list(EntityFile(path))
@@ -126,7 +127,7 @@ def test_an_open_document_code_keeps_its_zeros(tmp_path):
 def test_an_error_is_passed_on_and_is_no_value(tmp_path):
     rows = [["id", "name", "text", "url"], ["#REF!", "Ana", "In Faro", "#DIV/0!"]]
     path = save_sheets(tmp_path / "in.xlsx", a=rows)
-    (read,) = read_each([path], None, None)
+    (read,) = read_each([path], None, Ocr())
     assert (read.document.id, read.document.extra["url"]) == (f"{path}:2", "#DIV/0!")
     ((_, row),) = names(path)
     assert without_errors(row) == {"id": "", "name": "Ana", "text": "In Faro", "url": ""}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from denota.collection.database import Database, opened
-from denota.formats.read.layout.page import Word
+from denota.formats.read.layout.page import WordBox
 from denota.formats.read.paged.ocr import ReadScan
 
 
@@ -27,8 +27,8 @@ class StoredScans:
             database.execute("REPLACE INTO scans VALUES (?, ?, ?, ?)", (sha256, page, read.lang, words))
 
 
-def _unpacked(words: bytes) -> dict[int, list[Word]]:
-    return {angle: [Word(*word) for word in own] for angle, own in json.loads(zlib.decompress(words))}
+def _unpacked(words: bytes) -> dict[int, list[WordBox]]:
+    return {angle: [WordBox(*word) for word in own] for angle, own in json.loads(zlib.decompress(words))}
 
 
 def forget_unused_scans(database: Database) -> None:

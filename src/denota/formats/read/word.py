@@ -32,7 +32,7 @@ def read_word(data: bytes, name: str) -> Document:
     archive = open_office_file(data, name)
     main = next(_related(archive, "", "officeDocument", name), "word/document.xml")
     styles = [xml_member(archive, each, name) for each in _related(archive, main, "styles", name)]
-    reader = partial(_Reader, name, _hiding_styles(styles), partial(_chunk, archive, main, name))
+    reader = partial(_StoryReader, name, _hiding_styles(styles), partial(_chunk, archive, main, name))
     out = reader().read(xml_member(archive, main, name))
     for kind in _OTHER_PARTS:
         texts = (
@@ -50,7 +50,9 @@ def read_word(data: bytes, name: str) -> Document:
 def read_word_2003(data: bytes, name: str) -> Document:
     """All of such a file is one piece of XML."""
     root = parse_xml(data, name)
-    out = _Reader(name, _hiding_styles(root.findall("{*}styles")), lambda _: "").read(root.find("{*}body"))
+    out = _StoryReader(name, _hiding_styles(root.findall("{*}styles")), lambda _: "").read(
+        root.find("{*}body")
+    )
     return out.document(*(root.findtext("{*}DocumentProperties/{*}" + each) for each in ("Title", "Created")))
 
 
@@ -101,7 +103,7 @@ def _hiding_styles(sheets: list[etree._Element]) -> set[str]:
     return {key for key in styles if key and hides(key)}
 
 
-class _Reader:
+class _StoryReader:
     def __init__(self, name: str, hiding_styles: set[str], chunk: Callable[[str], str]) -> None:
         self._out, self._hiding_styles, self._chunk = Extracted(name), hiding_styles, chunk
         self._stories: list[etree._Element] = []

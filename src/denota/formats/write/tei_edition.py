@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from denota.documents import LinkedDocument, Mention
 from denota.formats.read.tei.edition import Edition
-from denota.formats.read.tei.text import EditionText
+from denota.formats.read.tei.text import APART, EditionText
 from denota.formats.read.tei.tree import Element
 from denota.formats.write.tei_lists import NAME_TAGS, Lists
 from denota.formats.write.tei_markup import NAMESPACE, empty, tag
@@ -16,13 +16,25 @@ from denota.formats.write.tei_markup import NAMESPACE, empty, tag
 _HOLDER_TAGS = """p ab head l item cell label note seg s cl phr hi emph foreign q quote said add corr reg expan lem rdg
     supplied unclear damage restore mod title term ref soCalled mentioned distinct gloss date salute signed dateline byline
     opener closer addrLine speaker stage trailer titlePart docAuthor docImprint castItem role roleDesc actor bibl author u
-    sic orig abbr"""
+    sic orig abbr docDate caption pubPlace publisher editor def rhyme retrace writing colophon incipit explicit rubric"""
 _HELD_TAGS = """hi emph foreign seg w m c g pc choice abbr expan ex am sic corr orig reg add del subst supplied surplus
     unclear damage restore mod gap space app lb pb cb gb fw milestone anchor note handShift metamark ref ptr num index
     addSpan delSpan forename surname roleName addName genName nameLink"""
 _HOLDERS, _HELD = frozenset(_HOLDER_TAGS.split()), frozenset(_HELD_TAGS.split())
 _READINGS = ("choice", "app", "subst")  # A name goes around all of one, if it can.
-_ONLY_LETTERS = ("c", "g", "pc")
+_ONLY_LETTERS = (
+    "c",
+    "g",
+    "pc",
+    "ex",
+    "idno",
+    "code",
+    "ident",
+    "locus",
+    "msName",
+    "postBox",
+    "postCode",
+)  # and no anchor
 _ANCHOR = "denota-anchor"
 
 
@@ -165,11 +177,13 @@ def _nested(start: _Point, end: _Point, text: EditionText, mention: Mention) -> 
 
     def outwards(point: _Point, *, is_end: bool) -> dict[Element, _Point]:
         points = {point.parent: point}
-        while point.parent.parent and _is_within(text.ranges[point.parent], mention):
+        while (
+            point.parent.parent
+            and point.parent.tag not in APART
+            and _is_within(text.ranges[point.parent], mention)
+        ):
             point = _outside(point, is_end=is_end)
             points[point.parent] = point
-            if point.parent not in text.ranges:
-                break
         return points
 
     starts, ends = outwards(start, is_end=False), outwards(end, is_end=True)

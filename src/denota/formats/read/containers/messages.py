@@ -57,7 +57,7 @@ def body_size(body: Body) -> int:
     )
 
 
-class _Part(Message):
+class _MimePart(Message):
     def get_content_maintype(self) -> str:
         """So that a forwarded message stays bytes. The parser would take it apart without undoing its encoding."""
         own = super().get_content_maintype()
@@ -90,7 +90,7 @@ def parse_apple_mail(data: bytes, name: str) -> Mail:
 
 def parse_mail(data: bytes, name: str) -> Mail:
     # The newer policy raises on malformed headers, which old mail is full of.
-    message = message_from_bytes(_tidied(data), _Part, policy=policy.compat32)
+    message = message_from_bytes(_tidied(data), _MimePart, policy=policy.compat32)
     given = {key.lower(): value for key, value in reversed(list(message.raw_items()))}
     attachments: list[Member] = []
     body = _body(message, name, attachments)

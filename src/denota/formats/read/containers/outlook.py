@@ -23,7 +23,7 @@ _OF_MESSAGE, _OF_ATTACHED_MESSAGE, _OF_ATTACHMENT = 32, 24, 8
 _EPOCH = datetime(1601, 1, 1, tzinfo=UTC)
 
 
-class _Property(IntEnum):
+class _MapiProperty(IntEnum):
     MESSAGE_CLASS = 0x001A
     SUBJECT = 0x0037
     SUBMIT_TIME = 0x0039
@@ -52,7 +52,7 @@ class _Storage:
         self.file, self.path = file, path
         listed = self._stream("__properties_version1.0")[header:]
         self.numbers = dict(struct.iter_unpack("<2xH4xQ", listed[: len(listed) // 16 * 16]))
-        self.charset = self.charset_in(_Property.CODE_PAGE) or charset
+        self.charset = self.charset_in(_MapiProperty.CODE_PAGE) or charset
 
     def _stream(self, name: str) -> bytes:
         path = [*self.path, name]
@@ -62,14 +62,14 @@ class _Storage:
             raise ValueError("a stream is longer than its file")
         return bytes(self.file.openstream(path).read())
 
-    def bytes_of(self, wanted: _Property, kind: str = _BINARY) -> bytes:
+    def bytes_of(self, wanted: _MapiProperty, kind: str = _BINARY) -> bytes:
         return self._stream(_stream_name(wanted, kind))
 
-    def text_of(self, wanted: _Property) -> str:
+    def text_of(self, wanted: _MapiProperty) -> str:
         text = self.bytes_of(wanted, _UNICODE).decode("utf-16-le", "replace").rstrip("\0")
         return text or decode(self.bytes_of(wanted, _EIGHT_BIT).rstrip(b"\0"), "its text", self.charset)
 
-    def charset_in(self, code_page: _Property) -> str | None:
+    def charset_in(self, code_page: _MapiProperty) -> str | None:
         number = self.numbers.get(code_page, 0) & 0xFFFF
         with suppress(LookupError):
             return (
@@ -78,7 +78,7 @@ class _Storage:
         return None
 
 
-def _stream_name(wanted: _Property, kind: str) -> str:
+def _stream_name(wanted: _MapiProperty, kind: str) -> str:
     return f"__substg1.0_{wanted:04X}{kind}"
 
 
@@ -87,20 +87,20 @@ def parse_outlook(data: bytes, name: str) -> Mail:
 
 
 def _mail(message: _Storage, name: str) -> Mail:
-    if message.text_of(_Property.MESSAGE_CLASS).upper() == "IPM.NOTE.SMIME":
+    if message.text_of(_MapiProperty.MESSAGE_CLASS).upper() == "IPM.NOTE.SMIME":
         raise DenotaError(f"{name} is encrypted, or sealed in a signature. Save it as plain mail first.")
-    addresses = map(message.text_of, (_Property.SENDER_SMTP_ADDRESS, _Property.SENDER_ADDRESS))
+    addresses = map(message.text_of, (_MapiProperty.SENDER_SMTP_ADDRESS, _MapiProperty.SENDER_ADDRESS))
     sender, address = (
-        message.text_of(_Property.SENDER_NAME),
+        message.text_of(_MapiProperty.SENDER_NAME),
         next((each for each in addresses if "@" in each), ""),
     )
-    ticks = message.numbers.get(_Property.SUBMIT_TIME) or message.numbers.get(_Property.DELIVERY_TIME)
+    ticks = message.numbers.get(_MapiProperty.SUBMIT_TIME) or message.numbers.get(_MapiProperty.DELIVERY_TIME)
     headers = {
-        "subject": message.text_of(_Property.SUBJECT),
+        "subject": message.text_of(_MapiProperty.SUBJECT),
         "date": format_datetime(_EPOCH + timedelta(microseconds=ticks // 10)) if ticks else "",
         "from": f"{sender} <{address}>".strip() if address and address != sender else sender,
-        "to": message.text_of(_Property.DISPLAY_TO),
-        "cc": message.text_of(_Property.DISPLAY_CC),
+        "to": message.text_of(_MapiProperty.DISPLAY_TO),
+        "cc": message.text_of(_MapiProperty.DISPLAY_CC),
     }
     depth = len(message.path)
     folders = {path[depth] for path in message.file.listdir() if path[:depth] == message.path}
@@ -114,37 +114,40 @@ def _mail(message: _Storage, name: str) -> Mail:
 
 def _body(message: _Storage) -> Body:
     """Outlook makes the plain text from the others, with every link's address in it."""
-    plain = [BodyPart(message.text_of(_Property.BODY).encode())]
-    if html := message.bytes_of(_Property.HTML_BODY).rstrip(b"\0"):
+    text = message.text_of(_MapiProperty.BODY)
+    plain: Body = [BodyPart(text.encode())]
+    if html := message.bytes_of(_MapiProperty.HTML_BODY).rstrip(b"\0"):
         return [
             Alternatives(
-                [plain, [BodyPart(html, "text/html", message.charset_in(_Property.INTERNET_CODE_PAGE))]]
+                [plain, [BodyPart(html, "text/html", message.charset_in(_MapiProperty.INTERNET_CODE_PAGE))]]
             )
         ]
-    if not plain[0].content.strip() and (rtf := message.bytes_of(_Property.RTF_BODY)):
+    if not text.strip() and (rtf := message.bytes_of(_MapiProperty.RTF_BODY)):
         return [BodyPart(compressed_rtf.decompress(rtf), "text/rtf")]
-    return list(plain)
+    return plain
 
 
 def _attachment(stored: _Storage) -> Member | None:
-    names = map(stored.text_of, (_Property.FILE_NAME, _Property.SHORT_FILE_NAME, _Property.DISPLAY_NAME))
+    names = map(
+        stored.text_of, (_MapiProperty.FILE_NAME, _MapiProperty.SHORT_FILE_NAME, _MapiProperty.DISPLAY_NAME)
+    )
     name = next(filter(None, names), "attachment")
-    inner = [*stored.path, _stream_name(_Property.ATTACHED_DATA, _OBJECT)]
+    inner = [*stored.path, _stream_name(_MapiProperty.ATTACHED_DATA, _OBJECT)]
     if stored.file.exists([*inner, "__properties_version1.0"]):
         return Member(
             name, 0, partial(_mail, _Storage(stored.file, inner, _OF_ATTACHED_MESSAGE, stored.charset), name)
         )
-    data = [*stored.path, _stream_name(_Property.ATTACHED_DATA, _BINARY)]
+    data = [*stored.path, _stream_name(_MapiProperty.ATTACHED_DATA, _BINARY)]
     if not stored.file.exists(data):
         return Member(name, 0, _not_a_file)
     size = stored.file.get_size(data)
     if (
         size < LOGO_BYTES
-        and stored.text_of(_Property.CONTENT_ID)
+        and stored.text_of(_MapiProperty.CONTENT_ID)
         and name.lower().endswith((".png", ".jpg", ".gif"))
     ):
         return None
-    return Member(name, size, partial(stored.bytes_of, _Property.ATTACHED_DATA))
+    return Member(name, size, partial(stored.bytes_of, _MapiProperty.ATTACHED_DATA))
 
 
 def _not_a_file() -> bytes:

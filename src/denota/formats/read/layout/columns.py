@@ -4,18 +4,18 @@ from bisect import bisect
 from collections.abc import Iterator
 from itertools import pairwise
 
-from denota.formats.read.layout.page import DOUBLE_SPACING, SINGLE_SPACING, Run, is_level, is_prose
+from denota.formats.read.layout.page import DOUBLE_SPACING, SINGLE_SPACING, TextRun, is_level, is_prose
 
 _FEWEST_LINES, _FEWEST_WORDS = 3, 3.5  # of a column of text, and of its lines on average
 _TALLEST_CELL = 4  # lines
 _TIGHTER = 0.85  # a cell's lines, against a table's rows
 
-_Band = list[list[Run]]
+_Band = list[list[TextRun]]
 """Lines that the same gutters run through."""
 
 
-def in_reading_order(runs: list[Run]) -> list[Run]:
-    ordered: list[Run] = []
+def in_reading_order(runs: list[TextRun]) -> list[TextRun]:
+    ordered: list[TextRun] = []
     for band, gutters in _bands(_by_line(runs)):
         are_columns = bool(gutters) and all(map(_is_text_column, _columns(band, gutters)))
         for lines in [band] if are_columns else _table_rows(band):
@@ -23,7 +23,7 @@ def in_reading_order(runs: list[Run]) -> list[Run]:
     return ordered
 
 
-def _by_line(runs: list[Run]) -> _Band:
+def _by_line(runs: list[TextRun]) -> _Band:
     lines: _Band = []
     for run in runs:
         if lines and is_level(lines[-1][-1], run) and run.left > lines[-1][-1].right:
@@ -50,14 +50,14 @@ def _bands(lines: _Band) -> Iterator[tuple[_Band, list[float]]]:
         yield band, gutters
 
 
-def _columns(lines: _Band, gutters: list[float]) -> list[list[Run]]:
-    columns: list[list[Run]] = [[] for _ in range(len(gutters) + 1)]
+def _columns(lines: _Band, gutters: list[float]) -> list[list[TextRun]]:
+    columns: list[list[TextRun]] = [[] for _ in range(len(gutters) + 1)]
     for run in (run for line in lines for run in line):
         columns[bisect(gutters, run.left)].append(run)
     return columns
 
 
-def _is_text_column(runs: list[Run]) -> bool:
+def _is_text_column(runs: list[TextRun]) -> bool:
     words = sum(run.text.count(" ") + 1 for run in runs)
     return len(runs) >= _FEWEST_LINES and words >= _FEWEST_WORDS * len(runs) and is_prose(runs)
 

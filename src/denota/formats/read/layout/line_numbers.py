@@ -2,7 +2,7 @@
 
 from itertools import groupby, pairwise
 
-from denota.formats.read.layout.page import Line, Word, is_prose
+from denota.formats.read.layout.page import Line, WordBox, is_prose
 
 _STEPS = (1, 5, 10)
 _HIGHEST = 1500  # Years count up too.
@@ -17,18 +17,18 @@ def without_line_numbers(lines: list[Line]) -> list[Line]:
     return lines
 
 
-def _height(word: Word) -> float:
+def _height(word: WordBox) -> float:
     return word.baseline
 
 
-def _is_number(word: Word) -> bool:
+def _is_number(word: WordBox) -> bool:
     return word.text.isdecimal() and len(word.text) <= 4 and int(word.text) < _HIGHEST
 
 
-def _counting(numbers: list[Word]) -> set[Word]:
+def _counting(numbers: list[WordBox]) -> set[WordBox]:
     """Those that count up evenly, one under another."""
 
-    def step(pair: tuple[Word, Word]) -> int:
+    def step(pair: tuple[WordBox, WordBox]) -> int:
         upper, lower = pair
         return int(lower.text) - int(upper.text) if abs(upper.left - lower.left) < upper.size else 0
 
@@ -40,7 +40,7 @@ def _counting(numbers: list[Word]) -> set[Word]:
     return {word for streak in streaks for word in streak}
 
 
-def _are_in_a_margin(numbers: set[Word], lines: list[Line]) -> bool:
+def _are_in_a_margin(numbers: set[WordBox], lines: list[Line]) -> bool:
     """Beside running text, as a table's first column is not."""
     size = max(word.size for word in numbers)
     top, bottom = min(map(_height, numbers)) - size, max(map(_height, numbers)) + size

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from denota.formats.read.layout.page import SINGLE_SPACING, Run, is_level
+from denota.formats.read.layout.page import SINGLE_SPACING, TextRun, is_level
 
-_MOST_LINES, _MOST_RUNS = 3, 3  # of a header or a footer
+_MOST_LINES, _MOST_RUNS = 5, 3  # of a header or a footer
 _SMALLER = 0.92  # a footnote's letters, against the text's
 _PAGE_NUMBER = re.compile(
     r"[-–— \[(]*(?:[Pp](?:age|[aá]g(?:ina)?)?\.? ?)?(?:\d{1,3}|[ivx]{1,6})(?: ?(?:/|of|de) ?\d+)?[-–— \])]*"
@@ -15,12 +15,12 @@ _PAGE_NUMBER = re.compile(
 
 
 class Parted(NamedTuple):
-    head: list[Run]
-    body: list[Run]
-    foot: list[Run]
+    head: list[TextRun]
+    body: list[TextRun]
+    foot: list[TextRun]
 
 
-def parted(pages: dict[int, list[Run]]) -> Iterator[Parted]:
+def parted(pages: dict[int, list[TextRun]]) -> Iterator[Parted]:
     """By their numbers. A header or a footer that repeats is given once, and a page's bare number not at all."""
     edges = {
         number: (_edge(runs, from_top=True), _edge(runs, from_top=False)) for number, runs in pages.items()
@@ -32,14 +32,14 @@ def parted(pages: dict[int, list[Run]]) -> Iterator[Parted]:
     )
     given: set[str] = set()
 
-    def is_running(line: list[Run], number: int) -> bool:
+    def is_running(line: list[TextRun], number: int) -> bool:
         """All of a line goes with its page's number, since a chapter's title beside it may stand only once."""
         if len(line) == 1 and _is_page_number(line[0]):
             return True
         is_counted = any(pages_with[each] > 1 for run in line for each in _countings(run, number))
         return (is_counted and len(line) <= _MOST_RUNS) or all(pages_with[_wording(run)] > 1 for run in line)
 
-    def unless_given(runs: list[Run]) -> list[Run]:
+    def unless_given(runs: list[TextRun]) -> list[TextRun]:
         new = [run for run in runs if run.text not in given and not _is_page_number(run)]
         given.update(run.text for run in new)
         return new
@@ -58,21 +58,21 @@ def parted(pages: dict[int, list[Run]]) -> Iterator[Parted]:
         )
 
 
-def _wording(run: Run) -> str:
+def _wording(run: TextRun) -> str:
     return re.sub(r"\d+", "#", run.text)
 
 
-def _countings(run: Run, page: int) -> list[int]:
+def _countings(run: TextRun, page: int) -> list[int]:
     """How far a number at either end of it is from its page's."""
     words = run.text.strip("-–— []()").split()
     return [int(each) - page for each in words[:1] + words[-1:] if re.fullmatch(r"\d{1,4}", each)]
 
 
-def _is_page_number(run: Run) -> bool:
+def _is_page_number(run: TextRun) -> bool:
     return bool(_PAGE_NUMBER.fullmatch(run.text))
 
 
-def _edge(runs: list[Run], *, from_top: bool) -> list[Run]:
+def _edge(runs: list[TextRun], *, from_top: bool) -> list[TextRun]:
     """The outermost few lines, if they lie further from the next than the page's lines do from one another."""
     heights = sorted({round(run.baseline) for run in runs}, reverse=not from_top)
     gaps = [abs(heights[at + 1] - height) for at, height in enumerate(heights[:-1])]
@@ -84,7 +84,7 @@ def _edge(runs: list[Run], *, from_top: bool) -> list[Run]:
     return [run for run in runs if round(run.baseline) in heights[:count]]
 
 
-def _footnotes(runs: list[Run]) -> set[Run]:
+def _footnotes(runs: list[TextRun]) -> set[TextRun]:
     """What lies under the last line of ordinary size."""
     letters: Counter[float] = Counter()
     for run in runs:

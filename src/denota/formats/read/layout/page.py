@@ -8,11 +8,13 @@ from typing import NamedTuple
 SAME_LINE = 0.6  # between baselines, with room for a raised letter
 SINGLE_SPACING, DOUBLE_SPACING = 1.6, 2.6  # at their loosest
 
+BULLET = re.compile("[•◦▪■‣●○\uf000-\uf0ff]")  # Word's are in a font of symbols.
+
 _ORDINARY_WORD = re.compile(r"(?<!\S)[a-zà-ÿ]{4}")
 _ORDINARY_SHARE = 0.12
 
 
-class Word(NamedTuple):
+class WordBox(NamedTuple):
     text: str
     left: float
     right: float
@@ -20,10 +22,10 @@ class Word(NamedTuple):
     size: float
 
 
-Line = list[Word]
+Line = list[WordBox]
 
 
-class Run(NamedTuple):
+class TextRun(NamedTuple):
     """Words of one line, with no more than a space between them."""
 
     text: str
@@ -42,25 +44,27 @@ class Border(NamedTuple):
     bottom: float
 
 
-class Page(NamedTuple):
+class PageText(NamedTuple):
     number: int
-    runs: list[Run]  # in the order in which they are drawn
-    apart: Sequence[list[Run]] = ()  # no part of the running text, as a stamp or words up the margin are not
+    runs: list[TextRun]  # in the order in which they are drawn
+    apart: Sequence[
+        list[TextRun]
+    ] = ()  # no part of the running text, as a stamp or words up the margin are not
     borders: Sequence[Border] = ()
     is_ocr: bool = False
 
 
-def is_level(one: Word | Run, other: Word | Run) -> bool:
+def is_level(one: WordBox | TextRun, other: WordBox | TextRun) -> bool:
     return abs(one.baseline - other.baseline) < SAME_LINE * max(one.size, other.size)
 
 
-def is_under(upper: Word | Run, lower: Word | Run, spacing: float) -> bool:
+def is_under(upper: WordBox | TextRun, lower: WordBox | TextRun, spacing: float) -> bool:
     size = max(upper.size, lower.size)
     overlaps = lower.left < upper.right and upper.left < lower.right
     return overlaps and SAME_LINE * size <= lower.baseline - upper.baseline <= spacing * size
 
 
-def is_prose(parts: Sequence[Word] | Sequence[Run]) -> bool:
+def is_prose(parts: Sequence[WordBox] | Sequence[TextRun]) -> bool:
     """As against names and figures, whose only small letters are those of particles."""
     text = " ".join([each.text for each in parts])
     return len(_ORDINARY_WORD.findall(text)) > max(_ORDINARY_SHARE * text.count(" "), 1)

@@ -2,15 +2,15 @@
 
 from itertools import pairwise
 
-from denota.formats.read.layout.page import DOUBLE_SPACING, SAME_LINE, SINGLE_SPACING, Run, is_under
+from denota.formats.read.layout.page import DOUBLE_SPACING, SAME_LINE, SINGLE_SPACING, TextRun, is_under
 
-Stack = list[Run]
+Stack = list[TextRun]
 Row = list[Stack]
 
 _SET_APART = 1.1  # times the distance between a cell's lines
 
 
-def rows_of(runs: list[Run]) -> list[Row]:
+def rows_of(runs: list[TextRun]) -> list[Row]:
     rows: list[Row] = []
     for run in runs:
         if not rows:
@@ -25,18 +25,18 @@ def rows_of(runs: list[Run]) -> list[Row]:
     return rows
 
 
-def _goes_on(row: Row, run: Run) -> bool:
+def _goes_on(row: Row, run: TextRun) -> bool:
     stays_in_column = len(row) == 1 or run.left > max(each.right for each in row[-2])
     return stays_in_column and is_under(row[-1][-1], run, DOUBLE_SPACING)
 
 
-def _is_beside(row: Row, run: Run) -> bool:
+def _is_beside(row: Row, run: TextRun) -> bool:
     if run.left < row[-1][-1].right:
         return False
     return any(run.baseline < stack[-1].baseline + SAME_LINE * run.size for stack in reversed(row))
 
 
-def _part_first_cell(rows: list[Row], beside: Run) -> None:
+def _part_first_cell(rows: list[Row], beside: TextRun) -> None:
     """A table's first cell, or a page's first column, has gone onto the stack of the text above it."""
     if len(rows[-1]) > 1:
         return
@@ -56,5 +56,5 @@ def _part_first_cell(rows: list[Row], beside: Run) -> None:
         rows[-1:] = [[stack[:start]], [stack[start:]]]
 
 
-def _is_as_low(run: Run, other: Run) -> bool:
+def _is_as_low(run: TextRun, other: TextRun) -> bool:
     return run.baseline > other.baseline - SAME_LINE * other.size

@@ -4,29 +4,57 @@ from bisect import bisect_left
 from itertools import pairwise
 
 from denota.formats.read.layout.line_numbers import without_line_numbers
-from denota.formats.read.layout.page import SAME_LINE, SINGLE_SPACING, Line, Run, Word, is_level, is_under
+from denota.formats.read.layout.page import (
+    BULLET,
+    SAME_LINE,
+    SINGLE_SPACING,
+    Line,
+    TextRun,
+    WordBox,
+    is_level,
+    is_under,
+)
 
 # In sizes of the font.
-_CELL_GAP, _ALIGNED, _SPACE = 1.2, 0.2, 0.3
+_CELL_GAP = 1.2
+_WIDE_GAP, _WIDER = (
+    0.5,
+    1.8,
+)  # Such a gap, and so many times a plain space, ends a cell if others line up with it.
+_ALIGNED, _FLUSH, _SPACE = 0.08, 0.3, 0.3
+_NEARBY = 3  # lines
 _LONGEST_LABEL = 5  # words
 
 
-def runs_of(words: list[Word]) -> list[Run]:
+def runs_of(words: list[WordBox]) -> list[TextRun]:
     lines = _with_values_after_labels(without_line_numbers(_lines(words)))
+    gaps = [
+        [(word.left - last.right) / max(word.size, last.size) for last, word in pairwise(line)]
+        for line in lines
+    ]
+    spaces = sorted(gap for own in gaps for gap in own) or [0]
+    wide = min(max(_WIDE_GAP, _WIDER * spaces[len(spaces) // 4]), _CELL_GAP)
+    # The words that start a line or follow a wide gap, by their places in it.
+    starts = [[0, *(at for at, gap in enumerate(own, 1) if gap > wide)] for own in gaps]
     runs = []
     for at, line in enumerate(lines):
-        cuts = [
-            number
-            for number, (last, word) in enumerate(pairwise(line), 1)
-            if word.left - last.right > _CELL_GAP * max(word.size, last.size)
+        around = [
+            each for each in range(max(at - _NEARBY, 0), min(at + _NEARBY + 1, len(lines))) if each != at
         ]
-        if cuts and any(_are_justified(line, other) for other in lines[max(at - 1, 0) : at + 2]):
+        cuts = [
+            start
+            for start in starts[at][1:]
+            if gaps[at][start - 1] > _CELL_GAP
+            or any(_are_aligned(line[start], lines[other][own]) for other in around for own in starts[other])
+        ]
+        cuts = [each for each in cuts if each > 1 or not BULLET.fullmatch(line[0].text)]
+        if cuts and _are_even(gaps[at]) and any(_are_justified(line, lines[other]) for other in around):
             cuts = []
         runs += [_run(line[start:end]) for start, end in pairwise([0, *cuts, len(line)])]
     return runs
 
 
-def _lines(words: list[Word]) -> list[Line]:
+def _lines(words: list[WordBox]) -> list[Line]:
     lines: list[Line] = []
     for word in words:
         if lines and is_level(last := lines[-1][-1], word) and word.left > last.right - word.size / 2:
@@ -36,26 +64,31 @@ def _lines(words: list[Word]) -> list[Line]:
     return lines
 
 
-def _run(words: Line) -> Run:
+def _run(words: Line) -> TextRun:
     first, longest = words[0], max(words, key=lambda word: len(word.text))
     text, first_width = (
         " ".join([word.text for word in words]),
         first.right - first.left + _SPACE * first.size,
     )
-    return Run(text, first.left, words[-1].right, longest.baseline, longest.size, first_width)
+    return TextRun(text, first.left, words[-1].right, longest.baseline, longest.size, first_width)
+
+
+def _are_aligned(one: WordBox, other: WordBox) -> bool:
+    return abs(one.left - other.left) < _ALIGNED * one.size
+
+
+def _are_even(gaps: list[float]) -> bool:
+    return max(gaps) - min(gaps) < max(_FLUSH, max(gaps) / 5)
 
 
 def _are_justified(line: Line, other: Line) -> bool:
-    """Whether its wide gaps only stretch it to its neighbour's width. A table's would line up with the neighbour's."""
-    near, gaps = _ALIGNED * line[0].size, [word.left - last.right for last, word in pairwise(line)]
-    upper, lower = sorted([_run(line), _run(other)], key=lambda run: run.baseline)
-    middles = [(last.right + word.left) / 2 for last, word in pairwise(line)]
+    """Whether its gaps only stretch it to the other's width. A table's would line up with the other's."""
+    size, middles = line[0].size, [(last.right + word.left) / 2 for last, word in pairwise(line)]
     return (
-        is_under(upper, lower, SINGLE_SPACING)
-        and abs(upper.right - lower.right) < near
-        and max(gaps) - min(gaps) < near
+        abs(line[0].baseline - other[0].baseline) < _NEARBY * SINGLE_SPACING * size
+        and abs(line[-1].right - other[-1].right) < _FLUSH * size
         and any(word.left < middle < word.right for middle in middles for word in other)
-        and not {round(word.left) for word in line[1:]} <= {round(word.left) for word in other}
+        and not all(any(_are_aligned(word, each) for each in other) for word in line[1:])
     )
 
 
@@ -74,7 +107,8 @@ def _with_values_after_labels(lines: list[Line]) -> list[Line]:
             bisect_left(labels, (first.baseline + side * SAME_LINE * first.size,)) for side in (-1, 1)
         )
         ends = {own: lines[own][-1].right for _, own in labels[start:end] if own < at}
-        if on_its_left := [own for own, right in ends.items() if right < first.left]:
+        on_its_left = [own for own, right in ends.items() if right < first.left]
+        if on_its_left and not lines[at][-1].text.endswith(":"):
             follows[at] = follows[max(on_its_left, key=ends.__getitem__)]
         elif at and follows[at - 1] != at - 1 and is_under(lines[at - 1][0], first, SINGLE_SPACING):
             follows[at] = follows[at - 1]

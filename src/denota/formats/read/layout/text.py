@@ -6,9 +6,9 @@ from typing import NamedTuple
 from denota.formats.read.extracted import Extracted, Gap
 from denota.formats.read.layout.columns import in_reading_order
 from denota.formats.read.layout.margins import parted
-from denota.formats.read.layout.page import Border, Page, Run
+from denota.formats.read.layout.page import Border, PageText, TextRun
 from denota.formats.read.layout.rows import rows_of
-from denota.formats.read.layout.wraps import Placed, gap_across, placed_runs
+from denota.formats.read.layout.wraps import RunInFlow, gap_across, placed_runs
 from denota.text.marks import MARK, plain
 
 
@@ -18,7 +18,7 @@ class _Piece(NamedTuple):
     page: int
 
 
-def add_pages(pages: Sequence[Page], out: Extracted) -> None:
+def add_pages(pages: Sequence[PageText], out: Extracted) -> None:
     pieces = list(_pieces(pages))
     for piece, following in zip(pieces, [*pieces[1:], None], strict=False):
         if piece.page != out.page:
@@ -28,10 +28,10 @@ def add_pages(pages: Sequence[Page], out: Extracted) -> None:
         out.part(gap)
 
 
-def _pieces(pages: Sequence[Page]) -> Iterator[_Piece]:
+def _pieces(pages: Sequence[PageText]) -> Iterator[_Piece]:
     """What stands outside the running text waits for the end of a paragraph."""
     waiting: list[_Piece] = []
-    last: Placed | None = None
+    last: RunInFlow | None = None
     for page, (head, body, foot) in zip(
         pages, parted({page.number: page.runs for page in pages}), strict=True
     ):
@@ -48,11 +48,11 @@ def _pieces(pages: Sequence[Page]) -> Iterator[_Piece]:
     yield from waiting
 
 
-def _placed(runs: list[Run], borders: Sequence[Border] = ()) -> list[Placed]:
+def _placed(runs: list[TextRun], borders: Sequence[Border] = ()) -> list[RunInFlow]:
     return placed_runs(rows_of(in_reading_order(runs)), borders)
 
 
-def _apart(runs: list[Run], page: Page) -> list[_Piece]:
+def _apart(runs: list[TextRun], page: PageText) -> list[_Piece]:
     return [_Piece(each.run.text, each.gap, page.number) for each in _placed(runs)]
 
 

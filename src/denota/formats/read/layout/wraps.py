@@ -7,7 +7,7 @@ from statistics import median_low
 from typing import NamedTuple
 
 from denota.formats.read.extracted import Gap
-from denota.formats.read.layout.page import DOUBLE_SPACING, SINGLE_SPACING, Border, Run, is_prose
+from denota.formats.read.layout.page import BULLET, DOUBLE_SPACING, SINGLE_SPACING, Border, TextRun, is_prose
 from denota.formats.read.layout.rows import Row, Stack
 
 _HEADING = 1.15  # its letters, against the text's
@@ -17,56 +17,70 @@ _PADDING = 0.8  # of a cell, in sizes of the font
 _TALLEST_CELL, _SHORTEST_COLUMN = 6, 5  # lines
 # As against a name on a line of its own: an ordinary word, a last word in small letters, or six words.
 _PROSE_LINE = re.compile(r"(?<!\S)(?:[a-zà-ÿ]{4}|[a-zà-ÿ]+$)|^(?:\S++ ){5}")
+_SMALL_LAST_WORD = re.compile(r"(?<!\S)[a-zà-ÿ]+$")
+_LABEL = re.compile(r"[A-ZÀ-Þ][^:,.]{0,30}: ")
 # An initial, "St." and the like end none.
 _SENTENCE_END = re.compile(r"(?:[:!?]|(?<!\b[A-Z])(?<!\b[A-Z][a-z])(?<!\b[A-Z][a-z]{2})\.)$")
 
 
-class Placed(NamedTuple):
-    run: Run
+class RunInFlow(NamedTuple):
+    run: TextRun
     gap: Gap  # before it
     is_open: bool  # It ends a full line of prose in mid-sentence, so its text may go on anywhere.
-    is_prose: bool
 
 
-def placed_runs(rows: list[Row], borders: Sequence[Border]) -> list[Placed]:
-    placed: list[Placed] = []
+def placed_runs(rows: list[Row], borders: Sequence[Border]) -> list[RunInFlow]:
+    placed: list[RunInFlow] = []
     for row in rows:
         for at, stack in enumerate(row):
             first, *rest = _in_stack(stack, _cell_edge(row, at, borders))
-            if placed and at:
-                is_next_column = (
-                    len(row[at - 1]) >= _SHORTEST_COLUMN and placed[-1].is_prose and first.is_prose
-                )
-                first = first._replace(gap=gap_across(placed[-1], first) if is_next_column else Gap.CELL)
-            elif placed:
-                last = placed[-1].run
-                is_near = 0 < first.run.baseline - last.baseline <= DOUBLE_SPACING * last.size
-                is_near = is_near and not _differ_in_size(last, first.run)
-                first = first._replace(gap=Gap.LINE if is_near else Gap.BLOCK)
-                if len(row) == 1 and (is_near or first.run.baseline < last.baseline):
-                    first = first._replace(gap=min(first.gap, gap_across(placed[-1], first)))
-            placed += [first, *rest]
+            if at:
+                gap = gap_across(placed[-1], first) if _are_columns(row[at - 1], stack) else Gap.CELL
+            else:
+                gap = _gap_above(placed[-1], first, is_table=len(row) > 1) if placed else Gap.BLOCK
+            placed += [first._replace(gap=gap), *rest]
     return placed
 
 
-def gap_across(last: Placed, first: Placed) -> Gap:
+def gap_across(last: RunInFlow, first: RunInFlow) -> Gap:
     """From the foot of a column or a page to the head of the next, where their distance tells nothing."""
     if first.run.text[0].islower() and not _SENTENCE_END.search(last.run.text):
         return Gap.SPACE
     if _differ_in_size(last.run, first.run):
         return Gap.BLOCK
-    return Gap.SPACE if last.is_open and first.is_prose else Gap.LINE
+    return Gap.SPACE if last.is_open else Gap.LINE
 
 
-def _differ_in_size(one: Run, other: Run) -> bool:
+def _gap_above(last: RunInFlow, first: RunInFlow, *, is_table: bool) -> Gap:
+    drop = (first.run.baseline - last.run.baseline) / last.run.size
+    if drop > DOUBLE_SPACING or _differ_in_size(last.run, first.run):
+        return Gap.BLOCK
+    return Gap.LINE if is_table else gap_across(last, first)
+
+
+def _are_columns(one: Stack, other: Stack) -> bool:
+    """Of running text, as against cells."""
+    narrow, wide = sorted(max(run.right - run.left for run in each) for each in (one, other))
+    return len(one) >= _SHORTEST_COLUMN and narrow > _FULL * wide and _flows(one) and _flows(other)
+
+
+def _flows(runs: Stack) -> bool:
+    """Text that is mostly names still breaks its lines after a small word now and then."""
+    return is_prose(runs) or sum(bool(_SMALL_LAST_WORD.search(run.text)) for run in runs) > max(
+        len(runs) / 5, 1
+    )
+
+
+def _differ_in_size(one: TextRun, other: TextRun) -> bool:
     return max(one.size, other.size) > _HEADING * min(one.size, other.size)
 
 
-def _in_stack(stack: Stack, cell_edge: float | None) -> Iterator[Placed]:
+def _in_stack(stack: Stack, cell_edge: float | None) -> Iterator[RunInFlow]:
     left, right = min(run.left for run in stack), max(run.right for run in stack)
     is_pair = len(stack) == 2 and not any(" " in run.text for run in stack)  # of words, as a name is
+    all_flows = _flows(stack)
     for paragraph in _paragraphs(stack):
-        gap, flows = Gap.BLOCK, is_prose(paragraph)
+        gap, flows = Gap.BLOCK, all_flows or _flows(paragraph)
         for run, following in zip(paragraph, [*paragraph[1:], None], strict=True):
             reach = run.right + (following or run).first_width
             reads_as_prose = flows or bool(_PROSE_LINE.search(run.text))
@@ -75,15 +89,22 @@ def _in_stack(stack: Stack, cell_edge: float | None) -> Iterator[Placed]:
                 and reach - left > _FULL * (right - left)
                 and not _SENTENCE_END.search(run.text)
             )
-            yield Placed(run, gap, is_open, reads_as_prose)
+            yield RunInFlow(run, gap, is_open)
             overflows = cell_edge is not None and (is_pair or reach > cell_edge - _PADDING * run.size)
-            if following and (is_open or following.text[0].islower()):
+            if following and _is_next_item(run, following):
+                gap = Gap.LINE
+            elif following and (is_open or following.text[0].islower()):
                 gap = Gap.SPACE
             else:
                 gap = Gap.SPACE if following and overflows and _is_tight(run, following) else Gap.LINE
 
 
-def _is_tight(upper: Run, lower: Run) -> bool:
+def _is_next_item(run: TextRun, following: TextRun) -> bool:
+    """Of a list, or of a form."""
+    return bool(BULLET.match(following.text) or (_LABEL.match(run.text) and _LABEL.match(following.text)))
+
+
+def _is_tight(upper: TextRun, lower: TextRun) -> bool:
     return lower.baseline - upper.baseline <= SINGLE_SPACING * upper.size
 
 

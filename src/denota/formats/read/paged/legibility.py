@@ -4,14 +4,15 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from denota.formats.read.layout.page import Run
+from denota.formats.read.layout.page import TextRun
 
 LEGIBLE = 0.6
-"""Real text has over 0.9, and garbled text under 0.4."""
+"""Prose has over 0.9, a technical manual 0.7 or more, and garbled text under 0.3."""
 
 _AROUND = "\"'“”‘’«»()[]{}.,;:!?¿¡*†•·–—-…"
-_FIGURE = re.compile(r"[$€£#§+-]?\d[\d.,:/-]*[%ºª°]?|(.)\1*")  # or a lone sign, or a row of dots
-_PARTS = re.compile(r"[-–—/.@'’&_]|(?<=[a-z]{2})(?=[A-Z][a-z]{2})")
+_FIGURE = re.compile(r"[$€£#§+-]?\d[\d.,:/-]*[%ºª°]?|(.)\1*")  # or a lone sign
+_LEADERS = re.compile(r"[._·…-]{3,}")  # as in a table of contents
+_PARTS = re.compile(r"[-–—/.@'’&_]|(?<=[a-z])(?=[A-Z][a-z])")
 _SPOKEN = re.compile(r"(?i)(?!.*[^aeiouy]{5})(?:[a-z]{1,3}|(?=.*[aeiouy])[a-z]+)")
 _MARKS = re.compile("[\u0300-\u036f]")
 _ASCII_LETTER = re.compile("[a-z]")
@@ -20,12 +21,12 @@ _COMMONEST, _COMMONEST_SHARE = "aeilnorst", 0.42
 _WORDS_LOOKED_AT = 60
 
 
-def legibility(runs: Iterable[Run], fewest: int = 20) -> float:
+def legibility(runs: Iterable[TextRun], fewest: int = 20) -> float:
     """The share of their characters that are in words which could be spoken. Figures count for neither side.
 
     With under `fewest` characters to judge by, it is 1.
     """
-    tokens = " ".join([run.text for run in runs]).split()
+    tokens = _LEADERS.sub(" ", " ".join([run.text for run in runs])).split()
     letters = _ASCII_LETTER.findall(" ".join(tokens[:_WORDS_LOOKED_AT]).lower())
     if len(letters) > 2 * fewest + 20 and sum(map(letters.count, _COMMONEST)) < _COMMONEST_SHARE * len(
         letters

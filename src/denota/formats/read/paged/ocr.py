@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from denota.errors import DenotaError
-from denota.formats.read.layout.page import Word
+from denota.formats.read.layout.page import WordBox
 from denota.support.progress import shown
 from denota.support.recent import Recent
 from denota.support.workers import Workers, spare_cores
@@ -29,7 +29,7 @@ Scan = Callable[[], "Image"]
 
 
 class ReadScan(NamedTuple):
-    words: dict[int, list[Word]]  # by their angle in degrees
+    words: dict[int, list[WordBox]]  # by their angle in degrees
     lang: str
     fault: str | None = None
 

@@ -7,24 +7,24 @@ from itertools import groupby
 from denota.documents import OCR_PAGES, Document
 from denota.errors import DenotaError
 from denota.formats.read.extracted import Extracted
-from denota.formats.read.layout.page import Border, Page, Word
+from denota.formats.read.layout.page import Border, PageText, WordBox
 from denota.formats.read.layout.runs import runs_of
 from denota.formats.read.layout.text import add_pages
 
 _RANGES_NAMED = 20
 
 
-def page_of(number: int, words: dict[int, list[Word]], borders: Sequence[Border] = ()) -> Page:
+def page_of(number: int, words: dict[int, list[WordBox]], borders: Sequence[Border] = ()) -> PageText:
     """`words` are by their angle. Those that run another way than most do stand apart."""
     main, *others = sorted(words, key=lambda angle: -len(words[angle])) or [0]
     apart = [runs_of(words[angle]) for angle in others]
-    return Page(number, runs_of(words.get(main, [])), apart, () if main else borders)
+    return PageText(number, runs_of(words.get(main, [])), apart, () if main else borders)
 
 
 def paged_document(
     name: str,
     sha256: str,
-    pages: Sequence[Page],
+    pages: Sequence[PageText],
     faults: dict[int, str],
     title: str | None = None,
     date: str | None = None,

@@ -14,7 +14,7 @@ from PIL.Image import Image
 from denota.documents import MAX_CHARACTERS, Document
 from denota.errors import DenotaError
 from denota.formats.read.extracted import too_long
-from denota.formats.read.layout.page import Page
+from denota.formats.read.layout.page import PageText
 from denota.formats.read.paged.legibility import LEGIBLE, legibility
 from denota.formats.read.paged.ocr import Ocr, ReadScan
 from denota.formats.read.paged.pages import page_of, paged_document
@@ -26,6 +26,7 @@ _MOST_STREAM_BYTES = 100_000_000
 _DEFLATED = re.compile(rb"(?<!end)stream\r?\n(?=[\x08-\x78])")
 _SCANNER = re.compile(r"scan|\bocr|abbyy|finereader|tesseract|paper capture|omnipage", re.I)
 _DATE = re.compile(r"(?:D:)?(\d{4})(\d\d)?(\d\d)?(?:(\d\d)(\d\d)(\d\d)?(?:(Z)|([+-]\d\d)'?(\d\d)?)?)?")
+_CLEARLY_BETTER = 0.25
 _GARBLED = "Their text is garbled, and so is what OCR makes of them."
 
 
@@ -79,7 +80,7 @@ def _read(pdf: pdfium.PdfDocument, name: str, sha256: str, ocr: Ocr) -> Document
             faults[number] = fault
     pictured = sum(each.is_picture for each in stored)
     is_scan = 2 * pictured > len(stored) or _SCANNER.search(f"{said['Creator']} {said['Producer']}")
-    title = said["Title"].removeprefix("Microsoft Word - ")
+    title = said["Title"].removeprefix("Microsoft WordBox - ")
     return paged_document(name, sha256, pages, faults, title, None if is_scan else _iso(said["CreationDate"]))
 
 
@@ -101,18 +102,20 @@ def _picture(pdf: pdfium.PdfDocument, stored: PdfPage) -> Image:
         return picture_of(pdf, stored.page.number, with_text=stored.layer == TextLayer.GARBLED)
 
 
-def _under_stamp(stamp: Page, read: ReadScan) -> tuple[Page, str | None]:
+def _under_stamp(stamp: PageText, read: ReadScan) -> tuple[PageText, str | None]:
     if not read.words:
         return stamp, read.fault
     page = page_of(stamp.number, read.words)
     return page._replace(apart=[*page.apart, stamp.runs, *stamp.apart], is_ocr=True), None
 
 
-def _ungarbled(garbled: Page, read: ReadScan) -> tuple[Page, str | None]:
-    """If OCR does no better, the page keeps those of its lines that are words."""
-    page = page_of(garbled.number, read.words)
-    if page.runs and legibility(page.runs) >= LEGIBLE:
+def _ungarbled(garbled: PageText, read: ReadScan) -> tuple[PageText, str | None]:
+    """If OCR does no better, the page may really be full of codes. Else it keeps those of its lines that are words."""
+    page, before = page_of(garbled.number, read.words), legibility(garbled.runs)
+    if page.runs and legibility(page.runs) >= max(LEGIBLE, before + _CLEARLY_BETTER):
         return page._replace(is_ocr=True), None
+    if before > LEGIBLE / 2:
+        return garbled, read.fault
     runs = [run for run in garbled.runs if legibility([run], fewest=1) >= LEGIBLE]
     return garbled._replace(runs=runs), read.fault or _GARBLED
 

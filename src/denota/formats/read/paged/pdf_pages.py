@@ -11,7 +11,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from PIL.Image import Image
 
-from denota.formats.read.layout.page import Border, Page
+from denota.formats.read.layout.page import Border, PageText
 from denota.formats.read.paged.legibility import LEGIBLE, legibility
 from denota.formats.read.paged.pages import page_of
 from denota.formats.read.paged.pdf_words import words_by_direction
@@ -31,7 +31,7 @@ class TextLayer(Enum):
 
 
 class PdfPage(NamedTuple):
-    page: Page
+    page: PageText
     layer: TextLayer
     is_picture: bool
 

@@ -13,7 +13,7 @@ import pypdfium2.raw as raw
 from denota.documents import MAX_CHARACTERS
 from denota.errors import DenotaError
 from denota.formats.read.extracted import raised
-from denota.formats.read.layout.page import Word, is_level
+from denota.formats.read.layout.page import WordBox, is_level
 
 _BROKEN = "\x02\ufffe"  # PDFium's signs for a hyphen and the line end after it
 # A number at a word's end is a piece of its own, since it may be a footnote's.
@@ -35,10 +35,20 @@ _DEGREES_ALIKE = 15
 _SPACE, _RAISED = 0.15, 0.2
 
 
-def words_by_direction(page: pdfium.PdfPage) -> dict[int, list[Word]]:
+def words_by_direction(page: pdfium.PdfPage) -> dict[int, list[WordBox]]:
     """By their angle in degrees. Each has its place on a page that is turned so that it can be read."""
-    layer = _Layer(page)
-    words: dict[int, list[Word]] = defaultdict(list)
+    words = _words(_Layer(page))
+    main = max(words, key=lambda angle: len(words[angle]), default=0)
+    if main % 90 or main == page.get_rotation():
+        return words
+    page.set_rotation(
+        main
+    )  # PDFium sorts what it takes for one line from the left of the page as it is shown.
+    return _words(_Layer(page))
+
+
+def _words(layer: "_Layer") -> dict[int, list[WordBox]]:
+    words: dict[int, list[WordBox]] = defaultdict(list)
     is_whole = True
     for piece in _PIECE.finditer(layer.text()):
         angle, word = layer.word(piece["text"], *piece.span("text"))
@@ -52,14 +62,14 @@ def words_by_direction(page: pdfium.PdfPage) -> dict[int, list[Word]]:
     return {angle: own for angle, own in words.items() if own}
 
 
-def _touch(last: Word, word: Word) -> bool:
+def _touch(last: WordBox, word: WordBox) -> bool:
     return is_level(last, word) and -last.size < word.left - last.right < _SPACE * max(last.size, word.size)
 
 
-def _as_one(last: Word, word: Word) -> Word:
+def _as_one(last: WordBox, word: WordBox) -> WordBox:
     text = raised(word.text) if last.baseline - word.baseline > _RAISED * last.size else word.text
     larger = word if word.size > last.size else last
-    return Word(last.text + text, last.left, word.right, larger.baseline, larger.size)
+    return WordBox(last.text + text, last.left, word.right, larger.baseline, larger.size)
 
 
 class _Layer:
@@ -92,7 +102,7 @@ class _Layer:
                         letters[between] = letters[between].strip() or _GONE
                     return
 
-    def word(self, text: str, start: int, end: int) -> tuple[int, Word]:
+    def word(self, text: str, start: int, end: int) -> tuple[int, WordBox]:
         layer, matrix, box = self._raw, self._matrix, self._box
         if _ODD.search(text):
             start, end = (
@@ -111,10 +121,10 @@ class _Layer:
         degrees = math.degrees(math.atan2(matrix.b * size, matrix.a * size))
         size = abs(size) * math.hypot(matrix.c, matrix.d)
         if not (angle := round(degrees / _DEGREES_ALIKE) * _DEGREES_ALIKE % 360):
-            return angle, Word(text, x, box.right, -y, size)
+            return angle, WordBox(text, x, box.right, -y, size)
         cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
         right = max(box.left * cos, box.right * cos) + max(box.bottom * sin, box.top * sin)
-        return angle, Word(text, x * cos + y * sin, right, x * sin - y * cos, size)
+        return angle, WordBox(text, x * cos + y * sin, right, x * sin - y * cos, size)
 
 
 def _around(at: int, count: int) -> Iterator[int]:

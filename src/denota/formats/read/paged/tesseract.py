@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from denota.errors import DenotaError
-from denota.formats.read.layout.page import Word
+from denota.formats.read.layout.page import WordBox
 from denota.text.languages import all_languages
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ _OTHER_SIZE = 1.35  # A line's size is only an estimate.
 
 
 class OcrResult(NamedTuple):
-    words: dict[int, list[Word]]  # by their angle in degrees
+    words: dict[int, list[WordBox]]  # by their angle in degrees
     confidence: float | None  # out of 100, if it saw any words
 
 
@@ -68,7 +68,7 @@ def _how_to_install() -> str:
 def _from_hocr(source: bytes) -> OcrResult:
     lines = [(_properties(each), each.css(".ocrx_word")) for each in LexborHTMLParser(source).css(_LINES)]
     usual_size = median([line["x_size"][0] for line, _ in lines] or [1])
-    words: dict[int, list[Word]] = defaultdict(list)
+    words: dict[int, list[WordBox]] = defaultdict(list)
     confidences: list[float] = []
     for line, nodes in lines:
         said = [(text, _properties(node)) for node in nodes if (text := node.text().strip())]
@@ -79,7 +79,7 @@ def _from_hocr(source: bytes) -> OcrResult:
             above_bottom = -line["baseline"][1] if "baseline" in line else line["x_descenders"][0]
             baseline = _upright(line["bbox"], angle)[2] - above_bottom
             words[angle] += (
-                Word(text, *_upright(each["bbox"], angle)[:2], baseline, size) for text, each in said
+                WordBox(text, *_upright(each["bbox"], angle)[:2], baseline, size) for text, each in said
             )
     return OcrResult(words, fmean(confidences) if confidences else None)
 

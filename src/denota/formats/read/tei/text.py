@@ -20,7 +20,7 @@ _GAPS = {
     **dict.fromkeys(["cell", "gap"], Gap.CELL),
     "space": Gap.SPACE,
 }
-_APART = ("note", "figure")
+APART = ("note", "figure")
 _BREAKS = ("lb", "pb", "cb")
 _LAID_OUT = ("opener", "closer", "address", "dateline", "signed", "titlePage")  # where a line's end is meant
 _PREFERRED = {"choice": ("corr", "expan", "reg"), "app": ("lem",), "rdgGrp": ("lem",)}
@@ -85,7 +85,7 @@ class EditionText:
         if tag == "delSpan":
             end = self._with_id.get(said.get("spanTo", "").removeprefix("#"))
             self._deleted_until = end.start if end else 0
-        elif tag in _APART:
+        elif tag in APART:
             self._stories += [(element, self._page)] * (element.start >= self._deleted_until)
         elif tag in _BREAKS:
             self._add_break(element)
@@ -133,13 +133,13 @@ class EditionText:
             self.words.append(SourceWord(start, characters, at))
             for element in characters.parent.ancestors():
                 self.ranges[element] = self.ranges.get(element, (start,))[0], end
-                if element.tag in _APART:
+                if element.tag in APART:
                     break
 
     def _find_names(self, parent: Element) -> None:
         """The outermost. An `rs` in small letters is no name, but a phrase such as "my father"."""
         for element in parent.elements():
-            if element.tag in _APART or element not in self.ranges:
+            if element.tag in APART or element not in self.ranges:
                 continue
             start, end = self.ranges[element]
             is_name = element.tag in NAME_TYPES and end - start <= MAX_NAME_CHARACTERS
