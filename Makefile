@@ -97,6 +97,7 @@ $(WORK)/taught:
 bench: $(WORK)/kb-en | .venv/.dev
 	$(BIN)/python benchmarks/speed.py $(DATA) $(WORK)
 	$(BIN)/python benchmarks/interfaces.py
+	$(BIN)/python benchmarks/reading.py $(DATA)
 	$(BIN)/python benchmarks/load.py $(DATA) $(WORK)
 	$(BIN)/python benchmarks/layers.py $(DATA) $(WORK)
 	$(BIN)/python benchmarks/matching.py $(DATA) speed

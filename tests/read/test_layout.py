@@ -1,7 +1,14 @@
 """Where a PDF's words stand tells which belong together."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from samples import at, one, pdf
+
+from denota.formats.read.extracted import Extracted
+from denota.formats.read.layout.page import WordBox
+from denota.formats.read.layout.text import add_pages
+from denota.formats.read.paged.pages import page_of
 
 PROSE = [
     "The plaintiff states that she travelled at the request of the firm to San",
@@ -124,3 +131,20 @@ def test_an_accent_goes_onto_the_letter_that_it_is_drawn_over():
 def test_words_up_the_margin_stay_out_of_the_text():
     stamp = f"q 0 1 -1 0 30 300 cm {at(0, 0, 'Filed in Leeds')} Q"
     assert text_of(at(50, 700, *PROSE[:2]) + stamp + at(50, 674, *PROSE[2:])) == f"{WHOLE}\n\nFiled in Leeds"
+
+
+PLACES = st.floats(-50, 400).map(lambda each: round(each / 6) * 6.0)
+WORDS = st.builds(
+    lambda text, left, baseline, size: WordBox(text, left, left + size * len(text) / 2, baseline, size),
+    st.sampled_from(["Marta", "wrote", "Name:", "•", "of", "done."]),
+    PLACES,
+    PLACES,
+    st.sampled_from([0.1, 8.0, 11.0, 40.0]),
+)
+
+
+@given(st.lists(WORDS, max_size=40), st.booleans())
+def test_no_word_is_lost_wherever_it_stands(words, is_sorted):
+    words = sorted(set(words), key=lambda each: (each.baseline, each.left)) if is_sorted else words
+    add_pages([page_of(1, {0: words})], out := Extracted("a"))
+    assert sorted(out.text.split()) == sorted(each.text for each in words)

@@ -7,6 +7,7 @@ from samples import at, one, pdf, picture, saved, scanned
 
 from denota import Linker
 from denota.formats.read.paged.ocr import RecentScans
+from denota.text.normalize import CleanText
 
 ENGLISH = "The witness said that she had lived in Houston for ten years."
 PORTUGUESE = "A reunião com João Gonçalves foi marcada para São Paulo na próxima semana."
@@ -119,6 +120,12 @@ def test_a_vast_picture_is_refused_before_it_is_decoded():
 def test_a_name_goes_on_after_an_old_hyphen(example_kb):
     (mention,) = Linker(example_kb.folder).link("She lives in Hous¬\nton with her sister.").mentions
     assert (mention.text, mention.name) == ("Hous¬\nton", "Houston")
+
+
+def test_a_digit_or_a_capital_inside_a_word_is_read_as_the_letter_that_it_looks_like():
+    assert CleanText("G1asgow, Lisb0a, FIorida, Madr1d").text == "Glasgow, Lisboa, Florida, Madrid"
+    kept = "LinkedIn, MacIver, A1, B1s, H1N1, Web2py, Area1, PIs, FIFA, R0ma2"
+    assert CleanText(kept).text == kept
 
 
 def test_the_command_shows_progress_and_gives_the_same_with_jobs(example_kb, tmp_path):

@@ -4,7 +4,7 @@ import shutil
 
 from helpers import OUTSIDE, denota, wiki_kb
 from playwright.sync_api import expect
-from samples import lines, pdf
+from samples import lines, pdf, picture, saved, zipped
 
 from denota import Document, Linker
 from denota.formats.write.html import write_html
@@ -99,6 +99,22 @@ def test_examples_and_uploads(url, open_page):
         {"name": "a.pdf", "mimeType": "application/pdf", "buffer": b"%PDF-1"}
     )
     expect(page.get_by_role("status")).to_contain_text("is a PDF")
+
+
+def test_a_dropped_folder_is_read_with_all_that_lies_in_it(url, open_page, tmp_path):
+    (folder := tmp_path / "leak" / "may").mkdir(parents=True)
+    (folder / "a.zip").write_bytes(zipped({"b.txt": "He left Dallas."}))
+    (folder / ".hidden").write_text("He left Paris.")
+    (folder / "c.png").write_bytes(saved(picture(lines("She lives in Houston with her sister.")), "PNG"))
+    page = open_page(url)
+    browser = page.context.new_cdp_session(page)
+    dragged = {"items": [], "files": [str(folder.parent)], "dragOperationsMask": 1}
+    for step in "dragEnter", "dragOver", "drop":
+        browser.send("Input.dispatchDragEvent", {"type": step, "x": 100, "y": 100, "data": dragged})
+    expect(page.locator(".text .name")).to_have_text(["Dallas", "Houston"], timeout=30_000)
+    expect(page.locator("#result")).to_contain_text("leak/may/a.zip/b.txt")
+    page.locator(".text .name").last.click()
+    expect(page.locator("#card")).to_contain_text("Read by OCR")
 
 
 def test_several_files_at_once_and_a_table_that_needs_its_column(url, open_page):

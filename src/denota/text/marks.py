@@ -26,11 +26,15 @@ _LATER_BYTES = {chr(byte): byte for byte in range(0x80, 0xC0)} | {
 # Words in capitals end in Ã too, as AMANHÃ does, so before a closing mark it must follow a small letter.
 _MISREAD = f"""(?:(?<![A-Z])Ã|Ã(?![”’»…–—\u00a0™®]))[{"".join(_LATER_BYTES)}]|â[€\x80][“”˜™œ\x93\x94\x98\x99\x9c\x9d]"""
 
-ANY_MARK = re.compile(f"[{_SIGNS}{ACCENTS}]|{_MISREAD}|[-{_OLD_HYPHENS}][ \t]{{0,3}}\n")
+# What OCR puts for a letter inside a word: G1asgow, Lisb0a, FIorida.
+_MISSCANNED = r"[01](?:(?<=[A-Za-z][a-z].)(?=[a-z]++\b)|(?<=\b[A-Z].)(?=[a-z]{3,}+\b))|I(?<=\b[BCFGP]I)(?=[aeiou][a-z]{2})"
+
+ANY_MARK = re.compile(f"[{_SIGNS}{ACCENTS}]|{_MISREAD}|{_MISSCANNED}|[-{_OLD_HYPHENS}][ \t]{{0,3}}\n")
 MARK = re.compile(
     rf"""
-    (?=[{_SIGNS}{_OLD_HYPHENS}Ãâ!-]|.[{ACCENTS}])(?:
+    (?=[{_SIGNS}{_OLD_HYPHENS}Ãâ01I!-]|.[{ACCENTS}])(?:
       (?P<misread> {_MISREAD} )
+    | (?P<misscanned> {_MISSCANNED} )
     | (?P<broken_word> (?<=[^\W\d_]|[{ACCENTS}]) [-\u00ad{_HYPHENS}{_OLD_HYPHENS}]
         [ \t]{{0,3}}+ (?:\r\n?|\n) [ \t]{{0,40}}+ -? (?=[^\W\d_]) )
     | (?P<line_end> \r\n | [{_LINE_ENDS}] )
@@ -71,6 +75,9 @@ def plain(mark: re.Match[str]) -> str:
             return "-" if _is_true_hyphen(mark) else ""
         case "misread":
             return bytes([ord(mark[0][0]), *map(_LATER_BYTES.__getitem__, mark[0][1:])]).decode()
+        case "misscanned":
+            is_between_consonants = not set(text[start - 1] + text[end]) & set("aeiouy")
+            return "o" if mark[0] == "0" else "i" if is_between_consonants else "l"
         case "entity":
             # `unescape` alone would also read the start of an unknown name, as in "&notice;".
             is_known = mark["name"][0] == "#" or mark["name"] + ";" in html5
