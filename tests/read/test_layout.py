@@ -123,6 +123,14 @@ def test_a_forms_values_follow_their_labels():
     assert rows_in(text_of(page)) == [["Applicant:", "Marta Ellingham"], ["Spouse:", "Peter Lindgren"]]
 
 
+def test_a_value_that_is_stored_and_not_drawn_is_read():
+    field = "<</Type/Annot/Subtype/Widget/FT/Tx/T(n)/V(Marta Ellingham)/F 4/DA(/F 11 Tf 0 g)/Rect[120 695 300 712]>>"
+    form = pdf(at(50, 700, "Name:")).replace(b"\nxref", f"\n20 0 obj{field}endobj\nxref".encode())
+    form = form.replace(b"/Page/", b"/Page/Annots[20 0 R]/")
+    form = form.replace(b"/Catalog", b"/Catalog/AcroForm<</Fields[20 0 R]/DR<</Font<</F 3 0 R>>>>>>")
+    assert one("a.pdf", form).text == "Name:\tMarta Ellingham"
+
+
 def test_an_accent_goes_onto_the_letter_that_it_is_drawn_over():
     page = "BT /F 11 Tf 50 700 Td [(Bel) -110 (´) 443 (em, Gonc) 420 (¸) -87 (alves, O´Neil)] TJ ET"
     assert text_of(page) == "Belém, Gonçalves, O´Neil"

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
+from denota.formats.read.tables import column_key
 from denota.formats.read.uris import wikidata_id
 from denota.kb.additions import LONGEST_NAME
 from denota.text.dates import year_of
@@ -32,11 +33,16 @@ def is_entity(row: Mapping[str, Any]) -> bool:
 
 
 def is_simple_csv(header: Sequence[str]) -> bool:
-    return {"id", "schema", *_CSV_PROPERTIES} <= set(header)
+    return {"id", "schema", *_CSV_PROPERTIES} <= set(map(_key, header))
+
+
+def _key(header: str) -> str:
+    return column_key(header).replace(" ", "_")
 
 
 def from_simple_csv(row: Mapping[str, str]) -> dict[str, Any] | None:
     """A cell with several values is itself a line of CSV, with semicolons."""
+    row = {_key(header): cell for header, cell in row.items()}
     properties = {
         name: next(csv.reader([" ".join(row[header].split())], delimiter=";"), [])
         for header, name in _CSV_PROPERTIES.items()

@@ -67,10 +67,12 @@ class TaggedEdition:
         self._xmlns = NAMESPACE if is_prefixed else None
 
     def add(self, document: LinkedDocument, text: EditionText) -> None:
-        marked = {(span.start, span.end): element for element, span in text.names.items()}
+        marked = sorted(text.names, key=lambda element: text.names[element].end)
         for mention in document.mentions:
-            if element := marked.get((mention.start, mention.end)):
-                self._add_beside(element, mention)
+            at = bisect_right(marked, mention.start, key=lambda element: text.names[element].end)
+            # A mention leaves out what is no part of a word, such as a last asterisk.
+            if at < len(marked) and text.names[marked[at]].start < mention.end:
+                self._add_beside(marked[at], mention)
             else:
                 self._add_name(text, mention)
 

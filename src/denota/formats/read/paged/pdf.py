@@ -65,6 +65,8 @@ def _refuse_bomb(data: bytes, name: str) -> None:
 
 def _read(pdf: pdfium.PdfDocument, name: str, sha256: str, ocr: Ocr) -> Document:
     with _ONE_AT_A_TIME:
+        if pdf.get_formtype() == raw.FORMTYPE_ACRO_FORM:
+            pdf.init_forms()  # which draws the values that a program has only stored
         stored = _stored_pages(pdf, name)
         said = {key: _metadata(pdf, key) for key in ("Title", "CreationDate", "Creator", "Producer")}
     pages, faults = [each.page for each in stored], {}
