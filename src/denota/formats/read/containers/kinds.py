@@ -135,9 +135,10 @@ def _markup_kind(text: bytes, suffix: str) -> FileKind | None:
     if root.lower() in _HTML_PIECES.split() and not xml["prolog"].strip():
         return FileKind.HTML
     # A chat's log starts with <name> too.
-    if not (xml["prolog"].strip() or suffix == ".xml" or (root and re.search(rb"</\w|xmlns", text))):
-        return None
-    return _XML_ROOTS.get(root, FileKind.MARKUP)
+    is_xml = root and (root in _XML_ROOTS or re.search(rb"</\w|xmlns", text))
+    return (
+        _XML_ROOTS.get(root, FileKind.MARKUP) if is_xml or xml["prolog"].strip() or suffix == ".xml" else None
+    )
 
 
 def compound_kind(data: bytes, name: str) -> FileKind:
