@@ -7,6 +7,7 @@ from denota.formats.read.layout.page import DOUBLE_SPACING, SAME_LINE, SINGLE_SP
 Stack = list[TextRun]
 Row = list[Stack]
 
+_LOOKED_AT = 20  # lines of the stack on the left
 _SET_APART = 1.1  # times the distance between a cell's lines
 
 
@@ -26,7 +27,7 @@ def rows_of(runs: list[TextRun]) -> list[Row]:
 
 
 def _goes_on(row: Row, run: TextRun) -> bool:
-    stays_in_column = len(row) == 1 or run.left > max(each.right for each in row[-2])
+    stays_in_column = len(row) == 1 or run.left > max(each.right for each in row[-2][-_LOOKED_AT:])
     return stays_in_column and is_under(row[-1][-1], run, DOUBLE_SPACING)
 
 

@@ -23,7 +23,7 @@ _WIDE_GAP, _WIDER = (
 )  # Such a gap, and so many times a plain space, ends a cell if others line up with it.
 _ALIGNED, _FLUSH, _SPACE = 0.08, 0.3, 0.3
 _NEARBY = 3  # lines
-_LONGEST_LABEL = 5  # words
+_LONGEST_LABEL, _MOST_LABELS = 5, 30  # words, and labels on one line
 
 
 def runs_of(words: list[WordBox]) -> list[TextRun]:
@@ -106,7 +106,9 @@ def _with_values_after_labels(lines: list[Line]) -> list[Line]:
         start, end = (
             bisect_left(labels, (first.baseline + side * SAME_LINE * first.size,)) for side in (-1, 1)
         )
-        ends = {own: lines[own][-1].right for _, own in labels[start:end] if own < at}
+        ends = {
+            own: lines[own][-1].right for _, own in labels[start : min(end, start + _MOST_LABELS)] if own < at
+        }
         on_its_left = [own for own, right in ends.items() if right < first.left]
         if on_its_left and not lines[at][-1].text.endswith(":"):
             follows[at] = follows[max(on_its_left, key=ends.__getitem__)]

@@ -14,6 +14,7 @@ _HEADING = 1.15  # its letters, against the text's
 _NEW_PARAGRAPH = 1.4  # times the usual distance between lines
 _FULL = 0.8  # of the longest line's width. Text that was wrapped by its count of letters is that ragged
 _PADDING = 0.8  # of a cell, in sizes of the font
+_WIDEST_TABLE = 30  # cells
 _TALLEST_CELL, _SHORTEST_COLUMN = 6, 5  # lines
 # As against a name on a line of its own: an ordinary word, a last word in small letters, or six words.
 _PROSE_LINE = re.compile(r"(?<!\S)(?:[a-zà-ÿ]{4}|[a-zà-ÿ]+$)|^(?:\S++ ){5}")
@@ -124,7 +125,7 @@ def _cell_edge(row: Row, at: int, borders: Sequence[Border]) -> float | None:
     stack = row[at]
     if len(row) == 1 or not 1 < len(stack) <= _TALLEST_CELL:
         return None
-    if len(stack) > 2 and all(len(each) == len(stack) for each in row):
+    if len(stack) > 2 and all(len(each) == len(stack) for each in row[:_WIDEST_TABLE]):
         return None
     left, right = min(run.left for run in stack), max(run.right for run in stack)
     drawn = [
