@@ -51,6 +51,20 @@ def test_wrapped_cells_may_be_drawn_a_line_at_a_time():
     assert rows_in(text_of(page)) == [["Marta Ellingham", "Buenos Aires", "1"], ["Rui", "Porto", "2"]]
 
 
+def test_a_spreadsheet_draws_its_wrapped_cells_last():
+    plain = cells(["Rui Sá", "", "1"], ["Eva Paz", "", "2"], pitch=26)
+    assert text_of(plain + at(120, 713, "San", "Francisco", "Buenos", "Aires")).endswith(
+        "San Francisco\nBuenos Aires"
+    )
+
+
+def test_a_heading_wraps_at_its_own_size():
+    heading = at(
+        50, 740, "Report of the board on the state of the port of Buenos", "Aires", size=20, leading=24
+    )
+    assert "Buenos Aires\n\nThe plaintiff" in text_of(heading + at(50, 695, *PROSE))
+
+
 def test_a_cell_that_nearly_touches_the_next_ends_where_its_column_does():
     table = cells(["Marta Ellingham", "Glasgow"], ["Rui Sá Pinto", "Porto"], lefts=(50, 137), pitch=14)
     assert rows_in(text_of(table)) == [["Marta Ellingham", "Glasgow"], ["Rui Sá Pinto", "Porto"]]

@@ -32,14 +32,17 @@ class RunInFlow(NamedTuple):
 
 def placed_runs(rows: list[Row], borders: Sequence[Border]) -> list[RunInFlow]:
     placed: list[RunInFlow] = []
+    table_lines: set[int] = set()  # the baselines of the rows of cells so far
     for row in rows:
         for at, stack in enumerate(row):
-            first, *rest = _in_stack(stack, _cell_edge(row, at, borders))
+            first, *rest = _late_cells(stack, table_lines) or _in_stack(stack, _cell_edge(row, at, borders))
             if at:
                 gap = gap_across(placed[-1], first) if _are_columns(row[at - 1], stack) else Gap.CELL
             else:
                 gap = _gap_above(placed[-1], first, is_table=len(row) > 1) if placed else Gap.BLOCK
             placed += [first._replace(gap=gap), *rest]
+        if len(row) > 1:
+            table_lines.update(round(stack[0].baseline) for stack in row if len(stack) == 1)
     return placed
 
 
@@ -76,9 +79,23 @@ def _differ_in_size(one: TextRun, other: TextRun) -> bool:
     return max(one.size, other.size) > _HEADING * min(one.size, other.size)
 
 
+def _late_cells(stack: Stack, table_lines: set[int]) -> list[RunInFlow]:
+    """A spreadsheet draws its wrapped cells after all the others. Each has its first or its last line on its row's."""
+    is_on_row = [round(run.baseline) in table_lines for run in stack]
+    if is_on_row[0] == is_on_row[-1] or _flows(stack):
+        return []
+    parts_from_last = is_on_row if is_on_row[0] else [True, *is_on_row]
+    return [
+        RunInFlow(
+            run, Gap.LINE if parts_from_last[at] or not _is_tight(stack[at - 1], run) else Gap.SPACE, False
+        )
+        for at, run in enumerate(stack)
+    ]
+
+
 def _in_stack(stack: Stack, cell_edge: float | None) -> Iterator[RunInFlow]:
     left, right = min(run.left for run in stack), max(run.right for run in stack)
-    is_pair = len(stack) == 2 and not any(" " in run.text for run in stack)  # of words, as a name is
+    is_pair = len(stack) == 2 and all(run.text.isalpha() for run in stack)  # of words, as a name is
     all_flows = _flows(stack)
     for paragraph in _paragraphs(stack):
         gap, flows = Gap.BLOCK, all_flows or _flows(paragraph)
@@ -110,7 +127,7 @@ def _is_tight(upper: TextRun, lower: TextRun) -> bool:
 
 
 def _paragraphs(stack: Stack) -> Iterator[Stack]:
-    drops = [lower.baseline - upper.baseline for upper, lower in pairwise(stack)]
+    drops = [(lower.baseline - upper.baseline) / lower.size for upper, lower in pairwise(stack)]
     widest = _NEW_PARAGRAPH * median_low(drops or [0])
     cuts = [
         at
