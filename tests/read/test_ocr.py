@@ -135,4 +135,8 @@ def test_the_command_shows_progress_and_gives_the_same_with_jobs(example_kb, tmp
     )
     assert "a.pdf by OCR" in alone.stderr and "a.pdf by OCR" in shared.stderr
     assert alone.stdout == shared.stdout
+    header = (
+        denota("convert", "--format", "csv", stdin=alone.stdout.encode()).stdout.splitlines()[0].split(",")
+    )
+    assert "ocr" in header and "ocr_pages" not in header
     assert [each["ocr"] for each in json_lines(alone.stdout)[0]["mentions"]] == [True, True]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from denota.documents import Document, LinkedDocument
+from denota.documents import OCR_PAGES, Document, LinkedDocument, ocr_pages
 
 _FIELD = "page_starts"
 _SPACE = re.compile(r"\s*")
@@ -21,7 +21,9 @@ def with_page_starts(document: Document) -> Mapping[str, Any]:
 
 
 def other_fields(document: LinkedDocument) -> dict[str, Any]:
-    return {name: value for name, value in document.extra.items() if name != _FIELD or not _noted(document)}
+    """Without those that have an item for each page, which every row of a table would repeat."""
+    by_page = {_FIELD: _noted(document), OCR_PAGES: ocr_pages(document.extra)}
+    return {name: value for name, value in document.extra.items() if not by_page.get(name)}
 
 
 def page_starts(document: LinkedDocument) -> dict[int, int]:

@@ -51,7 +51,7 @@ _TEXT_STARTS = {
     FileKind.APPLE_MAIL: rb"(?i)\d{1,10} *\r?\n" + _HEADERS + rb"(?:from|message-id|mime-version):",
     FileKind.MAIL: rb"(?i)\s*"
     + _HEADERS
-    + rb"(?:message-id|mime-version|return-path|content-transfer-encoding):",
+    + rb"(?:(?:message-id|mime-version|return-path|content-transfer-encoding):|content-type:\s*multipart/)",
     FileKind.HTML: rb"(?is)\s*+(?:<\?xml[^>]*+>\s*+|(?><!--.*?-->)\s*+)*+<(?:!doctype\s+html|html|head|body)[\s>]",
     FileKind.SUBTITLES: rb"\s*(?:WEBVTT\s|\d+\s+\d+:\d\d:\d\d[,.]\d+ *--> *\d)",
     FileKind.JSON: rb'\s*(?:\[\s*\{|\{ *\r?\n)\s*"(?s:.*)(?<=")text"\s*:',
