@@ -149,6 +149,7 @@ def test_html_gives_what_a_browser_shows():
         ("@media(max-width:9em){p{display:none}}@media print{b{display:block}}", "<p>B<b>ej</b>a", "Beja"),
         ("p{visibility:hidden}b{visibility:visible}", "<p>Paris<b>Beja</b>", "Beja"),
         ("", "<p hidden id='S:0'>Beja<p hidden id=b>Paris<script>$RC('B:0','S:0')</script>", "Beja"),
+        ('p{display:url(a;margin:"x}b{display:none}', "<p>Beja", "Beja"),
         ("p{display:inline-flex}", "<p><b>BEJA</b><b>FARO</b>", "BEJA\tFARO"),
         ("b{margin:0 .5em}i{margin:1em 0}", "<b>BEJA</b><i>FA</i><i>RO</i>", "BEJA FARO"),
         ("", "<span>Beja</span><span>Faro</span> <b>Mac</b><b>Leod</b>", "Beja\tFaro MacLeod"),

@@ -6,6 +6,7 @@ import pytest
 import requests
 from helpers import denota
 from playwright.sync_api import expect
+from samples import lines, picture, saved, zipped
 
 from denota.collection.database import opened
 
@@ -147,6 +148,17 @@ def test_the_queue_works_from_the_keyboard(explorer, collected, open_page):
     with opened(collected / "news.db") as database:
         assert database.execute("SELECT document FROM linked WHERE text = 'Houston'").fetchall() == []
         assert database.execute("SELECT document FROM corrections WHERE number = 1").fetchall() == [("a",)]
+
+
+def test_a_scan_in_a_zip_is_added_and_says_that_it_is_one(explorer, open_page):
+    page, scan = open_page(explorer), picture(lines("The witness said that she had lived in Houston."))
+    data = zipped({"a.png": saved(scan, "PNG")})
+    page.locator("#file").set_input_files({"name": "x.zip", "mimeType": "application/zip", "buffer": data})
+    expect(page.get_by_role("status")).to_contain_text("1 document added", timeout=30_000)
+    page.get_by_role("link", name="Documents").first.click()
+    page.get_by_role("link", name="x.zip/a.png").click()
+    page.locator(".name", has_text="Houston").click()
+    expect(page.locator("#card")).to_contain_text("Read by OCR")
 
 
 def test_files_are_added_on_a_phone(explorer, open_page):

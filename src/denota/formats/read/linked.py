@@ -19,7 +19,7 @@ _NUMBERS = {
     "lat": int | float,
     "lon": int | float,
 }
-_NESTED = {"ids": list, "candidates": list, "explanation": dict}
+_OTHERS = {"ocr": bool, "ids": list, "candidates": list, "explanation": dict}
 _NEEDED = ("start", "end", "text", "type", "confidence")
 _ADVICE = "Give a file that `denota link` wrote as JSON Lines."
 
@@ -61,7 +61,7 @@ def _mention(value: Any, text: str) -> Mention:
             raise DenotaError(f"a mention has the unknown field `{name}`.")
         if _NUMBERS.get(name) is int and isinstance(each, float) and each.is_integer():
             given[name] = int(each)  # as a data frame leaves it
-        elif not isinstance(each, (_NUMBERS | _NESTED).get(name, str)):
+        elif not isinstance(each, (_NUMBERS | _OTHERS).get(name, str)):
             raise DenotaError(f"a mention's `{name}` cannot be {each!r:.50}.")
     try:
         mention = Mention.from_dict({"entity": None, **given})

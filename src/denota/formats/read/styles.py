@@ -6,7 +6,7 @@ import css_inline
 from selectolax.lexbor import LexborHTMLParser
 
 _RELEVANT = re.compile(
-    r"(?<![\w-])(display|visibility|float|position|(?:margin|padding)(?:-left|-right|-inline(?:-start|-end)?)?)\s*+:([^;{}]*+)",
+    r"(?<![\w-])(display|visibility|float|position|(?:margin|padding)(?:-left|-right|-inline(?:-start|-end)?)?)\s*+:([\w\s.%!-]*+)(?![^;}])",
     re.I,
 )
 _HIDING = re.compile(r"(?:display:\s*none|visibility:\s*(?:hidden|collapse))")

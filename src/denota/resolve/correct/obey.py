@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from denota.documents import Document, Explanation, LinkedDocument, Mention, Span, id_text
+from denota.documents import Document, Explanation, LinkedDocument, Mention, Span, id_text, ocr_pages
 from denota.formats.write.pages import page_starts
 from denota.kb.schema import Entity
 from denota.pipeline.mentions import link_fields
@@ -74,11 +74,13 @@ class Obeyer:
     def _with_spans(self, document: LinkedDocument, spans: list[Edges]) -> Sequence[Mention]:
         given = Document(document.text, lang=document.lang, spans=[Span(*each) for each in spans])
         pages, taken = page_starts(document), bytearray(len(document.text))
+        scanned = ocr_pages(document.extra)
         mentions = []
         for mention in self.link_spans(given):
             taken[mention.start : mention.end] = b"\1" * (mention.end - mention.start)
             page = max((page for page, start in pages.items() if start <= mention.start), default=None)
-            mentions.append(replace(mention, page=page if "page_starts" in document.extra else None))
+            page = page if "page_starts" in document.extra else None
+            mentions.append(replace(mention, page=page, ocr=page in scanned or None))
         mentions += [each for each in document.mentions if not any(taken[each.start : each.end])]
         return sorted(mentions, key=lambda each: each.start)
 
