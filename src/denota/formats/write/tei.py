@@ -1,13 +1,12 @@
 """TEI P5: one `TEI` for one document, and a `teiCorpus` for more. The lists of entities are in its `standOff`."""
 
 import re
-import shutil
 import tempfile
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from datetime import datetime
-from itertools import groupby
-from typing import Any, TextIO
+from itertools import chain, groupby
+from typing import IO, Any, TextIO
 
 from denota.documents import LinkedDocument, id_text
 from denota.errors import DenotaError
@@ -30,43 +29,62 @@ _CHARACTERS_IN_MEMORY = 1 << 22
 def write_tei(
     documents: Iterable[LinkedDocument], out: TextIO, editions: Mapping[str, Source] | None = None
 ) -> None:
-    """`editions` has the TEI files that documents came from, by their ids.
-
-    A corpus has its lists before its texts, so these wait on disk.
-    """
-    lists, count, files = Lists(), 0, {} if editions is None else editions
-    header, text = _header("No documents"), "<text><body><p/></body></text>\n"
-    edition, with_entities = None, None
+    """`editions` has the TEI files that documents came from, by their ids. It may fill as they are read."""
+    files = {} if editions is None else editions
     with tempfile.SpooledTemporaryFile(_CHARACTERS_IN_MEMORY, "w+", encoding="utf-8", newline="") as waiting:
+        corpus = _TeiCorpus(waiting)
         for file, own in groupby(documents, lambda each: files.get(id_text(each.id))):
             if file:
-                count, parsed = count + 1, parse_edition(read_bytes(file, MOST_BYTES), str(file))
-                if shared := lists.taken & parsed.file.with_id.keys():
-                    raise _not_together(file, f"has the xml:id {min(shared)!r}, as an earlier file does")
-                with_entities, edition = (
-                    file if parsed.file.has_entities else with_entities,
-                    _tagged(parsed, own, lists),
-                )
-                waiting.writelines([*edition.root(), "\n"])
-            for document in () if file else own:
-                count, header = count + 1, _document_header(document)
-                text = f"{tag('text', xml_lang=document.lang)}{body(document, count, lists.refer)}</text>\n"
-                waiting.write(f"<TEI>\n{header}{text}</TEI>\n")
-        if edition and count == 1:
-            out.writelines(edition.whole())
-            return
-        if with_entities:
-            raise _not_together(with_entities, "has XML entities of its own")
-        root = "teiCorpus" if count > 1 else "TEI"
-        out.write(f'{_START}<{root} xmlns="{NAMESPACE}">\n')
-        out.write(_header(f"{count} documents") if count > 1 else header)
-        out.writelines(lists.stand_off())
-        if count > 1:
-            waiting.seek(0)
-            shutil.copyfileobj(waiting, out)
+                corpus.add_edition(file, own)
+            else:
+                for document in own:
+                    corpus.add(document)
+        corpus.write(out)
+
+
+class _TeiCorpus:
+    """It has its lists before its texts, so these wait on disk. A corpus of one text is written as that text."""
+
+    def __init__(self, waiting: IO[str]) -> None:
+        self._waiting, self._lists, self._count = waiting, Lists(), 0
+        self._last: TaggedEdition | tuple[str, str] = (
+            _header("No documents"),
+            "<text><body><p/></body></text>\n",
+        )
+        self._with_entities: Source | None = None
+
+    def add(self, document: LinkedDocument) -> None:
+        self._count += 1
+        header, marked = _document_header(document), body(document, self._count, self._lists.refer)
+        text = f"{tag('text', xml_lang=document.lang)}{marked}</text>\n"
+        self._waiting.write(f"<TEI>\n{header}{text}</TEI>\n")
+        self._last = header, text
+
+    def add_edition(self, file: Source, documents: Iterable[LinkedDocument]) -> None:
+        self._count += 1
+        edition = parse_edition(read_bytes(file, MOST_BYTES), str(file))
+        if shared := self._lists.taken & edition.file.with_id.keys():
+            raise _not_together(file, f"has the xml:id {min(shared)!r}, as an earlier file does")
+        if edition.file.has_entities:
+            self._with_entities = file
+        self._last = _tagged(edition, documents, self._lists)
+        self._waiting.writelines([*self._last.root(), "\n"])
+
+    def write(self, out: TextIO) -> None:
+        if self._count > 1:
+            if self._with_entities:
+                raise _not_together(self._with_entities, "has XML entities of its own")
+            self._waiting.seek(0)
+            self._write_root(out, "teiCorpus", _header(f"{self._count} documents"), self._waiting)
+        elif isinstance(self._last, TaggedEdition):
+            out.writelines(self._last.whole())
         else:
-            out.write(text)
-        out.write(f"</{root}>\n")
+            header, text = self._last
+            self._write_root(out, "TEI", header, [text])
+
+    def _write_root(self, out: TextIO, root: str, header: str, texts: Iterable[str]) -> None:
+        out.write(f'{_START}<{root} xmlns="{NAMESPACE}">\n{header}')
+        out.writelines(chain(self._lists.stand_off(), texts, [f"</{root}>\n"]))
 
 
 def _tagged(edition: Edition, documents: Iterable[LinkedDocument], lists: Lists) -> TaggedEdition:
