@@ -150,6 +150,11 @@ def test_html_gives_what_a_browser_shows():
         ("p{visibility:hidden}b{visibility:visible}", "<p>Paris<b>Beja</b>", "Beja"),
         ("", "<p hidden id='S:0'>Beja<p hidden id=b>Paris<script>$RC('B:0','S:0')</script>", "Beja"),
         ('p{display:url(a;margin:"x}b{display:none}', "<p>Beja", "Beja"),
+        (
+            "p{visibility:inherit}i{visibility:hidden}b{visibility:unset}",
+            "<p>Beja<i><b>Paris</b></i>",
+            "Beja",
+        ),
         ("p{display:inline-flex}", "<p><b>BEJA</b><b>FARO</b>", "BEJA\tFARO"),
         ("b{margin:0 .5em}i{margin:1em 0}", "<b>BEJA</b><i>FA</i><i>RO</i>", "BEJA FARO"),
         ("", "<span>Beja</span><span>Faro</span> <b>Mac</b><b>Leod</b>", "Beja\tFaro MacLeod"),
@@ -290,6 +295,12 @@ def test_a_pdf_joins_its_lines_and_pages_but_not_its_cells():
         2,
     ]
     assert document.extra == {"title": "Report", "date": "2019-05-04T10:11:12+01:00"}
+
+
+def test_a_pdfs_title_loses_what_word_puts_before_it():
+    assert one("a.pdf", pdf(lines(SENTENCE), info="/Title (Microsoft Word - Carta)")).extra == {
+        "title": "Carta"
+    }
 
 
 def test_a_scan_has_no_date_and_its_unread_pages_are_named(monkeypatch):

@@ -2,7 +2,9 @@
 
 import json
 
-from denota import Linker
+import pytest
+
+from denota import DenotaError, Linker
 from denota.build.sources.entity_file import EntityFile
 
 TEI = """<TEI xmlns="http://www.tei-c.org/ns/1.0"><standOff><listPerson>
@@ -84,6 +86,12 @@ def test_follow_the_money_gives_those_that_a_text_may_name(tmp_path):
     assert vessel == {"id": "v1", "name": "Northern Star", "type": "MISC"}
     (mention,) = Linker(path).link("The loan was signed by Iwan Petrow, a banker.").mentions
     assert (mention.entity, mention.qid) == ("NK-1", "Q7")
+
+
+def test_a_bad_line_is_reported_in_its_own_turn(tmp_path):
+    with pytest.raises(DenotaError) as raised:
+        entries(path := tmp_path / "a.jsonl", '{"name": "A", "popularity": "1.250"}\n[]\n')
+    assert str(raised.value).startswith(f"{path}, line 2: each line")
 
 
 def test_the_simple_csv_has_lines_of_csv_in_its_cells(tmp_path):

@@ -49,7 +49,9 @@ class EntityFile:
         unnumbered, self._undated = _Unnumbered(), []
         for line, row in self._rows():
             try:
-                given = self._cells(row)
+                if (read := row()) is None:
+                    continue
+                given = self._cells(read)
                 entry = _entry(given, self._has_fractions)
                 if "dates" not in entry and not all(cells.is_blank(_text(given, each)) for each in _DATES):
                     self._undated.append(line)
@@ -78,7 +80,7 @@ class EntityFile:
         )
 
     def _note_on_ids(self) -> str | None:
-        headers = tuple(next(self._rows())[1])
+        headers = tuple(next(filter(None, (row() for _, row in self._rows()))))
         if "id" in (fields := self._fields(headers)):
             return None
         note = f"{self.path} has no column of ids, so each is {NAMED_PREFIX} and the name."
@@ -86,18 +88,8 @@ class EntityFile:
         unused = ", ".join(repr(header) for header in headers if header not in used)
         return f"{note} Not read: {unused}. Use --columns id=HEADER if one has them." if unused else note
 
-    def _rows(self) -> Iterator[tuple[int, dict[str, Any]]]:
-        """Each with its line."""
-        for line, row in self._as_written():
-            try:
-                read = row()
-            except DenotaError as error:
-                raise DenotaError(f"{self.path}, line {line}: {error}") from None
-            if read is not None:
-                yield line, read
-
-    def _as_written(self) -> Iterator[tuple[int, Callable[[], dict[str, Any] | None]]]:
-        """Each row's line, and what reads its cells or says what is wrong with it."""
+    def _rows(self) -> Iterator[tuple[int, Callable[[], dict[str, Any] | None]]]:
+        """Each row's line, and what reads its cells or says what is wrong with it. None is no entity."""
         if content_suffix(self.path) in JSON_SUFFIXES:
             return ((line, partial(_object, text)) for line, text in numbered_lines(self.path))
         if content_suffix(self.path) in TEI_SUFFIXES:
@@ -114,7 +106,7 @@ class EntityFile:
     def _popularity_has_fractions(self, mark: str) -> bool:
         for _, row in self._rows():
             with suppress(DenotaError):  # which its own turn will report
-                if cells.is_fraction(_text(self._cells(row), "popularity"), mark):
+                if cells.is_fraction(_text(self._cells(row() or {}), "popularity"), mark):
                     return True
         return False
 

@@ -28,6 +28,7 @@ _NESTING = re.compile(r"<(/?)(?:article|aside|blockquote|dl|div|figure|nav|ol|se
 _DEEPEST = 20_000
 _SPACES = re.compile(r"[ \t\r\n\f]+")
 _BLOCK_DISPLAYS = ("block", "flex", "grid", "flow-root", "list-item", "table", "table-row")
+_VISIBILITIES = {"visible": True, "initial": True, "hidden": False, "collapse": False}  # Any other inherits.
 # Of one, two or four sides. Less than this only spaces letters.
 _SOME_WIDTH = re.compile(
     r"(?:\S+ +)?(?:(?:[3-9]|[1-9]\d+)(?:\.\d+)?p[xt]|(?:0?\.[2-9]|[1-9]\.?)\d*r?em)(?: +\S+ +\S+)?"
@@ -88,8 +89,7 @@ def add_visible(page: LexborHTMLParser, out: Extracted) -> None:
             waiting.append((max(gap, _margin(style, "right", "inline-end")), around))
             inherited = _Inherited(
                 within=tag if tag in ("pre", "sup") else around.within,
-                is_visible=tag == "body"
-                or style.get("visibility", "visible" if around.is_visible else "") == "visible",
+                is_visible=tag == "body" or _VISIBILITIES.get(style.get("visibility", ""), around.is_visible),
                 parts_children=style.get("display", "").endswith(("flex", "grid")),
             )
             waiting += ((child, inherited) for child in reversed(list(node.iter(include_text=True))))

@@ -82,7 +82,7 @@ def _read(pdf: pdfium.PdfDocument, name: str, sha256: str, ocr: Ocr) -> Document
             faults[number] = fault
     pictured = sum(each.is_picture for each in stored)
     is_scan = 2 * pictured > len(stored) or _SCANNER.search(f"{said['Creator']} {said['Producer']}")
-    title = said["Title"].removeprefix("Microsoft WordBox - ")
+    title = said["Title"].removeprefix("Microsoft Word - ")
     return paged_document(name, sha256, pages, faults, title, None if is_scan else _iso(said["CreationDate"]))
 
 
