@@ -10,7 +10,7 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from denota.collection.dates import Date, date_of, day_orders
-from denota.documents import Document, id_text
+from denota.documents import Document, Span, id_text
 from denota.formats.read.containers.opening import Source
 from denota.formats.write.pages import with_page_starts
 from denota.run.reading import Read, Unread
@@ -60,14 +60,20 @@ def arrivals(read: Iterable[Read | Unread]) -> Iterator[Arrival | Unread]:
                 yield _arrival(each, origin, day_first)
 
 
+def as_stored(spans: Iterable[Span]) -> list[tuple[int, int, str | None]]:
+    return [(span.start, span.end, span.type) for span in spans]
+
+
 def digest_of(document: Document) -> bytes:
     """Of all that is stored of it but its id and its language."""
-    spans = None if document.spans is None else [(span.start, span.end, span.type) for span in document.spans]
+    spans = None if document.spans is None else as_stored(document.spans)
     # What a reader could not read is no change to the document, and neither is its container's new place.
     is_inner = id_text(document.id).startswith(f"{document.extra.get('parent')}/")
     passed_over = ("unread", "parent") if is_inner else ("unread",)
-    fields = sorted(each for each in with_page_starts(document).items() if each[0] not in passed_over)
-    marked = [(span.start, span.end, span.type) for span in document.marked]
+    fields = sorted(
+        (name, cell) for name, cell in with_page_starts(document).items() if name not in passed_over
+    )
+    marked = as_stored(document.marked)
     return _digest(
         without_surrogates(document.text), fields, spans, document.near, document.positions, *marked
     )

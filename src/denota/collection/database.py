@@ -90,8 +90,10 @@ def _migrate(database: Database) -> None:
     from denota.collection.format_1 import migrate  # which imports this module
 
     with writing(database):
-        # Another process may have come first. Later formats only lack tables.
-        (migrate if value(database, "PRAGMA user_version") == 1 else create_missing_tables)(database)
+        if value(database, "PRAGMA user_version") == 1:  # Another process may have come first.
+            migrate(database)
+        else:  # Later formats only lack tables.
+            create_missing_tables(database)
 
 
 @lru_cache(maxsize=1)

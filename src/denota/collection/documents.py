@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
 
-from denota.collection.arrivals import Arrival
+from denota.collection.arrivals import Arrival, as_stored
 from denota.collection.database import Database, value
 from denota.collection.entities import stored_entity
 from denota.collection.mentions import shown_mentions
@@ -21,14 +21,14 @@ _ENTITIES_REMEMBERED = 20_000
 
 def _given(document: Document) -> dict[str, object]:
     """What linking it again needs, beside its text and fields."""
-    spans = None if document.spans is None else [(span.start, span.end, span.type) for span in document.spans]
+    spans = None if document.spans is None else as_stored(document.spans)
     return {
         "id": document.id,
         "lang": document.lang,
         "spans": spans,
         "near": document.near,
         "positions": document.positions,
-        "marked": [(span.start, span.end, span.type) for span in document.marked],
+        "marked": as_stored(document.marked),
     }
 
 

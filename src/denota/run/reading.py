@@ -1,7 +1,6 @@
 """Files' documents, read in this process. A bad one stops no other."""
 
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from contextvars import copy_context
 from dataclasses import replace
@@ -13,7 +12,7 @@ from denota.formats.read.containers.opening import Source
 from denota.formats.read.inputs import Inputs, Pending
 from denota.formats.read.paged.ocr import Ocr
 from denota.support.batching import in_batches
-from denota.support.workers import Workers
+from denota.support.workers import map_in_threads
 
 
 class Read(NamedTuple):
@@ -40,10 +39,7 @@ def read_each(files: Iterable[Source], text_column: str | None, ocr: Ocr) -> Ite
     def read_batch(batch: list[tuple[Source, Pending]]) -> list[Read | Unread]:
         return [context.copy().run(_read, file, pending, ocr.lang) for file, pending in batch]
 
-    with (
-        ThreadPoolExecutor(ocr.jobs) as threads,
-        closing(Workers(threads, ocr.jobs).map(read_batch, batches)) as done,
-    ):
+    with closing(map_in_threads(read_batch, batches, ocr.jobs)) as done:
         yield from (each for batch in done for each in batch)
 
 

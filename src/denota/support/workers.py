@@ -10,7 +10,7 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import dataclass
@@ -107,6 +107,12 @@ def map_in_order(
         yield from done
     if failures:
         raise failures[0]
+
+
+def map_in_threads(work: Callable[[T], R], tasks: Iterable[T], jobs: int) -> Generator[R, None, None]:
+    """In order, for work that mostly waits for another program."""
+    with ThreadPoolExecutor(jobs) as threads:
+        yield from Workers(threads, jobs).map(work, tasks)
 
 
 def _pickled(work: Callable[[T], R]) -> bytes:

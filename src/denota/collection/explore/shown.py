@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 
-from denota.collection.database import Database
+from denota.collection.database import Database, value
 from denota.collection.mentions import Row, rows_of
 from denota.collection.stored_corrections import decisions
 from denota.collection.wording import worded
@@ -40,9 +40,7 @@ def text_of(database: Database, key: int) -> str:
 
 
 def scanned_pages(database: Database, key: int) -> set[int]:
-    return ocr_pages(
-        json.loads(database.execute("SELECT fields FROM texts WHERE rowid = ?", (key,)).fetchone()[0])
-    )
+    return ocr_pages(json.loads(value(database, "SELECT fields FROM texts WHERE rowid = ?", key)))
 
 
 def stretch(database: Database, document: int, text: str, start: int, end: int, rows: Sequence[Row]) -> Shown:

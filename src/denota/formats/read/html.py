@@ -80,9 +80,8 @@ def add_visible(page: LexborHTMLParser, out: Extracted) -> None:
             add(text if around.within == "pre" else _SPACES.sub(" ", text))
         elif node.is_element_node:
             tag, style = node.tag or "", declarations(node.attributes.get("style") or "")
-            if tag != "body" and _is_hidden(
-                node, style, scripted
-            ):  # A body is only hidden until a script has run.
+            # A body is only hidden until a script has run.
+            if tag != "body" and _is_hidden(node, style, scripted):
                 continue
             gap = _gap_around(tag, style, around)
             out.part(max(gap, _gap_before(node, style)))

@@ -5,13 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from denota.documents import MAX_CHARACTERS, Document
 from denota.errors import DenotaError
 from denota.formats.read.containers.kinds import FileKind, compound_kind, kind_of, zip_kind
 from denota.formats.read.containers.members import Allowance, Member, PastLimit, named_apart, zip_members
-from denota.formats.read.containers.messages import Mail, body_size, messages, parse_apple_mail, parse_mail
 from denota.formats.read.containers.opening import MOST_BYTES, Held, Source, first_bytes, is_pipe, read_bytes
 from denota.formats.read.containers.zipped import open_zip
 from denota.formats.read.decoding import NotText
@@ -21,6 +20,9 @@ from denota.formats.read.paged.ocr import Ocr
 from denota.formats.read.pending import Pending, as_inner, refusal
 from denota.formats.read.table_documents import table_documents
 from denota.formats.read.text_files import as_text
+
+if TYPE_CHECKING:
+    from denota.formats.read.containers.messages import Mail
 
 __all__ = ["Inputs", "Pending", "given_text"]
 
@@ -120,6 +122,8 @@ class Inputs:
         return path, FileKind.TABLE if self._text_column and kind == FileKind.TEXT and not is_inner else kind
 
     def _mailbox(self, path: Source, allowance: Allowance | None) -> Iterator[Pending]:
+        from denota.formats.read.containers.messages import messages
+
         for number, data in enumerate(messages(path), 1):
             name = f"{path}:{number}"
             try:
@@ -132,6 +136,8 @@ class Inputs:
     def _message(
         self, kind: FileKind, data: bytes, name: str, allowance: Allowance | None
     ) -> Iterator[Pending]:
+        from denota.formats.read.containers.messages import parse_apple_mail, parse_mail
+
         with blaming_the_file(name):
             if kind == FileKind.OUTLOOK:
                 from denota.formats.read.containers.outlook import parse_outlook
@@ -141,7 +147,8 @@ class Inputs:
                 mail = (parse_apple_mail if kind == FileKind.APPLE_MAIL else parse_mail)(data, name)
         return self._mail(mail, name, allowance or Allowance(name, len(data)))
 
-    def _mail(self, mail: Mail, name: str, allowance: Allowance) -> Iterator[Pending]:
+    def _mail(self, mail: "Mail", name: str, allowance: Allowance) -> Iterator[Pending]:
+        from denota.formats.read.containers.messages import body_size
         from denota.formats.read.mail import read_mail
 
         attached = [each.name for each in mail.attachments]
@@ -164,10 +171,10 @@ class Inputs:
                 with allowance.holding(name, member.size):
                     with blaming_the_file(name):
                         content = member.read()
-                    if isinstance(content, Mail):
-                        inner: Iterable[Pending] = self._mail(content, name, allowance)
-                    else:
+                    if isinstance(content, bytes):
                         inner = self._read(Held(name, _inflated(content, name, allowance)), allowance)
+                    else:
+                        inner = self._mail(content, name, allowance)
                     yield from (as_inner(each, name, parent) for each in inner)
             except PastLimit:
                 raise

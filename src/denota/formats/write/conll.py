@@ -28,8 +28,10 @@ def _lines(document: LinkedDocument) -> Iterator[str]:
         own = mentions[at] if at < len(mentions) and mentions[at].start < end else None
         goes_on = own is not None and own is last
         tag = f"{'I' if goes_on else 'B'}-{own.type}" if own else "O"
-        entity = "_".join(((own and (own.entity or own.cluster)) or "_").split())
-        yield "\n" * (opens_sentence and not goes_on) + f"{document.text[start:end]}\t{entity}\t{tag}\n"
+        entity = (own.entity or own.cluster or "_") if own else "_"
+        if opens_sentence and not goes_on:
+            yield "\n"
+        yield f"{document.text[start:end]}\t{'_'.join(entity.split())}\t{tag}\n"
         last = own
 
 

@@ -1,4 +1,4 @@
-"""A user's own TEI file, with tags added to it. None of its bytes changes."""
+"""A user's own TEI file, with tags added to it. Nothing else changes, except that it is saved in UTF-8."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -22,19 +22,9 @@ _HELD_TAGS = """hi emph foreign seg w m c g pc choice abbr expan ex am sic corr 
     addSpan delSpan forename surname roleName addName genName nameLink"""
 _HOLDERS, _HELD = frozenset(_HOLDER_TAGS.split()), frozenset(_HELD_TAGS.split())
 _READINGS = ("choice", "app", "subst")  # A name goes around all of one, if it can.
-_ONLY_LETTERS = (
-    "c",
-    "g",
-    "pc",
-    "ex",
-    "idno",
-    "code",
-    "ident",
-    "locus",
-    "msName",
-    "postBox",
-    "postCode",
-)  # and no anchor
+_NO_ANCHOR_TAGS = "c g pc ex idno code ident locus msName postBox postCode"
+_ONLY_LETTERS = frozenset(_NO_ANCHOR_TAGS.split())
+_ENTRIES = ("person", "place", "org")
 _ANCHOR = "denota-anchor"
 
 
@@ -101,11 +91,8 @@ class TaggedEdition:
 
     def _refer(self, mention: Mention) -> str:
         """An entity that came from the file's own lists has its entry there."""
-        is_own = mention.entity in self._file.with_id and self._file.with_id[mention.entity].tag in (
-            "person",
-            "place",
-            "org",
-        )
+        entry = self._file.with_id.get(mention.entity or "")
+        is_own = entry is not None and entry.tag in _ENTRIES
         return f"#{mention.entity}" if is_own else self._lists.refer(mention)
 
     def _stand_off(self, start: _Point, end: _Point, mention: Mention) -> None:

@@ -1,6 +1,6 @@
 """The numbers in the margin of a pleading, a transcript or a manuscript. They would fall inside names."""
 
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 from denota.formats.read.layout.page import Line, WordBox, is_prose
 
@@ -26,18 +26,12 @@ def _is_number(word: WordBox) -> bool:
 
 
 def _counting(numbers: list[WordBox]) -> set[WordBox]:
-    """Those that count up evenly, one under another."""
+    """Those that count up by one of the usual steps, one under another."""
 
-    def step(pair: tuple[WordBox, WordBox]) -> int:
-        upper, lower = pair
+    def step(upper: WordBox, lower: WordBox) -> int:
         return int(lower.text) - int(upper.text) if abs(upper.left - lower.left) < upper.size else 0
 
-    streaks = (
-        {word for pair in pairs for word in pair}
-        for by, pairs in groupby(pairwise(numbers), step)
-        if by in _STEPS
-    )
-    return {word for streak in streaks for word in streak}
+    return {word for pair in pairwise(numbers) if step(*pair) in _STEPS for word in pair}
 
 
 def _are_in_a_margin(numbers: set[WordBox], lines: list[Line]) -> bool:

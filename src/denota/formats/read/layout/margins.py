@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
+from statistics import median_low
 from typing import NamedTuple
 
 from denota.formats.read.layout.page import SINGLE_SPACING, TextRun, is_level
@@ -75,11 +77,11 @@ def _is_page_number(run: TextRun) -> bool:
 def _edge(runs: list[TextRun], *, from_top: bool) -> list[TextRun]:
     """The outermost few lines, if they lie further from the next than the page's lines do from one another."""
     heights = sorted({round(run.baseline) for run in runs}, reverse=not from_top)
-    gaps = [abs(heights[at + 1] - height) for at, height in enumerate(heights[:-1])]
+    gaps = [abs(inner - outer) for outer, inner in pairwise(heights)]
     if not gaps:
         return []
     size = min(run.size for run in runs)
-    apart = max(1.2 * sorted(gaps)[(len(gaps) - 1) // 2], SINGLE_SPACING * size)
+    apart = max(1.2 * median_low(gaps), SINGLE_SPACING * size)
     count = max((at + 1 for at, gap in enumerate(gaps[:_MOST_LINES]) if gap > apart), default=0)
     return [run for run in runs if round(run.baseline) in heights[:count]]
 

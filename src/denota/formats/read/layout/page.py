@@ -47,9 +47,7 @@ class Border(NamedTuple):
 class PageText(NamedTuple):
     number: int
     runs: list[TextRun]  # in the order in which they are drawn
-    apart: Sequence[
-        list[TextRun]
-    ] = ()  # no part of the running text, as a stamp or words up the margin are not
+    apart: Sequence[list[TextRun]] = ()  # from the running text, as a stamp or words up the margin are
     borders: Sequence[Border] = ()
     is_ocr: bool = False
 

@@ -14,11 +14,9 @@ _SET_APART = 1.1  # times the distance between a cell's lines
 def rows_of(runs: list[TextRun]) -> list[Row]:
     rows: list[Row] = []
     for run in runs:
-        if not rows:
-            rows.append([[run]])
-        elif _goes_on(rows[-1], run):
+        if rows and _goes_on(rows[-1], run):
             rows[-1][-1].append(run)
-        elif _is_beside(rows[-1], run):
+        elif rows and _is_beside(rows[-1], run):
             _part_first_cell(rows, run)
             rows[-1].append([run])
         else:

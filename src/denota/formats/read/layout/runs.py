@@ -17,10 +17,8 @@ from denota.formats.read.layout.page import (
 
 # In sizes of the font.
 _CELL_GAP = 1.2
-_WIDE_GAP, _WIDER = (
-    0.5,
-    1.8,
-)  # Such a gap, and so many times a plain space, ends a cell if others line up with it.
+# Such a gap, and so many times a plain space, ends a cell if others line up with it.
+_WIDE_GAP, _WIDER = 0.5, 1.8
 _ALIGNED, _FLUSH, _SPACE = 0.08, 0.3, 0.3
 _NEARBY = 3  # lines
 _LONGEST_LABEL, _MOST_LABELS = 5, 30  # words, and labels on one line
@@ -66,10 +64,8 @@ def _lines(words: list[WordBox]) -> list[Line]:
 
 def _run(words: Line) -> TextRun:
     first, longest = words[0], max(words, key=lambda word: len(word.text))
-    text, first_width = (
-        " ".join([word.text for word in words]),
-        first.right - first.left + _SPACE * first.size,
-    )
+    text = " ".join([word.text for word in words])
+    first_width = first.right - first.left + _SPACE * first.size
     return TextRun(text, first.left, words[-1].right, longest.baseline, longest.size, first_width)
 
 

@@ -1,7 +1,6 @@
 """Read pictures of pages, several at a time, each in its own language."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
@@ -11,7 +10,7 @@ from denota.errors import DenotaError
 from denota.formats.read.layout.page import WordBox
 from denota.support.progress import shown
 from denota.support.recent import Recent
-from denota.support.workers import Workers, spare_cores
+from denota.support.workers import map_in_threads, spare_cores
 from denota.text.detection import detect
 from denota.text.languages import language
 
@@ -80,14 +79,12 @@ class Ocr:
     def _read_all(self, scans: Sequence[Scan], name: str) -> Iterator[ReadScan]:
         """A page is first tried in the language of an earlier one, and which that is does not depend on `jobs`."""
         guess, done = self.lang or "en", 0
-        with ThreadPoolExecutor(self.jobs) as threads, shown(is_slow=self.shows_progress) as progress:
+        with shown(is_slow=self.shows_progress) as progress:
             while done < len(scans):
                 progress.update(task := f"Reading {name} by OCR", done / len(scans))
                 # The first few tell the language, so that the rest are read only once.
                 some = scans[done : done + (_PAGES_TO_A_GUESS if done else 2)]
-                with closing(
-                    Workers(threads, self.jobs).map(partial(self._read_one, guess), some)
-                ) as results:
+                with closing(map_in_threads(partial(self._read_one, guess), some, self.jobs)) as results:
                     for result in results:
                         guess, done = result.lang, done + 1
                         progress.update(task, done / len(scans))

@@ -75,9 +75,8 @@ def _read(pdf: pdfium.PdfDocument, name: str, sha256: str, ocr: Ocr) -> Document
     }
     for number, read in ocr.read(scans, name, sha256).items():
         each = stored[number - 1]
-        pages[number - 1], fault = (_ungarbled if each.layer == TextLayer.GARBLED else _under_stamp)(
-            each.page, read
-        )
+        merge = _ungarbled if each.layer == TextLayer.GARBLED else _under_stamp
+        pages[number - 1], fault = merge(each.page, read)
         if fault:
             faults[number] = fault
     pictured = sum(each.is_picture for each in stored)

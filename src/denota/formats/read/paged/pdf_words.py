@@ -41,24 +41,23 @@ def words_by_direction(page: pdfium.PdfPage) -> dict[int, list[WordBox]]:
     main = max(words, key=lambda angle: len(words[angle]), default=0)
     if main % 90 or main == page.get_rotation():
         return words
-    page.set_rotation(
-        main
-    )  # PDFium sorts what it takes for one line from the left of the page as it is shown.
+    # PDFium sorts what it takes for one line from the left of the page as it is shown.
+    page.set_rotation(main)
     return _words(_Layer(page))
 
 
 def _words(layer: "_Layer") -> dict[int, list[WordBox]]:
     words: dict[int, list[WordBox]] = defaultdict(list)
-    is_whole = True
+    ends_line = True
     for piece in _PIECE.finditer(layer.text()):
         angle, word = layer.word(piece["text"], *piece.span("text"))
         own = words[angle]
         # PDFium also ends a line after a raised letter.
-        if own and not is_whole and not piece["before"].strip("\r\n") and _touch(own[-1], word):
+        if own and not ends_line and not piece["before"].strip("\r\n") and _touch(own[-1], word):
             own[-1] = _as_one(own[-1], word)
         elif word.text and word.size:
             own.append(word)
-        is_whole = piece["text"][-1] in _BROKEN
+        ends_line = piece["text"][-1] in _BROKEN
     return {angle: own for angle, own in words.items() if own}
 
 
@@ -110,9 +109,8 @@ class _Layer:
                 start + len(text.rstrip(_GONE) or text),
             )
             text = re.sub(f"[{_BROKEN}]", "-", text.replace(_GONE, ""))
-            text = text.encode("utf-16", "surrogatepass").decode(
-                "utf-16", "replace"
-            )  # One beyond U+FFFF comes as two.
+            # A character beyond U+FFFF comes as two.
+            text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         raw.FPDFText_GetMatrix(layer, start, matrix)
         raw.FPDFText_GetCharOrigin(layer, start, self._x, self._y)
         raw.FPDFText_GetLooseCharBox(layer, end - 1, box)

@@ -77,10 +77,10 @@ def _from_hocr(source: bytes) -> OcrResult:
             angle, size = round(line.get("textangle", [0])[0]), line["x_size"][0]
             size = size if max(size, usual_size) > _OTHER_SIZE * min(size, usual_size) else usual_size
             above_bottom = -line["baseline"][1] if "baseline" in line else line["x_descenders"][0]
-            baseline = _upright(line["bbox"], angle)[2] - above_bottom
-            words[angle] += (
-                WordBox(text, *_upright(each["bbox"], angle)[:2], baseline, size) for text, each in said
-            )
+            baseline = _upright(line["bbox"], angle).bottom - above_bottom
+            for text, each in said:
+                box = _upright(each["bbox"], angle)
+                words[angle].append(WordBox(text, box.left, box.right, baseline, size))
     return OcrResult(words, fmean(confidences) if confidences else None)
 
 
@@ -92,9 +92,15 @@ def _properties(node: LexborNode) -> dict[str, list[float]]:
     }
 
 
-def _upright(box: list[float], angle: int) -> tuple[float, float, float]:
-    """Its left, right and bottom, on a page that is turned so that it can be read."""
+class _UprightBox(NamedTuple):
+    left: float
+    right: float
+    bottom: float
+
+
+def _upright(box: list[float], angle: int) -> _UprightBox:
+    """On a page that is turned so that it can be read."""
     cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
     corners = box[:2], box[2:]
     left, right = sorted(x * cos - y * sin for x, y in corners)
-    return left, right, max(x * sin + y * cos for x, y in corners)
+    return _UprightBox(left, right, max(x * sin + y * cos for x, y in corners))

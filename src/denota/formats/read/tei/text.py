@@ -86,7 +86,8 @@ class EditionText:
             end = self._with_id.get(said.get("spanTo", "").removeprefix("#"))
             self._deleted_until = end.start if end else 0
         elif tag in APART:
-            self._stories += [(element, self._page)] * (element.start >= self._deleted_until)
+            if element.start >= self._deleted_until:
+                self._stories.append((element, self._page))
         elif tag in _BREAKS:
             self._add_break(element)
         elif tag not in _UNREAD or is_restored:
