@@ -286,6 +286,9 @@ class Mention:
     time: str | None = None  # in a recording, as in 00:01:02.500
     ocr: bool | None = None  # True if its page was read by OCR
     correction: int | None = None  # the number of the user's row that decided it
+    kind: str | None = None
+    country_code: str | None = None
+    repeated: bool | None = None  # True if an earlier document of its collection has its passage
 
     @classmethod
     def from_dict(cls, value: Mapping[str, Any]) -> "Mention":

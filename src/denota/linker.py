@@ -1,7 +1,7 @@
 """The linker as Python programs use it."""
 
 from collections import defaultdict
-from collections.abc import Generator, Hashable, Iterable, Sequence, Sized
+from collections.abc import Generator, Hashable, Iterable, Iterator, Sequence, Sized
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -43,7 +43,8 @@ from denota.support.cancel import checkpoint
 from denota.text.languages import language_code
 
 if TYPE_CHECKING:
-    from denota.resolve.match.answers import Match
+    from denota.resolve.match.answers import Match, Wanted
+    from denota.resolve.match.candidates import Cell
 
 DataFrame = TypeVar("DataFrame")
 
@@ -185,15 +186,26 @@ class Linker:
         context: Iterable[str | Iterable[str | None] | None] | None = None,
         type: str | Iterable[str] | None = None,
         runners_up: int = 2,
+        jobs: int = 1,
     ) -> list["Match"]:
         """Each is one whole name, as in a column. `context` has what else is known of each, such as its city."""
-        from denota.resolve.match.answers import Wanted, matches, types_named
+        from denota.resolve.match.answers import Wanted, types_named
         from denota.run.cells import as_cells
 
-        stack, wanted = self.stack, Wanted(types_named(type), runners_up, self._detail.min_confidence)
-        with stack.blaming_damage():
-            found = matches(as_cells(names, context), stack.matcher, wanted)
-            return list(map(self.corrected_match, found))
+        wanted = Wanted(types_named(type), runners_up, self._detail.min_confidence)
+        return list(self.match_cells(as_cells(names, context), wanted, Runner(jobs)))
+
+    def match_cells(self, cells: Iterable["Cell"], wanted: "Wanted", runner: Runner) -> Iterator["Match"]:
+        from denota.resolve.match.answers import matches
+
+        found = matches(cells, partial(runner.map, partial(self._best_matches, wanted)), wanted)
+        return map(self.corrected_match, found) if self._corrections.rows else found
+
+    def _best_matches(self, wanted: "Wanted", cells: list["Cell"]) -> list["Match"]:
+        from denota.resolve.match.answers import best_matches
+
+        with self.stack.blaming_damage():
+            return best_matches(cells, self.stack.matcher, wanted)
 
     def _clustered(self, linked: Sequence[Unclustered]) -> list[LinkedDocument]:
         return [self.with_entities(self.corrected(each)) for each in cluster_all(linked, self.clustering)]

@@ -207,5 +207,14 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(tmp_path, parts):
             "-o",
             tmp_path / "out.jsonl",
         )
+        (column := tmp_path / "in.csv").write_text(
+            "name\n" + "".join(f"Ana Okafor {n % 700}\nSilva\n" for n in range(900))
+        )
+        ways = {"here": [], "jobs": ["--jobs", 2], "cluster": ["--scheduler", cluster.scheduler_address]}
+        matched = {denota("match", column, "--kb", kb, *way).stdout for way in ways.values()}
+        for name, way in ways.items():
+            denota("collect", tmp_path / f"{name}.db", texts, "--kb", kb, *way)
+    collected = {denota("report", tmp_path / f"{name}.db", "--of", "mentions").stdout for name in ways}
+    assert [len(each.splitlines()) > 300 for each in (*matched, *collected)] == [True, True]
     assert opened(kb).manifest.files == parts[1]
     assert (tmp_path / "out.jsonl").read_text() == denota("link", texts, "--kb", kb).stdout

@@ -142,10 +142,10 @@ def test_places_are_aligned_by_position_region_or_name(tmp_path, world):
         "Springfield, Oregon": "Town in Lane County, Oregon, United States",
         "Lisbon": "Capital city in Lisbon, Lisboa, Portugal",
         "Lisbon District": "Region in Portugal",
-        "Cambridge": "Town in Middlesex County, Massachusetts, United States",
+        "Cambridge": "City in Middlesex County, Massachusetts, United States",
         "Georgia (U.S. state)": "Region in United States",
         "Germany": "Country in Western Europe, Europe",
-        "Tulsa, Oklahoma": "Town in Tulsa County, Oklahoma, United States",
+        "Tulsa, Oklahoma": "City in Tulsa County, Oklahoma, United States",
     }
     # The wiki only links to it, so the answer is the gazetteer's.
     assert links(linker.link("She flew to Germany.")) == {"Germany": "geonames:2921044"}
@@ -169,13 +169,13 @@ def test_a_place_is_not_misled_by_its_qualifier_its_own_name_or_a_borrowed_one(t
 
     assert {title: twin(title) for title in [*list(pages)[:-1], "Maranhão", "Salvador", "Bristol"]} == {
         "Derby (United States Baseball League)": [],
-        "Reading, Berkshire": ["Town in Reading, England, United Kingdom"],
+        "Reading, Berkshire": ["City in Reading, England, United Kingdom"],
         "Athens": ["Capital city in Nomarchía Athínas, Attikí, Greece"],
-        "Valencia": ["Town in Valencia, Valenciana, Comunidad, Spain"],
+        "Valencia": ["City in Valencia, Valenciana, Comunidad, Spain"],
         "European Union": ["World region"],
         "Maranhão": ["Region in Brazil"],
-        "Salvador": ["Town in Salvador, Bahia, Brazil"],
-        "Bristol": ["Town in Bristol, City of, England, United Kingdom"],
+        "Salvador": ["City in Salvador, Bahia, Brazil"],
+        "Bristol": ["City in Bristol, City of, England, United Kingdom"],
     }
 
 

@@ -54,7 +54,7 @@ def matched(linker, folder, content, column="name", context=(), name="in.csv"):
     notes = []
     match_table(
         NameColumn(folder / name, column, context),
-        linker.stack,
+        linker,
         Wanted(),
         folder / "out.csv",
         "csv",
@@ -238,7 +238,7 @@ def test_amounts_stay_numbers_in_a_workbook(linker, tmp_path):
     (tmp_path / "in.csv").write_text("name,amount,code\nIBM,-12.5,007\n")
     match_table(
         NameColumn(tmp_path / "in.csv", "name", ()),
-        linker.stack,
+        linker,
         Wanted(),
         tmp_path / "out.xlsx",
         "xlsx",

@@ -93,15 +93,25 @@ def test_headers_in_other_words(tmp_path):
     assert read(tmp_path, AUTHORITIES)[2]["aliases"] == ["CUF", "União Fabril"]
     people = "Ref,Nombre,Apellidos,Fecha de nacimiento,Ciudad\n7,Ana,Ruiz Gil,02/03/1950,Lugo\n"
     assert read(tmp_path, people) == [
-        {"id": "7", "name": "Ana Ruiz Gil", "dates": "1950-", "contexts": ["Lugo"]}
+        {
+            "id": "7",
+            "name": "Ana Ruiz Gil",
+            "dates": "1950-",
+            "contexts": ["Lugo"],
+            "columns": {"Fecha de nacimiento": "02/03/1950", "Ciudad": "Lugo"},
+        }
     ]
     # A field's own header wins, and a whole name gets no second surname.
-    assert read(tmp_path, "code,id,name,surname\nx,1,Ana Ruiz,Ruiz\n") == [{"id": "1", "name": "Ana Ruiz"}]
+    assert read(tmp_path, "code,id,name,surname\nx,1,Ana Ruiz,Ruiz\n") == [
+        {"id": "1", "name": "Ana Ruiz", "columns": {"code": "x"}}
+    ]
 
 
 def test_columns_can_be_chosen(tmp_path):
     table = "Cota,Título,Nome,Type\nA/1,Acme,Rui,secret\n"
-    assert read(tmp_path, table, "id=cota,name=Titulo", "type=") == [{"id": "A/1", "name": "Acme"}]
+    assert read(tmp_path, table, "id=cota,name=Titulo", "type=") == [
+        {"id": "A/1", "name": "Acme", "columns": {"Nome": "Rui", "Type": "secret"}}
+    ]
     with pytest.raises(DenotaError, match="no header row with the column 'Titel'"):
         read(tmp_path, table, "name=Titel")
     with pytest.raises(DenotaError, match="Did you mean name"):
@@ -113,7 +123,8 @@ def test_columns_can_be_chosen(tmp_path):
 def test_a_list_without_ids_gets_them_from_its_names(tmp_path):
     entries = read(tmp_path, "name,description,Nº\nAna Ruiz,baker,1\nAcme,,2\nAna Ruiz,judge,3\nAcme,,4\n")
     assert [each["id"] for each in entries] == ["name:Ana Ruiz", "name:Acme", "name:Ana Ruiz (2)"]
-    assert "Not read: 'Nº'" in EntityFile(tmp_path / "list.csv").note()
+    assert entries[1]["columns"] == {"Nº": "2|4"}
+    assert "Its other columns are 'Nº'" in EntityFile(tmp_path / "list.csv").note()
 
 
 def test_dates_that_cannot_be_read_are_reported(tmp_path):

@@ -52,7 +52,9 @@ def test_files_as_people_save_them(tmp_path, content):
 
 def test_json_lines(tmp_path):
     content = '{"id": 7, "Name": "Acme", "aliases": ["A|B"], "lat": null, "note": 1}\n\n'
-    assert read(tmp_path, content, "e.jsonl") == [{"id": "7", "name": "Acme", "aliases": ["A|B"]}]
+    assert read(tmp_path, content, "e.jsonl") == [
+        {"id": "7", "name": "Acme", "aliases": ["A|B"], "columns": {"note": "1"}}
+    ]
 
 
 @pytest.mark.parametrize(

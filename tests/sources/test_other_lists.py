@@ -59,6 +59,7 @@ def test_tei_gives_variants_notes_dates_and_positions(tmp_path):
         "type": "PER",
         "description": "Scottish missionary.",
         "dates": "1813-1873",
+        "columns": {"born": "1813-03-19", "died": "1 May 1873"},
         "same_as": ["Q48373"],
         "url": "http://www.wikidata.org/entity/Q48373",
     }
@@ -81,6 +82,7 @@ def test_follow_the_money_gives_those_that_a_text_may_name(tmp_path):
         "description": "Banker",
         "contexts": ["Russia"],
         "dates": "1961-",
+        "columns": {"born": "1961"},
         "same_as": ["Q7"],
     }
     assert vessel == {"id": "v1", "name": "Northern Star", "type": "MISC"}

@@ -67,7 +67,7 @@ def test_a_table_names_its_nils_and_has_pages_and_the_documents_fields(tmp_path,
     else:
         table = duckdb.read_parquet(str(path))
         header, rows = table.columns, table.fetchall()
-    assert list(header[-6:]) == ["ids", "page", "title", "date", "input_name", "tags"]
+    assert list(header[-8:]) == ["ids", "kind", "country_code", "page", "title", "date", "input_name", "tags"]
     keller = dict(zip(header, rows[3], strict=True))
     shown = ("7", "2", "'=A letter") if name == "csv" else (7, 2, "=A letter")
     assert (keller["id"], keller["page"], keller["title"]) == shown
@@ -102,7 +102,7 @@ def test_a_nil_in_no_cluster_is_still_a_nil():
 
 def test_a_field_called_page_keeps_its_name_while_no_mention_has_one():
     document = LinkedDocument(1, "en", TEXT, (mention("Lisbon", "LOC", **LISBON),), {"page": "iv"})
-    assert written("csv", document).splitlines()[0].endswith(",ids,page")
+    assert written("csv", document).splitlines()[0].endswith(",country_code,page")
 
 
 def test_geojson_keeps_the_documents_fields():

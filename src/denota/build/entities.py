@@ -1,5 +1,6 @@
 """Write what is known of each entity, and the sample of articles kept for training."""
 
+import json
 from collections.abc import Iterator
 from functools import partial
 from itertools import groupby
@@ -41,6 +42,8 @@ _CARD_FIELDS = (
     "not_same_as",
     "contexts",
     "life",
+    "kind",
+    "columns",
 )
 
 
@@ -147,6 +150,7 @@ def _cards(piece: pa.Table) -> list[dict[str, Any]]:
         for (key, name, is_page), heading in zip(rows, piece["heading"].to_pylist(), strict=True)
     )
     columns["name"] = [name if name != key else None for key, name in shown]
+    columns["columns"] = [each and json.loads(each) for each in columns["columns"]]
     cards: list[dict[str, Any]] = [{} for _ in rows]
     for field in _CARD_FIELDS:
         for card, value in zip(cards, columns[field], strict=True):

@@ -98,7 +98,7 @@ def describe_pages(job: ReduceJob) -> None:
             page.disambiguation OR (NOT was_read AND page.id IN (FROM listings)) AS disambiguation,
             coalesce(from_list, false) AS from_list, coalesce(level, 0) AS level, coalesce(length, 0) AS length,
             coalesce(description, summary) AS description, summary, same_as, not_same_as, contexts, url, popularity,
-            parent, parent_qid, heading, life,
+            parent, parent_qid, heading, life, kind, columns,
             coalesce(by_id.type, page.type, 0) AS type,
             coalesce(by_id.qid, page.qid) AS qid, coalesce(by_id.image, page.image) AS image,
             coalesce(by_id.lat, tagged.lat, page.lat) AS lat, coalesce(by_id.lon, tagged.lon, page.lon) AS lon,

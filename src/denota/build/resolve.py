@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from denota.build.database import numbers
 from denota.build.job import ReduceJob
-from denota.build.sources.wikipedia.kinds import Kinds
+from denota.build.sources.wikipedia.page_types import PageTypes
 from denota.kb.schema import type_code
 from denota.support.arrays import Array
 
@@ -107,7 +107,7 @@ def number_entities(job: ReduceJob) -> None:
     db.drop("described", "outside", "subset", "unnumbered")
 
 
-_kinds = cache(Kinds)
+_page_types = cache(PageTypes)
 
 
 def _guess(lang: str, piece: pa.Table) -> tuple[Array, Array]:
@@ -116,9 +116,9 @@ def _guess(lang: str, piece: pa.Table) -> tuple[Array, Array]:
     titles, summaries = piece["title"].to_pylist(), piece["summary"].to_pylist()
     is_page = numbers(piece, "is_page")
     for row in (is_page & ~numbers(piece, "was_read")).nonzero()[0].tolist():
-        lists_meanings[row] |= _kinds(lang).is_disambiguation(titles[row], summaries[row])
+        lists_meanings[row] |= _page_types(lang).is_disambiguation(titles[row], summaries[row])
     untyped = (is_page & (types == 0)).nonzero()[0].tolist()
-    types[untyped] = [type_code(_kinds(lang).type_of(titles[row], summaries[row])) for row in untyped]
+    types[untyped] = [type_code(_page_types(lang).type_of(titles[row], summaries[row])) for row in untyped]
     types[(types == 0) & ~np.isnan(numbers(piece, "lat"))] = type_code("LOC")
     return types, lists_meanings
 

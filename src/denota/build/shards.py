@@ -31,6 +31,7 @@ _TERMS, _SMALL = pa.list_(pa.uint32()), pa.int32()
 _PLACE = {"lat": _REAL, "lon": _REAL, "population": _REAL, "area": _REAL}
 _COPIED = {
     **dict.fromkeys(["id", "name", "redirect", "url", "qid", "image", "parent", "heading"], _TEXT),
+    **dict.fromkeys(["kind", "columns"], _TEXT),
     "life": pa.list_(_INTEGER),
     "page_id": _INTEGER,
     "level": _INTEGER,

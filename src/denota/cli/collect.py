@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from denota.cli.common import Collection, Kb, Lang, Recognizer, complain, counted, say
+from denota.cli.common import Collection, Jobs, Kb, Lang, Recognizer, Scheduler, complain, counted, say
 from denota.errors import UsageError
 
 if TYPE_CHECKING:
@@ -33,7 +33,8 @@ def collect(
         bool, typer.Option("--relink", help="Link again what was linked with other or older KBs.")
     ] = False,
     remove: Annotated[list[str] | None, typer.Option(metavar="ID", help="Erase this document.")] = None,
-    jobs: Annotated[int, typer.Option(min=1, help="Worker processes.")] = 1,
+    jobs: Jobs = 1,
+    scheduler: Scheduler = None,
 ) -> None:
     """Link documents into a collection: add the new, replace the changed and skip the rest.
 
@@ -47,6 +48,7 @@ def collect(
     from denota.formats.read.containers.folders import input_files
     from denota.formats.read.paged.ocr import Ocr
     from denota.run.reading import read_each
+    from denota.run.runner import Runner
     from denota.support.progress import lending, shown
     from denota.text.languages import language_code
 
@@ -67,7 +69,7 @@ def collect(
             )
         linker = linker or linking.linker()
         linking.save(database)
-        collector = Collector(database, linker, complain, jobs)
+        collector = Collector(database, linker, complain, Runner(jobs, scheduler))
         erase(database)  # what a removal that was stopped has left
         if remove:
             collector.counts["removed"], quoting = remove_documents(database, linker, remove)
@@ -76,7 +78,7 @@ def collect(
                     f"correction {number} is for all documents, so it stays, with a name from what was removed."
                 )
             erase(database)
-        ocr = Ocr(lang, jobs, shows_progress=True, memory=StoredScans(collection))
+        ocr = Ocr(lang, 1 if scheduler else jobs, shows_progress=True, memory=StoredScans(collection))
         is_seen = sys.stderr.isatty()
         with shown(is_slow=is_seen) as progress, lending(progress) if is_seen else nullcontext():
             collector.add(read_each(_in_progress(paths, progress), text_column, ocr))

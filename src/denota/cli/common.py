@@ -44,6 +44,7 @@ ColumnsOption = Annotated[
         help="Which of a list's columns holds which field, as in name=Title,id=Ref. Usual headers need none.",
     ),
 ]
+Jobs = Annotated[int, typer.Option(min=1, help="Worker processes.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Do the work on this Dask cluster.")]
 TacDocs = Annotated[Path | None, typer.Option(help="The folder of the source documents of TAC queries.")]
 CorrectionsTable = Annotated[

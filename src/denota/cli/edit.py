@@ -103,6 +103,7 @@ def export(
     from denota.build.sources.entity_columns import ENTRY_FIELDS
     from denota.formats.write.formats import RECORD_FORMATS, format_of
     from denota.formats.write.tables import write_table
+    from denota.formats.write.values import distinct
     from denota.kb.additions import read_additions
     from denota.kb.catalog.naming import Address
 
@@ -111,7 +112,9 @@ def export(
     additions = read_additions(Address.existing(kb).home)
     if out and out.is_file() and out.stat().st_size and not additions.entries:
         raise DenotaError(f"Nothing has been added to this KB, so {out} is kept as it was.")
-    rows = (list(map(entry.get, ENTRY_FIELDS)) for entry in additions.entries.values())
-    write_table(ENTRY_FIELDS, rows, out, format_name)
+    entries = additions.entries.values()
+    others = dict.fromkeys(name for entry in entries for name in entry.get("columns", ()))
+    rows = ([*map(entry.get, ENTRY_FIELDS), *map(entry.get("columns", {}).get, others)] for entry in entries)
+    write_table(distinct([*ENTRY_FIELDS, *others]), rows, out, format_name)
     if additions.removed:
         complain(f"Removed from this KB: {', '.join(sorted(additions.removed))}")

@@ -8,6 +8,7 @@ import typer
 
 from denota.cli.common import (
     CorrectionsTable,
+    Jobs,
     Kb,
     Lang,
     Preset,
@@ -70,7 +71,7 @@ def link(
     ] = None,
     preset: Preset = "default",
     recognizer: Recognizer = None,
-    jobs: Annotated[int, typer.Option(min=1, help="Worker processes.")] = 1,
+    jobs: Jobs = 1,
     scheduler: Scheduler = None,
     resume: Annotated[
         bool,

@@ -5,7 +5,16 @@ from typing import Annotated
 
 import typer
 
-from denota.cli.common import CorrectionsTable, Kb, Lang, complain, lists_among, name_unread_sheets
+from denota.cli.common import (
+    CorrectionsTable,
+    Jobs,
+    Kb,
+    Lang,
+    Scheduler,
+    complain,
+    lists_among,
+    name_unread_sheets,
+)
 
 
 def match(
@@ -35,6 +44,8 @@ def match(
     ] = 0.0,
     cluster: Annotated[bool, typer.Option(help="Group the rows that match nothing.")] = True,
     corrections: CorrectionsTable = None,
+    jobs: Jobs = 1,
+    scheduler: Scheduler = None,
 ) -> None:
     """Match a table's column of names to a KB: one row in, one row out.
 
@@ -42,23 +53,18 @@ def match(
     """
     from denota.formats.write.files import check_outputs
     from denota.formats.write.formats import RECORD_FORMATS, format_of
-    from denota.kb.catalog.stacks import Stacks
+    from denota.linker import Linker
     from denota.resolve.match.answers import Wanted, types_named
     from denota.run.column import NameColumn, match_table
-    from denota.text.languages import language_code
+    from denota.run.runner import Runner
 
     check_outputs([out], [table, corrections, *lists_among(kbs)])
     format_name = format_of(out, RECORD_FORMATS) if out else "csv"
     wanted = Wanted(types_named(types), runners_up, min_confidence, cluster)
-    names, stacks = NameColumn(table, column, context or []), Stacks(kbs)
-    stack = stacks.for_language(language_code(lang) if lang else stacks.lang)
-    correct = None
-    if corrections:
-        from denota.linker import Linker
-
-        name_unread_sheets(corrections)
-        correct = Linker(kbs, lang=lang, corrections=corrections).corrected_match
-    counts = match_table(names, stack, wanted, out, format_name, complain, correct)
-    complain(f"Matched {counts.matched:,} of {counts.rows:,} rows against {stack}.")
+    names = NameColumn(table, column, context or [])
+    name_unread_sheets(corrections)
+    linker = Linker(kbs, lang=lang or None, corrections=corrections)
+    counts = match_table(names, linker, wanted, out, format_name, complain, Runner(jobs, scheduler))
+    complain(f"Matched {counts.matched:,} of {counts.rows:,} rows against {linker.stack}.")
     if counts.faulty:
         raise typer.Exit(1)

@@ -46,9 +46,9 @@ class Collector:
     """
 
     def __init__(
-        self, database: Database, linker: Linker, note: Callable[[str], None], jobs: int = 1
+        self, database: Database, linker: Linker, note: Callable[[str], None], runner: Runner | None = None
     ) -> None:
-        self._database, self._linker, self._note, self._jobs = database, linker, note, jobs
+        self._database, self._linker, self._note, self._runner = database, linker, note, runner or Runner()
         self._stamp = Linking.of(database).stamp()
         self._doubted_date, self._new_ids = False, 0
         self._refreshed: list[StoredDocument] = []
@@ -193,9 +193,7 @@ class Collector:
 
         batch: list[tuple[_Item, Unclustered]] = []
         size = 0
-        with closing(
-            link_each(partial(_linked_or_refused, self._linker), sent(), Runner(self._jobs))
-        ) as results:
+        with closing(link_each(partial(_linked_or_refused, self._linker), sent(), self._runner)) as results:
             for where, linked in results:
                 item = waiting.popleft()
                 if linked[0].error:

@@ -51,6 +51,8 @@ def _merged(earlier: Entry, entry: Entry) -> Entry:
         earlier = earlier | {
             "aliases": [earlier["name"] if each == entry["name"] else each for each in aliases]
         }
+    if "columns" in earlier:
+        entry = entry | {"columns": earlier["columns"] | entry.get("columns", {})}
     return earlier | entry
 
 

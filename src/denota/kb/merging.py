@@ -52,4 +52,8 @@ def merged_cards(cards: Sequence[dict[str, Any]]) -> dict[str, Any]:
         return cards[0]
     card = {field: value for each in reversed(cards) for field, value in each.items()}
     aliases = dict.fromkeys(alias for each in cards for alias in each.get("aliases", ()))
+    if "columns" in card:
+        card["columns"] = {
+            name: cell for each in reversed(cards) for name, cell in each.get("columns", {}).items()
+        }
     return card | {"aliases": list(aliases)}

@@ -6,8 +6,9 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from denota.kb.entities import describe_entities
 from denota.kb.indexes import Indexes
-from denota.kb.schema import Entity, Level, Listed, type_name
+from denota.kb.schema import Entity, Listed
 from denota.kb.sketch import TermWeights
 from denota.support.arrays import Array
 from denota.support.bags import Bags
@@ -67,7 +68,8 @@ class KnowledgeBase(Protocol):
 
     @abstractmethod
     def card(self, entity: int) -> dict[str, Any]:
-        """Its `name`, and any of description, aliases, url, qid, image, same_as, not_same_as, contexts and life."""
+        """Its `name`, and any of description, aliases, url, qid, image, same_as, not_same_as, contexts, life, kind
+        and columns."""
 
     @abstractmethod
     def find(self, entity_id: str) -> int | None:
@@ -125,54 +127,7 @@ class KnowledgeBase(Protocol):
 
     def entities(self, entities: Sequence[int]) -> list[Entity]:
         """As answers show them. This reads their cards, which is slow."""
-        rows = np.array(entities, np.int64)
-        facts = self.facts(rows)
-        numbers = (
-            facts[name].tolist() for name in ("type", "lat", "lon", "population", "area", "links", "outside")
-        )
-        described = zip(self.cards_with_ids(rows), self._whereabouts(rows), *numbers, strict=True)
-        return [
-            Entity(
-                ids[0],
-                card["name"],
-                type=type_name(code),
-                description=card.get("description"),
-                aliases=tuple(card.get("aliases", ())),
-                url=card.get("url"),
-                qid=card.get("qid"),
-                image=card.get("image"),
-                lat=_known(lat),
-                lon=_known(lon),
-                population=None if _known(population) is None else round(population),
-                area=_known(area),
-                region=region,
-                country=country,
-                links=links,
-                outside=outside,
-                ids=tuple(dict.fromkeys(filter(None, [*ids, card.get("qid")]))),
-            )
-            for (card, ids), (region, country), code, lat, lon, population, area, links, outside in described
-        ]
+        return describe_entities(self, np.array(entities, np.int64))
 
     def cards_with_ids(self, entities: Array) -> Iterator[tuple[dict[str, Any], list[str]]]:
         return ((self.card(entity), self.ids(entity)) for entity in entities.tolist())
-
-    def _whereabouts(self, entities: Array) -> Iterator[tuple[str | None, str | None]]:
-        """The names of the region and the country that hold each."""
-        holders = self.ancestors(entities)
-        levels = np.zeros(holders.shape, np.uint8)
-        levels[holders >= 0] = self.facts(holders[holders >= 0])["level"]
-        regions, countries = (
-            np.where(levels == level.value, holders, -1).max(axis=1)
-            for level in (Level.REGION, Level.COUNTRY)
-        )
-        areas = np.setdiff1d([regions, countries], [-1])
-        names = {
-            area: card["name"]
-            for area, (card, _) in zip(areas.tolist(), self.cards_with_ids(areas), strict=True)
-        }
-        return zip(map(names.get, regions.tolist()), map(names.get, countries.tolist()), strict=True)
-
-
-def _known(value: float) -> float | None:
-    return None if value != value else value

@@ -59,6 +59,9 @@ class Level(IntEnum):
     WORLD_REGION = 7
 
 
+CITY = 100_000
+"""The least population of a town that is called one."""
+
 _COMMON_FACTS = [
     ("pagerank", "<f4"),  # 1 for an average entity
     ("links", "<u4"),
@@ -139,6 +142,8 @@ class Entity:
     links: int = 0
     outside: bool = False
     ids: tuple[str, ...] = ()
+    kind: str | None = None
+    country_code: str | None = None
 
     @property
     def label(self) -> str:
@@ -146,8 +151,9 @@ class Entity:
         return self.id if self.id.startswith(self.name) else with_areas(self.name, self.region, self.country)
 
 
-def with_areas(name: str, *areas: str | None) -> str:
-    """`Paris, Texas` needs no second Texas."""
+def with_areas(name: str, region: str | None, country: str | None) -> str:
+    """`Paris, Texas` needs no second Texas, nor France a second France."""
+    areas = [region, country] if region or country != name else []
     return ", ".join([name, *(area for area in areas if area and area not in name.split(", ")[1:])])
 
 

@@ -114,5 +114,7 @@ def without_loss(known: Entry, row: Entry) -> Entry:
         for field in _GATHERED
         if field in known.keys() & row.keys()
     }
+    if "columns" in known:
+        row = row | {"columns": known["columns"] | row.get("columns", {})}
     own, theirs = (described_words({"description": each.get("description")}) for each in (row, known))
     return {field: value for field, value in (row | lists).items() if field != "description" or own - theirs}

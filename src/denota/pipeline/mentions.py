@@ -136,6 +136,8 @@ def link_fields(entity: Entity) -> dict[str, Any]:
         "region": entity.region,
         "country": entity.country,
         "ids": entity.ids,
+        "kind": entity.kind,
+        "country_code": entity.country_code,
     }
 
 

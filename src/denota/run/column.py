@@ -10,9 +10,10 @@ from typing import Any
 from denota.errors import UsageError
 from denota.formats.read.tables import NoHeader, Row, column_key, open_table
 from denota.formats.write.tables import write_table
-from denota.kb.catalog.opening import Stack
-from denota.resolve.match.answers import Match, Wanted, matches
+from denota.linker import Linker
+from denota.resolve.match.answers import Match, Wanted
 from denota.resolve.match.candidates import Cell
+from denota.run.runner import Runner
 from denota.support.cells import as_typed, is_error
 from denota.text.normalize import name_key
 
@@ -67,12 +68,12 @@ class Counts:
 
 def match_table(
     names: NameColumn,
-    stack: Stack,
+    linker: Linker,
     wanted: Wanted,
     out: Path | None,
     format_name: str,
     note: Callable[[str], None],
-    correct: Callable[[Match], Match] | None = None,
+    runner: Runner = Runner(),  # noqa: B008 (it is frozen)
 ) -> Counts:
     counts, own = Counts(), names.table.header
     if names.table.unread:
@@ -96,8 +97,7 @@ def match_table(
 
     def answered() -> Iterator[list[Any]]:
         rows, again = tee(checked())
-        found = matches(map(names.cell, again), stack.matcher, wanted)
-        for row, match in zip(rows, map(correct, found) if correct else found, strict=True):
+        for row, match in zip(rows, linker.match_cells(map(names.cell, again), wanted, runner), strict=True):
             counts.rows += 1
             counts.matched += match.entity is not None
             yield [
@@ -105,8 +105,7 @@ def match_table(
                 *_answer(match, len(added)),
             ]
 
-    with stack.blaming_damage():
-        write_table([*_apart(own, added), *added], answered(), out, format_name, types=added)
+    write_table([*_apart(own, added), *added], answered(), out, format_name, types=added)
     return counts
 
 

@@ -24,13 +24,16 @@ class Runner:
         if not isinstance(self.jobs, int) or self.jobs < 1:
             raise UsageError(f"jobs must be a number of processes, from 1 up, and not {self.jobs!r}.")
 
+    def map(self, work: Callable[[T], R], tasks: Iterable[T]) -> Generator[R, None, None]:
+        return map_in_order(work, tasks, self.jobs, self.scheduler)
+
     def run(
         self, work: Callable[[list[T]], list[R | Exception]], items: Iterable[T], size: Callable[[T], int]
     ) -> Generator[R, None, None]:
         """`work` gives a batch's results. An error among them is raised in its turn, after all that came before."""
         shared = self.jobs > 1 or bool(self.scheduler)
         batches = in_batches(items, size, shared=shared) if self.read_ahead else ([each] for each in items)
-        with closing(map_in_order(work, batches, self.jobs, self.scheduler)) as done:
+        with closing(self.map(work, batches)) as done:
             for results in done:
                 for result in results:
                     if isinstance(result, Exception):

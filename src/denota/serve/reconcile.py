@@ -37,9 +37,11 @@ _PROPERTIES = {
     "lon": "Longitude",
     "region": "Region",
     "country": "Country",
+    "country_code": "Country code",
     "qid": "Wikidata id",
     "population": "Population",
     "type": "Type",
+    "kind": "Kind",
     "description": "Description",
     "url": "URL",
 }

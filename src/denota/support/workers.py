@@ -14,7 +14,7 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache, partial
 from multiprocessing import Pipe, resource_tracker
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
@@ -90,7 +90,7 @@ def workers(jobs: int, scheduler: str | None = None, pickled_work: bytes = b"") 
 def map_in_order(
     work: Callable[[T], R], tasks: Iterable[T], jobs: int, scheduler: str | None = None
 ) -> Generator[R, None, None]:
-    """Like `map`, down to when an error is raised, but a few tasks ahead. A process of ours is sent `work` once."""
+    """Like `map`, down to when an error is raised, but a few tasks ahead. Each process loads `work` once."""
     failures: list[Exception] = []
 
     def until_failure() -> Iterator[T]:
@@ -99,11 +99,13 @@ def map_in_order(
         except Exception as error:
             failures.append(error)
 
-    is_sent = jobs > 1 and not scheduler
-    with (
-        workers(jobs, scheduler, _pickled(work) if is_sent else b"") as pool,
-        closing(pool.map(_do_sent_work if is_sent else work, until_failure())) as done,
-    ):
+    pickled = _pickled(work) if jobs > 1 or scheduler else b""
+    if scheduler:
+        # Its workers outlive a run, and the next must not get work that misses what changed in between.
+        work = partial(_do_clusters_work, pickled, os.urandom(8))
+    elif pickled:
+        work = _do_sent_work
+    with workers(jobs, scheduler, pickled) as pool, closing(pool.map(work, until_failure())) as done:
         yield from done
     if failures:
         raise failures[0]
@@ -202,11 +204,15 @@ def _start(pickled_work: bytes, lifeline: Connection, cores_of_pool: AbstractCon
     threading.Thread(target=watch, daemon=True).start()
 
 
-@cache
-def _sent_work() -> Any:
-    """Loaded by the first task, since an error as a worker starts would not reach the caller."""
-    return pickle.loads(_pickled_work)
+@lru_cache(2)
+def _loaded(pickled_work: bytes, run: bytes) -> Any:
+    """By the first task, since an error as a worker starts would not reach the caller."""
+    return pickle.loads(pickled_work)
 
 
 def _do_sent_work(task: Any) -> Any:
-    return _sent_work()(task)
+    return _loaded(_pickled_work, b"")(task)
+
+
+def _do_clusters_work(pickled_work: bytes, run: bytes, task: Any) -> Any:
+    return _loaded(pickled_work, run)(task)

@@ -1,4 +1,4 @@
-"""Take the user's running text out of what is packed: lists' contexts, and the articles of a wiki of their own."""
+"""Keep out of what is packed: lists' contexts and other columns, and the articles of a wiki of the user's own."""
 
 from dataclasses import replace
 from itertools import islice
@@ -71,6 +71,7 @@ def _write_cards(built: BuiltKb, note: LayerNote, layer: Layer, tables: Path, *,
 def _without_text(fields: dict[str, Any], *, is_quoted: bool = False) -> dict[str, Any]:
     """Of a card or an entry. A build describes what has no description by the opening of its text."""
     kept = dict(fields)
+    kept.pop("columns", None)
     text = "\n".join(kept.pop("contexts", ()))
     if is_quoted or kept.get("description") == opening(text):
         description = kept.pop("description", "")

@@ -10,7 +10,8 @@ from typing import Any
 from denota.documents import standard_type
 from denota.errors import DenotaError
 from denota.kb.schema import TYPES
-from denota.support.cells import split_items
+from denota.support.cells import join_items, split_items
+from denota.support.safe import to_json
 from denota.text.dates import Life, life_in, year_of
 from denota.text.normalize import fold
 
@@ -49,6 +50,13 @@ def read_text(value: Any, field: str) -> str:
 def read_items(value: Any, field: str) -> list[str]:
     items = value if isinstance(value, list) else split_items(read_text(value, field))
     return list(dict.fromkeys(filter(None, (read_text(item, field) for item in items))))
+
+
+def read_other(value: Any) -> str:
+    """Of a column that means nothing to Denota, so whatever it holds is no fault."""
+    if isinstance(value, list):
+        return join_items(list(filter(None, map(read_other, value))))
+    return read_text(to_json(value) if isinstance(value, dict | bool) else value, "")
 
 
 def read_entity_type(label: str) -> str | None:

@@ -25,6 +25,7 @@ _OWN = {
     "not_same_as": "not same as",
     "popularity": "popularity, popularidade, popularidad",
     "dates": "dates, datas, fechas",
+    "kind": "kind",
 }
 ENTRY_FIELDS = tuple(_OWN)
 # What registers and archives call them, the surest first. They count only where the field has no header of its own.
@@ -54,6 +55,8 @@ _OTHER = {
 FIELDS = tuple(_OWN | _OTHER)
 # Several columns may give each of these.
 _GATHERED = ("aliases", "description", "same_as", "not_same_as", "links", "contexts")
+# Under another header than their own, these are what a user knows as a column of the list: `state`, `occupation`.
+_ALSO_KEPT = ("description", "contexts", "dates", "born", "died")
 _NEXT_PAIR = re.compile(r",(?=\s*\w+\s*=)")
 
 
@@ -133,3 +136,13 @@ class ChosenColumns:
                 raise DenotaError(f"two columns give the {name}. Choose one with --columns {name}=HEADER.")
             found[name] = own or (other if name in _GATHERED else other[:1])
         return {name: each for name, each in found.items() if each}
+
+    def others(self, headers: Sequence[str]) -> list[str]:
+        """The headers of the list's own columns, which stay with each entry as they are."""
+        used = {
+            header
+            for name, own in self.of(headers).items()
+            for header in own
+            if name not in _ALSO_KEPT or _key(header) in _OWN_KEYS.get(name, ())
+        }
+        return [header for header in headers if header not in used]

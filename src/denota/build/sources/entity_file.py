@@ -37,10 +37,11 @@ Cells = dict[str, dict[str, Any]]
 class EntityFile:
     def __init__(self, path: Path, columns: ChosenColumns | None = None) -> None:
         self.path, self._columns = path, columns or ChosenColumns()
-        self._fields = lru_cache(64)(self._columns.of)
+        self._fields, self._others = lru_cache(64)(self._columns.of), lru_cache(64)(self._columns.others)
         self.made_ids: set[str] = set()  # of the rows that had none. It is known once all is read.
         self._undated: list[int] = []  # the lines whose dates could not be read
         self._unread: str | None = None
+        self._other_cells: dict[int, dict[str, str]] = {}
         self._has_fractions = cache(self._popularity_has_fractions)
 
     def __iter__(self) -> Iterator[Entry]:
@@ -53,9 +54,12 @@ class EntityFile:
                     continue
                 given = self._cells(read)
                 entry = _entry(given, self._has_fractions)
+                others = {header: cells.read_other(read[header]) for header in self._others(tuple(read))}
+                others = {header: cell for header, cell in others.items() if cell}
                 if "dates" not in entry and not all(cells.is_blank(_text(given, each)) for each in _DATES):
                     self._undated.append(line)
                 if "id" not in given:
+                    others = others and self._gathered(entry, others)
                     if not (entry := unnumbered.with_id(entry)):
                         continue
                     self.made_ids.add(entry["id"])
@@ -63,9 +67,17 @@ class EntityFile:
                     raise DenotaError(f"the id {entry['id']!r} is also on line {seen[entry['id']]}.")
             except DenotaError as error:
                 raise DenotaError(f"{self.path}, line {line}: {error}") from None
-            yield entry
+            yield entry | {"columns": others} if others else entry
         if not seen:
             raise DenotaError(f"{self.path} has no entities. {self._unread or ''}".strip())
+
+    def _gathered(self, entry: Entry, others: dict[str, str]) -> dict[str, str]:
+        """Rows with no id that differ only in their other columns are one entry. It has all once the file is read."""
+        gathered = self._other_cells.setdefault(hash(repr(entry)), {})
+        for header, cell in others.items():
+            if f"|{cell}|" not in f"|{gathered.setdefault(header, cell)}|":
+                gathered[header] += f"|{cell}"
+        return gathered
 
     def note(self) -> str | None:
         """What the user should know of how it was read."""
@@ -86,7 +98,11 @@ class EntityFile:
         note = f"{self.path} has no column of ids, so each is {NAMED_PREFIX} and the name."
         used = {header for each in fields.values() for header in each}
         unused = ", ".join(repr(header) for header in headers if header not in used)
-        return f"{note} Not read: {unused}. Use --columns id=HEADER if one has them." if unused else note
+        return (
+            f"{note} Its other columns are {unused}. Use --columns id=HEADER if one has them."
+            if unused
+            else note
+        )
 
     def _rows(self) -> Iterator[tuple[int, Callable[[], dict[str, Any] | None]]]:
         """Each row's line, and what reads its cells or says what is wrong with it. None is no entity."""
@@ -169,7 +185,7 @@ def _entry(given: Cells, has_fractions: Callable[[str], bool]) -> Entry:
     entry: Entry = {
         "id": _text(given, "id"),
         "name": _full_name(_text(given, "name"), _text(given, "surname")),
-        **{field: _text(given, field) for field in ("description", "url")},
+        **{field: _text(given, field) for field in ("description", "url", "kind")},
         **{
             field: _items(given, field)
             for field in ("aliases", "links", "contexts", "same_as", "not_same_as")

@@ -9,6 +9,7 @@ from denota.names.described import other_names
 from denota.names.headings import Heading, read_heading
 from denota.names.readings import uninverted
 from denota.pipeline.recognize.crf import crf_for
+from denota.support.safe import to_json
 from denota.text.dates import life_in
 from denota.text.lexicon import COUNTRY, GIVEN_NAME, REGION
 from denota.text.normalize import fold, name_key
@@ -16,6 +17,7 @@ from denota.text.normalize import fold, name_key
 _COPIED = (
     "description",
     "url",
+    "kind",
     "lat",
     "lon",
     "population",
@@ -42,6 +44,7 @@ def as_record(entry: Entry) -> Record:
         heading=written if written != name else None,
         life=life_in(entry.get("dates", "")) or heading.life,
         type=kind,
+        columns=to_json(entry["columns"]) if "columns" in entry else None,
         from_list=True,
         text=described_text(entry),
         aliases=[

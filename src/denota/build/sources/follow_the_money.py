@@ -24,6 +24,7 @@ _NAMES = ("name", "alias", "previousName", "abbreviation")
 _DESCRIPTIONS = ("position", "profession", "sector", "summary", "description", "biography", "notes")
 _COUNTRIES = ("country", "nationality", "citizenship", "jurisdiction", "mainCountry", "flag")
 _CSV_PROPERTIES = {"name": "name", "aliases": "alias", "birth_date": "birthDate", "countries": "country"}
+_CSV_KEPT = ("countries", "sanctions", "dataset")  # which say why an entry is listed
 _LONGEST_DESCRIPTION = 1000
 _LATIN = re.compile(r"[\0-\u036f\u1e00-\u206f]+")
 
@@ -47,9 +48,10 @@ def from_simple_csv(row: Mapping[str, str]) -> dict[str, Any] | None:
         name: next(csv.reader([" ".join(row[header].split())], delimiter=";"), [])
         for header, name in _CSV_PROPERTIES.items()
     }
-    return from_entity(
+    entity = from_entity(
         {"id": row["id"], "schema": row["schema"], "properties": properties | {"name": [row["name"]]}}
     )
+    return entity and entity | {header: row[header] for header in _CSV_KEPT if header in row}
 
 
 def from_entity(entity: Mapping[str, Any]) -> dict[str, Any] | None:
@@ -79,6 +81,8 @@ def from_entity(entity: Mapping[str, Any]) -> dict[str, Any] | None:
         "died": _only_year(values("deathDate")),
         "same_as": [*filter(None, map(wikidata_id, ids))][:1],
         "url": "".join(values("sourceUrl")[:1]),
+        "topics": values("topics"),
+        "datasets": entity.get("datasets"),
     }
 
 

@@ -34,6 +34,7 @@ class Record:
     maybe_disambiguation: bool = False  # by a weak sign, which counts only where page_props is silent
     from_list: bool = False  # and so without link counts
     type: str | None = None
+    kind: str | None = None  # where its description alone would not tell
     text: str = ""
     description: str | None = None
     links: Sequence[Link] = ()
@@ -51,6 +52,7 @@ class Record:
     contexts: Sequence[str] = ()
     heading: str | None = None  # how a list writes the name, where that is not how texts do
     life: Sequence[int | None] | None = None  # the years of its birth and its death
+    columns: str | None = None  # a list's other ones, as JSON
     parent: str | None = None
     level: int = Level.NONE
 

@@ -37,7 +37,7 @@ def _points(documents: Iterable[LinkedDocument]) -> Iterator[tuple[Any, Any, Map
                 "document": document.id,
                 **{
                     field: getattr(first, field)
-                    for field in ("entity", "ids", "name", "region", "country", "url")
+                    for field in ("entity", "ids", "name", "region", "country", "country_code", "kind", "url")
                 },
                 "count": len(mentions),
                 "confidence": max(mention.confidence for mention in mentions),

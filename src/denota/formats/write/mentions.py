@@ -31,6 +31,8 @@ COLUMN_TYPES: dict[str, type] = {
     "region": str,
     "country": str,
     "ids": str,
+    "kind": str,
+    "country_code": str,
 }
 PLACES = ("page", "time", "ocr")
 """Fields that only some kinds of file give their mentions."""

@@ -10,7 +10,7 @@ import numpy as np
 from denota.kb.described import term_counts
 from denota.kb.layer import Layer
 from denota.kb.protocol import ANCESTORS
-from denota.kb.schema import Level, NameKind, fact_getter
+from denota.kb.schema import FULL_NAME, Level, NameKind, fact_getter
 from denota.support.globe import RADIUS_KM
 from denota.support.recent import Recent
 from denota.text.languages import language
@@ -70,7 +70,10 @@ class Gazetteer:
         return self.layer.titles(np.array([row]))[0]
 
     def areas_called(self, name: str) -> list[int]:
-        return [row for row, _ in self._area_postings(name)]
+        """Indiana is the state, though it is Portuguese for Indian too."""
+        postings = self._area_postings(name)
+        named = [row for row, kinds in postings if kinds & FULL_NAME]
+        return [row for row, kinds in postings if not named or kinds != NameKind.DEMONYM]
 
     def areas_of_demonym(self, word: str) -> list[int]:
         return [row for row, kinds in self._area_postings(word) if kinds & int(NameKind.DEMONYM)]

@@ -19,7 +19,7 @@ from denota.kb.twins import NO_PAIRS, Twins
 from denota.support.arrays import Array
 from denota.support.progress import Progress
 
-EDITION = 5
+EDITION = 6
 """Raise this when the rules or the shipped joiner change, so that kept alignments are worked out again."""
 
 

@@ -12,7 +12,7 @@ from denota.support.homes import cache_folder
 from denota.text.languages import place_names_digest
 
 # Raise this when the gazetteer's content changes, so that users get a new one.
-_EDITION = 5
+_EDITION = 6
 
 
 def gazetteer_folder() -> Path:

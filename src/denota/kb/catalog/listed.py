@@ -12,7 +12,7 @@ from denota.kb.folder import checksum
 from denota.support.homes import cache_folder
 from denota.support.progress import notes, shown
 
-_EDITION = 1  # Raise it when the same file gives another layer.
+_EDITION = 2  # Raise it when the same file gives another layer.
 _WORTH_A_WORD = 500_000  # bytes, which take a few seconds
 
 

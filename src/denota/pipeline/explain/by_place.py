@@ -5,7 +5,7 @@ from operator import itemgetter
 
 import numpy as np
 
-from denota.kb.schema import Level, type_code
+from denota.kb.schema import CITY, Level, type_code
 from denota.pipeline.explain.contest import Contest, Statement
 from denota.pipeline.explain.evidence import Contender
 from denota.pipeline.explain.wording import AREAS, about, listed
@@ -15,7 +15,6 @@ from denota.support.globe import unit_vectors
 
 NEAR_KM = 700
 _BY_FAR = 5
-_CITY = 100_000
 TOWNS = (Level.TOWN, Level.CAPITAL)
 _UNITS: dict[int, tuple[str, tuple[Level, ...]]] = {
     Level.TOWN: ("a town or city", TOWNS),
@@ -129,7 +128,7 @@ def _largest(contest: Contest) -> str | None:
     places = contest.namesakes[contest.namesakes["type"] == type_code("LOC")]
     groups = {"place": places}
     if winner.level in TOWNS:
-        groups["city" if people >= _CITY else "town"] = places[
+        groups["city" if people >= CITY else "town"] = places[
             (places["level"] <= Level.CAPITAL.value) & (places["level"] != Level.FEATURE.value)
         ]
     for word, rivals in groups.items():

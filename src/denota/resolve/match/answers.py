@@ -1,6 +1,7 @@
 """A stream of cells, and an answer for each."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -34,6 +35,10 @@ class Match:
     runners_up: tuple[Candidate, ...] = ()
 
 
+Answer = Callable[[Iterable[list[Cell]]], Generator[list[Match], None, None]]
+"""Gives the `best_matches` of each batch, in order. It may read ahead."""
+
+
 @dataclass(frozen=True)
 class Wanted:
     types: Collection[str] = ()
@@ -54,21 +59,46 @@ def types_named(labels: str | Iterable[str] | None) -> frozenset[str]:
     return frozenset(filter(None, found.values()))
 
 
-def matches(cells: Iterable[Cell], matcher: Matcher, wanted: Wanted) -> Iterator[Match]:
-    remaining, recent = iter(cells), Recent[Cell, Match](_CELLS_REMEMBERED)
+def best_matches(cells: Sequence[Cell], matcher: Matcher, wanted: Wanted) -> list[Match]:
+    """Without clusters, so that each depends on its own cell alone."""
     kb = matcher.finder.kb
-    with closing(StoredClusters()) as earlier:
+    named = [cell for cell in cells if not is_blank(cell.name, kb, wanted.types)]
+    best = dict(zip(named, shown(matcher.rank(named, wanted.types), kb), strict=True))
+    return [_match(cell.name, best[cell], wanted) if cell in best else Match(cell.name) for cell in cells]
+
+
+@dataclass(slots=True)
+class _Asked:
+    """A cell that may stand in many rows."""
+
+    cell: Cell
+    match: Match
+
+
+def matches(cells: Iterable[Cell], answer: Answer, wanted: Wanted) -> Iterator[Match]:
+    remaining, recent = iter(cells), Recent[Cell, _Asked](_CELLS_REMEMBERED)
+    waiting: deque[tuple[list[_Asked], list[_Asked]]] = deque()
+
+    def new_cells() -> Iterator[list[Cell]]:
         while batch := list(islice(remaining, BATCH)):
-            found = {cell: recent.get(cell) or Match(cell.name) for cell in batch}
-            new = [cell for cell in found if cell not in recent and not is_blank(cell.name, kb, wanted.types)]
-            for cell, best in zip(new, shown(matcher.rank(new, wanted.types), kb), strict=True):
-                found[cell] = _match(cell.name, best, wanted)
-            unmatched = [cell for cell in new if wanted.cluster and found[cell].entity is None]
-            for cell, cluster in zip(unmatched, duplicates(unmatched, earlier), strict=True):
-                found[cell] = replace(found[cell], cluster=cluster)
-            for cell in new:
-                recent.keep(cell, found[cell])
-            yield from map(found.__getitem__, batch)
+            asked = {cell: recent.get(cell) or _Asked(cell, Match(cell.name)) for cell in batch}
+            new = [each for cell, each in asked.items() if cell not in recent]
+            waiting.append(([asked[cell] for cell in batch], new))
+            yield [recent.keep(each.cell, each).cell for each in new]
+
+    with closing(StoredClusters()) as earlier, closing(answer(new_cells())) as answered:
+        for found in answered:
+            rows, new = waiting.popleft()
+            for each, match in zip(new, found, strict=True):
+                each.match = match
+            unmatched = [
+                each for each in new if wanted.cluster and each.match.confidence and not each.match.entity
+            ]
+            for each, cluster in zip(
+                unmatched, duplicates([each.cell for each in unmatched], earlier), strict=True
+            ):
+                each.match = replace(each.match, cluster=cluster)
+            yield from (each.match for each in rows)
 
 
 def shown(rankings: Sequence[Ranking], kb: KnowledgeBase) -> list[list[tuple[Entity, float]]]:

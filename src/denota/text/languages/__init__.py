@@ -1,8 +1,10 @@
-"""A language is a folder of data, here or in the user's data folder: language.toml, places.tsv and recognizer.npz."""
+"""A language is a folder of data, here or in the user's data folder: language.toml and the files beside it."""
 
 import hashlib
 import re
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
@@ -19,7 +21,7 @@ _ALSO_FOLDED = ("articles", "particles", "loose_particles", "honorifics", "legal
 
 
 @dataclass(frozen=True)
-class KindWords:
+class TypeWords:
     """What tells a page's type. Lists are split at spaces, and `_` joins the words of a phrase."""
 
     head_comes_last: bool = False  # "rock band", as against "banda de rock"
@@ -78,7 +80,7 @@ class WikiNames:
     longitude_fields: list[str] = field(default_factory=list)
     compass: dict[str, str] = field(default_factory=lambda: {"l": "e", "o": "w"})
     infoboxes: dict[str, list[str]] = field(default_factory=dict)
-    kinds: KindWords = field(default_factory=KindWords)
+    kinds: TypeWords = field(default_factory=TypeWords)
 
 
 @dataclass(frozen=True)
@@ -97,6 +99,17 @@ class NameWords:
     trading_as: str = ""
     also_called: str = ""  # what opens a sentence that gives other names
     also: str = ""  # which does so only as a description's first word
+
+
+@dataclass(frozen=True)
+class KindWords:
+    """What tells an entity's kind, and the role that a text gives a person. Lists are as in `TypeWords`."""
+
+    clause_starts: str = ""  # which end a list of occupations
+    elsewhere: str = ""  # after which a description may name a place's neighbours
+    nouns: dict[str, str] = field(default_factory=dict)  # by kind, as is the next
+    infoboxes: dict[str, list[str]] = field(default_factory=dict)
+    roles: dict[str, str] = field(default_factory=dict)
 
 
 class PlaceNames(NamedTuple):
@@ -162,6 +175,16 @@ class Language:
         return list(map(name_key, self.countries))
 
     @cached_property
+    def kinds(self) -> KindWords:
+        path = self.folder / "kinds.toml"
+        with _blaming(path):
+            return KindWords(**tomllib.loads(path.read_text("utf-8-sig"))) if path.exists() else KindWords()
+
+    def demonym_forms(self, word: str) -> list[str]:
+        ending = next((ending for ending in self.demonym_endings if word.endswith(ending)), "")
+        return [word, *(word.removesuffix(ending) + other for other in self.demonym_endings.get(ending, ()))]
+
+    @cached_property
     def places(self) -> dict[str, PlaceNames]:
         """By the place's code."""
         path = self.folder / "places.tsv"
@@ -199,14 +222,20 @@ def language(code: str) -> Language:
     if code not in _folders():
         raise UsageError(f"The language {code!r} is not supported. Use one of {', '.join(_folders())}.")
     path = _folders()[code] / _SETTINGS
-    try:
+    with _blaming(path):
         data: dict[str, Any] = tomllib.loads(path.read_text("utf-8-sig"))
         data |= {name: frozenset(words.split()) for name, words in data.pop("words", {}).items()}
         data |= {name: data[name].union(map(fold, data[name])) for name in _ALSO_FOLDED if name in data}
         data["names"] = NameWords(**data.get("names", {}))
         wiki = data.get("wiki", {})
-        data["wiki"] = WikiNames(**wiki | {"kinds": KindWords(**wiki.get("kinds", {}))})
+        data["wiki"] = WikiNames(**wiki | {"kinds": TypeWords(**wiki.get("kinds", {}))})
         return Language(folder=path.parent, code=code, **data)
+
+
+@contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
     except (ValueError, TypeError, AttributeError) as error:
         cause = (
             str(error)

@@ -8,7 +8,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from denota.build.sources.gazetteer.tables import world
+from denota.kb.countries import world
 from denota.kb.schema import ENTITY, KINDS, Level, NameKind
 from denota.support.arrays import Array
 from denota.text.lexicon import GIVEN_NAME

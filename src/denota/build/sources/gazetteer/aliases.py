@@ -7,9 +7,9 @@ from pathlib import Path
 
 from babel import Locale, UnknownLocaleError
 
-from denota.build.sources.gazetteer.tables import world
 from denota.build.sources.records import SideName
 from denota.errors import DenotaError
+from denota.kb.countries import world
 from denota.kb.schema import NameKind
 from denota.text.languages import Language, PlaceNames, all_languages, all_particles, language
 from denota.text.normalize import fold
@@ -72,11 +72,7 @@ def _with_demonyms() -> list[str]:
 
 
 def _demonym_forms(words: Iterable[str], lang: Language) -> Names:
-    for word in words:
-        ending = next((ending for ending in lang.demonym_endings if word.endswith(ending)), "")
-        yield word, NameKind.DEMONYM
-        for other in lang.demonym_endings.get(ending, ()):
-            yield word.removesuffix(ending) + other, NameKind.DEMONYM
+    return ((form, NameKind.DEMONYM) for word in words for form in lang.demonym_forms(word))
 
 
 @cache

@@ -27,6 +27,13 @@ _SHAPES = {
     "countries": re.compile(rb"(?:#?ISO\tISO3|[A-Z]{2}\t[A-Z]{3}\t\d+)\t.*"),
 }
 _DIVISION_LEVELS = {"ADM1": Level.REGION, "ADM2": Level.DISTRICT}
+# By feature class, or by code. Class L has parks, oil fields and regions alike.
+_KINDS = {
+    **dict.fromkeys(["H", "T", "U", "V", "PRK", "RESN"], "natural"),
+    **dict.fromkeys(["S", "R", "CNL", "HBR", "PRT", "AMUS", "MILB", "NVB"], "facility"),
+    **dict.fromkeys(["A", "RGN", "RGNH", "RGNE", "CONT"], "region"),
+    "PCLH": "country",  # a former one
+}
 # Pseudo-languages of alternateNamesV2 that hold no name.
 _NOT_NAMES = {"link", "post", "unlc", "faac", "tcid", "icao", "phon", "piny"}
 
@@ -127,6 +134,7 @@ def _place(row: list[str]) -> Record:
         lon=float(row[5]),
         population=float(row[14] or 0),
         aliases=aliases,
+        kind=_KINDS.get(row[7]) or _KINDS.get(row[6]),
     )
 
 

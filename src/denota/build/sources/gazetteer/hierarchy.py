@@ -11,7 +11,7 @@ import numpy as np
 from denota.build.sources.gazetteer.aliases import bare_names
 from denota.build.sources.gazetteer.world import World
 from denota.build.sources.records import Record
-from denota.kb.schema import Level
+from denota.kb.schema import CITY, Level
 from denota.support.arrays import Array
 from denota.support.globe import position
 
@@ -69,7 +69,8 @@ class Hierarchy:
             yield self.described(area)
 
     def described(self, record: Record, kind: str | None = None) -> Record:
-        record.description = self._description(record.parent, record.level, kind)
+        is_city = record.level == Level.TOWN and (record.population or 0) >= CITY
+        record.description = self._description(record.parent, record.level, "City" if is_city else kind)
         return record
 
     def _describe(self, parent: str | None, level: int, kind: str | None) -> str:

@@ -1,15 +1,11 @@
-"""The countries, divisions and towns that ship with Denota. tools/gazetteer_tables.py writes them."""
+"""The divisions and towns that ship with Denota. tools/gazetteer_tables.py writes them."""
 
-import json
 import lzma
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-COUNTRIES, DIVISIONS, TOWNS = map(
-    Path(__file__).with_name, ("countries.json.xz", "divisions.tsv.xz", "towns.tsv.xz")
-)
+DIVISIONS, TOWNS = map(Path(__file__).with_name, ("divisions.tsv.xz", "towns.tsv.xz"))
 NAMES_APART = "\x1f"
 
 
@@ -38,12 +34,6 @@ class Town(NamedTuple):
     population: str
     name: str
     aliases: str
-
-
-@cache
-def world() -> dict[str, dict[str, dict[str, Any]]]:
-    """The `continents` and the `countries`, by their codes."""
-    return dict(json.loads(lzma.decompress(COUNTRIES.read_bytes())))
 
 
 def divisions() -> Iterator[Division]:

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from denota.build.sources.gazetteer.aliases import coded_names, written_names
-from denota.build.sources.gazetteer.tables import world
 from denota.build.sources.records import Record
+from denota.kb.countries import world
 from denota.kb.schema import Level
 from denota.support.globe import midpoint
 

@@ -5,8 +5,8 @@ import math
 import re
 
 from denota.build.sources.wikipedia.inline import InlineTemplates
-from denota.build.sources.wikipedia.nouns import one_of
 from denota.text.languages import language
+from denota.text.nouns import one_of
 
 _NUMBER = r"(?:\d{1,3}+(?:[ '’]\d{3}(?!\d)){1,4}+|\d{1,12}+)(?:[.,]\d{1,12}+){0,6}+"
 _YEAR = re.compile(r"1[5-9]\d\d|20\d\d")

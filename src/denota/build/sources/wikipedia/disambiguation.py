@@ -2,12 +2,12 @@
 
 import re
 
-from denota.build.sources.wikipedia.kinds import Kinds
 from denota.build.sources.wikipedia.markup import any_of
-from denota.build.sources.wikipedia.nouns import one_of
+from denota.build.sources.wikipedia.page_types import PageTypes
 from denota.build.sources.wikipedia.wikitext import Page
 from denota.text.languages import language
 from denota.text.normalize import without_qualifier
+from denota.text.nouns import one_of
 
 _OPENING = 300
 _LONGEST_ENTRY = 250
@@ -18,7 +18,7 @@ _ASIDE = re.compile(r"\([^()]*+\)")
 class Disambiguations:
     def __init__(self, lang: str) -> None:
         self._wiki = wiki = language(lang).wiki
-        self._kinds = Kinds(lang)
+        self._page_types = PageTypes(lang)
         self._templates = frozenset(wiki.disambiguation_templates)
         self._template_pattern = any_of(wiki.disambiguation_templates)
         may, does, several = map(one_of, (wiki.may_refer, wiki.refers, wiki.several_meanings))
@@ -67,5 +67,5 @@ class Disambiguations:
         return (
             prose > _MOST_PROSE
             or any(name.startswith(self._wiki.infobox_prefix) for name, _ in page.templates)
-            or self._kinds.type_of_sentence(title, page.text) is not None
+            or self._page_types.type_of_sentence(title, page.text) is not None
         )

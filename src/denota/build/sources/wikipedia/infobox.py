@@ -1,19 +1,22 @@
-"""An article's type, position, population and area, from its templates, or else its words."""
+"""An article's type, kind, position, population and area, from its templates, or else its words."""
 
 from denota.build.sources.records import Record
 from denota.build.sources.wikipedia.amounts import Amounts
-from denota.build.sources.wikipedia.kinds import Kinds
 from denota.build.sources.wikipedia.markup import any_of, field_key, template_arguments
+from denota.build.sources.wikipedia.page_types import PageTypes
 from denota.build.sources.wikipedia.positions import Positions
 from denota.build.sources.wikipedia.wikitext import Page
+from denota.kb.kinds import KINDS, kind_reader
 from denota.text.languages import language
 
 
 class Infoboxes:
     def __init__(self, lang: str) -> None:
         self._wiki = wiki = language(lang).wiki
-        self._amounts, self._positions, self._kinds = Amounts(lang), Positions(lang), Kinds(lang)
+        self._amounts, self._positions, self._page_types = Amounts(lang), Positions(lang), PageTypes(lang)
         self._types = {name: any_of(patterns) for name, patterns in wiki.infoboxes.items()}
+        self._kinds, self._articles = kind_reader(lang), language(lang).articles
+        self._of_kind = {kind: any_of(each) for kind, each in language(lang).kinds.infoboxes.items()}
         self._person_category = any_of(wiki.person_categories)
         self._person_templates = frozenset(wiki.person_templates)
         self._person_fields = frozenset(map(field_key, wiki.person_fields))
@@ -34,20 +37,39 @@ class Infoboxes:
         )
         record.area = next((each for each in areas if each is not None), None)
         record.type = self._type(record.name, name.removeprefix(prefix), fields, page)
+        record.kind = record.type and self._kind(record.type, name.removeprefix(prefix), page)
+
+    def _kind(self, page_type: str, box: str, page: Page) -> str | None:
+        """The first sentence comes first, since one infobox serves a hamlet and a province, or a general and a mayor."""
+        boxed = (
+            kind for kind in KINDS[page_type] if kind in self._of_kind and self._of_kind[kind].match(box)
+        )
+        return (
+            self._kinds.of_description(page_type, page.text)
+            or next(boxed, None)
+            or self._kinds.of_phrase(page_type, box)
+            or self._kinds.of_categories(page_type, page.categories)
+        )
 
     def _type(self, title: str, kind: str, fields: dict[str, str], page: Page) -> str | None:
         for name, pattern in self._types.items():
-            if pattern.match(kind):
+            if pattern.match(kind) and not (name == "PER" and self._opens_as_a_thing(title, page)):
                 return name
         if self._marks_a_person(fields, page):
             return "PER"
         if kind in self._wiki.person_or_band:
             soloist = any(value.lower() in self._wiki.soloist_values for value in fields.values())
-            guess = self._kinds.type_of_article(title, page.text, page.categories)
+            guess = self._page_types.type_of_article(title, page.text, page.categories)
             return "PER" if soloist or guess == "PER" else "ORG"
-        return self._kinds.type_of_phrase(kind) or self._kinds.type_of_article(
-            title, page.text, page.categories
-        )
+        by_box = self._page_types.type_of_phrase(kind)
+        if by_box == "PER" and self._opens_as_a_thing(title, page):
+            by_box = None
+        return by_box or self._page_types.type_of_article(title, page.text, page.categories)
+
+    def _opens_as_a_thing(self, title: str, page: Page) -> bool:
+        """A person's infobox also stands in articles on a duo, a crime or an office, which open with "The"."""
+        first = page.text[:10].partition(" ")[0]
+        return first.lower() in self._articles and not title.startswith(first)
 
     def _marks_a_person(self, fields: dict[str, str], page: Page) -> bool:
         return (

@@ -8,23 +8,22 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
-from denota.build.sources.wikipedia.nouns import Nouns, by_entry, entries, one_of
 from denota.build.sources.wikipedia.proper_names import proper_names
 from denota.kb.schema import TYPES
 from denota.text.languages import language
+from denota.text.nouns import Nouns, by_entry, entries, one_of, without_asides
 
-_ASIDE = re.compile(r" ?\([^()]*+\)")
 _SENTENCE_END = re.compile(r"\b[^\W\dA-Z]{4,30}+\. |\n")
 _NAME_OR_NUMBER = re.compile(r"[ -][A-ZÀ-Þ]|\d")
 _YEAR_IN_BRACKETS = re.compile(r"[^()]{1,100}+\([^()]*\d{4}")
 _OPENING = 500
 
 
-class Kinds:
+class PageTypes:
     def __init__(self, lang: str) -> None:
         self._lang = language(lang)
         self._wiki, words = self._lang.wiki, self._lang.wiki.kinds
-        self._nouns = Nouns(self._lang)
+        self._nouns = Nouns(self._lang, words.nouns)
         self._names = proper_names(lang)
         self._noun_type = lru_cache(50_000)(self._nouns.type_of)
         self._starts, self._ends = by_entry(words.title_starts), by_entry(words.title_ends)
@@ -78,7 +77,7 @@ class Kinds:
 
     def type_of_sentence(self, title: str, text: str) -> str | None:
         """By what the text's first sentence says that the subject is."""
-        opening = _ASIDE.sub("", _ASIDE.sub("", text[:_OPENING]))
+        opening = without_asides(text[:_OPENING])
         copula = self._copula.search(opening)
         name = _split(title)[0].partition(", ")[0]
         if not copula or not name.strip():

@@ -1,7 +1,7 @@
-"""The type of thing that a noun phrase names: "American rock band", "municipios de Soria"."""
+"""The type or kind of thing that a noun phrase names: "American rock band", "municipios de Soria"."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import product
 
 from denota.text.languages import Language
@@ -9,6 +9,12 @@ from denota.text.languages import Language
 _LONGEST_NOUN = 3  # in words
 _LONGEST_PHRASE = 14
 _STOPS = ".;:"
+_ASIDE = re.compile(r" ?\([^()]*+\)")
+
+
+def without_asides(text: str) -> str:
+    """Without what stands in brackets, two deep."""
+    return _ASIDE.sub("", _ASIDE.sub("", text))
 
 
 def entries(words: str) -> list[str]:
@@ -25,9 +31,12 @@ def one_of(phrases: Iterable[str]) -> str:
 
 
 class Nouns:
-    """Types are those of the word lists, where NONE stops a shorter match, as "role model" does "model"."""
+    """Types are the keys of `lists`, where NONE stops a shorter match, as "role model" does "model".
 
-    def __init__(self, lang: Language) -> None:
+    The nouns `of_people` have feminine forms too.
+    """
+
+    def __init__(self, lang: Language, lists: dict[str, str], of_people: Container[str] = ("PER",)) -> None:
         words = lang.wiki.kinds
         self._head_comes_last = words.head_comes_last
         self._ends = frozenset(words.phrase_ends.split())
@@ -37,11 +46,11 @@ class Nouns:
         )
         self._modifier_endings = tuple(words.modifier_endings.split())
         self._fictional = frozenset(words.fictional.split())
-        listed = by_entry(words.nouns)
+        listed = by_entry(lists)
         feminine = {
             form: kind
             for noun, kind in listed.items()
-            if kind == "PER"
+            if kind in of_people
             for form in _inflected(noun, words.feminine_endings.items())
         }
         self._singular = feminine | listed
@@ -98,7 +107,7 @@ class Nouns:
                 break
             elif phrase or word not in self._modifiers:
                 phrase.append(word)
-        kind = self._at_end(phrase, nouns) or (earlier if earlier in ("PER", "LOC") else None)
+        kind = self._at_end(phrase, nouns) or (None if earlier in ("ORG", "MISC", "NONE") else earlier)
         return "MISC" if kind and not self._fictional.isdisjoint(phrase) else kind
 
     def _at_end(self, phrase: list[str], nouns: dict[str, str]) -> str | None:

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from denota.build.sources.wikipedia.kinds import Kinds
+from denota.build.sources.wikipedia.page_types import PageTypes
 
-kinds = cache(Kinds)
+kinds = cache(PageTypes)
 
 
 @pytest.mark.parametrize(

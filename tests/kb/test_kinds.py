@@ -1,0 +1,71 @@
+import pytest
+from helpers import build_kb, wiki_kb
+
+from denota import Linker
+from denota.kb.countries import code_named_in
+from denota.kb.kinds import kind_of
+
+
+@pytest.mark.parametrize(
+    ("lang", "entity_type", "description", "kind"),
+    [
+        ("en", "PER", "Ann Lee (born 1950) is an American lawyer and politician who sang.", "politician"),
+        ("en", "PER", "Ann Lee was a British military historian.", None),
+        ("en", "PER", "Ann Lee is a lawyer best known as the wife of a footballer, and painter.", None),
+        ("en", "PER", "Kenyan long-distance runner", "athlete"),
+        ("en", "ORG", "Zorb is an English association football club based in Kent.", "team"),
+        ("en", "LOC", "Zorb is a river in the town of Ayr.", "natural"),
+        ("en", "MISC", "Zorb is a fictional language.", None),
+        ("pt", "PER", "Ana Luz é uma economista, professora e política brasileira.", "politician"),
+        ("pt", "PER", "Ana Luz é uma cientista política.", "scientist"),
+        ("pt", "ORG", "A Zorb é uma escola de samba do Rio.", "association"),
+        ("es", "LOC", "Zorb es una de las provincias de Perú.", "region"),
+        ("es", "MISC", "Los zorbos son un pueblo de Asia.", "people"),
+        ("es", "LOC", "Zorb es un pueblo de Soria.", "settlement"),
+    ],
+)
+def test_a_description_tells_the_kind(lang, entity_type, description, kind):
+    assert kind_of({"description": description}, "Zorb", entity_type, 0, lang) == kind
+
+
+def test_an_infobox_or_categories_tell_what_the_text_does_not(tmp_path):
+    pages = {
+        "Ann Lee": "{{Infobox officeholder}}'''Ann Lee''' was born in Kent.",
+        "Bo Ek": "'''Bo Ek''' lives. [[Category:1950 births]][[Category:Swedish painters]][[Category:Irish sculptors]]",
+        "Cy Fu": "{{Infobox person}}'''Cy Fu''' lives. [[Category:Swedish painters]]",
+        "Zorb Bureau": "{{Infobox person}}The '''Zorb Bureau''' is a government agency.",
+    }
+    linker = Linker(wiki_kb(tmp_path, pages).folder)
+    assert [linker.entity(title).kind for title in pages] == ["politician", "artist", None, "government"]
+
+
+def test_places_have_a_kind_and_a_code_and_a_country_is_its_own(world):
+    found = world.link("She flew from Chicago to France, and over the Baltic Sea.").mentions
+    assert [(each.kind, each.country, each.country_code) for each in found] == [
+        ("settlement", "United States", "US"),
+        ("country", "France", "FR"),
+        ("natural", None, None),
+    ]
+    chicago, france = (world.entity(each.entity) for each in found[:2])
+    assert chicago.description.startswith("City in") and france.label == "France"
+
+
+@pytest.mark.parametrize(
+    ("lang", "description", "code"),
+    [
+        ("en", "Zorb is a stadium in Austin, Texas. It is not in France.", "US"),
+        ("en", "Zorb is a hill in New Mexico.", "US"),
+        ("en", "Zorb is a hill in Georgia.", None),
+        ("en", "Zorb is a lake near the border of Peru.", None),
+        ("en", "Zorb is a river of Spain and Portugal.", None),
+        ("pt", "Zorb é uma comuna francesa.", "FR"),
+    ],
+)
+def test_a_place_that_no_gazetteer_has_is_in_the_country_that_it_names(lang, description, code):
+    assert code_named_in(description, lang) == code
+
+
+def test_a_lists_kind_is_any_word(tmp_path):
+    (tmp_path / "a.csv").write_text("id,name,type,kind,country\n1,Zorb Mill,LOC,supplier,Portugal\n")
+    entity = Linker(build_kb([tmp_path / "a.csv"], tmp_path / "kb").folder).entity("1")
+    assert (entity.kind, entity.country_code) == ("supplier", "PT")
