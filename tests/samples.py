@@ -175,3 +175,20 @@ def compound_file(tree):
     places = 1, store(listed), 0, 4096, small_start, -(-len(small_table) // 128), end, 0, 0
     header = struct.pack("<8s16x5H10x9I", bytes.fromhex("d0cf11e0a1b11ae1"), 0x3E, 3, 0xFFFE, 9, 6, *places)
     return header.ljust(512, b"\xff") + struct.pack(f"<{len(table)}I", *table).ljust(512, b"\xff") + body
+
+
+LIST = """id,name,type,kind,description,party,status
+m1,Maria Okafor,PER,client,Runs Redwater Freight and its trucks,Green,active
+m2,Helena Brandvold,PER,client,Banker,Blue,
+m3,Tomas Quistgaard,PER,donor,,Green,left
+m4,Nobody Atall,PER,,,Blue,
+"""
+POSTS = {
+    "a": (
+        "2024-01-05",
+        "Maria Okafor, chief executive of Redwater Freight, flew to Houston with her trucks.",
+    ),
+    "b": ("2024-02-11", "It rained in Portugal. Maria Okafor met Helga Stenmark in Lisbon."),
+    "c": ("2024-03-01", "The singer Helena Brandvold lives in Lisbon."),
+    "d": ("2024-04-01", "The gift came from Thomas Kvistgaard last year."),
+}

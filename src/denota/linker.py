@@ -243,6 +243,14 @@ class Linker:
             outside = outside or entity
         return outside
 
+    def own_columns(self, entity_id: str, lang: str) -> dict[str, str]:
+        """Of an entry's list. They may be private, so no answer has them."""
+        for stack in self.stacks.each(lang):
+            with stack.blaming_damage():
+                if (row := stack.kb.find(entity_id)) is not None:
+                    return dict(stack.kb.card(row).get("columns", {}))
+        return {}
+
     def with_entities(self, document: LinkedDocument) -> LinkedDocument:
         ids = {mention.entity for mention in document.mentions if mention.entity is not None}
         known = (

@@ -97,7 +97,7 @@ def test_a_newer_format_is_refused(news):
 
 def test_a_kill_loses_nothing_and_readers_go_on(news):
     padding = "and so on, " * 2000
-    lines = (json.dumps({"id": at, "text": f"Maria Okafor left Houston, {padding}"}) for at in range(60))
+    lines = (json.dumps({"id": at, "text": f"Maria Okafor left Houston, {at} {padding}"}) for at in range(60))
     Path("many.jsonl").write_text("\n".join(lines))
     process = start("collect", "news.db", "many.jsonl")
     wait_until(lambda: news.sql("SELECT count(*) FROM documents") != [(4,)])

@@ -60,8 +60,11 @@ def test_counts_by_date(news):
         "by": "month",
         "periods": 0,
         "counts": [1, *[0] * 9, 2],
+        "breaks": [],
         "undated": 12,
     }
+    mistyped = timeline({"1024-02-03": 1, "2024-01-05": 3, "2024-09-01": 3})
+    assert (mistyped["by"], len(mistyped["periods"]), mistyped["breaks"]) == ("month", 10, [1])
 
 
 def test_pairs_as_a_table_and_a_network(news):
@@ -155,5 +158,5 @@ def test_the_page_for_an_editor(news, open_page):
     expect(page.locator(".network circle")).to_have_count(8)
     expect(page.locator(".map circle")).to_have_count(2)
     page.get_by_role("button", name="Maria Okafor").click()
-    expect(page.get_by_label("11 Feb 2024: 1 of 1 document")).to_have_count(1)
+    expect(page.get_by_label("11 Feb 2024: 1 document")).to_have_count(1)
     assert (page.outside, page.evaluate("document.documentElement.scrollWidth")) == ([], 360)

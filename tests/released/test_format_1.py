@@ -35,7 +35,8 @@ def assert_whole(kb, said):
     linker = Linker(kb, lang="en")
     for old in said["entities"]:
         new = json.loads(json.dumps(asdict(linker.entity(old["id"]))))
-        assert {field: new[field] for field in old} == old
+        # A place whose description names its country has gained it.
+        assert {field: new[field] for field in old} == old | {"country": old["country"] or new["country"]}
     for old, new in zip(said["linked"], linker.link_all(said["texts"]), strict=True):
         assert [(each.text, each.entity) for each in new.mentions] == [
             (each["text"], each["entity"]) for each in old["mentions"]

@@ -28,7 +28,8 @@ def said(tmp_path, monkeypatch):
 def assert_has_entities(linker, said):
     for old in said["entities"]:
         new = json.loads(json.dumps(asdict(linker.entity(old["id"]))))
-        assert {field: new[field] for field in old} == old
+        # A place whose description names its country has gained it.
+        assert {field: new[field] for field in old} == old | {"country": old["country"] or new["country"]}
 
 
 def test_the_kb_its_additions_and_its_models_open_and_stay_as_they_were(said):
@@ -64,9 +65,9 @@ ANSWERS = 'SELECT document, start, "end", entity, name, type, confidence FROM li
 def test_the_collection_keeps_its_documents_and_corrections(said):
     rows("CREATE VIEW mine AS SELECT title FROM linked JOIN documents ON id = document")
     answers, corrections = rows(ANSWERS), rows("SELECT * FROM corrections")
-    assert json_lines(denota("report", "news.db", "--of", "documents").stdout) == json_lines(
-        said["documents"]
-    )
+    documents = json_lines(denota("report", "news.db", "--of", "documents").stdout)
+    kinds = {each["text"]: each.pop("kind", None) for document in documents for each in document["mentions"]}
+    assert (documents, kinds["Dallas"]) == (json_lines(said["documents"]), "settlement")
     assert [row[:10] for row in rows("SELECT * FROM corrections")][:10] == corrections
     assert len(rows("SELECT * FROM mine")) == len(answers)
     assert "Maria N. Okafor is not the same as Rui Okafor" in denota("correct", "news.db", "--list").stdout

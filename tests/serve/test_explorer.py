@@ -155,8 +155,7 @@ def test_a_scan_in_a_zip_is_added_and_says_that_it_is_one(explorer, open_page):
     data = zipped({"a.png": saved(scan, "PNG")})
     page.locator("#file").set_input_files({"name": "x.zip", "mimeType": "application/zip", "buffer": data})
     expect(page.get_by_role("status")).to_contain_text("1 document added", timeout=30_000)
-    page.get_by_role("link", name="Documents").first.click()
-    page.get_by_role("link", name="x.zip/a.png").click()
+    page.get_by_role("status").get_by_role("link", name="x.zip/a.png").click()
     page.locator(".name", has_text="Houston").click()
     expect(page.locator("#card")).to_contain_text("Read by OCR")
 

@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 from samples import lines, pdf, picture, saved, zipped
 
 from denota import Document, Linker
-from denota.formats.write.html import write_html
+from denota.documents import LinkedDocument, Mention
+from denota.formats.write.html import view_data, write_html
 from denota.support.homes import installed_folder
 
 TEXT = "👨‍👩‍👧 <b>Hi</b>. Neil Armstrong left Dallas with Ana Okafor. Armstrong now advises Zorblatt Widgets."
@@ -273,3 +274,28 @@ def test_a_saved_page_asks_for_no_photo(served_kb, tmp_path, open_page):
     expect(page.locator("#card :is(img, .photo)")).to_have_count(0)
     assert "img-src data:;" in page.locator("meta[http-equiv]").get_attribute("content")
     assert page.outside == []
+
+
+def test_every_cause_is_shown_and_a_saved_page_says_what_was_left_out(url, served_kb, open_page, tmp_path):
+    files = {"a.pdf": b"%PDF-1.4 cut short", "b.docx": b"PK\x03\x04 cut short"}
+    page = open_page(url)
+    page.locator("#file").set_input_files(
+        [{"name": name, "mimeType": "text/plain", "buffer": data} for name, data in files.items()]
+    )
+    for name in files:
+        expect(page.get_by_role("status")).to_contain_text(name)
+    (tmp_path / "a.pdf").write_bytes(files["a.pdf"])
+    denota("link", tmp_path / "a.pdf", "--kb", served_kb, "--text", TEXT, "-o", tmp_path / "out.html")
+    expect(open_page((tmp_path / "out.html").as_uri()).locator("#faults")).to_contain_text("a.pdf")
+
+
+def test_one_entity_in_two_languages_is_one_row_and_namesakes_read_apart():
+    def linked(title, lang):
+        url = f"https://{lang}.wikipedia.org/wiki/{title}"
+        return LinkedDocument(
+            lang, lang, title, (Mention(0, 4, title, "LOC", title, 0.9, ids=(title, "Q1"), url=url),)
+        )
+
+    assert len(view_data([linked("Lisbon", "en"), linked("Lisboa", "pt")])["entities"]) == 1
+    (paris,) = Linker(top_k=8, explain=True).link("She lives in Paris.").mentions
+    assert len({each.name for each in paris.candidates}) == len(paris.candidates) > 2

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from denota.support.progress import Progress
 
 _OUTCOMES = ("added", "replaced", "relinked", "removed", "unchanged", "superseded", "empty", "refused")
+# In bytes. From here on, one process links the next documents while another stores the last.
+_WORTH_A_PROCESS = 2_000_000
 
 
 def collect(
@@ -40,7 +42,7 @@ def collect(
 
     The collection remembers --kb, --near and --recognizer.
     """
-    from denota.collection.collecting import Collector
+    from denota.collection.collecting import BATCHES_IN_A_TRANSACTION, Collector
     from denota.collection.database import opened, own_files, value
     from denota.collection.linking import Linking
     from denota.collection.removing import erase, remove_documents
@@ -50,6 +52,7 @@ def collect(
     from denota.run.reading import read_each
     from denota.run.runner import Runner
     from denota.support.progress import lending, shown
+    from denota.support.workers import cores
     from denota.text.languages import language_code
 
     if not (files or relink or remove):
@@ -69,7 +72,9 @@ def collect(
             )
         linker = linker or linking.linker()
         linking.save(database)
-        collector = Collector(database, linker, complain, Runner(jobs, scheduler))
+        size = sum(path.stat().st_size for path in [*paths, *[collection] * relink] if path.is_file())
+        ahead = BATCHES_IN_A_TRANSACTION if size > _WORTH_A_PROCESS and cores() > 1 else 0
+        collector = Collector(database, linker, complain, Runner(jobs, scheduler, ahead=ahead))
         erase(database)  # what a removal that was stopped has left
         if remove:
             collector.counts["removed"], quoting = remove_documents(database, linker, remove)

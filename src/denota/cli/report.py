@@ -10,7 +10,7 @@ from denota.cli.common import Collection, complain
 from denota.cli.link import Output
 from denota.errors import UsageError
 
-Subject = StrEnum("Subject", "entities pairs places mentions documents")
+Subject = StrEnum("Subject", "entities pairs places mentions documents list countries")
 Period = StrEnum("Period", "day month year")
 _FORMATS = (
     "Any that `link` writes, or graphml. Default: by the output's suffix. html is a page for an editor."
@@ -25,6 +25,20 @@ def report(
         list[str] | None,
         typer.Option("--type", metavar="PER|ORG|LOC|MISC", help="Only entities of this type."),
     ] = None,
+    kinds: Annotated[
+        list[str] | None,
+        typer.Option("--kind", metavar="KIND", help="Only this kind, such as politician or company."),
+    ] = None,
+    countries: Annotated[
+        list[str] | None,
+        typer.Option("--country", metavar="CODE", help="Only places in this country, as in PT."),
+    ] = None,
+    cells: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--where", metavar="HEADER=VALUE", help="Only entries that have this in a column of their list."
+        ),
+    ] = None,
     entities: Annotated[
         list[str] | None, typer.Option("--entity", metavar="ID|NAME", help="Only this entity, or its pairs.")
     ] = None,
@@ -38,6 +52,9 @@ def report(
     min_confidence: Annotated[
         float, typer.Option(min=0, max=1, help="Leave out less certain mentions.")
     ] = 0.0,
+    with_repeats: Annotated[
+        bool, typer.Option("--with-repeats", help="Count a passage in every document that has it.")
+    ] = False,
     min_documents: Annotated[int, typer.Option(min=0, help="Leave out rarer entities and pairs.")] = 0,
     top: Annotated[int | None, typer.Option(min=1, help="Only this many rows, or so many a period.")] = None,
     out: Output = None,
@@ -45,6 +62,7 @@ def report(
 ) -> None:
     """Count who and what is in a collection."""
     from denota.collection.database import opened, own_files, reading
+    from denota.collection.linking import screening_caveat
     from denota.collection.report.selection import Filters, Selection
     from denota.collection.report.writing import REPORT_FORMATS, Report
     from denota.formats.write.files import check_outputs
@@ -68,6 +86,16 @@ def report(
         since=since,
         until=until,
         min_confidence=min_confidence,
+        kinds=_each(kinds),
+        countries=_each(countries),
+        cells=cells or (),
+        with_repeats=with_repeats or (of == "mentions" and not by),  # which are listed, and not counted
     )
     with opened(collection) as database, reading(database):
         wanted.write(Selection(database, filters), collection.stem, complain)
+        if of == "list" and (caveat := screening_caveat(database, collection)):
+            complain(caveat)
+
+
+def _each(options: list[str] | None) -> list[str]:
+    return [each.strip() for option in options or () for each in option.split(",")]

@@ -8,11 +8,13 @@ from functools import partial
 from typing import NamedTuple, TypeVar
 
 from denota.collection.arrivals import Arrival, DocumentKind, arrivals
-from denota.collection.database import Database, value, writing
+from denota.collection.database import Database, value
 from denota.collection.dates import Date
 from denota.collection.documents import as_it_arrived, save_document
 from denota.collection.identity import Identities, StoredDocument
 from denota.collection.linking import Linking
+from denota.collection.near_misses import screen
+from denota.collection.sentences import file_sentences, redate_sentences, unfile_sentences
 from denota.collection.unknowns import Unknowns
 from denota.collection.writer import Writer, changing
 from denota.documents import Document, LinkedDocument, id_text
@@ -26,7 +28,8 @@ from denota.support.progress import Progress
 
 # A kill costs the linking of one batch. Names cluster a little better within a batch than across two.
 _BATCH_DOCUMENTS, _BATCH_CHARACTERS = 6000, 1_200_000
-_NEW_IDS_NAMED = 10
+BATCHES_IN_A_TRANSACTION = 20  # of the runner's
+_NEW_IDS_NAMED, _LATEST_KEPT = 10, 10_000
 
 
 class _Outdated(NamedTuple):
@@ -52,6 +55,10 @@ class Collector:
         self._stamp = Linking.of(database).stamp()
         self._doubted_date, self._new_ids = False, 0
         self._refreshed: list[StoredDocument] = []
+        self._to_mark_again: set[int] = set()  # documents in which other sentences may now be repeats
+        self.latest: deque[tuple[int, bool]] = deque(
+            maxlen=_LATEST_KEPT
+        )  # each one's key, and whether it is new
         self._renamed: dict[str, str] = {}  # the stored ids of messages that came under others
         self.counts: Counter[str] = Counter()
 
@@ -63,6 +70,7 @@ class Collector:
                 saved = [self._saved(arrival, linked) for arrival, linked in batch]
                 self._write(dict(filter(None, saved)))
         self._refresh()
+        screen(self._database, self._linker, self._stamp, self._runner)
         if self._new_ids > _NEW_IDS_NAMED:
             self._note(
                 f"{self._new_ids - _NEW_IDS_NAMED:,} more got ~ and a number after their ids in that way."
@@ -96,6 +104,7 @@ class Collector:
                 }
                 self._write(still_there)
             self.counts["relinked"] += len(still_there)
+        screen(database, self._linker, self._stamp, self._runner)
 
     def _refuse(self, message: str) -> None:
         self.counts["refused"] += 1
@@ -177,10 +186,14 @@ class Collector:
 
     def _refresh(self) -> None:
         if self._refreshed:
-            with writing(self._database):
-                query = """UPDATE documents SET origin = :origin, called = :called, date = :date
-                WHERE key = :key AND digest = :digest"""
-                self._database.executemany(query, [each._asdict() for each in self._refreshed])
+            with changing(database := self._database, self._linker, self._stamp):
+                for each in self._refreshed:
+                    date = value(database, "SELECT date FROM documents WHERE key = ?", each.key)
+                    query = """UPDATE documents SET origin = :origin, called = :called, date = :date
+                    WHERE key = :key AND digest = :digest"""
+                    if database.execute(query, each._asdict()).rowcount and date != each.date:
+                        self._to_mark_again |= redate_sentences(database, each.key, each.date)
+                self._write({})
             self._refreshed.clear()
 
     def _linked(self, items: Iterable[_Item]) -> Iterator[list[tuple[_Item, Unclustered]]]:
@@ -227,7 +240,13 @@ class Collector:
             arrival = replace(arrival, date=Date(stored.date))
         self._check_date(arrival)
         key = save_document(self._database, arrival, document, self._stamp)
+        if stored:
+            self._to_mark_again |= unfile_sentences(self._database, key)
+        self._to_mark_again |= file_sentences(
+            self._database, key, document.text, document.lang, arrival.date.iso
+        )
         self._claim(key, own_id, given)
+        self.latest.append((key, not stored))
         self.counts["replaced" if stored else "added"] += 1
         return key, (document, unknowns)
 
@@ -255,6 +274,8 @@ class Collector:
         )
         for key, document in zip(linked, clustered, strict=True):
             writer.store(key, document)
+        writer.mark_repeats_again(self._to_mark_again - linked.keys())
+        self._to_mark_again.clear()
         writer.settle()
 
 

@@ -14,7 +14,8 @@ from denota.errors import DenotaError
 
 Database = sqlite3.Connection
 
-VERSION = 3
+VERSION = 4
+_RELEASED = (1, VERSION)
 APPLICATION = int.from_bytes(b"Dnta")
 _SECONDS_FOR_A_TURN = 600
 _CACHE_KILOBYTES = 32_000
@@ -92,8 +93,6 @@ def _migrate(database: Database) -> None:
     with writing(database):
         if value(database, "PRAGMA user_version") == 1:  # Another process may have come first.
             migrate(database)
-        else:  # Later formats only lack tables.
-            create_missing_tables(database)
 
 
 @lru_cache(maxsize=1)
@@ -134,6 +133,10 @@ def _version(database: Database, path: Path) -> int:
     if (version := int(value(database, "PRAGMA user_version"))) > VERSION:
         raise DenotaError(
             f"{path} has format {version}, and this Denota reads format {VERSION}. Upgrade Denota."
+        )
+    if version not in _RELEASED:
+        raise DenotaError(
+            f"{path} has format {version}, which no release wrote. Collect its files into a new one."
         )
     return version
 

@@ -3,16 +3,19 @@
 import json
 from dataclasses import dataclass
 from functools import cache
-from urllib.parse import unquote
 
 from denota.collection.database import Database, column, value
-from denota.documents import Mention
+from denota.collection.entity_filter import cell_key
+from denota.documents import LinkedDocument, Mention
+from denota.formats.write.names import entity_marks
 from denota.kb.schema import Entity
 from denota.linker import Linker
 from denota.resolve.correct.row import is_cluster
+from denota.support.cells import split_items
+from denota.support.safe import to_json
 from denota.text.normalize import without_surrogates
 
-_CARD = ("name", "description", "url", "qid", "lat", "lon", "region", "country")
+_CARD = ("name", "description", "url", "qid", "lat", "lon", "region", "country", "kind", "country_code")
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,8 @@ class Entities:
         self._database, self._linker, self._stamp = database, linker, stamp
         self._stored: dict[int, StoredEntity] = {}
         self.changed: set[int] = set()
-        self.of_cluster, self._of_kb = cache(self._of_cluster), cache(self._find_in_kb)
+        self.of_cluster, self.of_kb = cache(self._of_cluster), cache(self._find_in_kb)
+        self._at_hand: dict[tuple[str, str], Entity] = {}
         self.called = cache(self._called)
 
     def at(self, key: int) -> StoredEntity:
@@ -58,16 +62,20 @@ class Entities:
             self._stored[key] = stored_entity(self._database, key)
         return self._stored[key]
 
+    def learn_from(self, document: LinkedDocument) -> None:
+        """It has its entities from the KB already, which is slow to ask for one at a time."""
+        self._at_hand.update(((own, document.lang), each) for own, each in document.entities.items())
+
     def linked(self, mention: Mention, lang: str) -> int:
         """The row of the linker's answer."""
-        key = self._of_kb(mention.entity, lang) if mention.entity else None
+        key = self.of_kb(mention.entity, lang) if mention.entity else None
         return key or self.of_cluster(mention.cluster or "")
 
     def _called(self, entity_id: str, lang: str) -> int | None:
         """The row that a correction means. It is obeyed even if a later KB lacks that."""
         if is_cluster(entity_id):
             return self.of_cluster(entity_id)
-        return next(iter(keys_called(self._database, entity_id)), None) or self._of_kb(entity_id, lang)
+        return next(iter(keys_called(self._database, entity_id)), None) or self.of_kb(entity_id, lang)
 
     def _of_cluster(self, cluster: str) -> int:
         return key_with_id(self._database, cluster) or self._new_row(cluster, unknown=True)
@@ -77,11 +85,11 @@ class Entities:
         return int(value(self._database, query, entity_id, unknown))
 
     def _find_in_kb(self, entity_id: str, lang: str) -> int | None:
-        if not (entity := self._linker.answer_for(entity_id, lang)):
+        if not (entity := self._at_hand.get((entity_id, lang)) or self._linker.answer_for(entity_id, lang)):
             return None
         ids = list(dict.fromkeys([entity.id, *entity.ids]))
         query = "SELECT key, linked_with, ids FROM entity_ids JOIN entities ON key = entity WHERE entity_ids.id = ?"
-        rows = (self._database.execute(query, (mark,)).fetchone() for mark in _marks(entity, ids))
+        rows = (self._database.execute(query, (mark,)).fetchone() for mark in entity_marks(entity.url, ids))
         key, linked_with, known = next(filter(None, rows), (0, None, "[]"))
         if linked_with != self._stamp:
             key, known = self._describe(key, entity, lang), "[]"
@@ -90,7 +98,7 @@ class Entities:
                 "UPDATE entities SET ids = ? WHERE key = ?",
                 (json.dumps(list(dict.fromkeys(before + ids))), key),
             )
-            pairs = [(each, key) for each in (*ids, *_marks(entity, ids))]
+            pairs = [(each, key) for each in (*ids, *entity_marks(entity.url, ids))]
             self._database.executemany("INSERT OR IGNORE INTO entity_ids VALUES (?, ?)", pairs)
             self._stored.pop(key, None)
         return int(key)
@@ -102,7 +110,7 @@ class Entities:
             own = f"{lang}:{own}"  # Another wiki has that title for something else.
         if key:
             earlier = stored_entity(database, key).entity
-            pairs = [(each, key) for each in (*earlier.ids, *_marks(earlier, list(earlier.ids)))]
+            pairs = [(each, key) for each in (*earlier.ids, *entity_marks(earlier.url, earlier.ids))]
             database.executemany("DELETE FROM entity_ids WHERE id = ? AND entity = ?", pairs)
         else:
             key = self._new_row(own, unknown=False)
@@ -112,11 +120,26 @@ class Entities:
             f"UPDATE entities SET {' = ?, '.join(_CARD)} = ?, id = ?, kb_type = ?, linked_with = ? WHERE key = ?",
             [*card, own, entity.type, self._stamp, key],
         )
+        self._list(key, self._linker.own_columns(entity.id, lang) if entity.in_own_list else None)
         self.changed.add(key)
         return key
 
+    def _list(self, key: int, columns: dict[str, str] | None) -> None:
+        """`columns` is None for what no list of the user's has."""
+        database = self._database
+        if earlier := value(database, "SELECT columns FROM entities WHERE key = ?", key):
+            rows = [each[:3] for each in _cells(key, json.loads(earlier))]
+            database.executemany("DELETE FROM entry_cells WHERE (header, folded, entity) = (?, ?, ?)", rows)
+        database.execute(
+            "UPDATE entities SET listed = ?, columns = ? WHERE key = ?",
+            (columns is not None, to_json(columns) if columns else None, key),
+        )
+        database.executemany(
+            "INSERT OR IGNORE INTO entry_cells VALUES (?, ?, ?, ?)", _cells(key, columns or {})
+        )
 
-def _marks(entity: Entity, ids: list[str]) -> list[str]:
-    """What is the same entity wherever it turns up. A title is not, but its page's address is."""
-    address = unquote(entity.url or "").replace("_", " ")
-    return [entity.url or each if address.endswith(f"/{each}") else each for each in ids]
+
+def _cells(key: int, columns: dict[str, str]) -> list[tuple[str, str, int, str]]:
+    return [
+        (header, cell_key(item), key, item) for header, cell in columns.items() for item in split_items(cell)
+    ]

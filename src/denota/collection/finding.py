@@ -29,7 +29,7 @@ class Merges:
 
     def key_now(self, key: int) -> int:
         """An entity whose mentions were all merged into another's leads there."""
-        query = "SELECT id FROM entities WHERE key = ? AND NOT mentions + demonyms"
+        query = "SELECT id FROM entities WHERE key = ? AND NOT mentions + demonyms + repeats"
         if not (emptied := value(self._database, query, key)):
             return key
         return next(iter(keys_called(self._database, self._corrections.now(emptied))), key)
@@ -44,7 +44,7 @@ def key_meant(database: Database, wanted: str) -> int:
     if key := key_now(database, wanted):
         return key
     folded = text_key(wanted)
-    query = """SELECT key FROM entities WHERE mentions + demonyms
+    query = """SELECT key FROM entities WHERE mentions + demonyms + repeats
     AND (name = ? COLLATE NOCASE OR key IN (SELECT entity FROM names WHERE folded = ?)) ORDER BY documents DESC"""
     found = [stored_entity(database, key) for key in column(database, query, wanted, folded)]
     found = [each for each in found if text_key(each.entity.name) == folded] or found

@@ -1,7 +1,8 @@
 """Write documents' mentions, and keep true all that is summed from them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from denota.collection.database import Database, value
@@ -10,6 +11,11 @@ from denota.collection.mentions import Row, doubt_of, rows_of
 from denota.formats.write.names import as_name, fullest
 from denota.resolve.correct.obey import said_value
 from denota.resolve.correct.rules import Corrections, Said, text_key
+
+SUMS = """(mentions, demonyms, repeats) = (
+    SELECT total((n.mentions - n.repeats) * (NOT demonym)), total((n.mentions - n.repeats) * demonym), total(n.repeats)
+    FROM names n WHERE entity = key)"""
+"""Of an entity's row, from its names."""
 
 
 class _NameKey(NamedTuple):
@@ -31,55 +37,76 @@ class _NameKey(NamedTuple):
         )
 
 
+@dataclass(slots=True)
+class _NameCounts:
+    mentions: int = 0
+    doubt: int = 0
+    repeats: int = 0
+    undecided: int = 0
+
+
 class Ledger:
     """Serves one transaction, which must end with `settle`."""
 
     def __init__(self, database: Database, entities: Entities, corrections: Corrections) -> None:
         self._database, self._entities, self._corrections = database, entities, corrections
-        self._mentions: Counter[_NameKey] = Counter()
-        self._doubt: Counter[_NameKey] = Counter()
+        self._names: dict[_NameKey, _NameCounts] = defaultdict(_NameCounts)
         self._documents: Counter[int] = Counter()
 
-    def write(self, document: int, rows: Sequence[Row], uncorrected: Sequence[Row]) -> int:
+    def keep_uncorrected(self, document: int, rows: Sequence[Row]) -> None:
+        self._database.execute("DELETE FROM uncorrected WHERE document = ?", (document,))
+        kept = [(document, at, *row.of_linker, text_key(row.text)) for at, row in enumerate(rows)]
+        self._database.executemany(f"INSERT INTO uncorrected VALUES (?{', ?' * 12})", kept)
+
+    def write(self, document: int, rows: Sequence[Row]) -> int:
         """Returns how many mentions it changed, added or dropped."""
         database, before = self._database, rows_of(self._database, document)
-        database.execute("DELETE FROM uncorrected WHERE document = ?", (document,))
-        if rows != uncorrected:
-            kept = [(document, at, *row.of_linker, text_key(row.text)) for at, row in enumerate(uncorrected)]
-            database.executemany(f"INSERT INTO uncorrected VALUES (?{', ?' * 12})", kept)
         if rows == before:
             return 0
-        self._count(before, -1)
-        database.execute("DELETE FROM mentions WHERE document = ?", (document,))
-        database.execute("DELETE FROM appearances WHERE document = ?", (document,))
+        if before:
+            self._count(before, -1)
+            database.execute("DELETE FROM mentions WHERE document = ?", (document,))
+            database.execute("DELETE FROM appearances WHERE document = ?", (document,))
         database.executemany(
             f"INSERT INTO mentions VALUES (?, ?{', ?' * len(Row._fields)})",
             [(document, at, *row) for at, row in enumerate(rows)],
         )
         database.executemany(
-            "INSERT INTO appearances VALUES (?, ?, ?)",
-            [(document, *each) for each in self._count(rows, 1).items()],
+            "INSERT INTO appearances VALUES (?, ?, ?, ?)",
+            [
+                (document, entity, len(own), max(own, default=0))
+                for entity, own in self._count(rows, 1).items()
+            ],
         )
         return len({row[:2] for row in set(rows) ^ set(before)})
 
-    def _count(self, rows: Sequence[Row], sign: int) -> Counter[int]:
-        named: Counter[int] = Counter()
+    def _count(self, rows: Sequence[Row], sign: int) -> dict[int, list[float]]:
+        """Returns each entity's confidences, of the mentions that count."""
+        counted: dict[int, list[float]] = {row.entity: [] for row in rows}
         for row in rows:
-            name = _NameKey.of(row)
-            self._mentions[name] += sign
-            self._doubt[name] += sign * doubt_of(row.confidence)
-            named[row.entity] += not row.demonym
-        self._documents.update({entity: sign * bool(count) for entity, count in named.items()})
-        return named
+            counts = self._names[_NameKey.of(row)]
+            counts.mentions += sign
+            counts.doubt += sign * doubt_of(row.confidence)
+            counts.repeats += sign * row.repeated
+            counts.undecided += sign * (row.confidence < 1 and not row.repeated)
+            if not (row.demonym or row.repeated):
+                counted[row.entity].append(row.confidence)
+        for entity, own in counted.items():
+            self._documents[entity] += sign * bool(own)
+        return counted
 
     def settle(self) -> None:
-        names = [name for name, count in self._mentions.items() if count or self._doubt[name]]
+        changed = sorted((name, counts) for name, counts in self._names.items() if counts != _NameCounts())
         self._database.executemany(
-            f"""INSERT INTO names VALUES (?, ?, ?{", ?" * len(_NameKey._fields)})
-            ON CONFLICT DO UPDATE SET mentions = mentions + excluded.mentions, doubt = doubt + excluded.doubt""",
-            [(*name, text_key(name.name), self._mentions[name], self._doubt[name]) for name in names],
+            f"""INSERT INTO names VALUES (?, ?, ?, ?, ?{", ?" * len(_NameKey._fields)}, 0)
+            ON CONFLICT DO UPDATE SET mentions = mentions + excluded.mentions, doubt = doubt + excluded.doubt,
+            repeats = repeats + excluded.repeats, undecided = undecided + excluded.undecided""",
+            [
+                (*name, text_key(name.name), each.mentions, each.doubt, each.repeats, each.undecided)
+                for name, each in changed
+            ],
         )
-        fewer = {(name.entity,) for name in names if self._mentions[name] < 0}
+        fewer = {(name.entity,) for name, counts in changed if counts.mentions < 0}
         self._database.executemany("DELETE FROM names WHERE entity = ? AND NOT mentions", fewer)
         for key in sorted({*self._documents, *self._entities.changed}):
             self._sum_up(key)
@@ -94,11 +121,9 @@ class Ledger:
         if stored.unknown and named:
             name, description = said_value(said, "label") or _name(named), said_value(said, "description")
         kind = said_value(said, "type") or _type(stored, named)
-        mentions = sum(named.values())
         database.execute(
-            """UPDATE entities SET name = ?, type = ?, description = ?, mentions = ?, demonyms = ?,
-            documents = documents + ? WHERE key = ?""",
-            (name, kind, description, mentions, sum(counts.values()) - mentions, self._documents[key], key),
+            f"UPDATE entities SET name = ?, type = ?, description = ?, documents = documents + ?, {SUMS} WHERE key = ?",
+            (name, kind, description, self._documents[key], key),
         )
         words = "\n".join(dict.fromkeys([name, *(each.name for each in counts)]))
         if words != value(database, "SELECT words FROM entity_words WHERE rowid = ?", key):

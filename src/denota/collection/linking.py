@@ -2,11 +2,13 @@
 
 import hashlib
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from importlib.metadata import version
 from pathlib import Path
 
-from denota.collection.database import Database, save_setting, setting
+from denota.collection.database import Database, save_setting, setting, value
+from denota.errors import DenotaError
 from denota.kb.catalog.naming import BUILT_IN_NAMES, Address, BuiltIn, addresses
 from denota.linker import Linker
 from denota.models.archive import SHIPPED
@@ -55,6 +57,20 @@ class Linking:
         ]
         marks = [version("denota"), models, self, [each.revision() for each in self.addresses]]
         return hashlib.blake2b(ascii(marks).encode(), digest_size=6).hexdigest()
+
+
+def screening_caveat(database: Database, collection: Path) -> str | None:
+    """Why an entry that is missing from a report of the lists may still be in the texts."""
+    linking = Linking.of(database)
+    with suppress(DenotaError, OSError):  # A report needs no KB.
+        if value(database, "SELECT 1 FROM documents WHERE linked_with != ?", linking.stamp()):
+            return (
+                f"The lists, the other KBs or the models have changed since {collection} was screened. "
+                f"`denota collect {collection} --relink` screens it again, without reading the files."
+            )
+    if not value(database, "SELECT 1 FROM entities WHERE listed"):
+        return f"No entry of a list of yours was found. {collection} is linked with {linking}."
+    return None
 
 
 def _remembered(address: Address) -> str:

@@ -1,11 +1,14 @@
 """Mentions as a collection's rows, and back."""
 
-from collections.abc import Callable
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from denota.collection.database import Database
 from denota.collection.entities import StoredEntity
+from denota.collection.roles import role_reader
+from denota.collection.sentences import StoredSentence
 from denota.documents import Mention
 from denota.pipeline.mentions import link_fields
 from denota.resolve.correct.obey import Obeyed
@@ -34,6 +37,9 @@ class Row(NamedTuple):
     natural_type: str | None = None
     moved: bool = False
     said: str = ""
+    sentence: int = 0
+    role: str | None = None
+    repeated: bool = False
 
     @classmethod
     def of(cls, mention: Mention, stored: StoredEntity, was_unknown: int | None) -> "Row":
@@ -64,7 +70,7 @@ class Row(NamedTuple):
         )
 
     @property
-    def of_linker(self) -> tuple[object, ...]:
+    def of_linker(self) -> tuple[Any, ...]:
         """The columns that `uncorrected` has too."""
         return self[: self._fields.index("correction")]
 
@@ -81,8 +87,20 @@ class Row(NamedTuple):
             page=self.page,
             time=self.time,
             correction=self.correction,
+            repeated=bool(self.repeated) or None,
             **answer,
         )
+
+
+def in_sentences(rows: Sequence[Row], sentences: Sequence[StoredSentence], text: str, lang: str) -> list[Row]:
+    """Each with what its sentence says of it."""
+    starts, placed = [each.start for each in sentences], []
+    for row in rows:
+        at = bisect_right(starts, row.start) - 1
+        first, last, is_repeated = sentences[at] if at >= 0 else (row.start, row.end, False)
+        role = role_reader(lang).role(text, row.start, row.end, first, last) if row.type == "PER" else None
+        placed.append(Row._make((*row[:-3], first, role, is_repeated)))
+    return placed
 
 
 def doubt_of(confidence: float) -> int:
@@ -91,7 +109,7 @@ def doubt_of(confidence: float) -> int:
 
 
 def rows_of(database: Database, document: int) -> list[Row]:
-    query = f"""SELECT {_SHARED}, correction, typed, natural_type, moved, said
+    query = f"""SELECT {_SHARED}, correction, typed, natural_type, moved, said, sentence, role, repeated
     FROM mentions WHERE document = ? ORDER BY number"""
     return list(map(Row._make, database.execute(query, (document,))))
 
@@ -101,7 +119,7 @@ def uncorrected_rows(database: Database, document: int) -> list[Row]:
     query = f"SELECT {_SHARED} FROM uncorrected WHERE document = ? ORDER BY number"
     kept = [Row(*each) for each in database.execute(query, (document,))]
     # If none was kept, then either nothing was corrected, or the linker found no name.
-    return kept or [row for row in rows_of(database, document) if not row.correction]
+    return kept or [Row(*row.of_linker) for row in rows_of(database, document) if not row.correction]
 
 
 def shown_mentions(

@@ -12,6 +12,7 @@ from denota.collection.documents import key_of
 from denota.collection.entities import keys_called
 from denota.collection.linking import Linking
 from denota.collection.scans import forget_unused_scans
+from denota.collection.sentences import unfile_sentences
 from denota.collection.stored_corrections import (
     decisions,
     delete_decisions,
@@ -34,13 +35,14 @@ from denota.text.terms import terms_for, text_hash
 _NOT_YET_ERASED = "not yet erased"
 _IN_DOCUMENT = """SELECT entity FROM mentions WHERE document = ?1 UNION SELECT was_unknown FROM mentions WHERE document = ?1
 UNION SELECT entity FROM uncorrected WHERE document = ?1 UNION SELECT was_unknown FROM uncorrected WHERE document = ?1"""
-_WITHOUT_MENTIONS = """SELECT key FROM entities WHERE NOT mentions + demonyms
+_WITHOUT_MENTIONS = """SELECT key FROM entities WHERE NOT mentions + demonyms + repeats
+AND NOT EXISTS (SELECT 1 FROM resemblances WHERE entry = key)
 AND NOT EXISTS (SELECT 1 FROM uncorrected WHERE entity = key)
 AND NOT EXISTS (SELECT 1 FROM uncorrected WHERE was_unknown = key)
 AND NOT EXISTS (SELECT 1 FROM mentions WHERE was_unknown = key)"""
 _ROWS_OF_ENTITY = (
     *(("entities", "key"), ("entity_ids", "entity"), ("entity_words", "rowid")),
-    *(("suggestions", "one"), ("suggestions", "other")),
+    *(("entry_cells", "entity"), ("suggestions", "one"), ("suggestions", "other")),
 )
 
 
@@ -63,15 +65,19 @@ def remove_documents(database: Database, linker: Linker, ids: Iterable[str]) -> 
         before = stored_corrections(database)
         _drop_corrections_for(database, set(keys))
         writer = Writer(database, linker, stamp)
+        heirs = set[int]()
         for key in keys.values():
             writer.clear(key)
+            heirs |= unfile_sentences(database, key)
             database.execute("DELETE FROM documents WHERE key = ?", (key,))
             database.execute("DELETE FROM superseded WHERE document = ?", (key,))
             database.execute("DELETE FROM texts WHERE rowid = ?", (key,))
         undone = [row for row in before.rows if row.number not in writer.corrections.numbered]
         for key in sorted(affected(database, before, writer.corrections, undone)):
             writer.correct_again(key)
+        writer.mark_repeats_again(heirs - {*keys.values()})
         writer.settle()
+        database.execute("DELETE FROM resemblances WHERE folded NOT IN (SELECT folded FROM names)")
         unused = set(column(database, _WITHOUT_MENTIONS))  # which has those of their earlier versions too
         _forget_names(database, Unknowns(database, writer.entities), entities | unused, _hashes_of(texts))
         _drop_entities(database, unused)
@@ -108,7 +114,8 @@ def _hashes_of(texts: list[str]) -> set[int]:
 def _forget_names(database: Database, unknowns: Unknowns, keys: set[int], hashes: set[int]) -> None:
     """An unknown keeps only the names that the remaining documents give it."""
     left: dict[str, set[str]] = {}
-    query = "SELECT id, mentions, profile FROM entities LEFT JOIN profiles ON entity = key WHERE key = ? AND unknown"
+    query = """SELECT id, mentions + repeats, profile FROM entities LEFT JOIN profiles ON entity = key
+    WHERE key = ? AND unknown"""
     for key in keys:
         for cluster, mentions, profile in database.execute(query, (key,)).fetchall():
             names = written_names(database, key)

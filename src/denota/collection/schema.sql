@@ -33,6 +33,18 @@ CREATE VIRTUAL TABLE IF NOT EXISTS texts USING fts5 (
     title, text, fields UNINDEXED, given UNINDEXED, tokenize = 'unicode61 remove_diacritics 2'
 );
 
+-- See sentences.py. `passage` is the hash of the one that starts here, and `date` is the document's.
+CREATE TABLE IF NOT EXISTS sentences (
+    document INTEGER,
+    start INTEGER,
+    "end" INTEGER NOT NULL,
+    passage INTEGER,
+    passage_end INTEGER,
+    date TEXT NOT NULL,
+    PRIMARY KEY (document, start)
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS sentences_by_passage ON sentences (passage, date, document) WHERE passage NOT NULL;
+
 -- What OCR read on each page of a file. See scans.py.
 CREATE TABLE IF NOT EXISTS scans (sha256 TEXT, page INTEGER, lang TEXT NOT NULL, words BLOB NOT NULL, PRIMARY KEY (sha256, page));
 
@@ -43,7 +55,7 @@ CREATE TABLE IF NOT EXISTS entities (
     name TEXT NOT NULL,
     type TEXT,
     unknown INTEGER NOT NULL,
-    mentions INTEGER NOT NULL DEFAULT 0,  -- without demonyms, as is the next
+    mentions INTEGER NOT NULL DEFAULT 0,  -- without demonyms and repeats, as is the next
     documents INTEGER NOT NULL DEFAULT 0,
     demonyms INTEGER NOT NULL DEFAULT 0,
     description TEXT,
@@ -55,9 +67,25 @@ CREATE TABLE IF NOT EXISTS entities (
     country TEXT,
     ids TEXT NOT NULL DEFAULT '[]',
     kb_type TEXT,
-    linked_with TEXT
+    linked_with TEXT,
+    repeats INTEGER NOT NULL DEFAULT 0,
+    kind TEXT,
+    country_code TEXT,
+    listed INTEGER NOT NULL DEFAULT 0,  -- by the user
+    columns TEXT  -- its list's own, as JSON
 );
 CREATE INDEX IF NOT EXISTS entities_by_documents ON entities (type, documents, mentions);
+CREATE INDEX IF NOT EXISTS entities_by_kind ON entities (kind, documents) WHERE kind NOT NULL;
+CREATE INDEX IF NOT EXISTS entities_by_country ON entities (country_code, documents) WHERE country_code NOT NULL;
+CREATE INDEX IF NOT EXISTS entries_by_documents ON entities (documents, mentions) WHERE listed;
+-- Each item of `columns`, to filter by.
+CREATE TABLE IF NOT EXISTS entry_cells (
+    header TEXT,
+    folded TEXT,
+    entity INTEGER,
+    cell TEXT NOT NULL,
+    PRIMARY KEY (header, folded, entity)
+) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS entity_ids (id TEXT, entity INTEGER, PRIMARY KEY (id, entity)) WITHOUT ROWID;
 CREATE VIRTUAL TABLE IF NOT EXISTS entity_words USING fts5 (words, tokenize = 'unicode61 remove_diacritics 2');
 
@@ -79,10 +107,14 @@ CREATE TABLE IF NOT EXISTS mentions (
     natural_type TEXT,  -- where a correction changed that
     moved INTEGER NOT NULL,  -- by a correction, from another entity
     said TEXT NOT NULL,  -- the corrections that give its entity's type, label and description, as in "type:3 label:7"
+    sentence INTEGER NOT NULL DEFAULT 0,  -- its start
+    role TEXT,
+    repeated INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (document, number)
 ) WITHOUT ROWID;
 -- The bound is DOUBTFUL, in mentions.py.
 CREATE INDEX IF NOT EXISTS mentions_in_doubt ON mentions (entity, confidence, text) WHERE confidence < 0.8;
+CREATE INDEX IF NOT EXISTS mentions_by_role ON mentions (entity, role) WHERE role NOT NULL AND NOT repeated;
 CREATE INDEX IF NOT EXISTS mentions_by_unknown ON mentions (was_unknown) WHERE was_unknown NOT NULL;
 
 -- The linker's own answers for the documents that corrections changed, so that those can be undone.
@@ -110,10 +142,11 @@ CREATE INDEX IF NOT EXISTS uncorrected_by_unknown ON uncorrected (was_unknown) W
 CREATE TABLE IF NOT EXISTS appearances (
     document INTEGER,
     entity INTEGER,
-    mentions INTEGER NOT NULL,  -- 0 where there are only demonyms
+    mentions INTEGER NOT NULL,  -- 0 where there are only demonyms and repeats
+    confidence REAL NOT NULL,  -- the highest of those
     PRIMARY KEY (document, entity)
 ) WITHOUT ROWID;
-CREATE INDEX IF NOT EXISTS appearances_by_entity ON appearances (entity, document, mentions);
+CREATE INDEX IF NOT EXISTS appearances_by_entity ON appearances (entity, document, mentions, confidence);
 
 CREATE TABLE IF NOT EXISTS names (
     entity INTEGER,
@@ -126,10 +159,26 @@ CREATE TABLE IF NOT EXISTS names (
     folded TEXT NOT NULL,
     mentions INTEGER NOT NULL,
     doubt INTEGER NOT NULL,  -- the wrong answers to expect among the doubtful of those, in thousandths
+    repeats INTEGER NOT NULL,
+    undecided INTEGER NOT NULL,  -- those that are no repeats, and that the user has not settled
+    screened INTEGER NOT NULL DEFAULT 0,  -- against the lists
     PRIMARY KEY (entity, name, type, demonym, vote, typed, said)
 ) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS names_by_text ON names (folded);
 CREATE INDEX IF NOT EXISTS names_by_doubt ON names (doubt);
+
+-- The entries of the user's lists that a spelling may be. See near_misses.py.
+CREATE TABLE IF NOT EXISTS resemblances (folded TEXT, entry INTEGER, probability REAL NOT NULL, PRIMARY KEY (entry, folded)) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS resemblances_by_probability ON resemblances (probability);
+-- Not what is surely another entry, nor a short name whose fuller one speaks for it. The recogniser may have a full
+-- name's type wrong, but a party's initials are no person's.
+CREATE VIEW IF NOT EXISTS near_misses AS
+SELECT r.entry, r.probability, n.entity, n.name, n.undecided, e.unknown
+FROM resemblances r CROSS JOIN names n USING (folded) CROSS JOIN entities e ON e.key = n.entity
+CROSS JOIN entities listed ON listed.key = r.entry
+WHERE n.entity != r.entry AND n.undecided AND NOT n.demonym AND (n.doubt OR NOT e.listed)
+    AND (e.name = n.name OR NOT instr(e.name, n.name) OR r.probability >= 0.9)
+    AND (n.type = coalesce(listed.kb_type, n.type) OR (instr(n.name, ' ') AND r.probability >= 0.8));
 
 CREATE TABLE IF NOT EXISTS corrections (
     number INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -175,5 +224,5 @@ CREATE INDEX IF NOT EXISTS suggestions_by_worth ON suggestions (worth) WHERE NOT
 CREATE VIEW IF NOT EXISTS linked AS
 SELECT d.id AS document, d.date, m.start, m."end", m.text, e.id AS entity, e.name,
     CASE WHEN m.demonym OR m.typed THEN m.type ELSE e.type END AS type,
-    e.unknown, m.demonym, m.confidence, m.page, m.time, m.correction
+    e.unknown, m.demonym, m.confidence, m.page, m.time, m.correction, e.kind, e.country_code, m.role, m.repeated
 FROM mentions m JOIN documents d ON d.key = m.document JOIN entities e ON e.key = m.entity;

@@ -1,6 +1,6 @@
 """One change to a collection. Whatever it stores is first corrected."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -8,7 +8,8 @@ from denota.collection.database import Database, column, save_setting, setting, 
 from denota.collection.documents import without_mentions
 from denota.collection.entities import Entities
 from denota.collection.ledger import Ledger
-from denota.collection.mentions import Row, uncorrected_rows
+from denota.collection.mentions import Row, in_sentences, rows_of, uncorrected_rows
+from denota.collection.sentences import sentences_of
 from denota.collection.stored_corrections import stored_corrections
 from denota.documents import Document, LinkedDocument, Mention
 from denota.kb.schema import Entity
@@ -45,10 +46,17 @@ class Writer:
 
     def store(self, key: int, document: LinkedDocument) -> None:
         """The linker's answers. A link's `cluster` is the one that it had before the KBs changed."""
+        self.entities.learn_from(document)
         self._write(key, document, self._rows(document.mentions, document.lang))
 
+    def mark_repeats_again(self, keys: Iterable[int]) -> None:
+        """Of documents whose passages another one has come to have, or no longer has."""
+        for key in sorted(keys):
+            self._write_in_sentences(key, without_mentions(self._database, key), rows_of(self._database, key))
+
     def clear(self, key: int) -> None:
-        self._ledger.write(key, [], [])
+        self._ledger.keep_uncorrected(key, [])
+        self._ledger.write(key, [])
         self._database.execute("DELETE FROM obeyed WHERE document = ?", (key,))
 
     def correct_again(self, key: int) -> int:
@@ -58,7 +66,12 @@ class Writer:
     def _write(self, key: int, document: LinkedDocument, uncorrected: list[Row]) -> int:
         self._database.execute("DELETE FROM obeyed WHERE document = ?", (key,))
         rows = self._corrected(key, document, uncorrected) if self.corrections.rows else uncorrected
-        return self._ledger.write(key, rows, uncorrected)
+        self._ledger.keep_uncorrected(key, uncorrected if rows != uncorrected else [])
+        return self._write_in_sentences(key, document, rows)
+
+    def _write_in_sentences(self, key: int, document: LinkedDocument, rows: list[Row]) -> int:
+        sentences = sentences_of(self._database, key)
+        return self._ledger.write(key, in_sentences(rows, sentences, document.text, document.lang))
 
     def _corrected(self, key: int, document: LinkedDocument, uncorrected: list[Row]) -> list[Row]:
         of_linker = {(row.start, row.end): row for row in uncorrected}

@@ -13,7 +13,7 @@ from denota.support.arrays import Array
 if TYPE_CHECKING:
     from denota.kb.protocol import KnowledgeBase
 
-_FACTS = ("type", "level", "lat", "lon", "population", "area", "links", "outside")
+_FACTS = ("type", "level", "lat", "lon", "population", "area", "links", "outside", "in_own_list")
 
 
 class _Area(NamedTuple):
@@ -24,16 +24,8 @@ class _Area(NamedTuple):
 def describe_entities(kb: "KnowledgeBase", rows: Array) -> list[Entity]:
     facts, entities = kb.facts(rows), []
     described = zip(kb.cards_with_ids(rows), _holders(kb, rows), facts[list(_FACTS)].tolist(), strict=True)
-    for (card, ids), (region, country), (
-        code,
-        level,
-        lat,
-        lon,
-        population,
-        area,
-        links,
-        outside,
-    ) in described:
+    for (card, ids), (region, country), own_facts in described:
+        code, level, lat, lon, population, area, links, outside, in_own_list = own_facts
         entity_type = type_name(code)
         title = ids[0] if ids[0].startswith(card["name"]) else card["name"]
         kind = kind_of(card, title, entity_type, level, kb.lang)
@@ -61,6 +53,7 @@ def describe_entities(kb: "KnowledgeBase", rows: Array) -> list[Entity]:
                 outside=outside,
                 ids=tuple(dict.fromkeys(filter(None, [*ids, card.get("qid")]))),
                 kind=kind,
+                in_own_list=in_own_list,
                 country_code=country.country_code,
             )
         )

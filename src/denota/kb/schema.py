@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, IntFlag
 from operator import itemgetter
+from textwrap import shorten
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -144,11 +145,32 @@ class Entity:
     ids: tuple[str, ...] = ()
     kind: str | None = None
     country_code: str | None = None
+    in_own_list: bool = False
 
     @property
     def label(self) -> str:
         """A name that tells it from its namesakes."""
         return self.id if self.id.startswith(self.name) else with_areas(self.name, self.region, self.country)
+
+
+def reads_alike(one: Entity, other: Entity) -> bool:
+    """As do a city and the district around it, whatever a wiki calls them."""
+    is_in_same_area = one.country and (one.name, one.region, one.country) == (
+        other.name,
+        other.region,
+        other.country,
+    )
+    return bool(one.label == other.label or is_in_same_area)
+
+
+def distinct_labels(entities: Sequence[Entity]) -> list[str]:
+    """Where two would read alike, each gains what it is, or failing that its id."""
+    labels = []
+    for entity in entities:
+        alike = [each.description for each in entities if each is not entity and reads_alike(each, entity)]
+        aside = entity.id if entity.description in alike else entity.description or entity.id
+        labels.append(f"{entity.label} ({shorten(aside, 70, placeholder='…')})" if alike else entity.label)
+    return labels
 
 
 def with_areas(name: str, region: str | None, country: str | None) -> str:

@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 
 from denota.documents import Candidate
-from denota.kb.schema import Entity
+from denota.kb.schema import Entity, distinct_labels
 from denota.pipeline.outcome import Outcome
 from denota.support.arrays import Array
 
@@ -32,9 +32,10 @@ def runners_up(
         probabilities = (
             round(float(span_probability[at] * ranked[query[at]].get(row, 0)), 3) for row in rows
         )
+        own = [known[row] for row in rows]
         shown[at] = tuple(
-            Candidate(each.id, each.label, probability, each.outside)
-            for each, probability in zip(map(known.__getitem__, rows), probabilities, strict=True)
+            Candidate(each.id, label, probability, each.outside)
+            for each, label, probability in zip(own, distinct_labels(own), probabilities, strict=True)
         )
     return shown
 

@@ -91,6 +91,7 @@ def run(job: Job, note: Callable[[str], None]) -> Ending:
                 job.format_name,
                 destination,
                 inputs.editions,
+                verdict.faults,
             )
             if path := job.summary:
                 tallies.write_summary(path, partial(verdict.unless_short, path))

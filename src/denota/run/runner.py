@@ -19,13 +19,15 @@ class Runner:
     scheduler: str | None = None
     # Without it, a live source's answers do not wait for texts that have yet to come.
     read_ahead: bool = True
+    # Batches for other processes to go on with, while the caller does slow work of its own.
+    ahead: int = 0
 
     def __post_init__(self) -> None:
         if not isinstance(self.jobs, int) or self.jobs < 1:
             raise UsageError(f"jobs must be a number of processes, from 1 up, and not {self.jobs!r}.")
 
     def map(self, work: Callable[[T], R], tasks: Iterable[T]) -> Generator[R, None, None]:
-        return map_in_order(work, tasks, self.jobs, self.scheduler)
+        return map_in_order(work, tasks, self.jobs, self.scheduler, self.ahead)
 
     def run(
         self, work: Callable[[list[T]], list[R | Exception]], items: Iterable[T], size: Callable[[T], int]

@@ -7,14 +7,19 @@ from pathlib import Path
 from denota.formats.read.inputs import Inputs
 from denota.support.files import unused_name
 
+_FAULTS_KEPT = 10_000
+
 
 class Verdict:
     def __init__(self, inputs: Inputs, named: list[Path], note: Callable[[str], None]) -> None:
         self._inputs, self._named, self._note = inputs, named, note
         self.failed = self.linked_nothing = False
+        self.faults: list[str] = []
 
     def report(self, message: str) -> None:
         self.failed = True
+        if len(self.faults) < _FAULTS_KEPT:
+            self.faults.append(message)
         self._note(message)
 
     def _shortfall(self) -> str | None:

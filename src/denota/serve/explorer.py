@@ -10,8 +10,11 @@ from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from denota.collection.collecting import Collector
 from denota.collection.correcting import Change, decide, undo_corrections
 from denota.collection.database import Database, opened, reading
-from denota.collection.explore import choices, listings, pages, review
+from denota.collection.entity_filter import EntityFilter
+from denota.collection.explore import choices, listings, pages, review, screening, searching, shown
+from denota.collection.hits import Status
 from denota.collection.linking import Linking
+from denota.collection.removing import erase, remove_documents
 from denota.collection.scans import StoredScans
 from denota.collection.stored_corrections import revision, stored_corrections
 from denota.formats.write.assets import assemble
@@ -23,19 +26,30 @@ from denota.serve.uploads import Files
 
 router = APIRouter(prefix=COLLECTION, include_in_schema=False)
 
-_STYLES = ("base.css", "card.css", "charts.css", "explorer/explorer.css")
+_STYLES = ("base.css", "card.css", "charts.css", "hits.css", "explorer/explorer.css")
 _SCRIPTS = (
-    *("dom.js", "map.js", "card.js", "pointing.js", "text.js", "charts.js", "server.js"),
+    *("dom.js", "map.js", "card.js", "pointing.js", "text.js", "charts.js", "hits.js", "server.js"),
     *(
         f"explorer/{name}.js"
-        for name in ("parts", "changes", "correcting", "lists", "entity", "document", "review", "router")
+        for name in (
+            "parts",
+            "filters",
+            "changes",
+            "correcting",
+            "lists",
+            "screening",
+            "entity",
+            "document",
+            "review",
+            "router",
+        )
     ),
 )
 _MOST_ROWS = 10**9
 
 
 def page(config: Config) -> str:
-    data = {"name": Path(config.collection or "").stem, "writable": config.writable, "marks": listings.MARKS}
+    data = {"name": Path(config.collection or "").stem, "writable": config.writable, "marks": searching.MARKS}
     return assemble("explorer/explorer.html", _STYLES, _SCRIPTS, data)
 
 
@@ -94,6 +108,22 @@ async def _changeable(request: Request) -> Explored:
     return await _explored(request)
 
 
+async def _fitting(request: Request) -> EntityFilter:
+    """A list's column is chosen as in where.party=Green."""
+    given = request.query_params
+    return EntityFilter(
+        types=given.getlist("type"),
+        kinds=given.getlist("kind"),
+        countries=given.getlist("country"),
+        cells=[
+            f"{name.removeprefix('where.')}={cell}"
+            for name, cell in given.items()
+            if name.startswith("where.")
+        ],
+    )
+
+
+Fitting = Annotated[EntityFilter, Depends(_fitting)]
 Read = Annotated[Explored, Depends(_explored)]
 Written = Annotated[Explored, Depends(_changeable)]
 Id = Annotated[str, Query(alias="id")]
@@ -107,8 +137,13 @@ def overview(explored: Read) -> Response:
 
 
 @router.get("/entities")
-def entities(explored: Read, kind: Annotated[str, Query(alias="type")], page: Count = 0) -> Response:
-    return explored.read(listings.entities_of_type, kind, page)
+def entities(explored: Read, fitting: Fitting, words: Words = "", page: Count = 0) -> Response:
+    return explored.read(listings.entities_page, fitting, words, page)
+
+
+@router.get("/list")
+def entries(explored: Read, fitting: Fitting, status: Status | None = None, page: Count = 0) -> Response:
+    return explored.read(screening.list_page, fitting, status, page)
 
 
 @router.get("/documents")
@@ -118,7 +153,7 @@ def documents(explored: Read, period: str | None = None, page: Count = 0) -> Res
 
 @router.get("/search")
 def search(explored: Read, words: Words = "", page: Count = 0) -> Response:
-    return explored.read(listings.search, words, page)
+    return explored.read(searching.search, words, page)
 
 
 @router.get("/entity")
@@ -133,8 +168,10 @@ def entity(
 
 
 @router.get("/document")
-def document(explored: Read, document_id: Id, at: Count = 0) -> Response:
-    return explored.read(pages.document_page, document_id, at)
+def document(
+    explored: Read, document_id: Id, at: Annotated[int | None, Query(ge=0)] = None, words: Words = ""
+) -> Response:
+    return explored.read(pages.document_page, document_id, at, words)
 
 
 @router.get("/review")
@@ -173,4 +210,13 @@ def add_files(explored: Written, upload: Files) -> Response:
     with opened(explored.path) as database:
         collector = Collector(database, explored.linker(database), faults.append)
         collector.add(upload.read(StoredScans(explored.path)))
-    return json_response({"counts": collector.counts, "faults": faults})
+        stored = [shown.heading(database, key) | {"isNew": is_new} for key, is_new in collector.latest]
+    return json_response({"counts": collector.counts, "faults": faults, "documents": stored})
+
+
+@router.post("/remove")
+def remove(explored: Written, ids: list[str]) -> Response:
+    with opened(explored.path) as database:
+        removal = remove_documents(database, explored.linker(database), ids)
+        erase(database)
+    return json_response(removal._asdict())

@@ -23,7 +23,7 @@ logging.getLogger("python_multipart").setLevel(logging.CRITICAL)
 
 UNREAD = "und"
 """The `lang` of what could not be read: BCP 47's code for a language that is not known."""
-_MOST_FILES = 10_000
+_MOST_FILES, _CAUSES_NAMED = 10_000, 20
 _LEAST_COST = 20  # in characters, of a document that is empty or bad
 
 
@@ -42,7 +42,12 @@ class Upload:
                 "There is no document here. Send files as multipart/form-data, or one as the body."
             )
         if all(each.error for each in results):
-            raise DenotaError(results[0].error)
+            causes = [
+                each.error if each.lang == UNREAD or not results[1:] else f"{each.id}: {each.error}"
+                for each in results
+            ]
+            more = [f"And {len(causes) - _CAUSES_NAMED:,} more."] * (len(causes) > _CAUSES_NAMED)
+            raise DenotaError("\n".join(map(str, [*causes[:_CAUSES_NAMED], *more])))
         return results
 
     def read(self, memory: ScanMemory | None = None) -> list[Read | Unread]:

@@ -13,7 +13,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache, partial
 from multiprocessing import Pipe, resource_tracker
 from multiprocessing.connection import Connection
@@ -49,6 +49,7 @@ def spare_cores(jobs: int) -> AbstractContextManager[Any]:
 class Workers:
     executor: Executor | None = None  # None works in this process
     count: int = 1
+    ahead: int = 0  # further tasks, to work on while the caller is busy
 
     def map(self, work: Callable[[T], R], tasks: Iterable[T]) -> Generator[R, None, None]:
         if self.executor is None:
@@ -62,7 +63,7 @@ class Workers:
                 checkpoint()
                 with children_deaf_to_ctrl_c():  # A pool starts its processes as it needs them.
                     pending.append(self.executor.submit(work, task))
-                if len(pending) > 2 * self.count:
+                if len(pending) > 2 * self.count + self.ahead:
                     yield pending.popleft().result()
             while pending:
                 yield pending.popleft().result()
@@ -80,7 +81,7 @@ def workers(jobs: int, scheduler: str | None = None, pickled_work: bytes = b"") 
     if scheduler:
         with _cluster(scheduler) as cluster:
             yield cluster
-    elif jobs == 1:
+    elif jobs == 1 and not pickled_work:
         yield Workers()
     else:
         with _processes(jobs, pickled_work) as pool:
@@ -88,9 +89,12 @@ def workers(jobs: int, scheduler: str | None = None, pickled_work: bytes = b"") 
 
 
 def map_in_order(
-    work: Callable[[T], R], tasks: Iterable[T], jobs: int, scheduler: str | None = None
+    work: Callable[[T], R], tasks: Iterable[T], jobs: int, scheduler: str | None = None, ahead: int = 0
 ) -> Generator[R, None, None]:
-    """Like `map`, down to when an error is raised, but a few tasks ahead. Each process loads `work` once."""
+    """Like `map`, down to when an error is raised, but a few tasks ahead. Each process loads `work` once.
+
+    With `ahead`, even one job has a process of its own.
+    """
     failures: list[Exception] = []
 
     def until_failure() -> Iterator[T]:
@@ -99,13 +103,16 @@ def map_in_order(
         except Exception as error:
             failures.append(error)
 
-    pickled = _pickled(work) if jobs > 1 or scheduler else b""
+    pickled = _pickled(work) if jobs > 1 or scheduler or ahead else b""
     if scheduler:
         # Its workers outlive a run, and the next must not get work that misses what changed in between.
         work = partial(_do_clusters_work, pickled, os.urandom(8))
     elif pickled:
         work = _do_sent_work
-    with workers(jobs, scheduler, pickled) as pool, closing(pool.map(work, until_failure())) as done:
+    with (
+        workers(jobs, scheduler, pickled) as pool,
+        closing(replace(pool, ahead=ahead).map(work, until_failure())) as done,
+    ):
         yield from done
     if failures:
         raise failures[0]

@@ -8,8 +8,8 @@ from denota.text.marks import ACCENTS, ANY_MARK, MARK, plain
 
 _DROPPED = re.compile(f"[{ACCENTS}'’‘`ʻʼ]")
 _WORD = re.compile(r"[^\W_]+")
-# Letters that Unicode does not decompose.
-_PLAIN_LETTERS = str.maketrans({"ø": "o", "đ": "d", "ł": "l", "ı": "i", "æ": "ae", "œ": "oe", "ð": "d"})
+UNDECOMPOSED_LETTERS = {"ø": "o", "đ": "d", "ł": "l", "ı": "i", "æ": "ae", "œ": "oe", "ð": "d"}
+_PLAIN_LETTERS = str.maketrans(UNDECOMPOSED_LETTERS)
 _ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 _SIGNS_AS_SPACES = bytes.maketrans(_ASCII_SIGNS, b" " * len(_ASCII_SIGNS))
 _QUALIFIER = re.compile(r" \([^()]*\)$")

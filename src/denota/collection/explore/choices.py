@@ -4,9 +4,10 @@ from denota.collection.database import Database
 from denota.collection.documents import as_it_arrived
 from denota.collection.entities import keys_called
 from denota.collection.explore import shown
-from denota.collection.explore.listings import entities_called
 from denota.collection.explore.pages import document_key
+from denota.collection.explore.searching import keys_named
 from denota.collection.explore.shown import Shown
+from denota.collection.quoting import around
 from denota.documents import Document
 from denota.kb.catalog.search import search
 from denota.kb.schema import Entity
@@ -22,7 +23,7 @@ def weighed_again(database: Database, linker: Linker, document_id: str, start: i
     """A collection stores no candidates, so the words around the span are linked again."""
     key = document_key(database, document_id)
     whole = as_it_arrived(database, key)
-    first, last = shown.around(whole.text, start, end, _WINDOW)
+    first, last = around(whole.text, start, end, _WINDOW)
     lang, spans = shown.heading(database, key)["lang"], [(start - first, end - first)]
     window = Document(whole.text[first:last], lang=lang, spans=spans, near=whole.near, extra=whole.extra)
     (mention,) = linker.link_unclustered(window, _DETAIL)[0].mentions
@@ -55,7 +56,7 @@ def _id_here(database: Database, entity: Entity) -> str:
 
 def called(database: Database, linker: Linker, words: str) -> list[Shown]:
     """Those of the collection, and then others of its KBs."""
-    found = {each["id"]: each for each in entities_called(database, words, _FOUND)}
+    found = {each["id"]: each for each in shown.entities(database, keys_named(database, words)[:_FOUND])}
     with linker.stacks.blaming_damage():
         for entity, _ in search(list(linker.stacks.each()), words, _FOUND):
             choice = _as_choice(database, entity)

@@ -1,20 +1,23 @@
 """The page of an entity, that of a document, and the list of corrections."""
 
+import json
+from collections import Counter
 from dataclasses import asdict
 
-from denota.collection.database import Database, column, value
+from denota.collection.database import Database
 from denota.collection.documents import key_of
 from denota.collection.explore import shown
 from denota.collection.explore.review import suggestions_for
+from denota.collection.explore.searching import spans_found
 from denota.collection.explore.shown import PAGE_ROWS, Shown
 from denota.collection.finding import key_now
 from denota.collection.mentions import rows_of
 from denota.collection.stored_corrections import decisions
-from denota.collection.timeline import timeline
+from denota.collection.timeline import timeline, within
 from denota.collection.wording import worded
 from denota.errors import DenotaError
 
-_COMPANIONS, _SPELLINGS = 15, 12
+_COMPANIONS, _SPELLINGS, _ROLES = 15, 12, 3
 _APPEARANCES_READ = 60_000  # for companions, however many documents name an entity
 _PART = 40_000  # characters of a document
 
@@ -40,49 +43,59 @@ def entity_page(
 ) -> Shown:
     key = entity_key(database, entity_id)
     other = entity_key(database, companion) if companion else None
-    own = "FROM appearances a CROSS JOIN documents ON key = document WHERE entity = ?1"
-    dates = dict(database.execute(f"SELECT date, count(*) {own} AND a.mentions GROUP BY date", (key,)))
-    query = f"""SELECT document {own} AND (?2 IS NULL OR (a.mentions AND date BETWEEN ?2 AND ?2 || '~'))
-    AND (?3 IS NULL OR (a.mentions AND (SELECT mentions FROM appearances WHERE document = a.document AND entity = ?3)))
-    ORDER BY a.mentions = 0, date DESC, document DESC LIMIT ?4 OFFSET ?5"""
-    documents = column(database, query, key, period or None, other, PAGE_ROWS + 1, page * PAGE_ROWS)
+    is_within, arguments = within(period)
+    query = f"""SELECT document, date, a.mentions > 0 FROM appearances a CROSS JOIN documents ON key = document
+    WHERE entity = :key AND {is_within}
+    AND (:other IS NULL OR (a.mentions AND (
+        SELECT mentions FROM appearances WHERE document = a.document AND entity = :other
+    )))
+    ORDER BY a.mentions = 0, date DESC, document DESC"""
+    found = database.execute(query, arguments | {"key": key, "other": other}).fetchall()
+    naming = {document: date for document, date, is_named in found if is_named}
+    rows = [shown.mentions_of(database, each[0], key) for each in found[page * PAGE_ROWS :][: PAGE_ROWS + 1]]
     spellings = "SELECT name, sum(mentions) FROM names WHERE entity = ? GROUP BY name ORDER BY 2 DESC LIMIT ?"
-    return shown.paged([shown.mentions_of(database, each, key) for each in documents], page) | {
+    roles = """SELECT role, count(*) FROM mentions WHERE entity = ? AND role NOT NULL AND NOT repeated
+    GROUP BY role ORDER BY 2 DESC, length(role) DESC, role LIMIT ?"""
+    return shown.paged(rows, page) | {
         "entity": shown.entity(database, key),
+        "columns": shown.own_columns(database, key),
         "companion": other and shown.entity(database, other),
         "spellings": database.execute(spellings, (key, _SPELLINGS)).fetchall(),
-        "timeline": timeline(dates),
+        "roles": database.execute(roles, (key, _ROLES)).fetchall(),
+        "count": len(naming),
+        "timeline": timeline(Counter(naming.values())),
         "suggestions": suggestions_for(database, key),
-        **_companions(database, key),
+        **_companions(database, key, list(naming)),
     }
 
 
-def _companions(database: Database, key: int) -> Shown:
-    beside = """SELECT b.document, b.entity FROM appearances a CROSS JOIN appearances b USING (document)
-    WHERE a.entity = ?1 AND a.mentions AND b.mentions ORDER BY a.document DESC"""
-    earliest = value(database, f"{beside} LIMIT 1 OFFSET ?2", key, _APPEARANCES_READ) or 0
-    query = """SELECT b.entity, count(*) FROM appearances a CROSS JOIN appearances b USING (document)
-    WHERE a.entity = ?1 AND a.document >= ?2 AND a.mentions AND b.mentions
-    GROUP BY b.entity ORDER BY b.entity != ?1, 2 DESC, sum(b.mentions) DESC LIMIT ?3"""
-    found = database.execute(query, (key, earliest, _COMPANIONS + 1)).fetchall()
+def _companions(database: Database, key: int, documents: list[int]) -> Shown:
+    """In the first of those documents, if there are too many."""
+    query = f"""SELECT entity, count(*) FROM (
+        SELECT entity, mentions FROM json_each(?1) CROSS JOIN appearances ON document = value
+        WHERE mentions LIMIT {_APPEARANCES_READ}
+    ) GROUP BY entity ORDER BY entity != ?2, 2 DESC, sum(mentions) DESC LIMIT {_COMPANIONS + 1}"""
+    found = database.execute(query, (json.dumps(documents), key)).fetchall()
     return {
         "companions": [shown.entity(database, each) | {"together": count} for each, count in found[1:]],
         "companionsFrom": found[0][1] if found else 0,
     }
 
 
-def document_page(database: Database, document_id: str, at: int) -> Shown:
-    """A long one comes in parts. This is the one that holds the offset."""
+def document_page(database: Database, document_id: str, at: int | None, words: str) -> Shown:
+    """A long one comes in parts. This is the one that holds the offset, or else the first of a search's words."""
     key = document_key(database, document_id)
     text, rows = shown.text_of(database, key), rows_of(database, key)
-    cuts = [0]
+    found, cuts = spans_found(database, key, words), [0]
+    at = min(found, default=(0,))[0] if at is None else at
     while cuts[-1] + _PART < len(text):
         cuts.append(text.rfind("\n", cuts[-1] + _PART // 2, cuts[-1] + _PART) + 1 or cuts[-1] + _PART)
     part = max(number for number, cut in enumerate(cuts) if cut <= at)
     start, end = [*cuts, len(text)][part : part + 2]
     inside = [row for row in rows if start <= row.start < end]
     stretch = shown.stretch(database, key, text, start, max([end, *(row.end for row in inside)]), inside)
-    return shown.heading(database, key) | stretch | {"parts": cuts, "part": part}
+    here = [(first - start, min(last, end) - start) for first, last in found if start <= first < end]
+    return shown.heading(database, key) | stretch | {"parts": cuts, "part": part, "found": here}
 
 
 def corrections(database: Database, page: int) -> Shown:

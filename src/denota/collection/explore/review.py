@@ -2,14 +2,14 @@
 
 A doubt's worth is the number of mentions that an answer is expected to put right. It counts for more where the entity
 is in many documents, since those lead every report, and for less where a name always has the same answer, since that
-doubt is mostly about where the name ends.
+doubt is mostly about where the name ends. Doubts about the user's own lists come before all others.
 """
 
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from denota.collection.database import Database, column, value
@@ -23,6 +23,7 @@ from denota.resolve.correct.rules import text_key
 _WEIGHED = 300  # of each kind, beyond those that were skipped
 _UNCONTESTED = 0.2
 _COMING, _EXAMPLES, _SUGGESTED = 6, 5, 5
+_OPEN_SUGGESTIONS = "SELECT one, other, probability FROM suggestions WHERE NOT dismissed"
 
 
 class _Name(NamedTuple):
@@ -41,19 +42,31 @@ class _Suggestion(NamedTuple):
 def review(database: Database, skipped: int) -> Shown:
     entity = cache(partial(shown.entity, database))
     worths: dict[_Name | _Suggestion, float] = {}
-    for each in _suggestions(database, "ORDER BY worth DESC", (), _WEIGHED + skipped, entity):
+    near_misses = "SELECT entry, entity, probability FROM near_misses WHERE unknown ORDER BY probability DESC"
+    for each in chain.from_iterable(
+        _suggestions(database, query, (), _WEIGHED + skipped, entity)
+        for query in (f"{_OPEN_SUGGESTIONS} ORDER BY worth DESC", near_misses)
+    ):
         moved = min(filter(None, (entity(key)["mentions"] for key in (each.smaller, each.larger))))
         worths[each] = each.probability * moved * _prominence(entity(each.larger))
-    query = "SELECT entity, name, doubt FROM names WHERE doubt > 0 ORDER BY doubt DESC LIMIT ?"
+    query = """SELECT entity, name, doubt FROM names
+    WHERE doubt > 0 AND (SELECT listed FROM entities WHERE key = entity) = ? ORDER BY doubt DESC LIMIT ?"""
     doubts = Counter[_Name]()
-    for key, name, doubt in database.execute(query, (_WEIGHED + skipped,)):
-        doubts[_Name(key, name)] += doubt
+    for is_listed in True, False:
+        for key, name, doubt in database.execute(query, (is_listed, _WEIGHED + skipped)):
+            doubts[_Name(key, name)] += doubt
     for name, doubt in doubts.items():
         rival = value(
             database, "SELECT 1 FROM names WHERE folded = ? AND entity != ?", text_key(name.name), name.entity
         )
         worths[name] = doubt / 1000 * _prominence(entity(name.entity)) * (1 if rival else _UNCONTESTED)
-    queue = sorted(worths, key=lambda each: -worths[each])[skipped : skipped + 1 + _COMING]
+
+    def place(doubt: _Name | _Suggestion) -> tuple[bool, float]:
+        return not entity(doubt.entity if isinstance(doubt, _Name) else doubt.larger)["listed"], -worths[
+            doubt
+        ]
+
+    queue = sorted(worths, key=place)[skipped : skipped + 1 + _COMING]
     items = [_shown(each, entity) for each in queue]
     if queue:
         first = queue[0]
@@ -63,9 +76,9 @@ def review(database: Database, skipped: int) -> Shown:
 
 def suggestions_for(database: Database, key: int) -> list[Shown]:
     entity = cache(partial(shown.entity, database))
-    found = _suggestions(
-        database, "AND (one = ?1 OR other = ?1) ORDER BY probability DESC", (key,), _SUGGESTED, entity
-    )
+    query = f"""{_OPEN_SUGGESTIONS} AND (one = ?1 OR other = ?1)
+    UNION ALL SELECT entry, entity, probability FROM near_misses WHERE unknown AND entry = ?1 ORDER BY 3 DESC"""
+    found = _suggestions(database, query, (key,), _SUGGESTED, entity)
     return [_shown(each, entity) for each in found]
 
 
@@ -84,11 +97,10 @@ def _prominence(entity: Shown) -> float:
 
 
 def _suggestions(
-    database: Database, which: str, arguments: tuple[int, ...], count: int, entity: Callable[[int], Shown]
+    database: Database, query: str, arguments: tuple[int, ...], count: int, entity: Callable[[int], Shown]
 ) -> Iterator[_Suggestion]:
     """Of those that corrections have not settled."""
     merges, seen = Merges(database), set[frozenset[int]]()
-    query = f"SELECT one, other, probability FROM suggestions WHERE NOT dismissed {which}"
     for one, other, probability in database.execute(query, arguments):
         pair = frozenset(map(merges.key_now, (one, other)))
         if (

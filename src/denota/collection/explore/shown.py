@@ -7,6 +7,7 @@ from typing import Any
 
 from denota.collection.database import Database, value
 from denota.collection.mentions import Row, rows_of
+from denota.collection.quoting import around
 from denota.collection.stored_corrections import decisions
 from denota.collection.wording import worded
 from denota.documents import ocr_pages
@@ -15,7 +16,10 @@ from denota.support.safe import web_url
 Shown = dict[str, Any]
 
 PAGE_ROWS = 20
-_OF_ENTITY = "id name type unknown mentions documents demonyms description url lat lon region country".split()  # noqa: SIM905
+_OF_ENTITY = (
+    *("id", "name", "type", "kind", "unknown", "listed", "mentions", "documents", "demonyms", "repeats"),
+    *("description", "url", "lat", "lon", "region", "country"),
+)
 _MARGIN = 110
 _EXCERPTS = 2
 
@@ -28,6 +32,13 @@ def entity(database: Database, key: int) -> Shown:
 
 def entities(database: Database, keys: Iterable[int]) -> list[Shown]:
     return [entity(database, key) for key in keys]
+
+
+def own_columns(database: Database, key: int) -> list[tuple[str, str]]:
+    """Of its list. As pairs, since JavaScript reorders an object's keys that are numbers."""
+    return list(
+        json.loads(value(database, "SELECT columns FROM entities WHERE key = ?", key) or "{}").items()
+    )
 
 
 def heading(database: Database, key: int) -> Shown:
@@ -59,7 +70,10 @@ def stretch(database: Database, document: int, text: str, start: int, end: int, 
             "text": row.text,
             "type": row.type if row.demonym or row.typed else groups[row.entity]["type"],
             "group": row.entity,
-            **{field: getattr(row, field) for field in ("confidence", "page", "time", "correction")},
+            **{
+                field: getattr(row, field)
+                for field in ("confidence", "page", "time", "correction", "repeated")
+            },
             "ocr": row.page in scanned,
             "corrections": [
                 (each, in_words(each)) for each in dict.fromkeys([row.correction, row.typed]) if each
@@ -75,8 +89,8 @@ def mentions_of(database: Database, document: int, key: int) -> Shown:
 
 
 def in_context(database: Database, document: int, own: Sequence[Row]) -> Shown:
-    """The first few of these mentions, demonyms last, and how many are left."""
-    text, left = text_of(database, document), sorted(own, key=lambda row: row.demonym)
+    """The first few of these mentions, demonyms and repeats last, and how many are left."""
+    text, left = text_of(database, document), sorted(own, key=lambda row: row.demonym or row.repeated)
     excerpts: list[Shown] = []
     while left and len(excerpts) < _EXCERPTS:
         start, end = around(text, left[0].start, left[0].end, _MARGIN)
@@ -84,16 +98,6 @@ def in_context(database: Database, document: int, own: Sequence[Row]) -> Shown:
         excerpts.append(stretch(database, document, text, start, end, inside) | {"isCut": end < len(text)})
         left = [row for row in left if not (start <= row.start and row.end <= end)]
     return heading(database, document) | {"excerpts": excerpts, "more": len(left)}
-
-
-def around(text: str, start: int, end: int, margin: int) -> tuple[int, int]:
-    """To whole words."""
-    first, last = max(start - margin, 0), min(end + margin, len(text))
-    if first:
-        first = text.find(" ", first, start) + 1 or first
-    if last < len(text):
-        last = max(text.rfind(" ", end, last), end)
-    return first, last
 
 
 def paged(rows: Sequence[Any], page: int, size: int = PAGE_ROWS) -> Shown:

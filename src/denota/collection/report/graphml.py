@@ -9,7 +9,7 @@ from denota.support.safe import xml_text
 
 _KEYS = {
     "node": {"label": "string", "entity": "string", "type": "string", "mentions": "int", "documents": "int"},
-    "edge": {"weight": "double", "date": "string"},
+    "edge": {"weight": "double", "sentences": "int", "date": "string"},
 }
 
 
@@ -38,7 +38,13 @@ def write_graphml(
                 }
                 out.write(_element("node", {"id": nodes[own]}, data))
         ends = {"source": nodes[pair["id_1"]], "target": nodes[pair["id_2"]]}
-        out.write(_element("edge", ends, {"weight": pair["documents"], "date": pair.get("date")}))
+        out.write(
+            _element(
+                "edge",
+                ends,
+                {"weight": pair["documents"], "sentences": pair["sentences"], "date": pair.get("date")},
+            )
+        )
     out.write("</graph>\n</graphml>\n")
 
 

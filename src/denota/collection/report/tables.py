@@ -13,11 +13,17 @@ from denota.collection.timeline import PERIODS
 from denota.documents import LinkedDocument, id_text
 from denota.formats.write.mentions import COLUMN_TYPES, PLACES, mention_cells
 from denota.formats.write.tally import context_of
+from denota.kb.countries import country_name
 
 _OF_ENTITY = ("description", "url", "qid", "lat", "lon", "region", "country")
 _NAMES_LISTED = 10
-TYPES = COLUMN_TYPES | dict.fromkeys(
-    ["mentions", "documents", "demonyms", "entities", "page", "correction"], int
+TYPES = (
+    COLUMN_TYPES
+    | dict.fromkeys(
+        ["mentions", "documents", "demonyms", "entities", "page", "correction", "sentences", "role_mentions"],
+        int,
+    )
+    | {"repeated": bool}
 )
 
 
@@ -35,10 +41,14 @@ class ReportTable(NamedTuple):
         return ReportTable(self.header, (row for _, rows in periods for row in islice(rows, count)))
 
 
-def _queried(selection: Selection, by: str | None, query: str, **arguments: Any) -> ReportTable:
+def period_of(by: str | None) -> str:
+    """In SQL."""
+    return f"substr(date, 1, {PERIODS[by]})" if by else "NULL"
+
+
+def queried(selection: Selection, by: str | None, query: str, **arguments: Any) -> ReportTable:
     """The query's first column is the period, which is `{period}` in it."""
-    period = f"substr(date, 1, {PERIODS[by]})" if by else "NULL"
-    cursor = selection.database.execute(query.format(period=period), arguments)
+    cursor = selection.database.execute(query.format(period=period_of(by)), arguments)
     first = 0 if by else 1
     return ReportTable(
         ["date", *(each[0] for each in cursor.description[1:])][first:], (row[first:] for row in cursor)
@@ -46,72 +56,37 @@ def _queried(selection: Selection, by: str | None, query: str, **arguments: Any)
 
 
 def entities(selection: Selection, by: str | None, least: int, *, placed: bool = False) -> ReportTable:
-    query = f"""SELECT period, iif(unknown, NULL, id) entity, iif(unknown, id, NULL) cluster, name, type,
-        s.mentions, s.documents, s.demonyms, first, last, {", ".join(_OF_ENTITY)}
+    query = f"""SELECT s.period, iif(unknown, NULL, id) entity, iif(unknown, id, NULL) cluster, name, type,
+        s.mentions, s.documents, s.demonyms, first, last, {", ".join(_OF_ENTITY)},
+        kind, country_code, confidence, role, role_mentions
     FROM (
         SELECT {{period}} period, entity key, sum(mentions) mentions, sum(mentions > 0) documents,
-            sum(demonyms) demonyms, min(iif(mentions, date, NULL)) first, max(iif(mentions, date, NULL)) last
-        FROM counted JOIN dated USING (document) WHERE of_type AND wanted GROUP BY 1, 2
-    ) s JOIN entities USING (key)
+            sum(demonyms) demonyms, min(iif(mentions, date, NULL)) first, max(iif(mentions, date, NULL)) last,
+            max(confidence) confidence
+        FROM counted JOIN dated USING (document) WHERE fits AND wanted GROUP BY 1, 2
+    ) s JOIN entities USING (key) LEFT JOIN (
+        SELECT period, entity, role, max(times) role_mentions FROM (
+            SELECT {{period}} period, entity, role, count(*) times FROM chosen JOIN dated USING (document)
+            WHERE role NOT NULL GROUP BY 1, 2, 3 ORDER BY 1, 2, length(role) DESC, role
+        ) GROUP BY 1, 2
+    ) roles ON roles.entity = key AND roles.period IS s.period
     WHERE s.documents >= :least AND (NOT :placed OR (lat NOT NULL AND lon NOT NULL))
-    ORDER BY period NULLS LAST, s.documents DESC, s.mentions DESC, s.demonyms DESC, name, id"""
-    return _queried(selection, by, query, least=least, placed=placed)
+    ORDER BY s.period NULLS LAST, s.documents DESC, s.mentions DESC, s.demonyms DESC, name, id"""
+    return queried(selection, by, query, least=least, placed=placed)
 
 
 def places(selection: Selection, by: str | None, least: int) -> ReportTable:
     return entities(selection, by, least, placed=True)
 
 
-def pairs(selection: Selection, by: str | None, least: int, among: int | None = None) -> ReportTable:
-    """Of the `among` commonest entities. One that was asked for is on the left, and may be of any type."""
-    entities = _place_entities(selection, least)
-    return _pairs_among(selection, by, least, among or entities)
-
-
-def top_pairs(selection: Selection, least: int, count: int) -> ReportTable:
-    """The first of `pairs`. A book has millions, so they are sought among ever more of the commonest entities."""
-    database, entities, among = selection.database, _place_entities(selection, least), 2 * count
-    while True:
-        table = _pairs_among(selection, None, least, among)
-        found = ReportTable(table.header, list(islice(table.rows, count)))
-        rows = list(found.records())
-        if among >= entities:
-            return found
-        if len(rows) == count:
-            query = "SELECT sum(place) FROM paired JOIN entities ON key = entity WHERE id IN (?, ?)"
-            places = value(database, query, rows[-1]["id_1"], rows[-1]["id_2"])
-            # The best that a pair with any other entity could do.
-            documents = value(database, "SELECT max(documents) FROM paired WHERE place > ?", among)
-            if (rows[-1]["documents"], -places) > (documents, -(among + 2)):
-                return found
-        among *= 4
-
-
-def _place_entities(selection: Selection, least: int) -> int:
-    """Fills the table `paired`, and returns its size."""
-    database = selection.database
-    database.execute(
-        "CREATE TEMP TABLE paired (entity INTEGER PRIMARY KEY, documents INTEGER, place INTEGER)"
-    )
-    return database.execute(
-        """INSERT INTO paired SELECT entity, count(*), row_number() OVER (ORDER BY wanted DESC, count(*) DESC, entity)
-        FROM counted WHERE mentions AND (of_type OR (wanted AND :by_entity))
-        GROUP BY entity HAVING count(*) >= :least""",
-        {"least": least, "by_entity": bool(selection.filters.entities)},
-    ).rowcount
-
-
-def _pairs_among(selection: Selection, by: str | None, least: int, among: int) -> ReportTable:
-    query = """SELECT period, a.id id_1, a.name name_1, a.type type_1, b.id id_2, b.name name_2, b.type type_2, s.documents
-    FROM (
-        SELECT {period} period, x.entity one, y.entity other, count(*) documents, p.place + q.place places
-        FROM counted x CROSS JOIN paired p ON p.entity = x.entity CROSS JOIN dated d ON d.document = x.document
-        CROSS JOIN counted y ON y.document = x.document CROSS JOIN paired q ON q.entity = y.entity
-        WHERE x.wanted AND x.mentions AND y.mentions AND p.place < :among AND q.place BETWEEN p.place + 1 AND :among
-        GROUP BY 1, 2, 3 HAVING count(*) >= :least
-    ) s JOIN entities a ON a.key = one JOIN entities b ON b.key = other
-    ORDER BY period NULLS LAST, s.documents DESC, places, one"""
-    return _queried(selection, by, query, least=least, among=among)
+def countries(selection: Selection, by: str | None, least: int) -> ReportTable:
+    selection.database.create_function("country_name", 1, country_name)
+    query = """SELECT {period} period, country_code, country_name(country_code) name,
+        sum(c.mentions) mentions, count(DISTINCT document) documents
+    FROM counted c JOIN dated USING (document) JOIN entities ON key = entity
+    WHERE fits AND wanted AND c.mentions AND country_code NOT NULL GROUP BY 1, 2 HAVING count(DISTINCT document) >= :least
+    ORDER BY period NULLS LAST, 5 DESC, 4 DESC, 2"""
+    return queried(selection, by, query, least=least)
 
 
 def counts_by_id(selection: Selection) -> dict[str, dict[str, int]]:
@@ -125,9 +100,9 @@ def counts_by_id(selection: Selection) -> dict[str, dict[str, int]]:
 def counts_by_date(selection: Selection, by: str) -> ReportTable:
     query = """SELECT {period} period, sum(mentions) mentions, count(*) documents FROM (
         SELECT date, (SELECT coalesce(sum(mentions), 0) FROM counted c
-            WHERE c.document = dated.document AND of_type AND wanted) mentions FROM dated
+            WHERE c.document = dated.document AND fits AND wanted) mentions FROM dated
     ) WHERE mentions OR :all GROUP BY 1 ORDER BY period NULLS LAST"""
-    return _queried(selection, by, query, all=not (selection.filters.types or selection.filters.entities))
+    return queried(selection, by, query, all=not selection.is_narrowed)
 
 
 def mentions(selection: Selection) -> ReportTable:
@@ -146,9 +121,12 @@ def mentions(selection: Selection) -> ReportTable:
                     *places,
                     each.correction,
                     context_of(document.text, each),
+                    bool(each.repeated),
                 ]
 
-    return ReportTable(["document", "date", *COLUMN_TYPES, *PLACES, "correction", "context"], rows())
+    return ReportTable(
+        ["document", "date", *COLUMN_TYPES, *PLACES, "correction", "context", "repeated"], rows()
+    )
 
 
 def documents(selection: Selection) -> ReportTable:
@@ -161,6 +139,7 @@ def documents(selection: Selection) -> ReportTable:
             (each.entity or each.cluster, each.name)
             for each in document.mentions
             if (each.start, each.end) not in demonyms
+            and (selection.filters.with_repeats or not each.repeated)
         )
         names = [name for (_, name), _ in named.most_common(_NAMES_LISTED)]
         return [own_id, date, title, document.lang, named.total(), len(named), names]

@@ -2,7 +2,7 @@
 
 const marks = new WeakMap(); // each name's element → its mention and entity
 let opened = null; // { mark, card, pinned }
-let cardsEnd = (mention, entity) => [aboutEntity(entity), mention.why && why(mention.why), runnersUp(mention, entity)];
+let cardsEnd = (mention, entity) => [entity.description && element("p", {}, entity.description), mention.why && why(mention.why), runnersUp(mention, entity), aboutEntity(entity)];
 
 // Asking for a photo tells Wikimedia who is named in the text, so only a click does, and never in a saved page.
 function photoButton(file) {
@@ -29,14 +29,13 @@ function why([summary, ...because]) {
   return [element("h2", {}, "Why"), element("p", {}, summary), reasons.length > 0 && element("ul", { class: "why" }, reasons)];
 }
 
-function aboutEntity({ name, description, aliases = [], lat, lon }) {
+function aboutEntity({ name, aliases = [], lat, lon }) {
   const degrees = (value, sides) => `${Math.abs(value).toFixed(2)}° ${sides[value < 0 ? 1 : 0]}`;
   const located = lat != null && lon != null;
   return [
-    description && element("p", {}, description),
-    aliases.length > 0 && element("p", { class: "quiet" }, `Also: ${aliases.join(" · ")}`),
     located && placesMap([{ lat, lon, label: name }], null, { still: true }),
     located && element("p", { class: "quiet" }, `${degrees(lat, "NS")}, ${degrees(lon, "EW")}`),
+    aliases.length > 0 && element("p", { class: "quiet" }, `Also: ${aliases.join(" · ")}`),
   ];
 }
 
@@ -53,10 +52,11 @@ function buildCard(mention, entity) {
     "div",
     { class: "card", id: "card", role: "dialog", tabindex: -1, "aria-label": entity.name, "data-type": mention.type },
     element("h3", {}, entity.url ? element("a", outsideLink(entity.url), entity.name) : entity.name),
-    element("p", { class: "quiet" }, `${TYPE_NAMES[mention.type]} · ${identity}`),
+    element("p", { class: "quiet" }, [TYPE_NAMES[mention.type], entity.kind, identity].filter(Boolean).join(" · ")),
     certainty(mention),
     (mention.page || mention.time) && element("p", { class: "quiet" }, mention.page ? `Page ${mention.page}` : `At ${mention.time}`),
     mention.ocr && element("p", { class: "quiet" }, "Read by OCR, so its spelling may be wrong"),
+    mention.repeated && element("p", { class: "quiet" }, "An earlier document has this passage, so it is not counted here"),
     boot.photos && entity.image && photoButton(entity.image),
     cardsEnd(mention, entity),
     close,

@@ -7,6 +7,16 @@ const number = (count) => count.toLocaleString("en");
 const counted = (count, one, many = `${one}s`) => `${number(count)} ${count === 1 ? one : many}`;
 const percent = (share) => `${Math.min(Math.round(100 * share), 99)}%`;
 
+const countsOf = ({ mentions, documents }) => `${counted(mentions, "mention")} in ${counted(documents, "document")}`;
+const whereIs = ({ name, region, country }) => [region, country].filter((area) => area && !name.includes(area)).join(", ");
+
+// Safari has had Map.groupBy only since 17.4.
+function groupBy(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) (groups.get(keyOf(item)) ?? groups.set(keyOf(item), []).get(keyOf(item))).push(item);
+  return groups;
+}
+
 // Children that are strings become text nodes, so nothing from a text or a KB is ever read as markup.
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
@@ -22,3 +32,9 @@ const element = (tag, attributes = {}, ...children) => fill(document.createEleme
 const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 const outsideLink = (url) => (url ? { href: url, target: "_blank", rel: "noopener noreferrer" } : {});
+
+function button(words, act, attributes = {}) {
+  const node = element("button", { type: "button", ...attributes }, words);
+  node.addEventListener("click", act);
+  return node;
+}

@@ -1,6 +1,5 @@
 // The form. Nothing but typing changes a text that was typed.
 
-const MOST_FAULTS = 20;
 const DRAFT = `denota ${location.pathname}`;
 let request = new AbortController();
 // What is linked in place of the box's text: { label, files } or { label, example }.
@@ -12,19 +11,13 @@ function say(message, isError = false) {
   byId("status").classList.toggle("error", isError);
 }
 
-function showFaults(faults) {
-  byId("faults").replaceChildren(...faults.slice(0, MOST_FAULTS).map((fault) => element("li", {}, fault)));
-  if (faults.length > MOST_FAULTS) byId("faults").append(element("li", {}, `And ${faults.length - MOST_FAULTS} more.`));
-}
-
 function askForColumn(messages) {
   if (messages.some((message) => message.includes("--text-column"))) byId("column").hidden = false;
-  return messages.map((message) => message.replace("with --text-column", "in the box above"));
+  return messages.map((message) => message.replaceAll("with --text-column", "in the box above"));
 }
 
 function showAnswer(result) {
-  showResult(result);
-  showFaults(askForColumn(result.faults));
+  showResult({ ...result, faults: askForColumn(result.faults) });
   const { documents, kbs } = result;
   const nameOf = ({ lang }) => boot.languages.find(({ code }) => code === lang).name;
   const layers = (kb) => `${kb.layers.join(" over ")}${kbs.length > 1 ? ` for ${nameOf(kb)}` : ""}`;

@@ -6,6 +6,7 @@ const placesMap = (() => {
   const MOST_PIXELS_PER_DEGREE = 6000;
   const LABEL = { font: "11px system-ui, sans-serif", height: 12, tries: 300, characters: 32 };
   const CELL = 32;
+  const LEADERS = 12;
   const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
   const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
   const pen = Object.assign(document.createElement("canvas").getContext("2d"), { font: LABEL.font });
@@ -91,14 +92,34 @@ const placesMap = (() => {
     }
   }
 
-  // The heaviest dots are labelled first, on a side where the label covers no dot, label or button.
+  const boxOf = ({ x, y, r }) => ({ left: x - r, top: y - r, right: x + r, bottom: y + r });
+
+  // The heaviest dots step aside from each other, by as little as will do, so that each can be seen and clicked.
+  function stepAside(leaders) {
+    const room = new Room();
+    for (const dot of leaders) {
+      const { x, y } = dot;
+      for (let step = 1; !room.isFree(boxOf(dot)); step++) {
+        [dot.x, dot.y] = [x + 3 * Math.sqrt(step) * Math.cos(2.4 * step), y + 3 * Math.sqrt(step) * Math.sin(2.4 * step)];
+      }
+      room.take(boxOf(dot));
+    }
+  }
+
+  // The heaviest dots are labelled first. A label may cover lighter dots, and those get none.
   function labelsFor(dots, { width, height }, buttons) {
     const room = new Room();
     room.take({ left: buttons.offsetLeft, top: 0, right: width, bottom: buttons.offsetTop + buttons.offsetHeight });
-    for (const { x, y, r } of dots) room.take({ left: x - r, top: y - r, right: x + r, bottom: y + r });
-    return dots.slice(0, LABEL.tries).map(({ x, y, r, words }) => {
-      const [length, gap, half] = [pen.measureText(words).width, r + 3, LABEL.height / 2];
-      const box = [[x + gap, y], [x - gap - length, y], [x - length / 2, y - gap - half], [x - length / 2, y + gap + half]]
+    for (const dot of dots.slice(0, LEADERS)) room.take(boxOf(dot));
+    return dots.slice(0, LABEL.tries).map((dot, rank) => {
+      if (rank >= LEADERS && !room.isFree(boxOf(dot))) return null;
+      room.take(boxOf(dot));
+      const { x, y, r, words } = dot;
+      const [length, half] = [pen.measureText(words).width, LABEL.height / 2];
+      const lefts = [x - length / 2, x, x - length].map((left) => clamp(left, 0, width - length));
+      const around = (gap) => [[x + gap, y], [x - gap - length, y], ...lefts.flatMap((left) => [[left, y - gap - half], [left, y + gap + half]])];
+      const box = (rank < LEADERS ? [r + 3, r + 9] : [r + 3])
+        .flatMap(around)
         .map(([left, middle]) => ({ left, right: left + length, top: middle - half - 1, bottom: middle + half + 1 }))
         .find((each) => each.left >= 0 && each.top >= 0 && each.right <= width && each.bottom <= height && room.isFree(each));
       if (box) room.take(box);
@@ -206,34 +227,37 @@ const placesMap = (() => {
   }
 
   // A point is {lat, lon, label, weight, key}, and its circle has the key as data-key. `onPick(point)` is called on a
-  // click or Enter. A `still` map is only a picture. The height is the style's --map-height.
-  return (points, onPick, { still = false } = {}) => {
+  // click or Enter. A `still` map is only a picture, and `total` is how many places there are in all.
+  // The height is the style's --map-height.
+  return (points, onPick, { still = false, total = 0 } = {}) => {
     shareOutline();
     const dots = dotsFor(points.filter(({ lat, lon }) => Number.isFinite(lat) && Number.isFinite(lon)));
     const view = new View(bounds(dots.map(({ point }) => point)));
     const land = [-360, 0, 360].map(() => svg("use", { href: "#map-world" }));
     const labels = svg("g", { "aria-hidden": true });
-    const layer = svg("g", {}, dots.map(({ node }) => node)); // Small dots lie over large ones.
-    const picture = svg("svg", {}, land, labels, layer);
+    const layer = svg("g", {}, dots.map(({ node }) => node).reverse()); // Heavy dots lie over light ones.
+    const picture = svg("svg", {}, land, layer, labels);
     const buttons = element("div", { class: "map-buttons" });
     const names = dots.slice(0, 10).map(({ words }) => words).join(", ");
     const map = element("div", { class: still ? "map still" : "map", role: "img", "aria-label": `Map of ${names || "the world"}` }, picture, buttons);
+    if (total > dots.length) map.append(element("p", { class: "map-count" }, `The ${number(dots.length)} commonest of ${number(total)} places`));
 
     function draw() {
       const size = `${(view.squeeze * view.scale) / STEPS} ${view.scale / STEPS}`;
       land.forEach((copy, at) => copy.setAttribute("transform", `translate(${view.x(view.turn(0) + 360 * (at - 1))} ${view.y(0)}) scale(${size})`));
-      for (const dot of dots) {
-        [dot.x, dot.y] = [view.x(dot.point.lon + view.turn(dot.point.lon)), view.y(dot.point.lat)];
-        [dot.node.cx.baseVal.value, dot.node.cy.baseVal.value] = [dot.x, dot.y];
-      }
+      for (const dot of dots) [dot.x, dot.y] = [view.x(dot.point.lon + view.turn(dot.point.lon)), view.y(dot.point.lat)];
+      const seen = dots.filter(inView);
+      stepAside(seen.slice(0, LEADERS));
+      for (const { node, x, y } of dots) [node.cx.baseVal.value, node.cy.baseVal.value] = [x, y];
       labels.replaceChildren();
-      fill(labels, {}, labelsFor(dots.filter(inView), view, buttons));
+      fill(labels, {}, labelsFor(seen, view, buttons));
     }
     const inView = ({ x, y, r }) => x > -r && y > -r && x < view.width + r && y < view.height + r;
 
     new ResizeObserver(([{ contentRect: { width, height } }]) => {
       if (!width || !height) return;
       Object.assign(view, { width, height });
+      picture.setAttribute("viewBox", `0 0 ${width} ${height}`); // Paper is narrower, and nothing observes that.
       if (!view.moved) view.fit();
       draw();
     }).observe(map);

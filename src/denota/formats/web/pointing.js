@@ -41,7 +41,7 @@ function nameBeside(mark, step) {
 
 // The card is last in the page, but Tab leaves it as if it stood after its name.
 function tabOutOfCard(event) {
-  const stops = [...opened.card.querySelectorAll("a, button, input, select, summary")].filter((each) => each.checkVisibility());
+  const stops = [...opened.card.querySelectorAll("a, button, input, select, summary")].filter((each) => each.offsetParent);
   if (!(event.shiftKey ? [opened.card, stops[0]] : [stops.at(-1)]).includes(event.target)) return;
   opened.mark.focus();
   if (event.shiftKey) event.preventDefault();

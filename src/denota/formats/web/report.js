@@ -1,24 +1,24 @@
 // A collection's report, as report/page.py gives it.
 
-const { title, filters, totals, timeline, entities, places, pairs, networked } = boot;
+const { title, filters, totals, timeline, entities, places, placeCount, pairs, networked, hits, hitCounts } = boot;
 const timelineBox = element("div");
 const timelineTitle = element("span");
 
 function showTimeline(entity) {
-  for (const button of document.querySelectorAll(".ranking button")) button.setAttribute("aria-pressed", button.value === entity?.id);
+  for (const row of document.querySelectorAll(".ranking button")) row.setAttribute("aria-pressed", row.value === entity?.id);
   timelineTitle.textContent = entity ? `Over time: ${entity.name}` : "Over time";
-  timelineBox.replaceChildren(timelineChart(timeline, { part: entity }));
+  timelineBox.replaceChildren(entity ? timelineChart({ ...timeline, ...entity.timeline }, { type: entity.type }) : timelineChart(timeline));
 }
 
 function rankedButton(entity) {
   const { id, description, mentions, documents, demonyms } = entity;
-  const counts = `${counted(mentions, "mention")} in ${counted(documents, "document")}${demonyms ? `, and ${counted(demonyms, "demonym")}` : ""}`;
-  const button = element("button", { value: id, title: [description, counts].filter(Boolean).join("\n") });
-  button.addEventListener("click", () => {
-    showTimeline(button.ariaPressed === "true" ? null : entity);
+  const counts = `${countsOf({ mentions, documents })}${demonyms ? `, and ${counted(demonyms, "demonym")}` : ""}`;
+  const row = element("button", { value: id, title: [description, counts].filter(Boolean).join("\n") });
+  row.addEventListener("click", () => {
+    showTimeline(row.getAttribute("aria-pressed") === "true" ? null : entity);
     timelineBox.scrollIntoView({ block: "nearest", behavior: "smooth" });
   });
-  return button;
+  return row;
 }
 
 const rankings = Object.entries(PLURALS).map(([type, words]) => {
@@ -26,6 +26,10 @@ const rankings = Object.entries(PLURALS).map(([type, words]) => {
   return own.length > 0 && panel(words, ranking(own, rankedButton));
 });
 const network = pairs.length > 0 && panel("Named together", element("p", { class: "quiet" }, "The commonest names, each with those that it shares most of its documents with."));
+const screened = [...groupBy(hits, ({ status }) => status)].map(([status, own]) => {
+  const left = hitCounts[status] - own.length;
+  return panel(`On your lists: ${STATUSES[status].toLowerCase()}`, own.map((hit) => hitRow(hit)), left > 0 && element("p", { class: "quiet" }, `And ${number(left)} more.`));
+});
 const documents = timeline.counts.reduce((sum, count) => sum + count, timeline.undated);
 
 document.title = `${title} · Denota report`;
@@ -36,7 +40,9 @@ fill(document.querySelector("main"), {}, [
   timeline.periods.length > 0 && panel(timelineTitle, timelineBox),
   element("div", { class: "columns" }, rankings),
   network,
-  places.length > 0 && element("section", { class: "panel flush wide-map" }, placesMap(asPoints(places))),
+  places.length > 0 && element("section", { class: "panel flush wide-map" }, placesMap(asPoints(places), null, { total: placeCount })),
+  screened,
+  hits.length > 0 && element("p", { class: "quiet" }, "For each entry's sentence and columns, and to confirm or reject it, write this report with --of list."),
 ]);
 if (network) network.append(networkChart(pairs, networked, network.clientWidth - 32));
 showTimeline(null);

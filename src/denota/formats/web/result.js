@@ -1,5 +1,6 @@
 // A result, as html.py's `view_data` gives it: the documents, the map, the entities and the downloads.
 
+const MOST_FAULTS = 20;
 const SUFFIXES = { JSON: "json", XML: "xml", CSV: "csv", GeoJSON: "geojson" };
 
 function unpacked(base64) {
@@ -9,7 +10,7 @@ function unpacked(base64) {
 }
 
 function entityRow({ key, id, name, type, region, country, count }) {
-  const where = id == null ? "not in the KB" : [region, country].filter(Boolean).join(", ");
+  const where = id == null ? "not in the KB" : whereIs({ name, region, country });
   const row = element(
     "button",
     { "data-group": key, "data-type": type },
@@ -34,8 +35,14 @@ function showDownloads({ downloads, documents }) {
   byId("downloads").replaceChildren("Download", ...links);
 }
 
+function showFaults(faults) {
+  byId("faults").replaceChildren(...faults.slice(0, MOST_FAULTS).map((fault) => element("li", {}, fault)));
+  if (faults.length > MOST_FAULTS) byId("faults").append(element("li", {}, `And ${number(faults.length - MOST_FAULTS)} more.`));
+}
+
 function showResult(result) {
   showDocuments(result.documents, result.entities);
+  showFaults(result.faults ?? []);
   const ranked = result.entities.map((entity, key) => ({ ...entity, key })).sort((a, b) => b.count - a.count);
   byId("entity-count").textContent = counted(ranked.length, "entity", "entities");
   showRows(byId("entities"), ranked, entityRow);

@@ -10,10 +10,20 @@ const ADVICE = {
   504: "Linking took longer than the proxy waits. Send less at once.",
 };
 
+// A browser sends no file that has changed since it was chosen, and says only that the request failed.
+async function checkUnchanged(files) {
+  for (const file of files) {
+    await file.slice(0, 1).arrayBuffer().catch(() => {
+      throw new Error(`${file.name} has been changed or moved since you chose it. Choose it again.`);
+    });
+  }
+}
+
 // With a body, which is a form or JSON, it is a POST.
 async function fetched(path, body, signal) {
   const headers = typeof body === "string" ? { "Content-Type": "application/json" } : {};
-  const response = await fetch(path, { method: body ? "POST" : "GET", headers, body, signal }).catch(() => {
+  const response = await fetch(path, { method: body ? "POST" : "GET", headers, body, signal }).catch(async () => {
+    if (body instanceof FormData) await checkUnchanged(body.getAll("file"));
     throw new Error(`The server did not answer. It may have stopped${body ? ", or this may be too much for it" : ""}.`);
   });
   const answer = await response.json().catch(() => null);

@@ -15,13 +15,14 @@ function markFor(mention, entity, isFirstPiece) {
   return mark;
 }
 
-function markedText({ text, lang, mentions }, entities) {
+function markedText({ text, lang, mentions, found = [] }, entities) {
   // Offsets count code points, and JavaScript's strings do not. A browser breaks no line at a CR alone.
   const characters = Array.from(text.replace(/\r(?!\n)/g, "\n"));
   const waiting = [...mentions].sort((a, b) => a.start - b.start || b.end - a.end).reverse();
-  const cuts = [...new Set([0, characters.length, ...mentions.flatMap(({ start, end }) => [start, end])])].sort((a, b) => a - b);
+  const cuts = [...new Set([0, characters.length, ...found.flat(), ...mentions.flatMap(({ start, end }) => [start, end])])].sort((a, b) => a - b);
   const root = element("div", { class: "text", lang });
   const lastPieces = new Map();
+  const phrases = [...found].reverse(); // that a search found
   let active = [];
   let open = []; // the mentions whose marks hold the text so far, outermost first
   for (const [number, from] of cuts.slice(0, -1).entries()) {
@@ -37,7 +38,9 @@ function markedText({ text, lang, mentions }, entities) {
       }
       parent = lastPieces.get(mention);
     }
-    parent.append(characters.slice(from, cuts[number + 1]).join(""));
+    while (phrases.at(-1)?.[1] <= from) phrases.pop();
+    const words = characters.slice(from, cuts[number + 1]).join("");
+    parent.append(phrases.at(-1)?.[0] <= from ? element("mark", {}, words) : words);
     open = wanted;
   }
   return root;

@@ -11,7 +11,7 @@ from typing import Any, TextIO
 from denota.documents import LinkedDocument, Mention, id_text
 from denota.formats.write.assets import assemble
 from denota.formats.write.formats import EXCEL_MARK, writer
-from denota.formats.write.names import fullest, spelling
+from denota.formats.write.names import entity_marks, fullest, spelling
 from denota.kb.schema import Entity
 from denota.support.safe import to_json, web_url
 from denota.text.languages import language, language_codes
@@ -22,7 +22,7 @@ _SCRIPTS = (
     *("server.js", "form.js"),
 )
 _DOWNLOADS = {"JSON": "jsonl", "XML": "xml", "CSV": "csv", "GeoJSON": "geojson"}
-_OF_ENTITY = ("id", "name", "type", "description", "image", "lat", "lon", "region", "country")
+_OF_ENTITY = ("id", "name", "type", "description", "image", "lat", "lon", "region", "country", "kind")
 _OF_MENTION = ("start", "end", "type", "confidence", "page", "time", "ocr", "correction")
 _ALIASES_SHOWN = 5
 _MOST_UNPACKED = 200_000  # characters of a result
@@ -30,16 +30,22 @@ _MOST_UNPACKED = 200_000  # characters of a result
 
 def view_data(documents: Sequence[LinkedDocument]) -> dict[str, Any]:
     """Only what the page shows. A mention's `group` is its place in `entities`, which has NIL clusters too."""
-    numbers: dict[tuple[str | None, ...], int] = {}
+    numbers: dict[str, int] = {}
     groups: list[list[tuple[LinkedDocument, Mention]]] = []
     shown = []
     for document in documents:
         mentions = []
         for each in document.mentions:
-            # By address too, since two languages' wikis may have one title.
-            key = (each.entity, each.url) if each.entity is not None else (each.cluster or spelling(each),)
-            if (number := numbers.setdefault(key, len(groups))) == len(groups):
+            marks = (
+                entity_marks(each.url, each.ids or [each.entity])
+                if each.entity
+                else [each.cluster or spelling(each)]
+            )
+            if (number := next((numbers[mark] for mark in marks if mark in numbers), len(groups))) == len(
+                groups
+            ):
                 groups.append([])
+            numbers |= dict.fromkeys(marks, number)
             groups[number].append((document, each))
             mentions.append(_mention(each) | {"group": number})
         fields = {
@@ -113,8 +119,11 @@ def page(result: dict[str, Any] | None) -> str:
     return assemble("page.html", _STYLES, _SCRIPTS, data)
 
 
-def write_html(documents: Iterable[LinkedDocument], out: TextIO) -> None:
-    out.write(page(view_data(list(documents))))
+def write_html(documents: Iterable[LinkedDocument], out: TextIO, faults: Sequence[str] = ()) -> None:
+    """`faults` says what was left out, once the last document has come."""
+    linked = list(documents)
+    unread = [f"{each.id}: {each.extra['unread']}" for each in linked if each.extra.get("unread")]
+    out.write(page(view_data(linked) | {"faults": [*faults, *unread]}))
 
 
 def notebook_frame(document: LinkedDocument) -> str:

@@ -1,6 +1,7 @@
 """What tells one entity's mentions from another's, and what to call a NIL."""
 
 from collections import Counter
+from collections.abc import Sequence
 from urllib.parse import unquote
 
 from denota.documents import Mention
@@ -15,6 +16,12 @@ def key_of(mention: Mention) -> Key:
     """A title means something else in each wiki. Any other id is one entity in every language."""
     is_title = unquote(mention.url or "").replace("_", " ").endswith(f"/{mention.entity}")
     return mention.entity, mention.cluster, mention.url if is_title else None
+
+
+def entity_marks(url: str | None, ids: Sequence[str]) -> list[str]:
+    """What is the same entity wherever it turns up. A title is not, but its page's address is."""
+    address = unquote(url or "").replace("_", " ")
+    return [url or each if address.endswith(f"/{each}") else each for each in ids]
 
 
 def spelling(mention: Mention) -> str:

@@ -1,6 +1,7 @@
 """A header and a stream of rows, as a file in any of the record formats."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -33,20 +34,36 @@ def write_table(
     if format_name not in BINARY_FORMATS:
         with output(path, format_name, destination) as stream:
             write_records(header, rows, format_name, stream)
-        return
-    # A column's type and a sheet's size are known only after the last row.
-    typed_rows = ([typed(cell) for cell in row] for row in rows)
-    with built_apart(path, destination) as file, kept_on_disk(typed_rows) as again:
-        if format_name == "parquet":
-            from denota.formats.write.parquet import write_parquet
+    elif format_name == "xlsx":
+        write_sheets({"Sheet1": (header, rows)}, path, destination)
+    else:
+        from denota.formats.write.parquet import write_parquet
 
+        with built_apart(path, destination) as file, _to_read_again(rows) as again:
             write_parquet(header, again, file, types or {})
-        else:
-            from denota.formats.write.xlsx import past_limit, write_xlsx
 
+
+def write_sheets(
+    sheets: Mapping[str, tuple[Sequence[str], Rows]],
+    path: Path | None,
+    destination: Callable[[Path], Path] | None = None,
+) -> None:
+    """An Excel workbook. Each sheet has its name, its header and its rows."""
+    from denota.formats.write.xlsx import past_limit, write_xlsx
+
+    with built_apart(path, destination) as file, ExitStack() as kept:
+        checked = {}
+        for name, (header, rows) in sheets.items():
+            again = kept.enter_context(_to_read_again(rows))
             if cause := past_limit(header, again()):
                 raise DenotaError(f"{cause}. {_save_as_csv(header, again(), path)}")
-            write_xlsx(header, again(), file)
+            checked[name] = header, again()
+        write_xlsx(checked, file)
+
+
+def _to_read_again(rows: Rows) -> AbstractContextManager[Callable[[], Rows]]:
+    """A column's type and a sheet's size are known only after the last row."""
+    return kept_on_disk([typed(cell) for cell in row] for row in rows)
 
 
 def _save_as_csv(header: Sequence[str], rows: Rows, path: Path | None) -> str:

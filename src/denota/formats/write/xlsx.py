@@ -1,6 +1,6 @@
-"""An Excel workbook of one sheet."""
+"""An Excel workbook."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime
 from itertools import chain
 from pathlib import Path
@@ -17,6 +17,7 @@ MAX_CELL = 32_767
 _EXACT_BELOW = 10**15  # Excel keeps 15 digits
 _FIRST_YEAR = 1901  # It has no earlier dates than 1900, and takes that for a leap year.
 _COLUMN_WIDTH = 14
+_WIDTHS = {"name": 28, "near_misses": 28, "evidence": 70, "context": 70}
 
 
 def past_limit(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> str | None:
@@ -36,16 +37,25 @@ def _units(text: str) -> int:
     return len(text.encode("utf-16-le", "replace")) // 2
 
 
-def write_xlsx(header: Sequence[str], rows: Iterable[Sequence[Cell]], path: Path) -> None:
+def write_xlsx(sheets: Mapping[str, tuple[Sequence[str], Iterable[Sequence[Cell]]]], path: Path) -> None:
     """`path` is in a folder for temporary files."""
     book = Workbook(path, {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True})
     # With a fixed date, the same rows give the same bytes.
     book.set_properties({"created": datetime(2000, 1, 1)})
-    sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
+    for name, (header, rows) in sheets.items():
+        _add_sheet(book, name, header, rows)
+    try:
+        book.close()
+    except FileCreateError as error:
+        raise error.args[0] from None
+
+
+def _add_sheet(book: Workbook, title: str, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
+    sheet, bold = book.add_worksheet(title), book.add_format({"bold": True})
     day, moment = (book.add_format({"num_format": each}) for each in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"))
     sheet.freeze_panes(1, 0)
     for column, name in enumerate(header):
-        sheet.set_column(column, column, _COLUMN_WIDTH)
+        sheet.set_column(column, column, _WIDTHS.get(name, _COLUMN_WIDTH))
         sheet.write_string(0, column, typed(name), bold)
     number = 0
     # Each type by its own method, since `write` would take text for a formula or a link.
@@ -65,7 +75,3 @@ def write_xlsx(header: Sequence[str], rows: Iterable[Sequence[Cell]], path: Path
                 sheet.write_string(number, column, str(cell))
     if header:
         sheet.autofilter(0, 0, number, len(header) - 1)
-    try:
-        book.close()
-    except FileCreateError as error:
-        raise error.args[0] from None

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from denota.kb.schema import ENTITY, KINDS, WHOLE_NAME
+from denota.kb.schema import ENTITY, KINDS, WHOLE_NAME, reads_alike
 from denota.pipeline.explain.evidence import Contender, Evidence
 from denota.pipeline.explain.wording import AREAS
 from denota.pipeline.features.roles import roles_of
@@ -34,7 +34,7 @@ class Contest:
     def rival_name(self) -> str:
         assert self.rival
         rival, winner = self.rival.entity, self.winner.entity
-        if rival.label == winner.label:
+        if reads_alike(rival, winner):
             area = AREAS.get(self.rival.level) if self.rival.level != self.winner.level else None
             return f"the {area} of the same name" if area else "another of the same name"
         is_plain = rival.region and rival.country == winner.country

@@ -1,6 +1,6 @@
 // Whatever changes the collection. Each change is announced, with a way to take it back.
 
-const MOST_FAULTS = 8;
+const [MOST_FAULTS, MOST_LINKS] = [8, 5];
 const undos = []; // the numbers of this tab's corrections that still hold
 const unsaved = new Set(); // the changes on their way, so that a double click makes one
 let lastChange = Promise.resolve();
@@ -57,6 +57,22 @@ const correctEntity = ({ id }, cells) => correct([{ name: id, every: "entity", .
 const merge = ({ entity, other }) => correctEntity(other, { entity: entity.id });
 const keepApart = ({ entity, other }) => correctEntity(other, { not_same_as: entity.id });
 
+// It cannot be undone, so it asks first.
+function removalButton(words, ids) {
+  const remove = () =>
+    change("remove", ids, ({ documents, quoting }) => {
+      const [path, { id }] = addressed();
+      if (path === "document" && ids.includes(id)) history.replaceState(null, "", address("documents"));
+      const kept = quoting.map((each) => ` Correction ${each} is for all documents, so it stays, with a name from there.`);
+      return { message: `${counted(documents, "document")} removed.${kept.join("")}` };
+    });
+  const ask = () => {
+    say(`Erase ${counted(ids.length, "document")} and ${ids.length === 1 ? "its" : "their"} corrections for good?`, { more: button("Erase", remove) });
+    byId("status").querySelector("[aria-label=Dismiss]").focus();
+  };
+  return button(words, ask);
+}
+
 function columnForm(files) {
   const field = element("input", { class: "field", name: "column", "aria-label": "Text column", placeholder: "Text column", required: "" });
   return onSubmit(element("form", { class: "controls" }, field, element("button", {}, "Add")), ({ column }) => addFiles(files, column));
@@ -64,11 +80,14 @@ function columnForm(files) {
 
 function addFiles(files, column = "") {
   const add = async () => {
-    const { counts, faults } = await fetched("collection/files", asForm(files, { text_column: column }));
+    const { counts, faults, documents } = await fetched("collection/files", asForm(files, { text_column: column }));
     const listed = faults.slice(0, MOST_FAULTS).map((fault) => element("li", {}, fault.replace("with --text-column", "in the box below")));
     if (faults.length > MOST_FAULTS) listed.push(element("li", {}, `And ${number(faults.length - MOST_FAULTS)} more.`));
     const done = Object.entries(counts).map(([outcome, count]) => `${counted(count, "document")} ${outcome}`);
-    const more = [listed.length > 0 && element("ul", { class: "error" }, listed), faults.some((fault) => fault.includes("--text-column")) && columnForm(files)];
+    const added = documents.filter(({ isNew }) => isNew).map(({ id }) => id);
+    const links = documents.slice(0, MOST_LINKS).map(({ id, title }) => link("document", { id }, title ?? id));
+    const removal = added.length > 0 && removalButton(`Remove ${added.length === 1 ? "the new one" : `the ${number(added.length)} new ones`}`, added);
+    const more = [links, documents.length > MOST_LINKS && link("documents", {}, "…"), removal, listed.length > 0 && element("ul", { class: "error" }, listed), faults.some((fault) => fault.includes("--text-column")) && columnForm(files)];
     return { message: `${done.join(", ") || "There was no document to add"}.`, more };
   };
   announce(`Linking ${counted(files.length, "file")}…`, add);

@@ -2,13 +2,13 @@
 
 let reading = null; // { node, id, offset }
 
-views.document = (found) => {
+views.document = (found, { q }) => {
   const { id, title, date, offset, mentions, entities, parts, part } = found;
   reading = { node: correctable(found, found), id, offset };
-  const counts = Map.groupBy(mentions, ({ group }) => group);
+  const counts = groupBy(mentions, ({ group }) => group);
   const named = [...counts].map(([group, own]) => ({ ...entities[group], here: own.length })).sort((a, b) => b.here - a.here);
   const places = named.filter(({ lat }) => lat != null).map((each) => ({ ...each, documents: each.here }));
-  const turn = (words, to) => parts[to] != null && fill(link("document", { id, at: parts[to] }, words), { class: "button" }, []);
+  const turn = (words, to) => parts[to] != null && fill(link("document", { id, q, at: parts[to] }, words), { class: "button" }, []);
   return [
     title ?? id,
     element("div", { class: "about" }, pageTitle(title ?? id), quiet([date && periodName(date), title && id].filter(Boolean).join(" · "))),
@@ -21,6 +21,7 @@ views.document = (found) => {
         reading.node,
         parts.length > 1 && element("nav", { class: "controls pager", "aria-label": "Parts" }, turn("Previous", part - 1), quiet(`Part ${part + 1} of ${parts.length}`), turn("Next", part + 1)),
         boot.writable && quiet("Click a name to correct it. Select words to make them a name."),
+        boot.writable && element("div", { class: "controls pager" }, removalButton("Remove this document", [id])),
       ),
       element(
         "aside",

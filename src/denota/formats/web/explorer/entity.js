@@ -30,48 +30,52 @@ function suggestionRow(suggestion, id) {
   return element("article", {}, entityLink(other, other.name), quiet(`${percent(suggestion.probability)} likely · ${countsOf(other)}`), answers);
 }
 
-function entityHeading(entity, spellings) {
-  const { id, name, type, unknown, url, description, demonyms } = entity;
-  const written = spellings.map(([spelt, count]) => `${spelt} (${number(count)})`).join(" · ");
+function entityHeading({ entity, spellings, roles, columns }) {
+  const { id, name, type, kind, unknown, url, description, demonyms, repeats } = entity;
+  const withCounts = (pairs) => pairs.map(([words, count]) => `${words} (${number(count)})`).join(" · ");
+  const uncounted = [demonyms > 0 && counted(demonyms, "demonym"), repeats > 0 && `${number(repeats)} in repeated passages`].filter(Boolean);
   return element(
     "div",
     { class: "about", "data-type": type },
-    pageTitle(name, " ", element("span", { class: "tag" }, TYPE_NAMES[type])),
+    pageTitle(name, " ", element("span", { class: "tag" }, [TYPE_NAMES[type], kind].filter(Boolean).join(" · "))),
     description && element("p", {}, description),
-    quiet(countsOf(entity), demonyms > 0 && `, and ${counted(demonyms, "demonym")}`, " · ", unknown ? `not in the knowledge base (${id})` : url ? element("a", outsideLink(url), id) : id),
-    spellings.length > 0 && quiet(`Written as ${written}`),
+    columns.length > 0 && quiet(columns.map(([header, cell]) => `${header}: ${cell}`).join(" · ")),
+    quiet([countsOf(entity), ...uncounted].join(", and "), " · ", unknown ? `not in the knowledge base (${id})` : url ? element("a", outsideLink(url), id) : id),
+    roles.length > 0 && quiet(`Called ${withCounts(roles)}`),
+    spellings.length > 0 && quiet(`Written as ${withCounts(spellings)}`),
   );
 }
 
 views.entity = (answer, { period }) => {
-  const { entity, companion, spellings, timeline, suggestions, companions, companionsFrom, rows } = answer;
-  const { id } = entity;
-  const narrowed = [companion && ["with ", entityLink(companion, companion.name), " "], period && `in ${periodName(period)} `];
-  const isPartial = companionsFrom < entity.documents;
+  const { entity, companion, count, timeline, suggestions, companions, companionsFrom, rows } = answer;
+  const parameters = { id: entity.id, period, with: companion?.id };
   return [
     entity.name,
-    entityHeading(entity, spellings),
+    entityHeading(answer),
+    chips("entity", parameters, { with: companion && `With ${companion.name}`, period: period && periodWords(period) }),
     element(
       "div",
       { class: "beside" },
       element(
         "div",
         { class: "stack" },
-        timeline.periods.length > 0 && fill(panel("Over time", timelineChart(timeline, { linkTo: (to) => address("entity", { id, period: to, with: companion?.id }) })), { "data-type": entity.type }, []),
-        panel("Mentions", (companion || period) && element("p", {}, "Only ", narrowed, "· ", entityLink(entity, "Show all")), rows.length ? rows.map(inContext) : quiet("There are none.")),
-        pager("entity", { id, period, with: companion?.id }, answer),
+        timePanel("entity", parameters, timeline, entity.type),
+        fill(panel(companion || period ? `Mentions, in ${counted(count, "document")}` : "Mentions", rows.length ? rows.map(inContext) : quiet("There are none.")), { class: "panel mentions" }, []),
+        pager("entity", parameters, answer),
       ),
       element(
         "aside",
         { class: "stack" },
-        entity.lat != null && element("section", { class: "panel flush" }, placesMap(asPoints([entity]))),
-        suggestions.length > 0 && panel("May be the same as", suggestions.map((each) => suggestionRow(each, id))),
+        entity.lat != null && element("section", { class: "panel flush located" }, placesMap(asPoints([entity]))),
+        suggestions.length > 0 && panel("May be the same as", suggestions.map((each) => suggestionRow(each, entity.id))),
         boot.writable && editing(entity),
         companions.length > 0 &&
-          panel(
-            "Named with",
-            ranking(companions, (each) => link("entity", { id, with: each.id }), ({ together }) => together),
-            isPartial && quiet(`In the last ${number(companionsFrom)} of its documents.`),
+          element(
+            "section",
+            { class: "panel companions" },
+            element("h2", {}, "Named with"),
+            ranking(companions, (each) => link("entity", { ...parameters, with: each.id }), ({ together }) => together),
+            companionsFrom < count && quiet(`In the last ${number(companionsFrom)} of these documents.`),
           ),
       ),
     ),

@@ -31,7 +31,7 @@ async function show({ focus, inPlace = false } = {}) {
   const [title, ...nodes] = await nodesFor(path, parameters, signal);
   if (signal.aborted) return;
   closeCard();
-  const top = inPlace ? scrollY : history.state?.top;
+  const { top, stop } = (inPlace ? placeNow() : history.state) ?? {};
   main.replaceChildren();
   fill(main, { class: "stack" }, nodes);
   byId("missed").hidden = true;
@@ -41,19 +41,51 @@ async function show({ focus, inPlace = false } = {}) {
   main.focus({ preventScroll: true });
   scrollTo(0, top ?? 0);
   const mark = focus ? markAt(focus) : top == null && parameters.at && markAt({ document: parameters.id, start: Number(parameters.at) });
-  if (mark && !inPlace) mark.scrollIntoView({ block: "center" });
-  if (mark && path !== "review") mark.focus({ preventScroll: true });
+  if (!inPlace && top == null) (mark || main.querySelector(".reading mark"))?.scrollIntoView({ block: "center" });
+  // On a phone the card is a sheet over half of the text, so it waits for a tap.
+  if (mark && !focus && matchMedia("(max-width: 34rem), (hover: none)").matches) lightUp(mark.dataset.group);
+  else if (mark && path !== "review") mark.focus({ preventScroll: true });
+  else if (path === "list" && !wanted) focusHit(stop, inPlace);
+  else if (!inPlace) stopAt(top == null ? wanted : stop)?.focus({ preventScroll: true });
+  wanted = null;
 }
 
-// A page is drawn after the browser would have scrolled it, so its place is kept here.
+// Where the keyboard is: an element's kind, and its place among those of that kind.
+const STOPS = [".hit", "a[href]", "select", "button", "input", "circle"];
+let wanted = null; // for the next page, after a control has changed the address
+const stopAt = (stop) => stop && main.querySelectorAll(stop.kind)[stop.at];
+
+function stopOf(node) {
+  const kind = main.contains(node) && STOPS.find((each) => node.closest(each));
+  return kind ? { kind, at: [...main.querySelectorAll(kind)].indexOf(node.closest(kind)) } : null;
+}
+
+// The keyboard stays on the control that did it.
+function goFromControl(to) {
+  wanted = stopOf(document.activeElement);
+  location.hash = to;
+}
+
+// A page is drawn after the browser would have scrolled it and given it the focus, so its place is kept here.
 history.scrollRestoration = "manual";
-const keepPlace = () => main.matches(".stale") || history.replaceState({ top: scrollY }, "");
-addEventListener("scrollend", keepPlace);
-addEventListener("click", ({ target }) => target.closest("a") && keepPlace(), { capture: true });
+const placeNow = (node = document.activeElement) => ({ top: scrollY, stop: stopOf(node) });
+const keepPlace = (node) => main.matches(".stale") || history.replaceState(placeNow(node), "");
+let resting;
+for (const name of ["scroll", "focusin"]) {
+  addEventListener(name, () => {
+    clearTimeout(resting);
+    resting = setTimeout(keepPlace, 300); // Safari refuses more than about three a second.
+  });
+}
+addEventListener("click", ({ target }) => target.closest("a, circle") && keepPlace(target), { capture: true });
 addEventListener("hashchange", () => show());
 
 byId("collection").textContent = `${boot.name}${boot.writable ? "" : " · read-only"}`;
 byId("add").hidden = !boot.writable;
-onSubmit(byId("find"), () => (location.hash = address("search", { q: byId("words").value.trim() })));
+onSubmit(byId("find"), () => {
+  const to = address("search", { q: byId("words").value.trim() });
+  if (to === location.hash) show();
+  else location.hash = to;
+});
 takeFiles(byId("file"), addFiles);
 show();
