@@ -56,7 +56,7 @@ def all_casts() -> dict[str, list[str]]:
 def write_list(path: Path) -> None:
     chance, faker, casts = random.Random(1), Faker("pt_BR"), all_casts()
     faker.seed_instance(0)
-    entries = {name: "PER" for name in casts["person"]} | {name: "ORG" for name in casts["firm"]}
+    entries = dict.fromkeys(casts["person"], "PER") | dict.fromkeys(casts["firm"], "ORG")
     while len(entries) < LISTED:
         entries[faker.name()] = "PER"
     rows = ([f"e{at}", *each, chance.choice(["low", "high"])] for at, each in enumerate(entries.items()))
@@ -158,5 +158,4 @@ if __name__ == "__main__":
     shutil.rmtree(scratch, ignore_errors=True)
     scratch.mkdir(parents=True)
     collecting(scratch, int(sys.argv[2]) if sys.argv[2:] else 100_000)
-    exploring(scratch / "large.db")
     exploring(scratch / "screened.db")

@@ -1,8 +1,10 @@
 """Filters, search, the map, the lists and going back, by keyboard and by touch."""
 
 import json
+import os
 import re
 import shutil
+import time
 
 import pytest
 from helpers import denota
@@ -146,6 +148,7 @@ def test_a_dropped_file_is_linked_from_the_notice_and_can_be_removed(explorer, o
     page.locator("#file").set_input_files(file)
     page.get_by_label("Text column").fill("b")
     file.write_text("a,b\nA longer day out,She lives in Dallas now.\n")
+    os.utime(file, (0, time.time() + 60))  # A browser compares whole seconds.
     page.keyboard.press("Enter")
     expect(page.get_by_role("status")).to_contain_text("t.csv has been changed")
 

@@ -41,17 +41,24 @@ def sentences_of(database: Database, document: int) -> list[StoredSentence]:
 def file_sentences(database: Database, document: int, text: str, lang: str, date: str | None) -> set[int]:
     """Returns the documents that were the earliest with one of its passages, and no longer are."""
     spans = [(start, end, words) for start, end in _spans(text, lang) if (words := fold(text[start:end]))]
-    rows = []
-    for first, (start, end, _) in enumerate(spans):
-        passage, passage_end = "", None
-        for _, last_end, words in spans[first : first + _PASSAGE_WORDS]:
-            passage += f" {words}"
-            if passage.count(" ") >= _PASSAGE_WORDS:
-                passage_end = last_end
-                break
-        rows.append((document, start, end, passage_end and _hash(passage), passage_end, date or _UNDATED))
+    rows = [
+        (document, start, end, *_passage(spans, at), date or _UNDATED)
+        for at, (start, end, _) in enumerate(spans)
+    ]
     database.executemany("INSERT INTO sentences VALUES (?, ?, ?, ?, ?, ?)", rows)
     return _next_with_its_passages(database, document)
+
+
+def _passage(spans: list[tuple[int, int, str]], first: int) -> tuple[int | None, int | None]:
+    """The hash and the end of the one at this sentence. Near the text's end, it takes in earlier sentences."""
+    passage, end = "", None
+    for _, end, words in spans[first : first + _PASSAGE_WORDS]:
+        if (passage := f"{passage} {words}").count(" ") >= _PASSAGE_WORDS:
+            return _hash(passage), end
+    for *_, words in reversed(spans[max(first - _PASSAGE_WORDS, 0) : first]):
+        if (passage := f" {words}{passage}").count(" ") >= _PASSAGE_WORDS:
+            return _hash(passage), end
+    return None, None
 
 
 def unfile_sentences(database: Database, document: int) -> set[int]:

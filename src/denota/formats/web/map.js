@@ -118,7 +118,7 @@ const placesMap = (() => {
       const [length, half] = [pen.measureText(words).width, LABEL.height / 2];
       const lefts = [x - length / 2, x, x - length].map((left) => clamp(left, 0, width - length));
       const around = (gap) => [[x + gap, y], [x - gap - length, y], ...lefts.flatMap((left) => [[left, y - gap - half], [left, y + gap + half]])];
-      const box = (rank < LEADERS ? [r + 3, r + 9] : [r + 3])
+      const box = (rank < LEADERS ? [r + 3, r + 9, r + 16] : [r + 3])
         .flatMap(around)
         .map(([left, middle]) => ({ left, right: left + length, top: middle - half - 1, bottom: middle + half + 1 }))
         .find((each) => each.left >= 0 && each.top >= 0 && each.right <= width && each.bottom <= height && room.isFree(each));
