@@ -131,6 +131,7 @@ def without_each_fold(data: Path, work: Path) -> Iterator[Model]:
 def place_rows(data: Path, work: Path, label: str, models: list[Model | None]) -> Iterator[tuple]:
     """Each document is linked by the model of its fold, with its spans and from raw text."""
     for stack, kbs in {
+        "the default": "default",
         "the gazetteer": "gazetteer",
         "the en sample over it": [work / "kb-en", "gazetteer"],
     }.items():

@@ -4,7 +4,7 @@
     python tools/gazetteer_tables.py
 
 Those take 240 MB, and one needs a library under the GPL, so Denota ships these tables in their place. Raise the edition
-in catalog/gazetteer.py when they change.
+in kb/catalog/shipped.py when they change.
 """
 
 import json

@@ -6,7 +6,7 @@ from helpers import EXAMPLES
 # The real gazetteer takes a while, and the lock is the same for any source.
 FIRST_USE = f"""
 from pathlib import Path
-from denota.kb.catalog.gazetteer import open_gazetteer
+from denota.kb.catalog.shipped import open_gazetteer
 from denota.build.sources.gazetteer import built_in
 from denota.build.sources.wikipedia.dump import dump_source
 built_in.gazetteer_source = lambda: print("built") or dump_source(Path({str(EXAMPLES / "wiki.xml")!r}), None)

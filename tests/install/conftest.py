@@ -4,7 +4,7 @@ import pytest
 from helpers import list_kb
 
 from denota.cli import app
-from denota.kb.catalog.gazetteer import gazetteer_folder
+from denota.kb.catalog.shipped import gazetteer_folder
 
 
 @pytest.fixture(scope="session")

@@ -92,7 +92,7 @@ def test_it_is_trained_and_linked_with(folder, tmp_path):
 
 
 NAMES_OF_GERMANY = """
-from denota.kb.catalog.gazetteer import gazetteer_folder
+from denota.kb.catalog.shipped import gazetteer_folder
 from denota.build.sources.gazetteer.aliases import coded_names
 print(gazetteer_folder().name, *(name for name, _ in coded_names("DE")), sep="\\n")
 """

@@ -66,7 +66,7 @@ SCHEMAS = {
         "type": _INTEGER,
         **_PLACE,
     },
-    "side_names": {"id": _TEXT, "name": _TEXT, "kinds": _INTEGER, "external": _INTEGER},
+    "side_names": {"id": _TEXT, "name": _TEXT, "kinds": _INTEGER, "external": _INTEGER, "links": _INTEGER},
     "listed": {"serial": _INTEGER, "page_id": _INTEGER, "id": _TEXT, "is_redirect": _FLAG},
     "redirect_targets": {"page_id": _INTEGER, "target": _TEXT},
     "properties": {

@@ -22,11 +22,15 @@ def rank_by_prominence(job: ReduceJob) -> None:
     db = job.db
     db.make(
         "anchors",
-        "SELECT anchor, entity, count(*) AS links FROM resolved WHERE source IS NOT NULL GROUP BY ALL",
+        """
+        SELECT anchor, entity, count(*) AS links, false AS is_estimate FROM resolved WHERE source IS NOT NULL GROUP BY ALL
+        UNION ALL SELECT name, entity, links, true FROM (FROM side_names WHERE links > 0) JOIN titles ON title = id
+        """,
     )
-    links, redirects = np.zeros((2, job.rows), np.uint32)
+    links, redirects, estimates = np.zeros((3, job.rows), np.uint32)
     for counts, query in (
         (links, "entity, links FROM anchors"),
+        (estimates, "entity, 1 FROM anchors WHERE is_estimate"),
         (redirects, "entity, 1 FROM titles WHERE redirected"),
     ):
         for piece in db.pieces(f"SELECT {query}", 1 << 20):
@@ -44,6 +48,8 @@ def rank_by_prominence(job: ReduceJob) -> None:
             [fame >= _WELL_KNOWN, (fame >= _KNOWN) | numbers(piece, "was_read")],
             [FULL_NAME, FULL_NAME & ~int(NameKind.ALIAS)],
         )
+        # A few pages without the rest of their wiki have no rivals, so each would take everyone with part of its name.
+        standing["searchable"][estimates[entities] > 0] = 0
         append_array(db.scratch / _FILE, standing, _STANDING)
     job.counts["links"] = int(links.sum())
 

@@ -19,7 +19,7 @@ Kb = Annotated[
         "--kb",
         metavar="KB",
         help="A KB's folder, a list of entities (.csv, .xlsx, .jsonl), an installed KB's name, `gazetteer`, or "
-        "`default`: the installed Wikipedia of the text's language over the gazetteer. "
+        "`default`: the installed Wikipedia of the text's language, or else well-known names, over the gazetteer. "
         "Repeat it for layers, the first on top.",
     ),
 ]

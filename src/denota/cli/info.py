@@ -60,6 +60,7 @@ def info(
         kbs = [first]
     lang, named = lang and language_code(lang), addresses(kbs)
     brought = [wiki for each in named for code, wiki in each.wikipedias().items() if lang in (code, None)]
+    brought = brought or [known for each in named for known in each.well_known()]
     if joins:
         if verify or name is not None:
             raise UsageError(
@@ -90,7 +91,7 @@ def _verify(kbs: list["Address"]) -> None:
     from denota.kb.catalog.opening import open_part
     from denota.kb.folder import read_manifest, verify_tables
 
-    checked = {each.folder: read_manifest(each.folder) for each in kbs if not (each.built_in or each.is_file)}
+    checked = {each.folder: read_manifest(each.folder) for each in kbs if not (each.built_in or each.is_well_known or each.is_file)}
     for folder, manifest in checked.items():
         verify_tables(folder, manifest)  # before opening, since a damaged trie can crash its reader
     for built in (
@@ -102,7 +103,7 @@ def _verify(kbs: list["Address"]) -> None:
 
 def _list_installed() -> None:
     """From manifests alone, so that it builds and aligns nothing."""
-    from denota.kb.catalog.gazetteer import gazetteer_folder
+    from denota.kb.catalog.shipped import gazetteer_folder
     from denota.kb.catalog.installed import installed_languages, installed_names, whole_manifest
     from denota.support.homes import installed_folder
     from denota.support.safe import without_controls

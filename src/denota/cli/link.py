@@ -27,7 +27,7 @@ _FORMATS = (
 )
 Output = Annotated[Path | None, typer.Option("-o", "--output", help="Write to this file.")]
 Format = Annotated[str | None, typer.Option("--format", help=_FORMATS)]
-_WIKIPEDIA_HINT = "To link well-known people and organisations too, install Wikipedia: {commands}"
+_WIKIPEDIA_HINT = "To link more than the best-known people and organisations, install Wikipedia: {commands}"
 
 
 def link(

@@ -108,7 +108,7 @@ def linker(
         )
     ]
     groups = by_stack(documents, stacks) or {
-        stack: [] for stack in ([stacks.for_language(lang)] if lang else stacks.each())
+        stacks.for_language(each): [] for each in ([lang] if lang else stacks.languages)
     }
     for stack, own in groups.items():
         if stacks.wikipedias:

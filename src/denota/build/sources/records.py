@@ -81,6 +81,7 @@ class SideName:
     name: str
     kinds: int = 0
     external: int = 0
+    links: int = 0  # with this name, from pages that are not at hand
 
 
 @dataclass(slots=True)

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from denota.errors import DenotaError, UsageError
 from denota.kb.additions import ENTITY_SUFFIXES
-from denota.kb.catalog.gazetteer import gazetteer_folder
+from denota.kb.catalog.shipped import gazetteer_folder, well_known_folder
 from denota.kb.catalog.installed import installed_languages, installed_names, no_such_kb
 from denota.kb.catalog.listed import place_of
 from denota.kb.folder import ADDITIONS_FILE, MANIFEST, MODELS_FOLDER, home_of, read_manifest
@@ -18,7 +18,8 @@ from denota.support.homes import data_folder, installed_folder
 
 
 class BuiltIn(Enum):
-    """Both are the gazetteer under the user's additions. The default also brings a language's Wikipedia."""
+    """Both are the gazetteer under the user's additions. The default also brings a language's Wikipedia, or
+    else the well-known names."""
 
     DEFAULT = "default"
     GAZETTEER = "gazetteer"
@@ -36,6 +37,7 @@ class Address:
     folder: Path  # or an entity file
     built_in: BuiltIn | None = None
     in_default: bool = False  # a Wikipedia that the default brings, and that its additions lie over
+    is_well_known: bool = False  # the table that stands in for one
 
     @classmethod
     def of(cls, name: KbName) -> "Address":
@@ -74,6 +76,8 @@ class Address:
 
     @property
     def name(self) -> str:
+        if self.is_well_known:
+            return "well-known"
         return BuiltIn.GAZETTEER.value if self.built_in else self.folder.resolve().name
 
     @property
@@ -97,6 +101,10 @@ class Address:
         codes = installed_languages() if self.built_in is BuiltIn.DEFAULT else []
         return {code: Address(installed_folder(code).absolute(), in_default=True) for code in codes}
 
+    def well_known(self) -> list["Address"]:
+        """What it brings for a language that has no Wikipedia."""
+        return [Address(well_known_folder(), in_default=True, is_well_known=True)] * (self.built_in is BuiltIn.DEFAULT)
+
     def made_for(self) -> list[Path]:
         """The user's files that its answers depend on."""
         return [self.home / ADDITIONS_FILE, *sorted((self.home / MODELS_FOLDER).glob("*.npz"))]
@@ -105,7 +113,8 @@ class Address:
         """Changes when it or a Wikipedia that it brings is installed, rebuilt, edited, added to or trained."""
         built_from = self.folder if self.is_file else self.folder / MANIFEST
         own = [*([] if self.built_in else [built_from]), *self.made_for()]
-        return [*map(fingerprint, own), *(each.revision() for each in self.wikipedias().values())]
+        editions = [each.folder.name for each in self.well_known()]
+        return [*map(fingerprint, own), *editions, *(each.revision() for each in self.wikipedias().values())]
 
 
 def addresses(names: KbNames) -> list[Address]:

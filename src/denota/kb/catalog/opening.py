@@ -17,7 +17,7 @@ from denota.kb.align.ids import amendments, parted_by
 from denota.kb.align.pairs import EDITION, JoinedPairs, as_pairs, open_doubts, settled, twins_between
 from denota.kb.built import BuiltKb, blaming_damage
 from denota.kb.catalog.added import open_additions
-from denota.kb.catalog.gazetteer import open_gazetteer
+from denota.kb.catalog.shipped import open_gazetteer, open_well_known
 from denota.kb.catalog.joins import announce_joins
 from denota.kb.catalog.listed import open_list
 from denota.kb.catalog.naming import Address, KbNames, addresses, distinct
@@ -43,6 +43,8 @@ _WORTH_A_WORD = 20_000  # entities in the smaller layer
 def open_as_built(address: Address) -> BuiltKb:
     if address.is_file:
         return open_list(address.folder)
+    if address.is_well_known:
+        return open_well_known()
     return open_gazetteer() if address.built_in else open_built(address.folder)
 
 
@@ -54,7 +56,7 @@ def open_part(address: Address, built: BuiltKb | None = None) -> StackedKb:
 class Stack:
     """The parts in the user's order, and `kb`, which merges them.
 
-    It knows no language, so the default is its gazetteer alone. `Stacks` puts a Wikipedia in.
+    It knows no language, so the default is its gazetteer alone. `Stacks` puts a Wikipedia or the well-known names in.
     """
 
     def __init__(self, names: KbNames, opener: Callable[[Address], StackedKb] = open_part) -> None:
@@ -81,8 +83,11 @@ class Stack:
         return blaming_damage(folder for part in self.parts for folder in part.folders)
 
     def trained_model_path(self, preset: str) -> Path:
-        """A model serves only the layers that it was trained on. It is kept with the first, and named for the rest."""
-        first, *others = (part.address for part in self.parts)
+        """A model serves only the layers that it was trained on. It is kept with the first, and named for the rest.
+
+        The well-known names do not count, so a model for the gazetteer serves the default too.
+        """
+        first, *others = (part.address for part in self.parts if not part.address.is_well_known)
         return (
             first.home / MODELS_FOLDER / f"linker-{'+'.join([preset, *(each.label for each in others)])}.npz"
         )

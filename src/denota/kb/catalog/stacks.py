@@ -9,10 +9,11 @@ from pathlib import Path
 from denota.documents import Document
 from denota.kb.built import BuiltKb, blaming_damage
 from denota.kb.catalog.installed import WIKIPEDIAS_TO_GET
-from denota.kb.catalog.naming import Address, BuiltIn, KbNames, addresses, distinct, with_wikipedias
+from denota.kb.catalog.naming import Address, KbNames, addresses, distinct, with_wikipedias
 from denota.kb.catalog.opening import Stack, open_part
 from denota.kb.catalog.placed import StackedKb
 from denota.text.detection import supported_language
+from denota.text.languages import language_codes
 from denota.text.normalize import CleanText
 
 
@@ -45,7 +46,7 @@ class Stacks:
 
     def for_language(self, lang: str) -> Stack:
         if lang not in self._by_language:
-            wikipedia = [self.wikipedias[lang]] if lang in self.wikipedias else []
+            wikipedia = [self.wikipedias[lang]] if lang in self.wikipedias else self._well_known_for(lang)
             with self._opening:
                 self._by_language[lang] = self._stack(with_wikipedias(self._named_for(lang), wikipedia))
         return self._by_language[lang]
@@ -53,7 +54,9 @@ class Stacks:
     def each(self, first: str | None = None) -> Iterator[Stack]:
         """Enough of them to hold every entity. Each is opened only when it is reached."""
         seen = set()
-        for lang in filter(None, [first, *sorted(self.languages, key=lambda each: each != self.lang)]):
+        langs = [first, *sorted(self.languages, key=lambda each: each != self.lang)]
+        without_wikipedia = next((each for each in language_codes() if self.lacks_wikipedia(each)), None)
+        for lang in filter(None, [*langs, without_wikipedia]):
             if (stack := self.for_language(lang)) not in seen:
                 seen.add(stack)
                 yield stack
@@ -69,9 +72,12 @@ class Stacks:
 
     def lacks_wikipedia(self, lang: str) -> bool:
         """Whether `denota get` would bring this language the first wiki among its layers."""
-        has_default = any(each.built_in is BuiltIn.DEFAULT for each in self._named)
+        return lang in WIKIPEDIAS_TO_GET and lang not in self.wikipedias and bool(self._well_known_for(lang))
+
+    def _well_known_for(self, lang: str) -> list[Address]:
+        """Not beside a wiki of the user's in that language, which has the same people under its own titles."""
         has_wiki = any(part.lang == lang and part.built.manifest.counts.get("links") for part in self.parts)
-        return has_default and lang in WIKIPEDIAS_TO_GET and lang not in self.wikipedias and not has_wiki
+        return [] if has_wiki else [known for each in self._named for known in each.well_known()]
 
     def blaming_damage(self) -> AbstractContextManager[None]:
         def opened_by_then() -> Iterator[BuiltKb]:
