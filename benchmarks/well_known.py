@@ -1,6 +1,6 @@
 """The default KB, with its well-known names, beside the gazetteer alone.
 
-    well_known.py DATA
+well_known.py DATA
 """
 
 import random

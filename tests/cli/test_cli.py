@@ -32,6 +32,9 @@ def test_build_then_link_json_lines(tmp_path):
                 "text": "Dallas",
                 "type": "LOC",
                 "entity": "Dallas",
+                "kind": "settlement",
+                "country": "United States",
+                "country_code": "US",
                 "ids": ["Dallas"],
                 "name": "Dallas",
                 "url": "https://en.wikipedia.org/wiki/Dallas",
@@ -60,7 +63,7 @@ def test_the_terminal_view_passes_no_control_characters(example_kb):
     ).stdout
     assert "[red]" in shown
     assert "\x1b" not in shown
-    assert ["Dallas", "LOC", "Dallas"] in [line.split()[:3] for line in shown.splitlines()]
+    assert ["Dallas", "LOC", "Dallas,"] in [line.split()[:3] for line in shown.splitlines()]
 
 
 def test_info_describes_a_kb_an_entity_and_a_name(example_kb):

@@ -145,7 +145,10 @@ def test_hits_are_answered_with_one_key_and_lead_the_queue(explorer, open_page):
 def test_a_dropped_file_is_linked_from_the_notice_and_can_be_removed(explorer, open_page, tmp_path):
     page = open_page(explorer)
     (file := tmp_path / "t.csv").write_text("a,b\nA long day out,She lives in Dallas.\n")
-    page.locator("#file").set_input_files(file)
+    # Playwright would hand over a copy.
+    browser = page.context.new_cdp_session(page)
+    chooser = browser.send("Runtime.evaluate", {"expression": "document.getElementById('file')"})["result"]
+    browser.send("DOM.setFileInputFiles", {"files": [str(file)], "objectId": chooser["objectId"]})
     page.get_by_label("Text column").fill("b")
     file.write_text("a,b\nA longer day out,She lives in Dallas now.\n")
     os.utime(file, (0, time.time() + 60))  # A browser compares whole seconds.

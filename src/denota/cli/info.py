@@ -91,7 +91,11 @@ def _verify(kbs: list["Address"]) -> None:
     from denota.kb.catalog.opening import open_part
     from denota.kb.folder import read_manifest, verify_tables
 
-    checked = {each.folder: read_manifest(each.folder) for each in kbs if not (each.built_in or each.is_well_known or each.is_file)}
+    checked = {
+        each.folder: read_manifest(each.folder)
+        for each in kbs
+        if not (each.built_in or each.is_well_known or each.is_file)
+    }
     for folder, manifest in checked.items():
         verify_tables(folder, manifest)  # before opening, since a damaged trie can crash its reader
     for built in (
@@ -103,8 +107,8 @@ def _verify(kbs: list["Address"]) -> None:
 
 def _list_installed() -> None:
     """From manifests alone, so that it builds and aligns nothing."""
-    from denota.kb.catalog.shipped import gazetteer_folder
     from denota.kb.catalog.installed import installed_languages, installed_names, whole_manifest
+    from denota.kb.catalog.shipped import gazetteer_folder
     from denota.support.homes import installed_folder
     from denota.support.safe import without_controls
 

@@ -42,7 +42,11 @@ class Service:
     def layer_names(self, lang: str) -> list[str]:
         """Of the KBs that answer for a language, from the top."""
         return [
-            (f"Wikipedia ({part.lang})" if part.address.in_default and not part.address.is_well_known else part.address.name)
+            (
+                f"Wikipedia ({part.lang})"
+                if part.address.in_default and not part.address.is_well_known
+                else part.address.name
+            )
             + " with your additions" * bool(part.added.built)
             for part in self.linker.stacks.for_language(lang).parts
         ]

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from denota.kb.catalog.shipped import gazetteer_folder, open_gazetteer
 from denota.kb.catalog.opening import Stack
+from denota.kb.catalog.shipped import gazetteer_folder, open_gazetteer
 from denota.kb.folder import MANIFEST, read_manifest
 from denota.support.progress import Progress, lending
 

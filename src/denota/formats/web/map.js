@@ -108,8 +108,8 @@ const placesMap = (() => {
 
   // The heaviest dots are labelled first. A label may cover lighter dots, and those get none.
   function labelsFor(dots, { width, height }, buttons) {
-    const room = new Room();
-    room.take({ left: buttons.offsetLeft, top: 0, right: width, bottom: buttons.offsetTop + buttons.offsetHeight });
+    const [room, written] = [new Room(), new Room()];
+    for (const each of [room, written]) each.take({ left: buttons.offsetLeft, top: 0, right: width, bottom: buttons.offsetTop + buttons.offsetHeight });
     for (const dot of dots.slice(0, LEADERS)) room.take(boxOf(dot));
     return dots.slice(0, LABEL.tries).map((dot, rank) => {
       if (rank >= LEADERS && !room.isFree(boxOf(dot))) return null;
@@ -117,12 +117,13 @@ const placesMap = (() => {
       const { x, y, r, words } = dot;
       const [length, half] = [pen.measureText(words).width, LABEL.height / 2];
       const lefts = [x - length / 2, x, x - length].map((left) => clamp(left, 0, width - length));
-      const around = (gap) => [[x + gap, y], [x - gap - length, y], ...lefts.flatMap((left) => [[left, y - gap - half], [left, y + gap + half]])];
-      const box = (rank < LEADERS ? [r + 3, r + 9, r + 16] : [r + 3])
-        .flatMap(around)
+      const gap = r + 3;
+      const around = [[x + gap, y], [x - gap - length, y], ...lefts.flatMap((left) => [[left, y - gap - half], [left, y + gap + half]])];
+      const boxes = around
         .map(([left, middle]) => ({ left, right: left + length, top: middle - half - 1, bottom: middle + half + 1 }))
-        .find((each) => each.left >= 0 && each.top >= 0 && each.right <= width && each.bottom <= height && room.isFree(each));
-      if (box) room.take(box);
+        .filter((each) => each.left >= 0 && each.top >= 0 && each.right <= width && each.bottom <= height);
+      const box = boxes.find((each) => room.isFree(each)) ?? (rank < LEADERS && boxes.find((each) => written.isFree(each)));
+      if (box) for (const each of [room, written]) each.take(box);
       return box && svg("text", { x: box.left, y: box.bottom - 3 }, words);
     });
   }
@@ -264,7 +265,7 @@ const placesMap = (() => {
     if (still) return map;
     addControls(map, buttons, view, draw);
     followPointers(picture, view, draw);
-    if (onPick) makePickable(dots, layer, onPick, (dot) => inView(dot) || draw(Object.assign(view, { lat: dot.point.lat, lon: dot.point.lon, moved: true })));
+    if (onPick) makePickable(dots, layer, onPick, (dot) => !view.width || inView(dot) || draw(Object.assign(view, { lat: dot.point.lat, lon: dot.point.lon, moved: true })));
     return map;
   };
 })();

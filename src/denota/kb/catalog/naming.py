@@ -9,9 +9,9 @@ from typing import Any, TypeAlias
 
 from denota.errors import DenotaError, UsageError
 from denota.kb.additions import ENTITY_SUFFIXES
-from denota.kb.catalog.shipped import gazetteer_folder, well_known_folder
 from denota.kb.catalog.installed import installed_languages, installed_names, no_such_kb
 from denota.kb.catalog.listed import place_of
+from denota.kb.catalog.shipped import gazetteer_folder, well_known_folder
 from denota.kb.folder import ADDITIONS_FILE, MANIFEST, MODELS_FOLDER, home_of, read_manifest
 from denota.support.files import fingerprint
 from denota.support.homes import data_folder, installed_folder
@@ -103,7 +103,9 @@ class Address:
 
     def well_known(self) -> list["Address"]:
         """What it brings for a language that has no Wikipedia."""
-        return [Address(well_known_folder(), in_default=True, is_well_known=True)] * (self.built_in is BuiltIn.DEFAULT)
+        return [Address(well_known_folder(), in_default=True, is_well_known=True)] * (
+            self.built_in is BuiltIn.DEFAULT
+        )
 
     def made_for(self) -> list[Path]:
         """The user's files that its answers depend on."""

@@ -17,11 +17,11 @@ from denota.kb.align.ids import amendments, parted_by
 from denota.kb.align.pairs import EDITION, JoinedPairs, as_pairs, open_doubts, settled, twins_between
 from denota.kb.built import BuiltKb, blaming_damage
 from denota.kb.catalog.added import open_additions
-from denota.kb.catalog.shipped import open_gazetteer, open_well_known
 from denota.kb.catalog.joins import announce_joins
 from denota.kb.catalog.listed import open_list
 from denota.kb.catalog.naming import Address, KbNames, addresses, distinct
 from denota.kb.catalog.placed import Placed, StackedKb
+from denota.kb.catalog.shipped import open_gazetteer, open_well_known
 from denota.kb.derived import Shelf
 from denota.kb.folder import MODELS_FOLDER
 from denota.kb.layer import Layer
