@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# Labelled data and sample Wikipedias, laid out as docs/training.md says, and room for what is built from them.
+# Labelled data and sample Wikipedias, laid out as docs/architecture.md says, and room for what is built from them.
 DATA ?= ../shared/data
 WORK ?= ../denota-work
 JOBS ?= 2
@@ -9,8 +9,7 @@ KBS := $(foreach lang,en pt es,$(WORK)/kb-$(lang) $(WORK)/kb-$(lang)-tables)
 .PHONY: demo explore test lint kbs models recognizers linkers vocabulary matcher joiner clusterer gate bench bench-scale figures
 
 demo: .venv/.plain
-	$(BIN)/denota build examples/wiki.xml -o .venv/example-kb --jobs 1
-	$(BIN)/denota link examples/tour.txt examples/pt.txt examples/es.txt --kb .venv/example-kb --kb gazetteer --format text
+	$(BIN)/denota link examples/tour.txt examples/pt.txt examples/es.txt --format text
 
 explore: .venv/.plain
 	$(BIN)/pip install -q -c constraints.txt -e ".[serve]"
@@ -112,6 +111,7 @@ $(WORK)/run-%: | .venv/.dev
 
 figures: $(KBS)
 	$(BIN)/python benchmarks/accuracy.py $(DATA) $(WORK)
+	$(BIN)/python benchmarks/well_known.py $(DATA)
 	$(BIN)/python benchmarks/clusters.py $(DATA) $(WORK)
 	$(BIN)/python benchmarks/pages.py $(DATA) $(WORK)
 	$(BIN)/python benchmarks/matching.py $(DATA) accuracy

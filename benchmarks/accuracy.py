@@ -137,7 +137,7 @@ def recognition(data: Path, work: Path) -> None:
     def rows() -> Iterator[tuple]:
         for name, (lang, gold) in corpora.items():
             raw = [replace(each.document, spans=None) for each in gold]
-            linked = Linker("gazetteer").link_all(raw)
+            linked = Linker().link_all(raw)
             yield (
                 name,
                 f1(gold, [tagged(crf_for(lang), each) for each in raw]),

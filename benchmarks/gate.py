@@ -1,4 +1,7 @@
-"""Score a linker on the gold files' scored halves and on the cases, and exit with 1 if a figure is past its floor."""
+"""Score a linker on the gold files' scored halves and on the cases, and exit with 1 if a figure is past its floor.
+
+The scorers and the cases are in tools/ and cases/, beside DATA. `--record` writes the floors from three seeds' models.
+"""
 
 import argparse
 import json

@@ -57,12 +57,12 @@ class Bench:
         return importlib.import_module(name)
 
     def linker(self, *kbs: str | Path) -> Linker:
-        """Each is `gazetteer`, a sample KB's name without its prefix, or a list's file."""
+        """Each is `gazetteer`, `default`, a sample KB's name without its prefix, or a list's file."""
         return Linker(list(map(self._kb, kbs)), model=self.model)
 
     def _kb(self, name: str | Path) -> str | Path:
         if isinstance(name, str):
-            return name if name == "gazetteer" else self.work / f"kb-{name}"
+            return name if name in ("gazetteer", "default") else self.work / f"kb-{name}"
         if not (folder := self.scratch / f"kb-{name.stem}").exists():
             build(find_sources([name], None), folder, BuildOptions(), Progress())
         return folder
@@ -87,17 +87,17 @@ def linking(name: str, bench: Bench) -> Run:
     return Run(bench.linked(gold(bench.data, name), name.partition("-")[2]), score)
 
 
-def recognition(name: str, bench: Bench) -> Run:
-    pairs = bench.linked(gold(bench.data, name), "gazetteer", raw=True)
+def recognition(name: str, bench: Bench, kb: str = "gazetteer") -> Run:
+    pairs = bench.linked(gold(bench.data, name), kb, raw=True)
     return Run(pairs, lambda own: {"F1": bench.tool("score").score(*_by_span(own))["f1"]})
 
 
-def raw_text(bench: Bench) -> Run:
+def raw_text(bench: Bench, kbs: tuple[str, ...] = ("en-tables", "gazetteer")) -> Run:
     def score(pairs: Pairs) -> dict[str, float]:
         found = bench.tool("score_raw").score(*map(list, zip(*pairs, strict=True)))
         return {"F1": found["f1"], "right at 0.9": found["right_at_0.9_or_more"]}
 
-    return Run(bench.linked(gold(bench.data, "raw-en"), "en-tables", "gazetteer"), score)
+    return Run(bench.linked(gold(bench.data, "raw-en"), *kbs), score)
 
 
 def listed(name: str, under: tuple[str, ...], bench: Bench) -> Run:

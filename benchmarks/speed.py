@@ -38,9 +38,8 @@ def words_per_second(system: str, kb: Path, texts: list[str]) -> float:
         from denota.pipeline.recognize.recognizer import SpanFinder
         from denota.support.batching import in_batches
 
-        linker = Linker(
-            kb if system == "the sample alone" else [kb, "gazetteer"], explain=system == "explaining"
-        )
+        kbs = {"the sample alone": kb, "the default": "default"}.get(system, [kb, "gazetteer"])
+        linker = Linker(kbs, explain=system == "explaining")
         finder = SpanFinder()
 
         def work(batch: list[str]) -> object:
@@ -84,7 +83,7 @@ def main(data: str, work: str) -> None:
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     kb, texts = Path(work) / "kb-en", [document["text"] for document in gold(Path(data), "wiki-en")]
     sentences = [sentence for text in texts[:100] for sentence in SENTENCE_END.split(text)]
-    systems = "spaCy", "recognition", "linking", "explaining", "the sample alone"
+    systems = "spaCy", "recognition", "linking", "explaining", "the sample alone", "the default"
     for name, own in {"articles": texts, "single sentences": sentences}.items():
         rounds = [{system: in_new_process(system, kb, own) for system in systems} for _ in range(3)]
         rates = {system: median(each[system] for each in rounds) for system in systems}

@@ -5,11 +5,15 @@ well_known.py DATA
 
 import random
 import sys
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from common import gold, print_table, raw_figures
+from common import print_table
 from faker import Faker
+from faker.providers.person import en_US, es_ES, pt_BR
+from gate import figures
+from gate_measures import Bench, Run, listed, raw_text, recognition
 
 from denota import Document, Linker
 from denota.build.sources.well_known import well_known
@@ -34,11 +38,16 @@ SIGNATURES = (
 )
 
 
+def share_linked(linker: Linker, documents: list[Document]) -> float:
+    titles = {row.title for row in well_known()}
+    taken = [any(each.entity in titles for each in own.mentions) for own in linker.link_all(documents)]
+    return 100 * sum(taken) / len(taken)
+
+
 def namesakes(linker: Linker) -> Iterator[tuple[str, float]]:
     """The share of private people who are linked to someone famous."""
     chance, faker, rows = random.Random(0), Faker(["en_US", "pt_BR", "es_ES"]), well_known()
     faker.seed_instance(0)
-    titles = {row.title for row in rows}
     famous = [row.title.split() for row in rows if row.type == "PER" and len(row.title.split()) == 2]
     drawn = chance.sample([each for each in famous if each[1][0] != "("], PEOPLE)
     others = [(faker.first_name(), last) for _, last in drawn]
@@ -52,19 +61,39 @@ def namesakes(linker: Linker) -> Iterator[tuple[str, float]]:
             Document(text.format(first=first, last=last, full=f"{first} {last}"), lang=lang)
             for (lang, text), (first, last) in zip(texts * PEOPLE, names, strict=False)
         ]
-        taken = [any(each.entity in titles for each in own.mentions) for own in linker.link_all(documents)]
-        yield label, 100 * sum(taken) / len(taken)
+        yield label, share_linked(linker, documents)
+
+
+def signatures(linker: Linker) -> tuple[str, float]:
+    documents = [
+        Document(text.format(first=name), lang=lang)
+        for (lang, text), locale in zip(SIGNATURES, (en_US, pt_BR, es_ES), strict=True)
+        for name in sorted(set(locale.Provider.first_names))
+    ]
+    return "any given name of Faker's, as a signature", share_linked(linker, documents)
+
+
+def runs(bench: Bench, kb: str) -> Iterator[tuple[str, Run]]:
+    yield "raw-en", raw_text(bench, (kb,))
+    for name in "ner-en", "ner-en-news", "ner-pt", "ner-es":
+        yield name, recognition(name, bench, kb)
+    for name in "list-congress", "list-livingstone":
+        yield name, listed(name, (kb,), bench)
+
+
+def comparison(bench: Bench) -> Iterator[tuple]:
+    for (name, without), (_, default) in zip(runs(bench, "gazetteer"), runs(bench, "default"), strict=True):
+        columns = [figures(run, half) for half in ("whole", "scored") for run in (without, default)]
+        for figure in columns[0]:
+            yield f"{name}: {figure}", *(each[figure] for each in columns)
 
 
 def main(data: Path) -> None:
-    documents = gold(data, "raw-en")
-
-    def row(kb: str) -> tuple:
-        linked = Linker(kb).link_all(Document(each["text"], lang="en") for each in documents)
-        return kb, *raw_figures(data, documents, [each.to_dict() for each in linked])[:2]
-
-    print_table(["--kb", "raw-en F1 (P, R)", "scored half"], map(row, ["gazetteer", "default"]))
-    print_table(["a private person with", "linked, %"], namesakes(Linker()))
+    with tempfile.TemporaryDirectory() as name:
+        bench = Bench(data, Path(name), Path(name), None)
+        print_table(["", "gazetteer", "default", "scored half: gazetteer", "default"], comparison(bench))
+    linker = Linker()
+    print_table(["a private person with", "linked, %"], [*namesakes(linker), signatures(linker)])
 
 
 if __name__ == "__main__":

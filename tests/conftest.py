@@ -1,7 +1,10 @@
 import shutil
+from contextlib import contextmanager
+from subprocess import PIPE
 
 import pytest
-from helpers import EXAMPLES, OUTSIDE, build_kb, generated_pages, wiki_kb
+import requests
+from helpers import EXAMPLES, OUTSIDE, build_kb, generated_pages, start, wait_until, wiki_kb
 from hypothesis import HealthCheck, settings
 
 from denota import Linker
@@ -48,10 +51,49 @@ def world():
 
 
 @pytest.fixture(scope="session")
+def gazetteer():
+    return Linker("gazetteer")
+
+
+@pytest.fixture(scope="session")
 def generated_kb(tmp_path_factory):
     """Large enough to train on, and with every index."""
     indexes = frozenset({"minhash", "sketches", "topics"})
     return wiki_kb(tmp_path_factory.mktemp("generated"), generated_pages(), indexes=indexes)
+
+
+@pytest.fixture
+def own_home(tmp_path, home, world, monkeypatch):
+    """For a test that adds to the default or installs KBs. The cache is shared, so nothing is built again."""
+    world.link("Lisbon")
+    (tmp_path / "cache").symlink_to(home / "cache")
+    monkeypatch.setenv("DENOTA_HOME", str(tmp_path))
+
+
+@contextmanager
+def serving(*arguments):
+    """The address of a real server. It must log nothing but that, after what it says of a list's joins."""
+    process = start("serve", "--port", 0, *arguments, stderr=PIPE, stdout=PIPE, text=True)
+    try:
+        said = next(line for line in process.stderr if "joined to another layer" not in line)
+        url = said.split()[3].rstrip("/")
+
+        def answers():
+            try:
+                return requests.get(f"{url}/health").ok
+            except requests.ConnectionError:
+                return False
+
+        wait_until(answers)
+        yield url
+    finally:
+        process.terminate()
+    assert process.communicate() == ("", "")
+
+
+@pytest.fixture(scope="session")
+def serve():
+    return serving
 
 
 @pytest.fixture(scope="module")

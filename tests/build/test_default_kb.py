@@ -23,10 +23,10 @@ def test_two_first_uses_at_once_build_it_once(tmp_path, monkeypatch):
     assert sorted(process.communicate()[0] for process in started) == ["True\n", "built\nTrue\n"]
 
 
-def test_it_is_a_world_gazetteer(world):
-    counts = world.kb.counts
+def test_it_is_a_world_gazetteer(gazetteer):
+    counts = gazetteer.kb.counts
     assert counts["located"] == counts["entities"] > 280_000
-    lisbon = world.entity("geonames:2267057")
+    lisbon = gazetteer.entity("geonames:2267057")
     assert (lisbon.name, lisbon.country, round(lisbon.lat), round(lisbon.lon)) == (
         "Lisbon",
         "Portugal",

@@ -46,9 +46,7 @@ def wikis(tmp_path_factory, example_kb, world):
 
 
 @pytest.fixture
-def install(tmp_path, home, wikis, monkeypatch):
-    (tmp_path / "cache").symlink_to(home / "cache")
-    monkeypatch.setenv("DENOTA_HOME", str(tmp_path))
+def install(tmp_path, own_home, wikis, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def installing(*codes):
@@ -88,10 +86,15 @@ def spoil(code):
 
 
 def test_each_document_gets_its_own_languages_wikipedia(install, world, monkeypatch):
+    Linker().link(ES)  # `denota get` also prepares the well-known names.
     install("en", "pt")
     monkeypatch.setattr(opening, "twins_between", lambda *_, **__: pytest.fail("aligned again"))
     linker = Linker()
-    expected = [["Neil Armstrong", "Dallas"], ["Neil Armstrong", "Dallas (Texas)"], [None, DALLAS]]
+    expected = [
+        ["Neil Armstrong", "Dallas"],
+        ["Neil Armstrong", "Dallas (Texas)"],
+        ["Neil Armstrong", DALLAS],
+    ]
     with ThreadPoolExecutor(6) as pool:
         assert list(pool.map(lambda text: answers(linker, text)[0], [EN, PT, ES] * 2)) == expected * 2
     assert answers(pickle.loads(pickle.dumps(linker)), EN, PT, ES) == expected
@@ -99,11 +102,11 @@ def test_each_document_gets_its_own_languages_wikipedia(install, world, monkeypa
     assert answers(Linker("pt"), "He left Leeds.") == [[None]]
 
 
-def test_the_gazetteer_has_a_name_of_its_own(install, world, tmp_path):
+def test_the_gazetteer_has_a_name_of_its_own(gazetteer, install, tmp_path):
     install("en")
     pickled = pickle.dumps(Linker("gazetteer"))
     shutil.copytree(installed_folder("en"), tmp_path / "gazetteer")
-    assert pickle.loads(pickled).link(EN) == world.link(EN)
+    assert pickle.loads(pickled).link(EN) == gazetteer.link(EN)
     assert Linker("gazetteer").link(EN) == Linker("en").link(EN)
 
 
@@ -211,7 +214,7 @@ def test_an_addition_does_not_make_two_places_one(install, command, tmp_path, sa
 def test_what_is_removed_from_the_default_goes_from_both(install, command, key, in_spanish):
     install("en")
     command("remove", "default", key)
-    assert answers(Linker(), EN, ES) == [["Neil Armstrong", None], [None, in_spanish]]
+    assert answers(Linker(), EN, ES) == [["Neil Armstrong", None], ["Neil Armstrong", in_spanish]]
     command("undo", "default")
     assert answers(Linker(), EN) == [["Neil Armstrong", "Dallas"]]
 

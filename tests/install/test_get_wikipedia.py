@@ -16,6 +16,8 @@ from denota.build.sources.wikipedia import selection
 from denota.build.sources.wikipedia.web import Server
 from denota.errors import DenotaError
 from denota.kb.additions import changing_additions, read_additions
+from denota.kb.catalog.shipped import well_known_folder
+from denota.kb.folder import home_of
 from denota.support.homes import cache_folder, installed_folder
 from denota.support.progress import Progress
 
@@ -54,7 +56,8 @@ def test_it_installs_refreshes_and_changes_size(get, mirror):
         assert said.index(line) < said.index("Downloading")
     kb = opened(folder)
     assert (len(kb), kb.entity(kb.find("Página 2")).qid, downloads()) == (2, "Q2", [])
-    assert list((folder / "derived" / "twins").glob("*/pairs.npz"))
+    for aligned in folder, home_of(well_known_folder()):
+        assert list((aligned / "derived" / "twins").glob("*/pairs.npz"))
 
     mirror.fetched()
     assert ("up to date" in get(), mirror.fetched()) == (True, [])

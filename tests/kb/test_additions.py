@@ -93,9 +93,7 @@ def test_writers_take_turns_and_a_kill_loses_only_its_own_change(kb):
     assert len(read_additions(kb).entries) == 55
 
 
-def test_the_default_kbs_additions_are_not_in_the_cache(tmp_path, home, world, monkeypatch):
-    (tmp_path / "cache").symlink_to(home / "cache")
-    monkeypatch.setenv("DENOTA_HOME", str(tmp_path))
+def test_the_default_kbs_additions_are_not_in_the_cache(tmp_path, home, own_home):
     (tmp_path / "new.csv").write_text(BAKER)
     assert denota("add", "default", tmp_path / "new.csv").returncode == 0
     assert list(read_additions(tmp_path / "data" / "gazetteer").entries) == ["b1"]

@@ -21,10 +21,7 @@ TRADES = ["cardiologist at the hospital", "football coach of the club", "baker o
 
 
 @pytest.fixture
-def default_with(tmp_path, home, world, monkeypatch):
-    (tmp_path / "cache").symlink_to(home / "cache")
-    monkeypatch.setenv("DENOTA_HOME", str(tmp_path))
-
+def default_with(tmp_path, own_home):
     def add(rows):
         (tmp_path / "new.csv").write_text("id,name,type,description\n" + "\n".join(rows), encoding="utf-8")
         assert denota("add", tmp_path / "new.csv").returncode == 0

@@ -34,9 +34,16 @@ def test_an_infobox_or_categories_tell_what_the_text_does_not(tmp_path):
         "Bo Ek": "'''Bo Ek''' lives. [[Category:1950 births]][[Category:Swedish painters]][[Category:Irish sculptors]]",
         "Cy Fu": "{{Infobox person}}'''Cy Fu''' lives. [[Category:Swedish painters]]",
         "Zorb Bureau": "{{Infobox person}}The '''Zorb Bureau''' is a government agency.",
+        "Zorb Party": "The '''Zorb Party''' is a political party. [[Category:1908 births]]",
     }
     linker = Linker(wiki_kb(tmp_path, pages).folder)
-    assert [linker.entity(title).kind for title in pages] == ["politician", "artist", None, "government"]
+    assert [linker.entity(title).kind for title in pages] == [
+        "politician",
+        "artist",
+        None,
+        "government",
+        "party",
+    ]
 
 
 def test_places_have_a_kind_and_a_code_and_a_country_is_its_own(world):

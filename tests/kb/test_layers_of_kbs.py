@@ -116,7 +116,7 @@ def test_by_name_only_what_does_not_contradict_the_article(tmp_path, example_kb)
     assert links(linker.link("Aldrin walked on the Moon with Apollo 11."))["Aldrin"] == "1"
 
 
-def test_places_are_aligned_by_position_region_or_name(tmp_path, world):
+def test_places_are_aligned_by_position_region_or_name(tmp_path, gazetteer):
     pages = {
         "Springfield, Oregon": "A town.",
         "Lisbon": "Lisbon is the capital and largest city of Portugal.",
@@ -131,7 +131,7 @@ def test_places_are_aligned_by_position_region_or_name(tmp_path, world):
     linker = Linker([wiki_kb(tmp_path, pages).folder, "default"])
 
     def twin(title):
-        found = world.entity(linker.entity(title).ids[-1])
+        found = gazetteer.entity(linker.entity(title).ids[-1])
         return found and found.description
 
     assert {

@@ -77,9 +77,9 @@ def test_variants_of_a_name_join_in_one_story(wiki, kind, names):
         ["I met David at lunch.", "David scored twice in the final.", "David Okafor was fined."],
     ],
 )
-def test_names_with_nothing_else_in_common_stay_apart(world, texts):
+def test_names_with_nothing_else_in_common_stay_apart(gazetteer, texts):
     clusters = [
-        {each.cluster for each in linked.mentions if each.cluster} for linked in world.link_all(texts)
+        {each.cluster for each in linked.mentions if each.cluster} for linked in gazetteer.link_all(texts)
     ]
     assert all(clusters)
     assert sum(map(len, clusters)) == len(set().union(*clusters))

@@ -21,12 +21,12 @@ def passes(case, mentions):
     )
 
 
-def test_most_texts_are_right(world):
+def test_most_texts_are_right(gazetteer):
     lines = Path(__file__).with_name("texts.jsonl").read_text(encoding="utf-8").splitlines()
     cases = list(map(json.loads, lines))
     wrong = [
         each["text"]
         for each in cases
-        if not passes(each, world.link(each["text"], lang=each["lang"]).mentions)
+        if not passes(each, gazetteer.link(each["text"], lang=each["lang"]).mentions)
     ]
     assert len(wrong) < len(cases) / 5, wrong

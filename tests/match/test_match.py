@@ -101,10 +101,10 @@ def test_namesakes_are_left_open_until_something_tells_them_apart(linker):
     ]
 
 
-def test_places_by_their_context(world):
+def test_places_by_their_context(gazetteer):
     names = ["Springfield", "Springfield", "Paris, TX", "PARIS", "Ft. Worth", "Porto", "Obama, Barack"]
-    found = world.match(names, context=[("Illinois", "US"), "Norway", *[None] * 5])
-    assert [each.entity and world.entity(each.entity).label for each in found] == [
+    found = gazetteer.match(names, context=[("Illinois", "US"), "Norway", *[None] * 5])
+    assert [each.entity and gazetteer.entity(each.entity).label for each in found] == [
         "Springfield, Illinois, United States",
         None,
         "Paris, Texas, United States",

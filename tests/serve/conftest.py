@@ -1,9 +1,5 @@
-from contextlib import contextmanager
-from subprocess import PIPE
-
 import pytest
-import requests
-from helpers import EXAMPLES, build_kb, start, wait_until, wiki_kb, wikidata_json
+from helpers import EXAMPLES, build_kb, wiki_kb, wikidata_json
 
 from denota.kb.additions import changing_additions
 
@@ -14,32 +10,6 @@ HOSTILE = {
     "description": "</script><img src=x onerror=alert(1)>",
     "url": "javascript:alert(1)",
 }
-
-
-@contextmanager
-def serving(*arguments):
-    """The address of a real server. It must log nothing but that, after what it says of a list's joins."""
-    process = start("serve", "--port", 0, *arguments, stderr=PIPE, stdout=PIPE, text=True)
-    try:
-        said = next(line for line in process.stderr if "joined to another layer" not in line)
-        url = said.split()[3].rstrip("/")
-
-        def answers():
-            try:
-                return requests.get(f"{url}/health").ok
-            except requests.ConnectionError:
-                return False
-
-        wait_until(answers)
-        yield url
-    finally:
-        process.terminate()
-    assert process.communicate() == ("", "")
-
-
-@pytest.fixture(scope="session")
-def serve():
-    return serving
 
 
 @pytest.fixture(scope="session")
@@ -60,7 +30,7 @@ def served_kb(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def url(served_kb, tmp_path_factory):
+def url(served_kb, serve, tmp_path_factory):
     portuguese = wiki_kb(tmp_path_factory.mktemp("pt"), {"São Paulo": "'''São Paulo''' é uma cidade."}, "pt")
-    with serving("--kb", served_kb, "--kb", portuguese.folder) as address:
+    with serve("--kb", served_kb, "--kb", portuguese.folder) as address:
         yield address

@@ -148,6 +148,8 @@ def test_a_dropped_file_is_linked_from_the_notice_and_can_be_removed(explorer, o
     # Playwright would hand over a copy.
     browser = page.context.new_cdp_session(page)
     chooser = browser.send("Runtime.evaluate", {"expression": "document.getElementById('file')"})["result"]
+    # Chromium notes a file's state only when something asks for it.
+    page.evaluate("addEventListener('change', ({ target }) => target.files?.[0]?.size, true)")
     browser.send("DOM.setFileInputFiles", {"files": [str(file)], "objectId": chooser["objectId"]})
     page.get_by_label("Text column").fill("b")
     file.write_text("a,b\nA longer day out,She lives in Dallas now.\n")

@@ -152,10 +152,8 @@ def test_the_same_view_as_a_file_and_in_a_notebook(tmp_path, served_kb, open_pag
 
 
 def test_it_names_the_missing_wikipedia_and_keeps_two_wikis_apart(
-    example_kb, serve, open_page, home, world, tmp_path, monkeypatch
+    example_kb, serve, open_page, own_home, tmp_path
 ):
-    (tmp_path / "cache").symlink_to(home / "cache")
-    monkeypatch.setenv("DENOTA_HOME", str(tmp_path))
     with serve() as address:
         page = open_page(address)
         page.get_by_role("button", name="English").click()

@@ -3,6 +3,7 @@ import shutil
 import ssl
 import sys
 from datetime import datetime
+from importlib.metadata import version
 
 import pytest
 import trustme
@@ -47,7 +48,9 @@ def test_build_by_name(tmp_path, mirror):
     assert "ptwiki of 20261101: 0.0 MB in 5 files" in done.stderr
     kb = opened(tmp_path / "kb")
     assert (len(kb), kb.entity(kb.find("Página 2")).qid) == (4, "Q2")
-    assert {headers["User-Agent"] for _, headers in mirror.requests} == {"Denota/0.1.0 (ops@example.org)"}
+    assert {headers["User-Agent"] for _, headers in mirror.requests} == {
+        f"Denota/{version('denota')} (ops@example.org)"
+    }
     assert mirror.most_open <= 3
 
 

@@ -116,7 +116,7 @@ def test_train_reports_and_stores_a_model_that_link_then_uses(tmp_path, generate
     assert links(linker.link(TEXT, spans=[Span(27, 33)])) == {"Ortega": "Bruno Ortega"}
 
 
-def test_labelled_documents_teach_what_links_do_not(tmp_path, generated_kb, world):
+def test_labelled_documents_teach_what_links_do_not(tmp_path, generated_kb, gazetteer):
     folder = shutil.copytree(generated_kb.folder, tmp_path / "kb")
     # In these labels the surname means the person of another trade than the text's.
     documents = [
@@ -137,7 +137,7 @@ def test_labelled_documents_teach_what_links_do_not(tmp_path, generated_kb, worl
     # They say nothing of other kinds of text, and the model still knows those.
     trained = Model.load(folder / "models" / "linker-default.npz")
     text = "Reuters said that flights from Paris, Texas, to Lisbon and Tokyo were late."
-    assert links(Linker("gazetteer", model=trained).link(text)) == links(world.link(text))
+    assert links(Linker("gazetteer", model=trained).link(text)) == links(gazetteer.link(text))
 
 
 @pytest.mark.parametrize(

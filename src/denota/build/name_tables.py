@@ -114,9 +114,9 @@ def _imply(scratch: Path, lang: str, piece: pa.Table) -> pa.Table:
     )
     columns = (piece[name].to_pylist() for name in ("entity", "name", "type"))
     implied = [
-        (key, entity, 0, kind, 0)
-        for entity, name, code, origin, kinds in zip(
-            *columns, origins.tolist(), standing["searchable"].tolist(), strict=True
+        (key, entity, 0, NameKind.PART if lacks_rivals else kind, 0)
+        for entity, name, code, origin, (kinds, lacks_rivals) in zip(
+            *columns, origins.tolist(), standing[["searchable", "lacks_rivals"]].tolist(), strict=True
         )
         for key, kind in implied_keys(name, type_name(code), language(lang), origin, in_parts=kinds > 0)
     ]

@@ -11,7 +11,10 @@ from denota.kb.schema import FULL_NAME, NameKind
 from denota.support.arrays import Array
 
 # `searchable` has the kinds of an entity's names that are found when misspelt. With none, nor are parts of its name found.
-_STANDING = np.dtype([("prominence", "<f8"), ("links", "<u4"), ("is_entry", "?"), ("searchable", "u1")])
+# `lacks_rivals` marks a few pages without the rest of their wiki, each of which would take everyone with part of its name.
+_STANDING = np.dtype(
+    [("prominence", "<f8"), ("links", "<u4"), ("is_entry", "?"), ("lacks_rivals", "?"), ("searchable", "u1")]
+)
 _FILE = "standing.bin"
 # The links that a page needs for that if it has no text, and for its redirects to be among them. Two redirects count as one.
 _KNOWN, _WELL_KNOWN = 2, 10
@@ -44,12 +47,11 @@ def rank_by_prominence(job: ReduceJob) -> None:
         standing["links"], standing["is_entry"] = links[entities], numbers(piece, "is_entry")
         standing["prominence"] = links[entities] + np.log1p(redirects[entities]) + numbers(piece, "size")
         fame = np.where(numbers(piece, "is_page"), links[entities] + redirects[entities] // 2, _WELL_KNOWN)
+        standing["lacks_rivals"] = estimates[entities] > 0
         standing["searchable"] = np.select(
-            [fame >= _WELL_KNOWN, (fame >= _KNOWN) | numbers(piece, "was_read")],
-            [FULL_NAME, FULL_NAME & ~int(NameKind.ALIAS)],
+            [standing["lacks_rivals"], fame >= _WELL_KNOWN, (fame >= _KNOWN) | numbers(piece, "was_read")],
+            [0, FULL_NAME, FULL_NAME & ~int(NameKind.ALIAS)],
         )
-        # A few pages without the rest of their wiki have no rivals, so each would take everyone with part of its name.
-        standing["searchable"][estimates[entities] > 0] = 0
         append_array(db.scratch / _FILE, standing, _STANDING)
     job.counts["links"] = int(links.sum())
 

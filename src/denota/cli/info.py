@@ -193,7 +193,7 @@ def _show_name(stacks: list["Stack"], name: str) -> None:
         searched = dict.fromkeys(part.address.name for stack in stacks for part in stack.parts)
         raise DenotaError(f"There is no entity or name {name!r} in {' or '.join(searched)}.")
     for (entity, found), saying in answers.items():
-        if len(stacks) > 1:
+        if len(saying) < len(stacks):
             _show_fields({"in": list(map(str, saying))})
         if entity is not None:
             _show_fields(asdict(entity))

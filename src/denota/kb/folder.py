@@ -135,8 +135,9 @@ def home_of(folder: Path) -> Path:
     resolved = folder.resolve()
     if not resolved.is_relative_to(cache_folder().resolve()):
         return folder
-    # A cache may be emptied at any time, and the gazetteer's folder changes with its edition.
-    return data_folder() / ("gazetteer" if resolved.name.startswith("gazetteer-") else resolved.name)
+    # A cache may be emptied at any time, and a shipped KB's folder changes with its edition.
+    shipped = re.match(r"(gazetteer|well-known)-", resolved.name)
+    return data_folder() / (shipped[1] if shipped else resolved.name)
 
 
 def work_folder(folder: Path) -> Path:

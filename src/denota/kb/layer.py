@@ -1,4 +1,22 @@
-"""One layer of entities, read from its memory-mapped tables."""
+"""One layer of entities, read from its memory-mapped tables.
+
+Tables are flat little-endian arrays and marisa tries. An entity is a row number, and a `.offsets` file cuts a column into
+rows. Offsets, postings and entries take as many bits each as the column's largest needs.
+
+facts                  `FACTS` in schema.py. Positions and sizes are stored only for the entities that have one
+titles, cards          folded names, and JSON with the description and other names, in zlib blocks of 64
+ids, spellings, keys   tries of ids, of names as written, and of names without case, accents, punctuation or spaces.
+                       A posting is an entity and the number of its `traits`: links, kinds of name and outside weight
+trigrams               the keys that have each trigram, by key length
+text, title, context   the heaviest 72 terms of an article, 40 of its lead, those of its title, and 56 of the words around
+                       links to it. An entry is a term, which is the CRC-32 of a stem, and one of 16 steps of its count
+outlinks, inlinks      up to 400 and 200 neighbours
+once, twice, phrases   sketches of how many articles have each term and each capitalised phrase
+sample                 one linked article in eight, up to 4,000, with its links, for training
+minhash, topics, body.sketch, context.sketch   the presets' indexes
+
+Beside the layers' folders, `twins.bin` has the pairs of rows that are one entity.
+"""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path

@@ -1,4 +1,9 @@
-"""The recipe of the shipped linkers. docs/training.md says how the folder of data is laid out."""
+"""The recipe of the shipped linkers. docs/architecture.md says how the folder of data is laid out.
+
+A part is one line: a function that yields `Example`s, and its arguments, which are plain values, paths, `Kb`s and other
+parts. A function with a `seed` is given the part's name. Seed each example by itself, with `seeded(seed, kind, number)`
+or `example.chance(purpose)`, so that another count or style redraws no other example.
+"""
 
 from dataclasses import dataclass, replace
 from pathlib import Path

@@ -1,6 +1,10 @@
 """A recipe's examples and their tables, kept on disk so that only what a change touches is worked out again.
 
-Each file is named by a digest of all that it was made from, so a stale one is never found.
+Each file is named by a digest of all that it was made from, so a stale one is never found: the syntax trees of its
+modules and their imports, the package's data, the libraries' versions, the KBs and their joins, and the part's arguments.
+
+WORK/store/PRESET/PART/ has the `examples`, the spans and candidates that were `retrieved`, and a Parquet file for each
+feature group. A later group has only the rows that the draft keeps, so it is computed again when the draft changes.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence

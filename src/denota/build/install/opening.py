@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from denota.kb.catalog.naming import Address, with_wikipedias
 from denota.kb.catalog.opening import Stack
 from denota.kb.catalog.shipped import gazetteer_folder, open_gazetteer
 from denota.kb.folder import MANIFEST, read_manifest
@@ -30,3 +31,5 @@ def open_in_default(folder: Path, progress: Progress) -> None:
         open_gazetteer()
     with lending(aligning):
         Stack([folder, None])
+        default = Address.of(None)
+        Stack(with_wikipedias([default], default.well_known()))  # for the other languages

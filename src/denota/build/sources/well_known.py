@@ -11,6 +11,7 @@ from denota.text.normalize import without_qualifier
 TABLE = Path(__file__).with_name("well_known.tsv")
 # The linker knows fame as links. These are about what a page of each popularity has in the wikis that it learned from.
 _LINKS = {"1": 3, "2": 6, "3": 15, "4": 50, "5": 200}
+_PART = "~"  # before a name that mostly means something else, as a club's town does
 
 
 class WellKnown(NamedTuple):
@@ -40,15 +41,23 @@ def well_known_source() -> Source:
 
 def _items(rows: list[WellKnown]) -> Iterator[Item]:
     for number, row in enumerate(rows, 1):
+        other_names = row.other_names.split("|") if row.other_names else []
+        # Under the name "Diana, Princess of Wales", she would take every Diana.
+        is_styled = row.type == "PER" and ", " in row.title
         yield Record(
             row.title,
-            row.title,
+            other_names[0] if is_styled else row.title,
             page_id=number,
             type=row.type,
             kind=row.kind or None,
             qid=row.qid or None,
             text=row.description,
         )
-        yield SideName(row.title, without_qualifier(row.title), links=_LINKS[row.popularity])
-        for name in filter(None, row.other_names.split("|")):
-            yield SideName(row.title, name, NameKind.ALIAS, links=_LINKS[row.popularity] // 2)
+        main_name, links = without_qualifier(row.title), _LINKS[row.popularity]
+        kind = NameKind.TITLE if main_name == row.title else NameKind.BASE
+        yield SideName(row.title, main_name, kind, links=links)
+        for name in other_names:
+            if name.startswith(_PART):
+                yield SideName(row.title, name.removeprefix(_PART), NameKind.PART)
+            else:
+                yield SideName(row.title, name, NameKind.ALIAS, links=links // 2)

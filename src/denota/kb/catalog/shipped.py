@@ -49,10 +49,12 @@ def _build(folder: Path, name: str) -> BuiltKb:
     from denota.support.progress import shown
     from denota.support.workers import cores
 
-    source = gazetteer_source() if name == "gazetteer" else well_known_source()
+    is_gazetteer = name == "gazetteer"
     folder.parent.mkdir(parents=True, exist_ok=True)
-    with shown(is_slow=name == "gazetteer") as progress:
-        progress.update(f"Preparing {source.name}, once only", 0.0)
+    with shown(is_slow=is_gazetteer) as progress:
+        progress.update(
+            f"Preparing the {'world gazetteer' if is_gazetteer else 'well-known names'}, once only", 0.0
+        )
         with FileLock(folder.with_name(f"{name}.lock")):
             try:
                 return BuiltKb(folder)  # Another process built it while this one waited.
@@ -60,6 +62,7 @@ def _build(folder: Path, name: str) -> BuiltKb:
                 # Earlier editions, and whatever a cache cleaner left of this one.
                 for old in folder.parent.glob(f"{name}-[0-9]*"):
                     shutil.rmtree(old, ignore_errors=True)
+            source = gazetteer_source() if is_gazetteer else well_known_source()
             # One job: worker processes would run a caller's script again.
             with collected_afterwards():
                 build([source], folder, BuildOptions(jobs=1, threads=cores()), progress)

@@ -1,4 +1,4 @@
-"""A language's frames: sentences with slots for names. docs/languages.md gives their notation."""
+"""A language's frames: sentences with slots for names. text/languages/en/frames.toml gives their notation."""
 
 import re
 import tomllib

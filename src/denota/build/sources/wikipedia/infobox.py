@@ -52,8 +52,18 @@ class Infoboxes:
         )
 
     def _type(self, title: str, kind: str, fields: dict[str, str], page: Page) -> str | None:
+        marked = self._marked_type(title, kind, fields, page)
+        is_misleading = (
+            marked == "PER" and self._opens_as_a_thing(title, page) and self._person_fields.isdisjoint(fields)
+        )
+        if marked and not is_misleading:
+            return marked
+        return self._page_types.type_of_article(title, page.text, page.categories)
+
+    def _marked_type(self, title: str, kind: str, fields: dict[str, str], page: Page) -> str | None:
+        """By its infobox, or by what only people's articles have."""
         for name, pattern in self._types.items():
-            if pattern.match(kind) and not (name == "PER" and self._opens_as_a_thing(title, page)):
+            if pattern.match(kind):
                 return name
         if self._marks_a_person(fields, page):
             return "PER"
@@ -61,13 +71,10 @@ class Infoboxes:
             soloist = any(value.lower() in self._wiki.soloist_values for value in fields.values())
             guess = self._page_types.type_of_article(title, page.text, page.categories)
             return "PER" if soloist or guess == "PER" else "ORG"
-        by_box = self._page_types.type_of_phrase(kind)
-        if by_box == "PER" and self._opens_as_a_thing(title, page):
-            by_box = None
-        return by_box or self._page_types.type_of_article(title, page.text, page.categories)
+        return self._page_types.type_of_phrase(kind)
 
     def _opens_as_a_thing(self, title: str, page: Page) -> bool:
-        """A person's infobox also stands in articles on a duo, a crime or an office, which open with "The"."""
+        """A person's marks also stand in articles on a duo, a crime or an agency, which open with "The"."""
         first = page.text[:10].partition(" ")[0]
         return first.lower() in self._articles and not title.startswith(first)
 

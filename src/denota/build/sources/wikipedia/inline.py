@@ -5,7 +5,7 @@ import re
 from denota.build.sources.wikipedia import markup
 from denota.text.languages import language
 
-# Those that wikis copy from each other. See `text_templates` in docs/languages.md.
+# Those that wikis copy from each other. See `text_templates` in text/languages/en/language.toml.
 _SHARED = {
     **dict.fromkeys(["nowrap", "nobr", "nobreak", "small", "smaller", "big", "larger", "nobold"], "{1}"),
     **dict.fromkeys(["noitalic", "smallcaps", "small caps", "sc", "em", "strong", "abbr", "tooltip"], "{1}"),
