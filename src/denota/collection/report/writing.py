@@ -42,8 +42,7 @@ _TABLES = {
 _ROWS_IN_TERMINAL = 40
 _IN_TERMINAL = {
     *("date", "document", "id", "title", "text", "name", "type", "name_1", "name_2"),
-    *("mentions", "documents", "demonyms", "entities", "confidence"),
-    *("status", "near_misses", "country_code", "sentences"),
+    *("mentions", "documents", "entities", "confidence", "status", "near_misses", "sentences"),
 }
 
 
