@@ -63,16 +63,15 @@ def linking(data: Path, work: Path) -> None:
         documents = [each.document for each in gold]
         linked = [linker.link_unclustered(document) for document in documents]
         results = pair_up(gold, cluster_all(linked, "variants"))
+        baseline = pair_up(gold, link_commonest(linker.kb, documents))
         rows += [
-            (name, "baseline", *figures(pair_up(gold, link_commonest(linker.kb, documents)))),
+            (name, "baseline", *figures(baseline)),
             (name, "default, equal names", *figures(pair_up(gold, cluster_all(linked, "names")))),
             (name, "default", *figures(results)),
-            (
-                name,
-                "default, scored half",
-                *figures([each for each in results if in_scored_half(gold[each.document].origin)]),
-            ),
         ]
+        for system, own in {"baseline": baseline, "default": results}.items():
+            scored = [each for each in own if in_scored_half(gold[each.document].origin)]
+            rows.append((name, f"{system}, scored half", *figures(scored)))
         calibration.append((name, *(calibration_error(results, rate) for rate in (None, *NIL_RATES))))
     print_table(["gold", "system", *SHOWN], rows)
     print_table(["calibration error", "as it is", *(f"{rate:.0%} NIL" for rate in NIL_RATES)], calibration)
