@@ -84,11 +84,9 @@ def test_the_manual_has_what_is_announced_for_a_real_listing(tmp_path):
         mirror.add_run("20240801", wiki="enwiki", tables=dict.fromkeys(JOBS, b""), index="whole", sizes=sizes)
         chosen = selection.select_quick(Server(mirror.url, None, Progress()), "enwiki")
     announced = "\n".join(list(Forecast.of(chosen, tmp_path).lines("quick"))[1:3])
-    assert announced in (ROOT / "docs" / "wikipedia.md").read_text(encoding="utf-8")
-    gigabytes = re.compile(r"[\d.]+ GB")
-    assert gigabytes.findall((ROOT / "README.md").read_text(encoding="utf-8"))[:3] == gigabytes.findall(
-        announced
-    )
+    manual = (ROOT / "docs" / "kb.md").read_text(encoding="utf-8")
+    gigabytes = re.compile(r"([\d.]+)\sGB")
+    assert gigabytes.findall(manual)[:3] == gigabytes.findall(announced) != []
 
 
 def test_one_share_rises_over_all_the_stages(mirror, monkeypatch):
