@@ -117,7 +117,9 @@ def open_page(browser):
     def opened(address, **options):
         pages.append(page := browser.new_page(**options))
         page.outside = []
-        page.route(OUTSIDE, lambda route: (page.outside.append(route.request), route.abort()))
+        # Recorded on the event that `expect_request` waits for. A route's handler runs later.
+        page.on("request", lambda request: OUTSIDE.match(request.url) and page.outside.append(request))
+        page.route(OUTSIDE, lambda route: route.abort())
         page.on("pageerror", lambda error: troubles.append(error))
         page.on("dialog", lambda dialog: troubles.append(dialog))
         page.goto(address)

@@ -55,6 +55,7 @@ def test_filters_keep_each_other_and_each_can_be_removed(explorer, open_page):
     page = open_page(explorer)
     expect(page.locator(".bars > *")).to_have_count(53)  # and not a thousand, for the year 1020
     page.get_by_role("link", name="Rui Brandt").click()
+    expect(page.locator(".title")).to_contain_text("Rui Brandt")
     page.locator(".bars a").first.focus()
     for key in "End", "ArrowLeft", "Enter":
         page.keyboard.press(key)
