@@ -72,7 +72,8 @@ def collect(
             )
         linker = linker or linking.linker()
         linking.save(database)
-        size = sum(path.stat().st_size for path in [*paths, *[collection] * relink] if path.is_file())
+        to_link = [*paths, collection] if relink else paths
+        size = sum(path.stat().st_size for path in to_link if path.is_file())
         ahead = BATCHES_IN_A_TRANSACTION if size > _WORTH_A_PROCESS and cores() > 1 else 0
         collector = Collector(database, linker, complain, Runner(jobs, scheduler, ahead=ahead))
         erase(database)  # what a removal that was stopped has left

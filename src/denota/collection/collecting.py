@@ -32,6 +32,11 @@ BATCHES_IN_A_TRANSACTION = 20  # of the runner's
 _NEW_IDS_NAMED, _LATEST_KEPT = 10, 10_000
 
 
+class _Saved(NamedTuple):
+    key: int
+    is_new: bool
+
+
 class _Outdated(NamedTuple):
     where: str
     document: Document
@@ -56,9 +61,7 @@ class Collector:
         self._doubted_date, self._new_ids = False, 0
         self._refreshed: list[StoredDocument] = []
         self._to_mark_again: set[int] = set()  # documents in which other sentences may now be repeats
-        self.latest: deque[tuple[int, bool]] = deque(
-            maxlen=_LATEST_KEPT
-        )  # each one's key, and whether it is new
+        self.latest: deque[_Saved] = deque(maxlen=_LATEST_KEPT)
         self._renamed: dict[str, str] = {}  # the stored ids of messages that came under others
         self.counts: Counter[str] = Counter()
 
@@ -246,7 +249,7 @@ class Collector:
             self._database, key, document.text, document.lang, arrival.date.iso
         )
         self._claim(key, own_id, given)
-        self.latest.append((key, not stored))
+        self.latest.append(_Saved(key, is_new=not stored))
         self.counts["replaced" if stored else "added"] += 1
         return key, (document, unknowns)
 

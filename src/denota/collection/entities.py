@@ -15,6 +15,8 @@ from denota.support.cells import split_items
 from denota.support.safe import to_json
 from denota.text.normalize import without_surrogates
 
+IS_NAMED = "mentions + demonyms + repeats > 0"
+"""A condition on `entities`: some document names it, whether or not that counts in reports."""
 _CARD = ("name", "description", "url", "qid", "lat", "lon", "region", "country", "kind", "country_code")
 
 
@@ -128,7 +130,7 @@ class Entities:
         """`columns` is None for what no list of the user's has."""
         database = self._database
         if earlier := value(database, "SELECT columns FROM entities WHERE key = ?", key):
-            rows = [each[:3] for each in _cells(key, json.loads(earlier))]
+            rows = [(header, folded, key) for header, folded, *_ in _cells(key, json.loads(earlier))]
             database.executemany("DELETE FROM entry_cells WHERE (header, folded, entity) = (?, ?, ?)", rows)
         database.execute(
             "UPDATE entities SET listed = ?, columns = ? WHERE key = ?",

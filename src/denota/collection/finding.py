@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from denota.collection.database import Database, column, value
-from denota.collection.entities import keys_called, stored_entity
+from denota.collection.entities import IS_NAMED, keys_called, stored_entity
 from denota.collection.stored_corrections import stored_corrections
 from denota.errors import DenotaError
 from denota.resolve.correct.rules import Corrections, text_key
@@ -29,7 +29,7 @@ class Merges:
 
     def key_now(self, key: int) -> int:
         """An entity whose mentions were all merged into another's leads there."""
-        query = "SELECT id FROM entities WHERE key = ? AND NOT mentions + demonyms + repeats"
+        query = f"SELECT id FROM entities WHERE key = ? AND NOT {IS_NAMED}"
         if not (emptied := value(self._database, query, key)):
             return key
         return next(iter(keys_called(self._database, self._corrections.now(emptied))), key)
@@ -44,7 +44,7 @@ def key_meant(database: Database, wanted: str) -> int:
     if key := key_now(database, wanted):
         return key
     folded = text_key(wanted)
-    query = """SELECT key FROM entities WHERE mentions + demonyms + repeats
+    query = f"""SELECT key FROM entities WHERE {IS_NAMED}
     AND (name = ? COLLATE NOCASE OR key IN (SELECT entity FROM names WHERE folded = ?)) ORDER BY documents DESC"""
     found = [stored_entity(database, key) for key in column(database, query, wanted, folded)]
     found = [each for each in found if text_key(each.entity.name) == folded] or found

@@ -90,6 +90,7 @@ def hits_of(database: Database, entries: Collection[int], counted: Counted) -> l
     CROSS JOIN documents ON documents.key = document WHERE a.mentions GROUP BY 1, 2"""
     query = f"SELECT entity, {counted.period}, sum(a.mentions), count(*), min(date), max(date), max(confidence) {own}"
     hits = {row[:2]: ListHit(*row) for row in database.execute(query, given)}
+    # Confidences have three decimals, so the small terms only break ties: for more mentions, then for a longer name.
     query = f"SELECT entity, {counted.period}, document, max(confidence + min(a.mentions, 99) / 1e6) {own}"
     surest = {
         (entry, document): hits[entry, period]

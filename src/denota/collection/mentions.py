@@ -99,7 +99,7 @@ def in_sentences(rows: Sequence[Row], sentences: Sequence[StoredSentence], text:
         at = bisect_right(starts, row.start) - 1
         first, last, is_repeated = sentences[at] if at >= 0 else (row.start, row.end, False)
         role = role_reader(lang).role(text, row.start, row.end, first, last) if row.type == "PER" else None
-        placed.append(Row._make((*row[:-3], first, role, is_repeated)))
+        placed.append(row._replace(sentence=first, role=role, repeated=is_repeated))
     return placed
 
 

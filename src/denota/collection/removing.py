@@ -9,7 +9,7 @@ from typing import NamedTuple
 from denota.collection.affected import affected
 from denota.collection.database import Database, column, save_setting, setting, value, writing
 from denota.collection.documents import key_of
-from denota.collection.entities import keys_called
+from denota.collection.entities import IS_NAMED, keys_called
 from denota.collection.linking import Linking
 from denota.collection.scans import forget_unused_scans
 from denota.collection.sentences import unfile_sentences
@@ -35,7 +35,7 @@ from denota.text.terms import terms_for, text_hash
 _NOT_YET_ERASED = "not yet erased"
 _IN_DOCUMENT = """SELECT entity FROM mentions WHERE document = ?1 UNION SELECT was_unknown FROM mentions WHERE document = ?1
 UNION SELECT entity FROM uncorrected WHERE document = ?1 UNION SELECT was_unknown FROM uncorrected WHERE document = ?1"""
-_WITHOUT_MENTIONS = """SELECT key FROM entities WHERE NOT mentions + demonyms + repeats
+_WITHOUT_MENTIONS = f"""SELECT key FROM entities WHERE NOT {IS_NAMED}
 AND NOT EXISTS (SELECT 1 FROM resemblances WHERE entry = key)
 AND NOT EXISTS (SELECT 1 FROM uncorrected WHERE entity = key)
 AND NOT EXISTS (SELECT 1 FROM uncorrected WHERE was_unknown = key)

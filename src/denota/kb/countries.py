@@ -47,10 +47,8 @@ def code_called(name: str, lang: str | None) -> str | None:
 
 def code_named_in(description: str, lang: str | None) -> str | None:
     """The only country that a description's first clause names, itself or by a state or a demonym."""
-    codes, sentence = (
-        _codes_by_name(lang or "en"),
-        _clause_end(lang or "en").split(without_asides(description), 1)[0],
-    )
+    codes = _codes_by_name(lang or "en")
+    sentence = _clause_end(lang or "en").split(without_asides(description), 1)[0]
     names = [
         part
         for run in _NAME.findall(sentence)

@@ -7,7 +7,7 @@ from denota.errors import DenotaError
 from denota.kb.additions import Additions, Entry
 from denota.kb.identity import built_entry, find_own, is_same_entity
 from denota.kb.protocol import KnowledgeBase
-from denota.kb.unnumbered import named_id
+from denota.kb.unnumbered import named_id, with_columns_of
 
 
 @dataclass
@@ -51,9 +51,7 @@ def _merged(earlier: Entry, entry: Entry) -> Entry:
         earlier = earlier | {
             "aliases": [earlier["name"] if each == entry["name"] else each for each in aliases]
         }
-    if "columns" in earlier:
-        entry = entry | {"columns": earlier["columns"] | entry.get("columns", {})}
-    return earlier | entry
+    return earlier | with_columns_of(earlier, entry)
 
 
 def _says_nothing_new(built: KnowledgeBase, entry: Entry) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, IntFlag
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from textwrap import shorten
 from typing import Any, NamedTuple
 
@@ -155,12 +155,8 @@ class Entity:
 
 def reads_alike(one: Entity, other: Entity) -> bool:
     """As do a city and the district around it, whatever a wiki calls them."""
-    is_in_same_area = one.country and (one.name, one.region, one.country) == (
-        other.name,
-        other.region,
-        other.country,
-    )
-    return bool(one.label == other.label or is_in_same_area)
+    name_and_areas = attrgetter("name", "region", "country")
+    return one.label == other.label or (bool(one.country) and name_and_areas(one) == name_and_areas(other))
 
 
 def distinct_labels(entities: Sequence[Entity]) -> list[str]:

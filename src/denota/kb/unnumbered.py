@@ -107,6 +107,11 @@ class Namesakes:
                     yield not (agrees and shared), entry["id"] not in own, -shared, at, entry["id"]
 
 
+def with_columns_of(earlier: Entry, row: Entry) -> Entry:
+    """An amendment keeps those of the list's own columns that it does not fill."""
+    return row | {"columns": earlier["columns"] | row.get("columns", {})} if "columns" in earlier else row
+
+
 def without_loss(known: Entry, row: Entry) -> Entry:
     """The row as an amendment that takes nothing from an entry of another list."""
     lists = {
@@ -114,7 +119,6 @@ def without_loss(known: Entry, row: Entry) -> Entry:
         for field in _GATHERED
         if field in known.keys() & row.keys()
     }
-    if "columns" in known:
-        row = row | {"columns": known["columns"] | row.get("columns", {})}
+    row = with_columns_of(known, row)
     own, theirs = (described_words({"description": each.get("description")}) for each in (row, known))
     return {field: value for field, value in (row | lists).items() if field != "description" or own - theirs}

@@ -62,9 +62,8 @@ def review(database: Database, skipped: int) -> Shown:
         worths[name] = doubt / 1000 * _prominence(entity(name.entity)) * (1 if rival else _UNCONTESTED)
 
     def place(doubt: _Name | _Suggestion) -> tuple[bool, float]:
-        return not entity(doubt.entity if isinstance(doubt, _Name) else doubt.larger)["listed"], -worths[
-            doubt
-        ]
+        about = entity(doubt.entity if isinstance(doubt, _Name) else doubt.larger)
+        return not about["listed"], -worths[doubt]
 
     queue = sorted(worths, key=place)[skipped : skipped + 1 + _COMING]
     items = [_shown(each, entity) for each in queue]

@@ -5,6 +5,7 @@ from functools import cache
 from itertools import islice, product
 
 from denota.collection.database import Database, column, value
+from denota.collection.entities import IS_NAMED
 from denota.collection.explore.shown import PAGE_ROWS, Shown, entities, heading, paged
 from denota.text.languages import all_languages
 from denota.text.normalize import UNDECOMPOSED_LETTERS, fold
@@ -25,10 +26,8 @@ def search(database: Database, words: str, page: int) -> Shown:
     ORDER BY rowid DESC LIMIT ? OFFSET ?"""
     found = database.execute(query, (*MARKS, wanted, PAGE_ROWS + 1, page * PAGE_ROWS))
     counting = "SELECT count(*) FROM (SELECT 1 FROM texts WHERE texts MATCH ? LIMIT ?)"
-    count, named = (
-        value(database, counting, wanted, _MOST_COUNTED),
-        [] if page else keys_named(database, words),
-    )
+    count = value(database, counting, wanted, _MOST_COUNTED)
+    named = [] if page else keys_named(database, words)
     return paged([heading(database, key) | {"snippet": snippet} for key, snippet in found], page) | {
         "entities": entities(database, named[:_NAMES_SHOWN]),
         "entityCount": len(named),
@@ -50,10 +49,9 @@ def spans_found(database: Database, document: int, words: str) -> list[tuple[int
 
 def keys_named(database: Database, words: str) -> list[int]:
     """By an id, or by any words of their names. Those of which the last is only the start come after."""
-    is_named = "mentions + demonyms + repeats"
-    keys = column(database, f"SELECT key FROM entities WHERE id = ? AND {is_named}", words.strip())
+    keys = column(database, f"SELECT key FROM entities WHERE id = ? AND {IS_NAMED}", words.strip())
     query = f"""SELECT key FROM entity_words JOIN entities ON key = entity_words.rowid
-    WHERE words MATCH ? AND {is_named} ORDER BY documents DESC, mentions DESC"""
+    WHERE words MATCH ? AND {IS_NAMED} ORDER BY documents DESC, mentions DESC"""
     untitled = " ".join(word for word in words.split() if fold(word) not in _titles())
     for name in dict.fromkeys([words, untitled]):
         for is_begun in False, True:

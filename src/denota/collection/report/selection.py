@@ -124,6 +124,5 @@ class Selection:
             "to": read_date(filters.until),
             "with a confidence of at least": filters.min_confidence,
         }
-        return [f"{words} {given}" for words, given in said.items() if given] + [
-            "with repeats"
-        ] * filters.with_repeats
+        phrases = [f"{words} {given}" for words, given in said.items() if given]
+        return [*phrases, "with repeats"] if filters.with_repeats else phrases

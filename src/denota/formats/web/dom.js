@@ -8,6 +8,7 @@ const counted = (count, one, many = `${one}s`) => `${number(count)} ${count === 
 const percent = (share) => `${Math.min(Math.round(100 * share), 99)}%`;
 
 const countsOf = ({ mentions, documents }) => `${counted(mentions, "mention")} in ${counted(documents, "document")}`;
+const withCounts = (pairs) => pairs.map(([words, count]) => `${words} (${number(count)})`).join(" · ");
 const whereIs = ({ name, region, country }) => [region, country].filter((area) => area && !name.includes(area)).join(", ");
 
 // Safari has had Map.groupBy only since 17.4.

@@ -27,7 +27,7 @@ function hitRow(hit, { decide, linkTo } = {}) {
     element("h3", {}, linkTo ? element("a", { href: linkTo.entry(entry) }, entry.name) : entry.name, " ", element("small", {}, hitInNumbers(hit))),
     about && element("p", { class: "quiet" }, about),
     evidence && quotation(evidence, linkTo),
-    nearMisses.length > 0 && element("p", { class: "quiet" }, `May also be: ${nearMisses.map(([spelt, count]) => `${spelt} (${number(count)})`).join(" · ")}`),
+    nearMisses.length > 0 && element("p", { class: "quiet" }, `May also be: ${withCounts(nearMisses)}`),
   );
   const answers = Object.entries(ANSWERS).map(([key, [words, field]]) =>
     button([element("kbd", {}, key.toUpperCase()), " ", words], () => decide(hit[field], row, words), { "data-answer": key, "aria-keyshortcuts": key }),

@@ -99,6 +99,7 @@ const placesMap = (() => {
     const room = new Room();
     for (const dot of leaders) {
       const { x, y } = dot;
+      // A sunflower's spiral, which turns by the golden angle, tries every side evenly.
       for (let step = 1; !room.isFree(boxOf(dot)); step++) {
         [dot.x, dot.y] = [x + 3 * Math.sqrt(step) * Math.cos(2.4 * step), y + 3 * Math.sqrt(step) * Math.sin(2.4 * step)];
       }

@@ -13,12 +13,11 @@ function showTimeline(entity) {
 function rankedButton(entity) {
   const { id, description, mentions, documents, demonyms } = entity;
   const counts = `${countsOf({ mentions, documents })}${demonyms ? `, and ${counted(demonyms, "demonym")}` : ""}`;
-  const row = element("button", { value: id, title: [description, counts].filter(Boolean).join("\n") });
-  row.addEventListener("click", () => {
-    showTimeline(row.getAttribute("aria-pressed") === "true" ? null : entity);
+  const toggle = ({ currentTarget }) => {
+    showTimeline(currentTarget.getAttribute("aria-pressed") === "true" ? null : entity);
     timelineBox.scrollIntoView({ block: "nearest", behavior: "smooth" });
-  });
-  return row;
+  };
+  return button([], toggle, { value: id, title: [description, counts].filter(Boolean).join("\n") });
 }
 
 const rankings = Object.entries(PLURALS).map(([type, words]) => {

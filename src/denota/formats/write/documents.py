@@ -7,7 +7,6 @@ from denota.documents import LinkedDocument
 from denota.formats.read.containers.opening import Source
 from denota.formats.write.files import output
 from denota.formats.write.formats import BINARY_FORMATS, writer
-from denota.formats.write.html import write_html
 from denota.formats.write.mentions import COLUMN_TYPES, mention_table
 from denota.formats.write.tables import write_table
 
@@ -35,6 +34,8 @@ def write_documents(
 
                 write_tei(documents, stream, editions)
             elif format_name == "html":
+                from denota.formats.write.html import write_html
+
                 write_html(documents, stream, faults)
             else:
                 writer(format_name)(documents, stream)

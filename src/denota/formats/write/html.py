@@ -41,9 +41,8 @@ def view_data(documents: Sequence[LinkedDocument]) -> dict[str, Any]:
                 if each.entity
                 else [each.cluster or spelling(each)]
             )
-            if (number := next((numbers[mark] for mark in marks if mark in numbers), len(groups))) == len(
-                groups
-            ):
+            number = next((numbers[mark] for mark in marks if mark in numbers), len(groups))
+            if number == len(groups):
                 groups.append([])
             numbers |= dict.fromkeys(marks, number)
             groups[number].append((document, each))

@@ -14,14 +14,16 @@ _LONGEST_NAME = 200
 
 def key_of(mention: Mention) -> Key:
     """A title means something else in each wiki. Any other id is one entity in every language."""
-    is_title = unquote(mention.url or "").replace("_", " ").endswith(f"/{mention.entity}")
-    return mention.entity, mention.cluster, mention.url if is_title else None
+    return mention.entity, mention.cluster, mention.url if _is_title(mention.entity, mention.url) else None
 
 
 def entity_marks(url: str | None, ids: Sequence[str]) -> list[str]:
     """What is the same entity wherever it turns up. A title is not, but its page's address is."""
-    address = unquote(url or "").replace("_", " ")
-    return [url or each if address.endswith(f"/{each}") else each for each in ids]
+    return [url if url and _is_title(each, url) else each for each in ids]
+
+
+def _is_title(entity_id: str | None, url: str | None) -> bool:
+    return unquote(url or "").replace("_", " ").endswith(f"/{entity_id}")
 
 
 def spelling(mention: Mention) -> str:

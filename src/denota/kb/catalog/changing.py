@@ -41,10 +41,8 @@ def unlike_their_pages(name: KbName, entries: Sequence[Entry]) -> dict[str, str]
 def remove_from(name: KbName, ids: Iterable[str]) -> tuple[list[str], Path]:
     """The ids that lost only an amendment, and where the change is kept. The default takes its Wikipedias' ids too."""
     address = Address.of(name)
-    wikipedias, opened = (
-        [*address.wikipedias().values(), *address.well_known()],
-        cache(lambda wikipedia: Stack(wikipedia).kb),
-    )
+    wikipedias = [*address.wikipedias().values(), *address.well_known()]
+    opened = cache(lambda wikipedia: Stack(wikipedia).kb)
     restored = []
     with changing(address) as (tables, additions, home):
         built = tables.space(address.label)

@@ -110,10 +110,9 @@ def announce_joins(placed: Sequence[Placed], layering: Layering) -> None:
     addresses = [each.part.address for each in placed]
     if len(placed) < 2 or not notes.isEnabledFor(logging.INFO):
         return
-    has_wiki = any(each.part.address.in_default or each.layer.counts["links"] for each in placed)
-    if any(each.wikipedias() or (each.well_known() and not has_wiki) for each in addresses) and not any(
-        each.in_default for each in addresses
-    ):
+    has_wiki = any(each.layer.counts["links"] for each in placed)
+    brings_more = any(each.wikipedias() or (each.well_known() and not has_wiki) for each in addresses)
+    if brings_more and not any(each.in_default for each in addresses):
         return  # The default's Wikipedia, or what stands in for it, is yet to come.
     for own in (each for each in placed if each.is_list):
 

@@ -103,9 +103,9 @@ class Address:
 
     def well_known(self) -> list["Address"]:
         """What it brings for a language that has no Wikipedia."""
-        return [Address(well_known_folder(), in_default=True, is_well_known=True)] * (
-            self.built_in is BuiltIn.DEFAULT
-        )
+        if self.built_in is not BuiltIn.DEFAULT:
+            return []
+        return [Address(well_known_folder(), in_default=True, is_well_known=True)]
 
     def made_for(self) -> list[Path]:
         """The user's files that its answers depend on."""

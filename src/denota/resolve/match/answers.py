@@ -91,12 +91,10 @@ def matches(cells: Iterable[Cell], answer: Answer, wanted: Wanted) -> Iterator[M
             rows, new = waiting.popleft()
             for each, match in zip(new, found, strict=True):
                 each.match = match
-            unmatched = [
-                each for each in new if wanted.cluster and each.match.confidence and not each.match.entity
-            ]
-            for each, cluster in zip(
-                unmatched, duplicates([each.cell for each in unmatched], earlier), strict=True
-            ):
+            named = [each for each in new if each.match.confidence is not None]  # A blank cell has none.
+            unmatched = [each for each in named if wanted.cluster and not each.match.entity]
+            clusters = duplicates([each.cell for each in unmatched], earlier)
+            for each, cluster in zip(unmatched, clusters, strict=True):
                 each.match = replace(each.match, cluster=cluster)
             yield from (each.match for each in rows)
 

@@ -51,8 +51,8 @@ class Infoboxes:
             or self._kinds.of_categories(page_type, page.categories)
         )
 
-    def _type(self, title: str, kind: str, fields: dict[str, str], page: Page) -> str | None:
-        marked = self._marked_type(title, kind, fields, page)
+    def _type(self, title: str, box: str, fields: dict[str, str], page: Page) -> str | None:
+        marked = self._marked_type(title, box, fields, page)
         is_misleading = (
             marked == "PER" and self._opens_as_a_thing(title, page) and self._person_fields.isdisjoint(fields)
         )
@@ -60,18 +60,18 @@ class Infoboxes:
             return marked
         return self._page_types.type_of_article(title, page.text, page.categories)
 
-    def _marked_type(self, title: str, kind: str, fields: dict[str, str], page: Page) -> str | None:
+    def _marked_type(self, title: str, box: str, fields: dict[str, str], page: Page) -> str | None:
         """By its infobox, or by what only people's articles have."""
         for name, pattern in self._types.items():
-            if pattern.match(kind):
+            if pattern.match(box):
                 return name
         if self._marks_a_person(fields, page):
             return "PER"
-        if kind in self._wiki.person_or_band:
+        if box in self._wiki.person_or_band:
             soloist = any(value.lower() in self._wiki.soloist_values for value in fields.values())
             guess = self._page_types.type_of_article(title, page.text, page.categories)
             return "PER" if soloist or guess == "PER" else "ORG"
-        return self._page_types.type_of_phrase(kind)
+        return self._page_types.type_of_phrase(box)
 
     def _opens_as_a_thing(self, title: str, page: Page) -> bool:
         """A person's marks also stand in articles on a duo, a crime or an agency, which open with "The"."""

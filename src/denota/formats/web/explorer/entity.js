@@ -32,7 +32,6 @@ function suggestionRow(suggestion, id) {
 
 function entityHeading({ entity, spellings, roles, columns }) {
   const { id, name, type, kind, unknown, url, description, demonyms, repeats } = entity;
-  const withCounts = (pairs) => pairs.map(([words, count]) => `${words} (${number(count)})`).join(" · ");
   const uncounted = [demonyms > 0 && counted(demonyms, "demonym"), repeats > 0 && `${number(repeats)} in repeated passages`].filter(Boolean);
   return element(
     "div",
