@@ -102,6 +102,16 @@ def test_search_finds_plain_spellings_and_opens_at_the_phrase(explorer, open_pag
     expect(page.locator(".reading mark").first).to_be_in_viewport()
 
 
+def test_a_page_that_arrives_leaves_a_search_that_is_being_typed(explorer, open_page):
+    page = open_page(explorer)
+    search = page.get_by_label("Search")
+    page.route("**/collection/entity?*", lambda route: (search.fill("Walesa"), route.continue_()))
+    page.get_by_role("link", name="Rui Brandt").click()
+    expect(page.locator(".title")).to_contain_text("Rui Brandt")
+    expect(search).to_have_value("Walesa")
+    expect(search).to_be_focused()
+
+
 def test_the_heaviest_dot_takes_the_click_and_back_returns_to_the_keyboards_place(explorer, open_page):
     page = open_page(explorer, viewport={"width": 700, "height": 700})
     expect(page.locator(".map text")).to_contain_text(["United States"])

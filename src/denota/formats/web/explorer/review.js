@@ -70,7 +70,7 @@ addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
   if (target.matches("input:not([type=checkbox]), select")) return key === "Escape" && target.blur();
   const wanted = [...document.querySelectorAll("main:not(.stale) :is(button, input)[data-key]")].find((each) => each.dataset.key === key.toLowerCase());
-  if (key === "/") byId("words").focus();
+  if (key === "/") searchBox.focus();
   else if (wanted && !opened?.pinned) wanted.click();
   else return;
   event.preventDefault();

@@ -1,6 +1,7 @@
 // The address says what is shown, so it can be bookmarked, and Back works.
 
 const main = document.querySelector("main");
+const searchBox = byId("words");
 let loading = new AbortController();
 
 function addressed() {
@@ -27,6 +28,10 @@ async function show({ focus, inPlace = false } = {}) {
   loading.abort();
   const { signal } = (loading = new AbortController());
   const [path, parameters] = addressed();
+  if (!inPlace) {
+    searchBox.value = path === "search" ? (parameters.q ?? "") : "";
+    searchBox.blur();
+  }
   main.classList.add("stale");
   const [title, ...nodes] = await nodesFor(path, parameters, signal);
   if (signal.aborted) return;
@@ -36,18 +41,19 @@ async function show({ focus, inPlace = false } = {}) {
   fill(main, { class: "stack" }, nodes);
   byId("missed").hidden = true;
   document.title = `${title} · ${boot.name} · Denota`;
-  byId("words").value = path === "search" ? (parameters.q ?? "") : "";
   for (const each of document.querySelectorAll("header nav a")) each.ariaCurrent = each.hash === `#/${path}` ? "page" : null;
-  main.focus({ preventScroll: true });
   scrollTo(0, top ?? 0);
   const mark = focus ? markAt(focus) : top == null && parameters.at && markAt({ document: parameters.id, start: Number(parameters.at) });
   if (!inPlace && top == null) (mark || main.querySelector(".reading mark"))?.scrollIntoView({ block: "center" });
+  const control = wanted;
+  wanted = null;
+  if (document.activeElement === searchBox) return; // The reader began a search while the page was on its way.
+  main.focus({ preventScroll: true });
   // On a phone the card is a sheet over half of the text, so it waits for a tap.
   if (mark && !focus && matchMedia("(max-width: 34rem), (hover: none)").matches) lightUp(mark.dataset.group);
   else if (mark && path !== "review") mark.focus({ preventScroll: true });
-  else if (path === "list" && !wanted) focusHit(stop, inPlace);
-  else if (!inPlace) stopAt(top == null ? wanted : stop)?.focus({ preventScroll: true });
-  wanted = null;
+  else if (path === "list" && !control) focusHit(stop, inPlace);
+  else if (!inPlace) stopAt(top == null ? control : stop)?.focus({ preventScroll: true });
 }
 
 // Where the keyboard is: an element's kind, and its place among those of that kind.
@@ -83,7 +89,7 @@ addEventListener("hashchange", () => show());
 byId("collection").textContent = `${boot.name}${boot.writable ? "" : " · read-only"}`;
 byId("add").hidden = !boot.writable;
 onSubmit(byId("find"), () => {
-  const to = address("search", { q: byId("words").value.trim() });
+  const to = address("search", { q: searchBox.value.trim() });
   if (to === location.hash) show();
   else location.hash = to;
 });
