@@ -37,7 +37,7 @@ def main(folder: Path, labels: Path | None = None) -> None:
         for title, (entity_type, description) in typed.items()
     }
     rows = (line.split("\t") for line in labels.read_text(encoding="utf-8").splitlines())
-    is_right = [kinds[title] in right.split() for title, *_, right in rows if kinds[title]]
+    is_right = [kinds[title] in right.split() for title, *_, right in rows if kinds.get(title)]
     share = sum(map(bool, kinds.values())) / len(typed)
     print_table(
         ["typed entities", "with a kind", "labelled of those", "right"],

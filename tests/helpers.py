@@ -192,3 +192,11 @@ def sql_table(table, columns, rows):
     return gzip.compress(
         f"CREATE TABLE `{table}` (\n{declared}\n);\nINSERT INTO `{table}` VALUES {tuples};\n".encode()
     )
+
+
+def with_its_country(entity):
+    """The example wiki's places had none in a release, and now have the one that their words name."""
+    gained = dict.fromkeys(["Paris", "France"], "France") | dict.fromkeys(
+        ["Paris, Texas", "Dallas", "Houston", "New Orleans", "Texas", "United States"], "United States"
+    )
+    return entity | {"country": gained.get(entity["id"], entity["country"])}

@@ -46,6 +46,17 @@ def test_an_infobox_or_categories_tell_what_the_text_does_not(tmp_path):
     ]
 
 
+@pytest.mark.parametrize(
+    ("lang", "text"),
+    [
+        ("en", "The Reverend '''Bo Ek''' lived here. [[Category:1908 births]]"),
+        ("es", "El príncipe '''Bo Ek''' vivió aquí. [[Categoría:Nacidos en 1908]]"),
+    ],
+)
+def test_a_person_may_open_with_an_article_and_a_title(tmp_path, lang, text):
+    assert Linker(wiki_kb(tmp_path, {"Bo Ek": text}, lang).folder).entity("Bo Ek").type == "PER"
+
+
 def test_places_have_a_kind_and_a_code_and_a_country_is_its_own(world):
     found = world.link("She flew from Chicago to France, and over the Baltic Sea.").mentions
     assert [(each.kind, each.country, each.country_code) for each in found] == [
@@ -70,6 +81,27 @@ def test_places_have_a_kind_and_a_code_and_a_country_is_its_own(world):
 )
 def test_a_place_that_no_gazetteer_has_is_in_the_country_that_it_names(lang, description, code):
     assert code_named_in(description, lang) == code
+
+
+def test_a_state_is_not_its_own_country(tmp_path):
+    rows = "name,type,description\nTexas,LOC,\nFrance,LOC,\nFlorida,LOC,Ours in Uruguay\n"
+    (tmp_path / "a.csv").write_text(rows)
+    linker = Linker(build_kb([tmp_path / "a.csv"], tmp_path / "kb").folder)
+    found = [linker.entity(f"name:{name}") for name in ("Texas", "France", "Florida")]
+    assert [(each.country, each.country_code) for each in found] == [
+        ("United States", "US"),
+        ("France", "FR"),
+        (None, None),
+    ]
+
+
+def test_a_settlements_infobox_makes_no_state_a_settlement(tmp_path):
+    pages = {
+        "Ohio": "{{Infobox settlement}}'''Ohio''' is a state in the United States.",
+        "Zorb": "{{Infobox settlement}}'''Zorb''' is a village in Ohio.",
+    }
+    linker = Linker([wiki_kb(tmp_path, pages).folder, "gazetteer"])
+    assert [linker.entity(title).kind for title in pages] == ["region", "settlement"]
 
 
 def test_a_lists_kind_is_any_word(tmp_path):

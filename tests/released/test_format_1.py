@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import build_kb, denota, dump_xml, json_lines, links
+from helpers import build_kb, denota, dump_xml, json_lines, links, with_its_country
 
 from denota import DenotaError, Linker
 from denota.errors import DamagedKb
@@ -35,8 +35,7 @@ def assert_whole(kb, said):
     linker = Linker(kb, lang="en")
     for old in said["entities"]:
         new = json.loads(json.dumps(asdict(linker.entity(old["id"]))))
-        # A place whose description names its country has gained it.
-        assert {field: new[field] for field in old} == old | {"country": old["country"] or new["country"]}
+        assert {field: new[field] for field in old} == with_its_country(old)
     for old, new in zip(said["linked"], linker.link_all(said["texts"]), strict=True):
         assert [(each.text, each.entity) for each in new.mentions] == [
             (each["text"], each["entity"]) for each in old["mentions"]

@@ -9,7 +9,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 import pytest
-from helpers import denota, json_lines, links
+from helpers import denota, json_lines, links, with_its_country
 
 from denota import Linker
 from denota.collection import format_1
@@ -28,8 +28,7 @@ def said(tmp_path, monkeypatch):
 def assert_has_entities(linker, said):
     for old in said["entities"]:
         new = json.loads(json.dumps(asdict(linker.entity(old["id"]))))
-        # A place whose description names its country has gained it.
-        assert {field: new[field] for field in old} == old | {"country": old["country"] or new["country"]}
+        assert {field: new[field] for field in old} == with_its_country(old)
 
 
 def test_the_kb_its_additions_and_its_models_open_and_stay_as_they_were(said):

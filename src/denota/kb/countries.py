@@ -42,7 +42,12 @@ def code_with_id(ids: Iterable[str]) -> str | None:
 
 
 def code_called(name: str, lang: str | None) -> str | None:
+    """Of the country with this name, or with a state of this name."""
     return _codes_by_name(lang or "en").get(name)
+
+
+def is_a_country(name: str, lang: str | None) -> bool:
+    return name in _codes_by_name(lang or "en", with_states=False)
 
 
 def code_named_in(description: str, lang: str | None) -> str | None:
@@ -64,7 +69,7 @@ def _clause_end(code: str) -> re.Pattern[str]:
 
 
 @cache
-def _codes_by_name(code: str) -> dict[str, str]:
+def _codes_by_name(code: str, *, with_states: bool = True) -> dict[str, str]:
     from babel import Locale
 
     lang, countries = language(code), world()["countries"]
@@ -72,9 +77,12 @@ def _codes_by_name(code: str) -> dict[str, str]:
     for locale in lang.locales:
         names += [(name, country) for country, name in Locale.parse(locale).territories.items()]
     for place, known in lang.places.items():
+        country, _, state = place.partition("-")
+        if state and not with_states:
+            continue
         # Only the languages that write a demonym in lower case use it for where a place is: "uma vila portuguesa".
         demonyms = [form for each in known.demonyms if each.islower() for form in lang.demonym_forms(each)]
-        names += [(name, place.partition("-")[0]) for name in (*known.names, *demonyms)]
+        names += [(name, country) for name in (*known.names, *demonyms)]
     found: dict[str, set[str]] = {}
     for name, country in names:
         found.setdefault(name, set()).add(country)

@@ -5,7 +5,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from denota.kb.countries import code_called, code_named_in, code_with_id, country_id, country_name
+from denota.kb.countries import (
+    code_called,
+    code_named_in,
+    code_with_id,
+    country_id,
+    country_name,
+    is_a_country,
+)
 from denota.kb.kinds import kind_of
 from denota.kb.schema import Entity, Level, type_name
 from denota.support.arrays import Array
@@ -81,13 +88,17 @@ def _holders(kb: "KnowledgeBase", entities: Array) -> Iterator[tuple[_Area, _Are
 
 def _country_by_words(kb: "KnowledgeBase", card: dict[str, Any], kind: str | None) -> _Area:
     """Of a place that no gazetteer has."""
-    if kind in ("country", None) and (code := code_called(card["name"], kb.lang)):
-        return _Area(card["name"], code)
+    by_name = code_called(card["name"], kb.lang) if kind in ("country", None) else None
+    if by_name and is_a_country(card["name"], kb.lang):
+        return _Area(card["name"], by_name)
     said = ", ".join(
         [card["name"].partition(", ")[2], card.get("description", ""), *card.get("contexts", ())]
     )
-    if kind == "country" or not (code := code_named_in(said, kb.lang)):
+    by_description = None if kind == "country" else code_named_in(said, kb.lang)
+    codes = [*filter(None, {by_name, by_description})]
+    if len(codes) != 1:
         return _Area()
+    (code,) = codes
     row = kb.find(country_id(code))
     return _Area(country_name(code) if row is None else kb.card(row)["name"], code)
 

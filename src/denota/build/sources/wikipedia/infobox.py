@@ -40,16 +40,18 @@ class Infoboxes:
         record.kind = record.type and self._kind(record.type, name.removeprefix(prefix), page)
 
     def _kind(self, page_type: str, box: str, page: Page) -> str | None:
-        """The first sentence comes first, since one infobox serves a hamlet and a province, or a general and a mayor."""
-        boxed = (
-            kind for kind in KINDS[page_type] if kind in self._of_kind and self._of_kind[kind].match(box)
-        )
+        """The first sentence comes first, since one infobox serves a general and a mayor."""
         return (
             self._kinds.of_description(page_type, page.text)
-            or next(boxed, None)
-            or self._kinds.of_phrase(page_type, box)
+            or self._kind_of_box(page_type, box)
             or self._kinds.of_categories(page_type, page.categories)
         )
+
+    def _kind_of_box(self, page_type: str, box: str) -> str | None:
+        for kind in ("NONE", *KINDS[page_type]):
+            if kind in self._of_kind and self._of_kind[kind].match(box):
+                return None if kind == "NONE" else kind
+        return self._kinds.of_phrase(page_type, box)
 
     def _type(self, title: str, box: str, fields: dict[str, str], page: Page) -> str | None:
         marked = self._marked_type(title, box, fields, page)
@@ -74,9 +76,13 @@ class Infoboxes:
         return self._page_types.type_of_phrase(box)
 
     def _opens_as_a_thing(self, title: str, page: Page) -> bool:
-        """A person's marks also stand in articles on a duo, a crime or an agency, which open with "The"."""
-        first = page.text[:10].partition(" ")[0]
-        return first.lower() in self._articles and not title.startswith(first)
+        """A person's marks also stand in articles on a duo, a crime or an agency, which open with "The".
+
+        A person's may too, but with a style between that and the name: "The Reverend Bo Ek", "El príncipe Felipe".
+        """
+        first, *following = page.text[:60].replace(",", " ").split(" ")
+        is_styled = title.partition(" ")[0] in following[1:4]
+        return first.lower() in self._articles and not title.startswith(first) and not is_styled
 
     def _marks_a_person(self, fields: dict[str, str], page: Page) -> bool:
         return (
