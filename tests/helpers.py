@@ -31,6 +31,7 @@ ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
 DATA = ROOT.parent / "shared" / "data"
 OUTSIDE = re.compile(r"https?://(?!127\.0\.0\.1[:/])")
+PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="the real data is not beside this checkout")
 
 

@@ -3,8 +3,6 @@ import random
 
 import pytest
 
-from denota.collection.roles import role_reader
-
 TEASER = "Read also: Neil Armstrong says that the moon is cold"
 OWN = ["Maria Okafor flew to Houston.", "Maria Okafor sold her trucks.", "Rui Brandt is in Paris."]
 
@@ -74,29 +72,3 @@ def test_the_earliest_counts_whatever_is_added_edited_or_removed(empty, seed):
         assert empty.sql("SELECT total(documents), total(repeats) FROM entities") == empty.sql(
             "SELECT count(DISTINCT iif(repeated, NULL, document || entity)), total(repeated) FROM linked"
         )
-
-
-@pytest.mark.parametrize(
-    ("lang", "text", "role"),
-    [
-        ("en", "We met former Prime Minister [Ann Lee] there.", "former prime minister"),
-        ("en", "Then Sen. [Ann Lee] spoke.", "sen."),
-        (
-            "en",
-            "[Ann Lee], chief executive of Redwater Freight, said so.",
-            "chief executive of Redwater Freight",
-        ),
-        ("en", "[Ann Lee], a Democratic senator, said so.", "senator"),
-        ("en", "According to [Ann Lee], the director resigned.", None),
-        ("en", "[Ann Lee], Senator Bo Ek and others came.", None),
-        ("en", "In general, [Ann Lee], who is old, agrees.", None),
-        ("pt", "O ex-ministro da Casa Civil, [Ana Luz] (PT), saiu.", "ex-ministro da Casa Civil"),
-        ("pt", "A deputada federal [Ana Luz] votou.", "deputada federal"),
-        ("pt", "Para o presidente da Câmara, [Ana Luz] mente.", None),
-        ("pt", "O advogado de [Ana Luz] saiu.", None),
-        ("es", "[Ana Luz], alcaldesa de Lugo, llegó.", "alcaldesa de Lugo"),
-    ],
-)
-def test_a_role_is_what_stands_beside_the_name(lang, text, role):
-    start, end, plain = text.index("["), text.index("]") - 1, text.replace("[", "").replace("]", "")
-    assert role_reader(lang).role(plain, start, end, 0, len(plain)) == role

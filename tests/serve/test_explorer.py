@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 import requests
-from helpers import denota
+from helpers import PHONE, denota
 from playwright.sync_api import expect
 from samples import lines, picture, saved, zipped
 
@@ -161,7 +161,7 @@ def test_a_scan_in_a_zip_is_added_and_says_that_it_is_one(explorer, open_page):
 
 
 def test_files_are_added_on_a_phone(explorer, open_page):
-    page = open_page(explorer, viewport={"width": 360, "height": 700}, has_touch=True, is_mobile=True)
+    page = open_page(explorer, **PHONE)
     files = {
         "new.txt": b"Maria Okafor has left Redwater Freight.",
         "t.csv": b"a,b\nA long day out,She lives in Dallas.\n",

@@ -7,11 +7,10 @@ import shutil
 import time
 
 import pytest
-from helpers import denota
+from helpers import PHONE, denota
 from playwright.sync_api import expect
 from samples import LIST, POSTS
 
-PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
 WESTS = [
     f"{given} {surname}"
     for given in ("Ann", "Paul", "Mary", "John")

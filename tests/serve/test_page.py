@@ -2,7 +2,7 @@ import csv
 import json
 import shutil
 
-from helpers import OUTSIDE, denota, wiki_kb
+from helpers import OUTSIDE, PHONE, denota, wiki_kb
 from playwright.sync_api import expect
 from samples import lines, pdf, picture, saved, zipped
 
@@ -78,7 +78,7 @@ def test_the_keyboard_reaches_a_card_whose_content_stays_text(url, open_page):
 
 
 def test_on_a_phone_a_tap_opens_the_card_and_not_the_link(url, open_page):
-    page = open_page(url, viewport={"width": 360, "height": 700}, has_touch=True, is_mobile=True)
+    page = open_page(url, **PHONE)
     linked(page).first.tap()
     expect(page.locator("#card")).to_be_in_viewport()
     assert (len(page.context.pages), page.evaluate("document.documentElement.scrollWidth")) == (1, 360)

@@ -72,7 +72,8 @@ def headers_of_lists(database: Database) -> list[str]:
 
 
 def _by_header(database: Database, cells: Sequence[str]) -> dict[str, list[str]]:
-    headers, found = headers_of_lists(database) if cells else [], dict[str, list[str]]()
+    headers = headers_of_lists(database) if cells else []
+    found: dict[str, list[str]] = {}
     for given in cells:
         name, equals, cell = given.partition("=")
         if not equals:

@@ -78,11 +78,12 @@ def screen(database: Database, linker: Linker, stamp: str, runner: Runner) -> No
         with writing(database):
             writer = Writer(database, linker, stamp)
             for spelling, entry_id, probability in found:
+                folded = text_key(spelling)
                 # Another program may have removed its documents meanwhile.
-                is_there = value(database, "SELECT 1 FROM names WHERE folded = ?", text_key(spelling))
+                is_there = value(database, "SELECT 1 FROM names WHERE folded = ?", folded)
                 if is_there and (entry := writer.entities.of_kb(entry_id, linker.stacks.lang)):
                     query = "REPLACE INTO resemblances VALUES (?, ?, ?)"
-                    database.execute(query, (text_key(spelling), entry, probability))
+                    database.execute(query, (folded, entry, probability))
             writer.settle()
             marks = [(text_key(each),) for each in piece]
             database.executemany("UPDATE names SET screened = 1 WHERE folded = ?", marks)

@@ -13,7 +13,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from multiprocessing import Pipe, resource_tracker
 from multiprocessing.connection import Connection
@@ -49,9 +49,9 @@ def spare_cores(jobs: int) -> AbstractContextManager[Any]:
 class Workers:
     executor: Executor | None = None  # None works in this process
     count: int = 1
-    ahead: int = 0  # further tasks, to work on while the caller is busy
 
-    def map(self, work: Callable[[T], R], tasks: Iterable[T]) -> Generator[R, None, None]:
+    def map(self, work: Callable[[T], R], tasks: Iterable[T], ahead: int = 0) -> Generator[R, None, None]:
+        """`ahead` is how many further tasks to work on while the caller is busy."""
         if self.executor is None:
             for task in tasks:
                 checkpoint()
@@ -63,7 +63,7 @@ class Workers:
                 checkpoint()
                 with children_deaf_to_ctrl_c():  # A pool starts its processes as it needs them.
                     pending.append(self.executor.submit(work, task))
-                if len(pending) > 2 * self.count + self.ahead:
+                if len(pending) > 2 * self.count + ahead:
                     yield pending.popleft().result()
             while pending:
                 yield pending.popleft().result()
@@ -111,7 +111,7 @@ def map_in_order(
         work = _do_sent_work
     with (
         workers(jobs, scheduler, pickled) as pool,
-        closing(replace(pool, ahead=ahead).map(work, until_failure())) as done,
+        closing(pool.map(work, until_failure(), ahead)) as done,
     ):
         yield from done
     if failures:

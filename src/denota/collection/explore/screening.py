@@ -1,7 +1,5 @@
 """The user's lists, as the explorer and a report's page show them."""
 
-from typing import Any
-
 from denota.collection.database import Database
 from denota.collection.entity_filter import EntityFilter
 from denota.collection.explore import shown
@@ -29,18 +27,12 @@ def list_page(database: Database, fitting: EntityFilter, status: Status | None, 
     ) WHERE likeliest ORDER BY likeliest DESC, key"""
     keys[Status.NEAR_MISS] = [key for (key,) in database.execute(nearly, arguments)]
     status = status or next((each for each in Status if keys[each]), Status.SURE)
-    own, quoter = keys[status][page * PAGE_ROWS :][: PAGE_ROWS + 1], Quoter(database)
-    rows = [
-        shown_hit(database, hit) | shown_evidence(database, hit, quoter)
-        for hit in hits_of(database, own[:PAGE_ROWS], Counted())
-    ]
-    counts = {each: len(found) for each, found in keys.items()}
-    return {
-        "rows": rows,
-        "page": page,
-        "hasMore": len(own) > PAGE_ROWS,
+    on_page, quoter = shown.paged(keys[status][page * PAGE_ROWS :], page), Quoter(database)
+    hits = hits_of(database, on_page["rows"], Counted())
+    return on_page | {
+        "rows": [with_evidence(database, hit, quoter) for hit in hits],
         "status": status,
-        "counts": counts,
+        "counts": {each: len(found) for each, found in keys.items()},
         "choices": choices(database),
     }
 
@@ -58,26 +50,24 @@ def shown_hit(database: Database, hit: ListHit) -> Shown:
     }
 
 
-def shown_evidence(database: Database, hit: ListHit, quoter: Quoter) -> Shown:
-    """With the list's own columns, and the corrections that would confirm it and reject it."""
-    where, entry_id = hit.evidence, shown.entity(database, hit.entry)["id"]
+def with_evidence(database: Database, hit: ListHit, quoter: Quoter) -> Shown:
+    """A hit with its sentence, the list's own columns, and the corrections that would confirm it and reject it."""
+    summary, where = shown_hit(database, hit), hit.evidence
+    entry_id = summary["entry"]["id"]
     document = shown.heading(database, where.document)
-    answers: tuple[dict[str, Any], dict[str, Any]]
     if hit.surest:
         here = {"name": entry_id, "every": "entity", "document": document["id"]}
-        other, answers = None, (here | {"entity": entry_id}, here | {"entity": NIL})
+        other, yes, no = None, here | {"entity": entry_id}, here | {"entity": NIL}
     else:
         other = shown.entity(database, hit.near_misses[0].entity)
         everywhere = {"name": other["id"], "every": "entity"}
         # What a KB has may well be meant elsewhere.
         here = {"name": hit.near_misses[0].spelling, "every": "name", "document": document["id"]}
-        answers = (
-            (everywhere if other["unknown"] else here) | {"entity": entry_id},
-            everywhere | {"not_same_as": entry_id},
-        )
-    return {
+        yes = (everywhere if other["unknown"] else here) | {"entity": entry_id}
+        no = everywhere | {"not_same_as": entry_id}
+    return summary | {
         "columns": shown.own_columns(database, hit.entry),
         "evidence": document | {"at": where.start, "words": quoter.quote(*where), "instead": other},
-        "yes": answers[0],
-        "no": answers[1],
+        "yes": yes,
+        "no": no,
     }

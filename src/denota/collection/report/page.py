@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import Any
 
 from denota.collection.entities import key_with_id
-from denota.collection.explore.screening import shown_evidence, shown_hit
+from denota.collection.explore.screening import shown_hit, with_evidence
 from denota.collection.hits import ListHit
 from denota.collection.quoting import Quoter
 from denota.collection.report import screening, tables
@@ -83,7 +83,7 @@ def list_page(selection: Selection, title: str, hits: Sequence[ListHit]) -> str:
     data = {
         "title": title,
         "filters": selection.in_words(),
-        "hits": [shown_hit(database, hit) | shown_evidence(database, hit, quoter) for hit in hits],
+        "hits": [with_evidence(database, hit, quoter) for hit in hits],
         "hitCounts": Counter(hit.status for hit in hits),
     }
     return assemble("report.html", _STYLES, ("dom.js", "charts.js", "hits.js", "screening.js"), data)

@@ -79,7 +79,8 @@ def _pairs_among(selection: Selection, by: str | None, least: int, among: int) -
         for *cells, document_id, document, start, end in table.rows:
             yield [*cells, document and str(quoter.quote(document, start, end)), document_id]
 
-    return ReportTable([*table.header[:-4], "evidence", "document"], rows())
+    counts = table.header[: table.header.index("document")]
+    return ReportTable([*counts, "evidence", "document"], rows())
 
 
 def _find_shared_sentences(selection: Selection, by: str | None, among: int) -> None:

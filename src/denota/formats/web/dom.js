@@ -14,7 +14,11 @@ const whereIs = ({ name, region, country }) => [region, country].filter((area) =
 // Safari has had Map.groupBy only since 17.4.
 function groupBy(items, keyOf) {
   const groups = new Map();
-  for (const item of items) (groups.get(keyOf(item)) ?? groups.set(keyOf(item), []).get(keyOf(item))).push(item);
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key).push(item);
+  }
   return groups;
 }
 
